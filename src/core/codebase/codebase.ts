@@ -1,0 +1,51 @@
+import type { Problem } from '../problems';
+
+export interface MapRequest {
+  /** Empty ranks files by how central they are. */
+  question: string;
+  /** The map never takes more. */
+  tokens: number;
+  /** Absolute paths. */
+  filesInPlay?: string[];
+}
+
+export interface RankedFile {
+  /** Relative to the project root. */
+  path: string;
+  score: number;
+  /** Where the best-matching definition starts. */
+  line?: number;
+}
+
+export interface RepositoryMap {
+  /** Secrets are redacted. */
+  text: string;
+  tokens: number;
+  /** The best 50, best first. */
+  files: RankedFile[];
+  problems: Problem[];
+}
+
+export interface SymbolLocation {
+  /** With its containers: `Class.method`. */
+  name: string;
+  kind: string;
+  /** Relative to the project root. */
+  path: string;
+  /** 1-based and inclusive. */
+  startLine: number;
+  endLine: number;
+}
+
+/** One project's index. A call rejects only when it is cancelled. */
+export interface Codebase {
+  map(request: MapRequest, signal?: AbortSignal): Promise<RepositoryMap>;
+  /** The definitions of `name` or `Class.name`. */
+  findSymbol(name: string, signal?: AbortSignal): Promise<SymbolLocation[]>;
+  /** Definitions whose names resemble what was typed, best first. */
+  searchSymbols(typed: string, limit: number, signal?: AbortSignal): Promise<SymbolLocation[]>;
+}
+
+const DEFAULT_MAP_TOKENS = 4096;
+
+export const mapTokensFor = (window = Infinity): number => Math.min(DEFAULT_MAP_TOKENS, Math.floor(window / 5));

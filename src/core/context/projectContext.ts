@@ -1,0 +1,67 @@
+import type { Place, Problem } from '../problems';
+import type { State } from '../state';
+
+/** The user's choices for a workspace. Plain data, kept in the editor's storage. */
+export interface ContextChoices {
+  /** By absolute path. */
+  switches?: Record<string, boolean>;
+  /** From real path to the fingerprint of the content that the user let past the scanner. */
+  loadAnyway?: Record<string, string>;
+  expandIncludes?: boolean;
+  theory?: boolean;
+}
+
+export interface ContextRequest extends ContextChoices {
+  /** The workspace folder's real path. */
+  folder: string;
+  /** Absolute paths. */
+  filesInPlay?: string[];
+  /** The model's window in tokens, when known. */
+  window?: number;
+}
+
+/** A context file, or a file that one includes. */
+export interface Source {
+  path: string;
+  /** Absolute. */
+  file: string;
+  state: State;
+  reason: string;
+  /** What it adds to the prompt, with its includes. */
+  tokens: number;
+  includes: Include[];
+  /** Set where the user can switch it. */
+  switchedOn?: boolean;
+}
+
+export interface Include extends Source {
+  /** Where it is asked for. */
+  at: Required<Place>;
+}
+
+/** One entry of `context:` in a `.hermes.md`, with globs expanded. */
+export type ContextEntry = { at: Place } & ({ file: string } | { reference: string });
+
+/** The merged frontmatter of the `.hermes.md` files that apply. */
+export interface ProjectConfig {
+  context: ContextEntry[];
+  model?: string;
+  personality?: string;
+  /** Absent allows every tool. */
+  tools?: string[];
+  theory: boolean;
+}
+
+export interface ProjectContext {
+  /** Exactly what the model gets. Empty when nothing loads. */
+  text: string;
+  tokens: number;
+  sources: Source[];
+  config: ProjectConfig;
+  problems: Problem[];
+}
+
+/** Each source, followed by what it includes. */
+export function flattenSources<S extends Source>(sources: S[]): (S | Include)[] {
+  return sources.flatMap((source) => [source, ...flattenSources(source.includes)]);
+}

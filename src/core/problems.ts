@@ -1,0 +1,67 @@
+export type Severity = 'error' | 'warning' | 'hint';
+
+const SEVERITIES = {
+  'file.missing': 'error',
+  'file.unreadable': 'error',
+  'file.forbidden': 'error',
+  'injection.blocked': 'error',
+  'reference.invalid': 'error',
+  'reference.failed': 'error',
+  'file.untrusted': 'warning',
+  'file.truncated': 'warning',
+  'include.cycle': 'warning',
+  'include.depth': 'warning',
+  'frontmatter.invalid': 'warning',
+  'secret.redacted': 'warning',
+  'budget.high': 'warning',
+  'budget.exceeded': 'warning',
+  'theory.long': 'warning',
+  'theory.log': 'warning',
+  'theory.stale': 'warning',
+  'include.inline': 'hint',
+  'file.encoding': 'hint',
+  'index.skipped': 'hint',
+} as const satisfies Record<string, Severity>;
+
+export type ProblemCode = keyof typeof SEVERITIES;
+
+export interface Place {
+  /** As shown to people: relative to the project root, with `/`. */
+  path?: string;
+  /** The absolute path, for the editor. Never printed. */
+  file?: string;
+  /** 1-based. */
+  line?: number;
+  /** 0-based start and end in the line. The whole line when absent. */
+  columns?: [number, number];
+}
+
+/** A remedy that the editor can apply. Paths are absolute. */
+export type Fix =
+  | { kind: 'create'; file: string }
+  | { kind: 'replace'; text: string }
+  | { kind: 'approve'; realPath: string }
+  | { kind: 'approveUrl'; origin: string }
+  | { kind: 'loadAnyway'; file: string }
+  | { kind: 'ownLine' };
+
+export interface Problem extends Place {
+  code: ProblemCode;
+  severity: Severity;
+  /** Names the cause and the remedy. */
+  message: string;
+  fixes?: Fix[];
+}
+
+export function problem(code: ProblemCode, message: string, place: Place = {}, fixes?: Fix[]): Problem {
+  return { code, severity: SEVERITIES[code], message, ...place, ...(fixes && { fixes }) };
+}
+
+export function distinctProblems(problems: Problem[]): Problem[] {
+  const keyOf = (p: Problem) => [p.code, p.path, p.line, p.columns?.[0], p.message].join('\0');
+  return [...new Map(problems.map((p) => [keyOf(p), p])).values()];
+}
+
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}

@@ -1,0 +1,60 @@
+import { remember } from '../memoize';
+import { credentialTest } from './credentials';
+import { IgnoreTree, prefixOf } from './ignoreTree';
+import { childOf, relativeInside } from './paths';
+import type { Workspace } from './workspace';
+
+/** What one project root forbids, and what it only counts as noise. */
+export class Exclusions {
+  private readonly forbidding: IgnoreTree[];
+  private readonly gitignore: IgnoreTree;
+  private readonly aiderignore: IgnoreTree;
+  private readonly isCredential;
+
+  constructor(
+    private readonly workspace: Workspace,
+    readonly root: string,
+  ) {
+    this.forbidding = ['.hermesignore', '.cursorignore'].map((name) => new IgnoreTree(workspace, root, name, true));
+    this.gitignore = new IgnoreTree(workspace, root, '.gitignore', false);
+    this.aiderignore = new IgnoreTree(workspace, root, '.aiderignore', false);
+    this.isCredential = credentialTest(workspace);
+  }
+
+  /** Why `path` is forbidden, if it is. */
+  async forbids(path: string, isDirectory: boolean): Promise<string | undefined> {
+    if (this.isCredential(path, isDirectory))
+      return 'may hold credentials, so it is never read. Use a copy without them';
+    const relative = this.relative(path);
+    for (const tree of this.forbidding) {
+      if (await tree.matches(relative, isDirectory))
+        return `is excluded by ${tree.fileName}. Edit that file to allow it`;
+    }
+    return undefined;
+  }
+
+  async isGitignored(path: string, isDirectory: boolean): Promise<boolean> {
+    return this.gitignore.matches(this.relative(path), isDirectory);
+  }
+
+  async isNoise(path: string, isDirectory: boolean): Promise<boolean> {
+    return (await this.isGitignored(path, isDirectory)) || this.aiderignore.matches(this.relative(path), isDirectory);
+  }
+
+  /** Filters a list from git, which has already applied `.gitignore`. Paths are relative to the root. */
+  async listable(files: string[]): Promise<string[]> {
+    const trees = [...this.forbidding, this.aiderignore];
+    const tests = new Map<string, Promise<((path: string) => boolean)[]>>();
+    const kept: string[] = [];
+    for (const file of files) {
+      const prefix = prefixOf(file);
+      const excluded = await remember(tests, prefix, () => Promise.all(trees.map((tree) => tree.testFor(prefix))));
+      if (!excluded.some((test) => test(file)) && !this.isCredential(childOf(this.root, file), false)) kept.push(file);
+    }
+    return kept;
+  }
+
+  private relative(path: string): string {
+    return relativeInside(this.root, path, this.workspace.ignoresCase) ?? '';
+  }
+}

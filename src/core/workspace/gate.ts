@@ -1,0 +1,188 @@
+import { basename, relative } from 'pathe';
+import { remember } from '../memoize';
+import { messageOf, problem, type Place, type Problem } from '../problems';
+import { decodeText, normalizeLineEnds, type Decoded } from './decode';
+import { Exclusions } from './exclusions';
+import { childOf, isInside, parentOf, relativeInside } from './paths';
+import { redactSecrets, secretProblems } from './secrets';
+import type { FileInfo, Workspace } from './workspace';
+
+/** Plain data, so that a worker can receive it. All paths are real. */
+export interface GatePolicy {
+  root: string;
+  /** The roots of the other folders in a multi-root workspace. */
+  otherRoots?: string[];
+  /** Files and folders outside the project that the user approved. */
+  approved?: string[];
+  /** Restricted Mode: approvals do not count. */
+  restricted?: boolean;
+}
+
+export interface Refusal {
+  state: 'missing' | 'unreadable' | 'untrusted' | 'forbidden';
+  /** Completes a sentence that starts with the path, and ends with the remedy. */
+  reason: string;
+  /** What to approve. It may hold a variable's value, so it never goes to a model. */
+  approvable?: string;
+  /** Set for a binary file. */
+  binary?: FileInfo;
+}
+
+export type Verdict = ({ state: 'allowed' } & FileInfo) | Refusal;
+
+export interface UnredactedFile extends Decoded {
+  state: 'loaded';
+  realPath: string;
+}
+
+export interface GatedFile {
+  state: 'loaded';
+  realPath: string;
+  /** Secrets are redacted. */
+  text: string;
+  /** For local use alone, such as scanning or editing. */
+  unredacted: string;
+  problems: Problem[];
+}
+
+export const MAX_FILE_BYTES = 10 * 1024 * 1024;
+
+/** The one way to a file's text. It remembers the ignore files that it read, so make a new one for each job. */
+export class Gate {
+  readonly root: string;
+  private readonly roots: string[];
+  private readonly exclusionsByRoot = new Map<string, Exclusions>();
+
+  constructor(
+    readonly workspace: Workspace,
+    readonly policy: GatePolicy,
+  ) {
+    this.root = policy.root;
+    this.roots = [policy.root, ...(policy.otherRoots ?? [])].sort((a, b) => b.length - a.length);
+  }
+
+  /** The nearest project root that holds `path`. */
+  rootOf(path: string): string | undefined {
+    return this.roots.find((root) => isInside(root, path, this.workspace.ignoresCase));
+  }
+
+  exclusionsOf(root: string): Exclusions {
+    return remember(this.exclusionsByRoot, root, () => new Exclusions(this.workspace, root));
+  }
+
+  /** `path` as people and models see it. */
+  display(path: string): string {
+    const { home, ignoresCase } = this.workspace;
+    const inProject = relativeInside(this.root, path, ignoresCase);
+    if (inProject !== undefined) return inProject || '.';
+    if (this.rootOf(path)) return relative(this.root, path);
+    const atHome = relativeInside(home, path, ignoresCase);
+    return atHome === undefined ? path : `~/${atHome}`;
+  }
+
+  placeOf(file: string): Place {
+    return { path: this.display(file), file };
+  }
+
+  /** Why `path` is forbidden by its name alone. It need not exist, as in an old commit. */
+  async forbids(path: string, isDirectory = false): Promise<string | undefined> {
+    const holders = this.roots.filter((root) => isInside(root, path, this.workspace.ignoresCase));
+    for (const root of holders.length > 0 ? holders : [this.root]) {
+      const reason = await this.exclusionsOf(root).forbids(path, isDirectory);
+      if (reason) return reason;
+    }
+    return undefined;
+  }
+
+  /** Judges the path as written and the real path, and opens neither. */
+  async judge(path: string): Promise<Verdict> {
+    // Even a look at a network path contacts its host.
+    if (!this.isTrusted(path) && (this.policy.restricted || path.startsWith('//'))) return this.untrusted(path);
+    const info = await this.workspace.stat(path);
+    const realPath = info?.realPath ?? (await this.realPathOfMissing(path));
+    const isDirectory = info?.kind === 'directory';
+    const reason =
+      (await this.forbids(path, isDirectory)) ??
+      (realPath === path ? undefined : await this.forbids(realPath, isDirectory));
+    if (reason) return { state: 'forbidden', reason };
+    // Before "missing", so that a repository cannot probe for outside files.
+    if (!this.isTrusted(realPath)) return this.untrusted(realPath);
+    if (!info) return { state: 'missing', reason: 'does not exist. Create it or correct the path' };
+    return { state: 'allowed', ...info };
+  }
+
+  /** A text file, with unsaved edits, ready to send. */
+  async read(path: string): Promise<GatedFile | Refusal> {
+    const file = await this.readUnredacted(path);
+    if (file.state !== 'loaded') return file;
+    const { text, secrets } = await redactSecrets(file.text);
+    const place = this.placeOf(file.realPath);
+    const problems = secretProblems(secrets, place);
+    if (file.fallbackEncoding) {
+      const message = `${place.path} is not valid UTF-8 and was read as ${file.fallbackEncoding}. Save it as UTF-8.`;
+      problems.push(problem('file.encoding', message, { ...place, line: 1 }));
+    }
+    return { state: 'loaded', realPath: file.realPath, text, unredacted: file.text, problems };
+  }
+
+  /** For work that stays on this machine, such as indexing. Whatever is sent must come from `read`. */
+  async readUnredacted(path: string): Promise<UnredactedFile | Refusal> {
+    const file = await this.judgeFile(path);
+    if (file.state !== 'allowed') return file;
+    const { realPath } = file;
+    const unsaved = this.workspace.unsavedText(realPath);
+    if (unsaved !== undefined) return { state: 'loaded', realPath, text: normalizeLineEnds(unsaved) };
+    const bytes = await this.open(realPath);
+    if ('state' in bytes) return bytes;
+    const decoded = await decodeText(bytes);
+    if (!decoded) return { ...unreadable('is a binary file. Name a text file instead'), binary: file };
+    return { state: 'loaded', realPath, ...decoded };
+  }
+
+  /** For images. Nothing is redacted. */
+  async readBytes(path: string): Promise<Uint8Array | Refusal> {
+    const file = await this.judgeFile(path);
+    return file.state === 'allowed' ? this.open(file.realPath) : file;
+  }
+
+  private async judgeFile(path: string): Promise<Verdict> {
+    const verdict = await this.judge(path);
+    if (verdict.state !== 'allowed') return verdict;
+    if (verdict.kind === 'directory') return unreadable('is a folder. Name a file in it');
+    if (verdict.kind === 'other') return unreadable('is a device, pipe or socket. Name a text file instead');
+    return verdict.size > MAX_FILE_BYTES ? unreadable('is over 10 MB. Name a smaller file') : verdict;
+  }
+
+  private open(realPath: string): Promise<Uint8Array | Refusal> {
+    return this.workspace
+      .readBytes(realPath)
+      .catch((error) => unreadable(`could not be read (${messageOf(error).split(',')[0]}). Check its permissions`));
+  }
+
+  private isTrusted(path: string): boolean {
+    if (this.rootOf(path)) return true;
+    const { approved = [], restricted } = this.policy;
+    return !restricted && approved.some((place) => isInside(place, path, this.workspace.ignoresCase));
+  }
+
+  private untrusted(realPath: string): Refusal {
+    return this.policy.restricted
+      ? { state: 'untrusted', reason: 'is outside the folder, and this is Restricted Mode. Trust the workspace first' }
+      : { state: 'untrusted', reason: 'is outside the project. Approve it to let it load', approvable: realPath };
+  }
+
+  private async realPathOfMissing(path: string): Promise<string> {
+    const parent = parentOf(path);
+    if (!parent) return path;
+    const realParent = (await this.workspace.stat(parent))?.realPath ?? (await this.realPathOfMissing(parent));
+    return childOf(realParent, basename(path));
+  }
+}
+
+const unreadable = (reason: string): Refusal => ({ state: 'unreadable', reason });
+
+/** `name` is the path as the user wrote it; `place` is where they wrote it. */
+export function refusalProblem(refusal: Refusal, name: string, place?: Place): Problem {
+  const fixes = refusal.approvable ? [{ kind: 'approve' as const, realPath: refusal.approvable }] : undefined;
+  return problem(`file.${refusal.state}`, `${name} ${refusal.reason}.`, place, fixes);
+}

@@ -1,0 +1,77 @@
+import ignore, { type Ignore } from 'ignore';
+import { remember } from '../memoize';
+import { decodeText } from './decode';
+import { childOf } from './paths';
+import type { Workspace } from './workspace';
+
+interface Level {
+  /** The directory, relative to the root, with a final slash unless it is the root. */
+  prefix: string;
+  rules: Ignore;
+}
+
+/** The ignore files of one name throughout a project, read as git reads nested `.gitignore` files. */
+export class IgnoreTree {
+  private readonly directories = new Map<string, Promise<Level[] | 'ignored'>>();
+
+  constructor(
+    private readonly workspace: Workspace,
+    private readonly root: string,
+    readonly fileName: string,
+    /** A strict tree ignores letter case, and matches everything below an ignore file that cannot be read. */
+    private readonly strict: boolean,
+  ) {}
+
+  /** `path` is relative to the root. */
+  async matches(path: string, isDirectory: boolean): Promise<boolean> {
+    if (path === '') return false;
+    return (await this.testFor(prefixOf(path)))(isDirectory ? `${path}/` : path);
+  }
+
+  /** A test for the entries of the directory `prefix`. A directory's path ends with a slash. */
+  async testFor(prefix: string): Promise<(path: string) => boolean> {
+    const levels = await this.levelsIn(prefix);
+    return (path) => levels === 'ignored' || isIgnored(levels, path);
+  }
+
+  private levelsIn(prefix: string): Promise<Level[] | 'ignored'> {
+    return remember(this.directories, prefix, async () => {
+      const above = prefix ? await this.levelsIn(prefixOf(prefix.slice(0, -1))) : [];
+      if (above === 'ignored' || (prefix && isIgnored(above, prefix))) return 'ignored';
+      const patterns = await this.read(childOf(this.root, prefix + this.fileName));
+      if (!patterns) return above;
+      const rules = ignore({ ignorecase: this.strict || this.workspace.ignoresCase, allowRelativePaths: true });
+      return [{ prefix, rules: rules.add(patterns) }, ...above];
+    });
+  }
+
+  private async read(file: string): Promise<string | undefined> {
+    if ((await this.workspace.stat(file))?.kind !== 'file') return undefined;
+    const decoded = await this.workspace.readBytes(file).then(decodeText, () => undefined);
+    if (!decoded) return this.strict ? '*' : undefined;
+    const text = decoded.text.normalize('NFC');
+    return this.strict ? withForgivenSlips(text) : text;
+  }
+}
+
+/** Git would match nothing for an indented line, `./a` or `a\b`. Whoever wrote one meant to hide that path. */
+function withForgivenSlips(patterns: string): string {
+  const forgiven = (line: string) =>
+    line
+      .trim()
+      .replace(/\\(?=[\w.]|$)/g, '/')
+      .replace(/^\.\//, '/');
+  const variants = (line: string) =>
+    /^\s*[!#]/.test(line) || forgiven(line) === line ? [line] : [line, forgiven(line)];
+  return patterns.split('\n').flatMap(variants).join('\n');
+}
+
+export const prefixOf = (path: string): string => path.slice(0, path.lastIndexOf('/') + 1);
+
+function isIgnored(nearestFirst: Level[], path: string): boolean {
+  for (const { prefix, rules } of nearestFirst) {
+    const { ignored, unignored } = rules.test(path.slice(prefix.length).normalize('NFC'));
+    if (ignored || unignored) return ignored;
+  }
+  return false;
+}

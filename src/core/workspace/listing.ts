@@ -1,0 +1,96 @@
+import { compareText } from '../text';
+import type { Gate } from './gate';
+import { childOf, relativeInside } from './paths';
+import type { DirectoryEntry } from './workspace';
+
+/** Left out where no repository says what is noise. */
+const DEPENDENCY_FOLDERS = new Set(['node_modules', '__pycache__', '.venv', '.hg', '.svn']);
+
+/** The entries of a directory that the gate allows, sorted, without forbidden ones. Noise is kept. */
+export async function listDirectory(gate: Gate, directory: string): Promise<DirectoryEntry[]> {
+  const verdict = await gate.judge(directory);
+  if (verdict.state !== 'allowed') return [];
+  const kept: DirectoryEntry[] = [];
+  for (const entry of await gate.workspace.readDirectory(verdict.realPath)) {
+    const path = childOf(verdict.realPath, entry.name);
+    const forbidden =
+      entry.kind === 'link'
+        ? (await gate.judge(path)).state === 'forbidden'
+        : await gate.forbids(path, entry.kind === 'directory');
+    if (!forbidden) kept.push(entry);
+  }
+  return kept.sort((a, b) => compareText(a.name, b.name));
+}
+
+/**
+ * Every file below `directory`, relative to it and sorted, without noise and forbidden files.
+ * A directory that is itself noise was named on purpose, and is listed.
+ */
+export async function listFiles(gate: Gate, directory: string, signal?: AbortSignal): Promise<string[]> {
+  const verdict = await gate.judge(directory);
+  if (verdict.state !== 'allowed' || verdict.kind !== 'directory') return [];
+  const { realPath } = verdict;
+  const root = gate.rootOf(realPath);
+  const keepNoise = !root || (await gate.exclusionsOf(root).isNoise(realPath, true));
+  const fromGit = root && !keepNoise ? await listWithGit(gate, root, realPath, signal) : undefined;
+  return (fromGit ?? (await walk(gate, realPath, keepNoise, signal))).sort(compareText);
+}
+
+async function listWithGit(gate: Gate, root: string, directory: string, signal?: AbortSignal) {
+  if (!(await gate.workspace.stat(childOf(root, '.git')))) return undefined;
+  const args = ['ls-files', '-z', '-t', '--stage', '--cached', '--others', '--deleted', '--exclude-standard'];
+  const result = await gate.workspace.git?.(directory, args, { signal });
+  if (!result?.ok) return undefined;
+
+  const plain = new Set<string>();
+  const toCheck = new Set<string>();
+  const gone: string[] = [];
+  for (const record of result.output.split('\0')) {
+    const isUntracked = record.startsWith('?');
+    const path = record.slice(isUntracked ? 2 : record.indexOf('\t') + 1);
+    if (/^[RS]/.test(record)) gone.push(path);
+    // Links, submodules and nested repositories hide among these.
+    else if (isUntracked || /^. 1[26]/.test(record)) toCheck.add(path.replace(/\/$/, ''));
+    else if (path) plain.add(path);
+  }
+  for (const path of gone) {
+    plain.delete(path);
+    toCheck.add(path);
+  }
+  for (const path of toCheck) {
+    if (signal?.aborted) break;
+    const absolute = childOf(directory, path);
+    const verdict = await gate.judge(absolute);
+    if (verdict.state !== 'allowed') continue;
+    if (verdict.kind === 'file') plain.add(path);
+    else if (verdict.realPath === absolute) {
+      for (const nested of await listFiles(gate, absolute, signal)) plain.add(`${path}/${nested}`);
+    }
+  }
+
+  const below = relativeInside(root, directory, gate.workspace.ignoresCase);
+  const prefix = below ? `${below}/` : '';
+  const listable = await gate.exclusionsOf(root).listable([...plain].map((path) => prefix + path));
+  return listable.map((path) => path.slice(prefix.length));
+}
+
+async function walk(gate: Gate, top: string, keepNoise: boolean, signal?: AbortSignal): Promise<string[]> {
+  const exclusions = gate.exclusionsOf(gate.rootOf(top) ?? gate.root);
+  const files: string[] = [];
+  const pending = [''];
+  for (let prefix = pending.pop(); prefix !== undefined && !signal?.aborted; prefix = pending.pop()) {
+    for (const { name, kind } of await listDirectory(gate, prefix ? childOf(top, prefix.slice(0, -1)) : top)) {
+      const path = childOf(top, prefix + name);
+      const isDirectory = kind === 'directory';
+      if (!keepNoise && (DEPENDENCY_FOLDERS.has(name) || (await exclusions.isNoise(path, isDirectory)))) continue;
+      if (isDirectory) pending.push(`${prefix}${name}/`);
+      else if (kind === 'file' || (await isReadableLink(gate, path))) files.push(prefix + name);
+    }
+  }
+  return files;
+}
+
+async function isReadableLink(gate: Gate, path: string): Promise<boolean> {
+  const verdict = await gate.judge(path);
+  return verdict.state === 'allowed' && verdict.kind === 'file';
+}

@@ -1,0 +1,38 @@
+import { dirname, normalize } from 'pathe';
+
+/** A host's path in the core's form. */
+export function toCorePath(path: string): string {
+  const normal = normalize(path);
+  return normal.length > 1 && !normal.endsWith(':/') ? normal.replace(/\/$/, '') : normal;
+}
+
+export const foldName = (name: string): string => name.normalize('NFC').toLowerCase();
+
+/** The path of a plain name or relative path in `directory`. Much faster than `join`, which normalises. */
+export const childOf = (directory: string, name: string): string =>
+  directory.endsWith('/') ? directory + name : `${directory}/${name}`;
+
+/** `path` relative to `directory`: empty for the directory itself, undefined when it lies outside. */
+export function relativeInside(directory: string, path: string, ignoresCase = false): string | undefined {
+  const same = (a: string, b: string) => a === b || (ignoresCase && a.toLowerCase() === b.toLowerCase());
+  if (same(directory, path)) return '';
+  const prefix = childOf(directory, '');
+  return same(prefix, path.slice(0, prefix.length)) ? path.slice(prefix.length) : undefined;
+}
+
+export const isInside = (directory: string, path: string, ignoresCase = false): boolean =>
+  relativeInside(directory, path, ignoresCase) !== undefined;
+
+/** Undefined at the top of a drive. */
+export function parentOf(path: string): string | undefined {
+  const parent = dirname(path);
+  return parent.length < path.length && parent !== '.' && !/^[A-Z]:\/?$/.test(path) ? parent : undefined;
+}
+
+/** `top`, then each directory down to `bottom`. Empty when `bottom` lies outside. */
+export function directoriesBetween(top: string, bottom: string, ignoresCase = false): string[] {
+  const below = relativeInside(top, bottom, ignoresCase);
+  if (below === undefined) return [];
+  let current = top;
+  return [top, ...(below ? below.split('/') : []).map((name) => (current = childOf(current, name)))];
+}

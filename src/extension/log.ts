@@ -1,0 +1,25 @@
+import * as vscode from 'vscode';
+import { messageOf } from '../core/problems';
+
+/** Never log a key or a file's text. */
+export const log = vscode.window.createOutputChannel('Hermes', { log: true });
+
+/** For work that nobody awaits. */
+export function logFailure(doing: string): (error: unknown) => void {
+  return (error) => log.error(`${doing}: ${messageOf(error)}`);
+}
+
+/** Registers `hermesContext.<name>`. A failure is shown and logged. */
+export function command<Args extends unknown[]>(name: string, run: (...args: Args) => unknown): vscode.Disposable {
+  return vscode.commands.registerCommand(`hermesContext.${name}`, async (...args: Args) => {
+    try {
+      return await run(...args);
+    } catch (error) {
+      logFailure(name)(error);
+      void vscode.window.showErrorMessage(`Hermes: ${asPlainNotification(messageOf(error))}`);
+    }
+  });
+}
+
+/** A notification turns `[text](command:…)` into a link, so foreign text is defused. */
+export const asPlainNotification = (text: string): string => text.replaceAll('](', '] (');

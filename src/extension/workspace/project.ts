@@ -1,0 +1,26 @@
+import * as vscode from 'vscode';
+import type { WorkspaceFolder } from '../../core/references/reference';
+import { childOf, relativeInside } from '../../core/workspace/paths';
+import { findProjectRoot } from '../../core/workspace/projectRoot';
+import type { Workspace } from '../../core/workspace/workspace';
+import { pathOf } from './buffers';
+
+/** One workspace folder and its project root. */
+export interface Project extends WorkspaceFolder {
+  uri: vscode.Uri;
+  root: string;
+}
+
+export async function openProject(workspace: Workspace, { name, uri }: vscode.WorkspaceFolder): Promise<Project> {
+  const path = pathOf(uri);
+  return { name, uri, path, root: vscode.workspace.isTrusted ? await findProjectRoot(workspace, path) : path };
+}
+
+/** The editor's name for a real path. It differs where the folder was opened through a link. */
+export function uriIn(projects: readonly Project[], path: string): vscode.Uri {
+  for (const project of projects) {
+    const inside = relativeInside(project.path, path);
+    if (inside !== undefined) return vscode.Uri.file(childOf(project.uri.fsPath, inside));
+  }
+  return vscode.Uri.file(path);
+}

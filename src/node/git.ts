@@ -1,0 +1,49 @@
+import { execFile } from 'node:child_process';
+import type { Git } from '../core/workspace/workspace';
+
+const TIME_LIMIT_SECONDS = 20;
+const MAX_OUTPUT_BYTES = 128 * 1024 * 1024;
+
+// A repository's own settings must not start programs or change what we parse.
+const SETTINGS = ['core.fsmonitor=false', 'core.quotepath=false', 'color.ui=false', 'log.showSignature=false'];
+
+export const runGit: Git = (directory, args, { input, signal, encoding = 'utf8' } = {}) =>
+  new Promise((resolve) => {
+    const child = execFile(
+      'git',
+      ['--no-pager', '--no-optional-locks', ...SETTINGS.flatMap((setting) => ['-c', setting]), ...args],
+      {
+        cwd: directory,
+        env: { ...process.env, GIT_TERMINAL_PROMPT: '0', GIT_NO_LAZY_FETCH: '1', LC_ALL: 'C' },
+        timeout: TIME_LIMIT_SECONDS * 1000,
+        maxBuffer: MAX_OUTPUT_BYTES,
+        windowsHide: true,
+        encoding,
+        signal,
+      },
+      (error, output, stderr) => {
+        if (!error) return resolve({ ok: true, output });
+        const status = typeof error.code === 'number' ? error.code : undefined;
+        resolve({
+          ok: false,
+          output,
+          status,
+          error: describeFailure(error.code, error.killed, stderr || error.message),
+        });
+      },
+    );
+    // Git may exit without reading; its status says why.
+    child.stdin?.on('error', () => {}).end(input);
+  });
+
+function describeFailure(code: unknown, killed: boolean | undefined, stderr: string): string {
+  if (code === 'ENOENT') return 'git is not installed or not on the PATH';
+  if (code === 'ERR_CHILD_PROCESS_STDIO_MAXBUFFER') return 'git printed more than 128 MB';
+  if (killed) return `git did not finish in ${TIME_LIMIT_SECONDS} s`;
+  return (
+    stderr
+      .trim()
+      .split('\n')[0]
+      ?.replace(/^(fatal|error): /, '') ?? ''
+  );
+}
