@@ -30,7 +30,7 @@ const lazyPackages = {};
 const splitLazyPackages = {
   name: 'split-lazy-packages',
   setup(build) {
-    build.onResolve({ filter: /^(?!node:)[@\w]/ }, ({ kind, path: name, importer }) => {
+    build.onResolve({ filter: /^[@\w][^:]*$/ }, ({ kind, path: name, importer }) => {
       if (kind !== 'dynamic-import' || importer.includes('node_modules')) return undefined;
       const file = `lazy/${name.replace(/^@/, '').replaceAll('/', '-')}`;
       lazyPackages[file] = name;
