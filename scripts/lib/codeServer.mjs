@@ -19,7 +19,7 @@ export function editorEnvironment(env) {
 function configure(profile, password) {
   const file = path.join(profile, 'code-server.yaml');
   const auth = password ? `auth: password\npassword: ${JSON.stringify(password)}` : 'auth: none';
-  writeFile(file, `bind-addr: 127.0.0.1:0\n${auth}\n`);
+  writeFile(file, `bind-addr: 127.0.0.1:0\n${auth}\n`, { mode: 0o600 });
   return [`--config=${file}`, ...profileArguments(profile)];
 }
 
@@ -29,9 +29,10 @@ export function installInCodeServer([node, script], profile, vsix) {
 }
 
 /** Serves on a free loopback port until `stop` is called or this process ends. */
-export async function serve(command, { profile, env = process.env, password, workspaceTrust = false }) {
+export async function serve(command, { profile, env = process.env, password, folder, workspaceTrust = false }) {
   const flags = ['--disable-telemetry', '--disable-update-check', '--disable-proxy', '--ignore-last-opened'];
   if (!workspaceTrust) flags.push('--disable-workspace-trust');
+  if (folder) flags.push(folder);
   const tether = path.join(import.meta.dirname, 'tether.mjs');
   const child = spawn(process.execPath, [tether, ...command, ...configure(profile, password), ...flags], {
     cwd: profile,

@@ -5,10 +5,14 @@ import { findOnPath, isFile, run } from './run.mjs';
 
 const onMac = 'Applications/Visual Studio Code.app/Contents/Resources/app/bin/code';
 
+export const hasDisplay = () => process.platform !== 'linux' || !!(process.env.DISPLAY || process.env.WAYLAND_DISPLAY);
+
 /** The `code` command of the user's own VS Code, if it could show a window here. */
 export function findDesktop() {
-  if (process.platform === 'linux' && !process.env.DISPLAY && !process.env.WAYLAND_DISPLAY) return undefined;
-  return findOnPath('code', 'code-insiders') ?? ['/', os.homedir()].map((base) => path.join(base, onMac)).find(isFile);
+  const code =
+    findOnPath('code', 'code-insiders') ?? ['/', os.homedir()].map((base) => path.join(base, onMac)).find(isFile);
+  // In a remote window's terminal, `code` talks to that window and cannot start a separate profile.
+  return hasDisplay() && !code?.includes('remote-cli') ? code : undefined;
 }
 
 export function runDesktop(code, profile, ...args) {

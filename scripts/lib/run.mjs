@@ -7,9 +7,9 @@ export const root = path.resolve(import.meta.dirname, '../..');
 export const readJson = (file) => JSON.parse(fs.readFileSync(file, 'utf8'));
 export const say = (text) => console.log(`> ${text}`);
 
-export function writeFile(file, content) {
+export function writeFile(file, content, options) {
   fs.mkdirSync(path.dirname(file), { recursive: true });
-  fs.writeFileSync(file, content);
+  fs.writeFileSync(file, content, options);
 }
 
 export function succeeds(program, args, options = {}) {

@@ -3,7 +3,7 @@ import { downloadAndUnzipVSCode, resolveCliPathFromVSCodeExecutablePath } from '
 import { _electron } from 'playwright-core';
 import { toolsFolder } from '../../../scripts/lib/cache.mjs';
 import { editorEnvironment, profileArguments } from '../../../scripts/lib/codeServer.mjs';
-import { installInDesktop } from '../../../scripts/lib/desktop.mjs';
+import { hasDisplay, installInDesktop } from '../../../scripts/lib/desktop.mjs';
 import { say } from '../../../scripts/lib/run.mjs';
 
 /** The same workbench as the pinned code-server's, so that one set of selectors serves both. */
@@ -30,8 +30,7 @@ export async function launchDesktop(executablePath: string, { profile, env, targ
 
 /** Downloads VS Code, proves that it can be driven here, and installs the extension. */
 export async function prepareDesktop(profile: string, vsix: string) {
-  if (process.platform === 'linux' && !process.env.DISPLAY && !process.env.WAYLAND_DISPLAY)
-    throw new Error('there is no display');
+  if (!hasDisplay()) throw new Error('there is no display');
   say(`Getting VS Code ${version} into ${toolsFolder}`);
   const executable = await downloadAndUnzipVSCode({ version, cachePath: path.join(toolsFolder, 'vscode') });
   const viewport = { width: 800, height: 600 };
