@@ -1,0 +1,29 @@
+import type { Backend, BackendError } from '../core/chat/backend';
+
+/** Stands for a provider that is set up wrongly: the request can be previewed, and sending says what to fix. */
+export function unavailable(provider: string, model: string, error: BackendError): Backend {
+  return {
+    describe: async () => ({
+      provider,
+      model,
+      hasSystemRole: true,
+      takesImages: false,
+      takesTools: false,
+      ownsHistory: false,
+    }),
+    stream: () => ({ [Symbol.asyncIterator]: () => ({ next: () => Promise.reject(error) }) }),
+  };
+}
+
+/** Opens the first reply with a notice. */
+export function withNotice(backend: Backend, text: string): Backend {
+  let told = false;
+  return {
+    describe: () => backend.describe(),
+    async *stream(request, signal) {
+      if (!told) yield { type: 'notice', text };
+      told = true;
+      yield* backend.stream(request, signal);
+    },
+  };
+}

@@ -1,0 +1,33 @@
+import { BackendError } from '../core/chat/backend';
+
+export interface Endpoint {
+  /** As `parseBaseUrl` returns it. */
+  baseUrl: string;
+  key?: string;
+}
+
+/** One spelling for each address, since a key is stored under it. Throws what is wrong with a bad one. */
+export function parseBaseUrl(written: string): string {
+  const refuse = (message: string) => new BackendError('connection', message);
+  const url = URL.canParse(written.trim()) ? new URL(written.trim()) : undefined;
+  if (url?.protocol !== 'http:' && url?.protocol !== 'https:')
+    throw refuse('The address must start with http:// or https://, as in http://localhost:11434/v1.');
+  if (url.username || url.password)
+    throw refuse('The address must not hold a user name or password. A key is asked for separately.');
+  if (url.search || url.hash) throw refuse('The address must end with its path: remove the part from ? or # on.');
+  const segments = url.pathname.split('/').filter(Boolean);
+  if (segments.slice(-2).join('/') === 'chat/completions') segments.length -= 2;
+  return [url.origin, ...segments].join('/');
+}
+
+/** `fetch` would quote a key that it cannot put in a header, so such a key is refused first. */
+export function keyProblem(key: string): string | undefined {
+  return /^[!-~]*$/.test(key)
+    ? undefined
+    : 'A key holds no spaces, line breaks or non-ASCII characters. Copy it again.';
+}
+
+export function travelsUnencrypted(baseUrl: string): boolean {
+  const { protocol, hostname } = new URL(baseUrl);
+  return protocol === 'http:' && !/^(localhost|127(\.\d+){3}|\[::1\])$/.test(hostname);
+}

@@ -1,0 +1,94 @@
+import { BackendError, type FailureKind, type ModelEvent } from '../core/chat/backend';
+import { asText, at, parseJson } from './json';
+
+/** What a provider said when it failed, in an HTTP response or inside a stream. */
+export interface Refusal {
+  status?: number;
+  /** Parsed JSON, or plain text. */
+  body: unknown;
+  retryAfter?: string | null;
+}
+
+export const CHOOSE_MODEL = '"Hermes: Choose Model"';
+
+const OVERFLOW =
+  /context[ _](length|size|window)|maximum context|(prompt|input|request) (is )?too (long|large)|too many (input )?tokens|token limit|exceeds the maximum number of tokens/i;
+const NO_CREDIT = /insufficient[ _](quota|credits|balance)|credit balance|exceeded your current quota|quota exceeded/i;
+const RATE_LIMIT = /rate[ _-]?limit|too many requests/i;
+const BAD_KEY = /(invalid|incorrect)[ _](x-)?api[ _-]key|api key not valid|authentication_error/i;
+const NO_MODEL = /model_not_found|(unknown|invalid|no such|not a valid) model|model\b.{0,120}(not found|not exist)/i;
+
+/** `who` opens the sentence. `key` is hidden where the provider echoes it. */
+export function refused(who: string, refusal: Refusal, key?: string): BackendError {
+  const words = wordsOf(refusal.body);
+  const [kind, advice] = diagnose(refusal, words, Boolean(key));
+  const quote = (key ? words.replaceAll(key, '[key]') : words).replace(/\s+/g, ' ').trim();
+  const said = quote && ` It said: ${quote.length > 400 ? `${quote.slice(0, 400)}…` : quote}`;
+  return new BackendError(kind, `${who} ${advice}${said}`);
+}
+
+function diagnose({ body, retryAfter, ...refusal }: Refusal, words: string, hasKey: boolean): [FailureKind, string] {
+  const [code, type] = [at(body, 'error', 'code'), at(body, 'error', 'type')];
+  const status = refusal.status ?? (typeof code === 'number' ? code : undefined);
+  const clues = [words, asText(code), asText(type)].join(' ');
+  if (status === 402 || NO_CREDIT.test(clues))
+    return ['rateLimit', 'says that the quota or credit is used up. Add credit, or choose another model.'];
+  if (status === 429 || RATE_LIMIT.test(clues))
+    return ['rateLimit', `has hit a rate limit. Wait ${waitFor(retryAfter)}, then retry.`];
+  if (status === 403)
+    return ['key', `denied access. Check that the key may use this model, or enter another with ${CHOOSE_MODEL}.`];
+  if (status === 401 || BAD_KEY.test(clues))
+    return ['key', `${hasKey ? 'rejected the key. Enter a new one' : 'needs a key. Enter one'} with ${CHOOSE_MODEL}.`];
+  if (status === 413 || OVERFLOW.test(clues))
+    return [
+      'overflow',
+      "cannot fit the request in the model's context window. Remove references, start a new chat, or use a larger window.",
+    ];
+  if (NO_MODEL.test(clues)) return ['model', `does not have this model. Pick one with ${CHOOSE_MODEL}.`];
+  if (status === 404 || status === 405)
+    return ['connection', `has no such API (HTTP ${status}). Check the address, which usually ends in /v1.`];
+  if (status && status >= 300 && status < 400)
+    return ['connection', `redirects elsewhere, which is not followed. Enter the final address with ${CHOOSE_MODEL}.`];
+  if (status && status < 500)
+    return ['server', `rejected the request (HTTP ${status}). Change what it objects to, or choose another model.`];
+  return [
+    'server',
+    `failed${status ? ` (HTTP ${status})` : ''}. Retry, and check its log or status if it fails again.`,
+  ];
+}
+
+export function wordsOf(body: unknown): string {
+  if (typeof body === 'string') {
+    const json = parseJson(body);
+    if (json && typeof json === 'object') return wordsOf(json);
+    return /^\s*</.test(body) ? (/<title>([^<]*)/i.exec(body)?.[1] ?? '') : body;
+  }
+  if (Array.isArray(body)) return body.map(wordsOf).join('; ');
+  const inner = at(body, 'error') ?? at(body, 'message') ?? at(body, 'detail');
+  if (inner === undefined) return body && Object.keys(body).length > 0 ? JSON.stringify(body) : '';
+  // OpenRouter keeps the upstream provider's own words apart.
+  return [wordsOf(inner), wordsOf(at(body, 'metadata', 'raw'))].filter(Boolean).join(': ');
+}
+
+function waitFor(retryAfter?: string | null): string {
+  const seconds = Math.ceil(Number(retryAfter) || (Date.parse(retryAfter ?? '') - Date.now()) / 1000);
+  return seconds > 0 ? duration(seconds) : 'a moment';
+}
+
+function duration(seconds: number): string {
+  return seconds < 120 ? `${seconds} s` : `${Math.ceil(seconds / 60)} minutes`;
+}
+
+export function stalled(who: string, milliseconds: number): BackendError {
+  const silence = duration(milliseconds / 1000);
+  return new BackendError('stream', `${who} stalled: it sent nothing for ${silence}. Retry, or send less context.`);
+}
+
+export function brokeOff(who: string): BackendError {
+  return new BackendError('stream', `${who} broke off before the reply was complete. Check that it is up, then retry.`);
+}
+
+export const EMPTY_REPLY: ModelEvent = {
+  type: 'notice',
+  text: 'The model ended its reply without an answer. Retry, or choose another model.',
+};

@@ -1,0 +1,84 @@
+import type { Backend, ModelEvent, ModelInfo, ModelRequest } from '../../core/chat/backend';
+import { wordsOf } from '../failures';
+import { guardedStream, type Watch } from '../guardedStream';
+import { PRESETS } from '../presets';
+import { readChunks } from './chunks';
+import type { ChatBody } from './client';
+import { toWireMessages } from './messages';
+import { readReply } from './reply';
+import type { Server } from './server';
+
+const HERMES_PART_LIMIT = 65_536;
+const NO_TOOLS =
+  /(not|n't) support (tools|tool use|(tool|function)[ _]call)|no endpoints found that support tool|tools? (param|choice) requires|(tools|tool use|(tool|function) calling)\W+(is |are )?(not supported|unsupported)/i;
+
+export interface OpenAiOptions {
+  model: string;
+  /** From the settings. The server's own word counts for more. */
+  window?: number;
+  stallMs?: number;
+}
+
+export class OpenAiBackend implements Backend {
+  #refusedTools = false;
+  #refusedUsage = false;
+
+  constructor(
+    private readonly server: Server,
+    private readonly options: OpenAiOptions,
+  ) {}
+
+  async describe(): Promise<ModelInfo> {
+    const { model, window } = this.options;
+    const facts = await this.server.facts(model);
+    return {
+      provider: facts.server ?? new URL(this.server.client.endpoint.baseUrl).host,
+      model,
+      window: facts.window ?? window ?? facts.likelyWindow,
+      // Hermes cuts a system message as a whole, and a user message only part by part.
+      hasSystemRole: facts.server !== PRESETS.hermes.name,
+      takesImages: facts.takesImages ?? true,
+      takesTools: !this.#refusedTools && (facts.takesTools ?? true),
+      ownsHistory: false,
+    };
+  }
+
+  stream(request: ModelRequest, signal: AbortSignal): AsyncIterable<ModelEvent> {
+    const guard = { who: this.server.client.who, signal, stallMs: this.options.stallMs };
+    return guardedStream(guard, (watch) => this.#converse(request, watch));
+  }
+
+  async *#converse(request: ModelRequest, watch: Watch): AsyncGenerator<ModelEvent> {
+    const { client } = this.server;
+    const { model } = this.options;
+    const source = `${client.endpoint.baseUrl} ${model}`;
+    const isHermes = (await this.server.facts(model)).server === PRESETS.hermes.name;
+    // No limit on the reply is sent: servers disagree on its name, and refuse one above the model's own.
+    const body: ChatBody = {
+      model,
+      messages: toWireMessages(request, { source, partLimit: isHermes ? HERMES_PART_LIMIT : undefined }),
+      stream: true,
+    };
+    if (!this.#refusedUsage) body.stream_options = { include_usage: true };
+    if (!this.#refusedTools && request.tools.length > 0)
+      body.tools = request.tools.map(({ name, description, parameters }) => ({
+        type: 'function',
+        function: { name, description, parameters },
+      }));
+
+    const response = await client.chat(body, watch.signal);
+    this.server.used(model);
+    if (response instanceof Response) return yield* readReply(readChunks(response, client, watch.alive), source);
+
+    const words = wordsOf(response.body);
+    if (body.stream_options && /stream_options|include_usage/.test(words)) {
+      this.#refusedUsage = true;
+    } else if (body.tools && NO_TOOLS.test(words)) {
+      this.#refusedTools = true;
+      yield { type: 'notice', text: `${model} takes no tools here, so the request was sent again without them.` };
+    } else {
+      throw client.explain(response);
+    }
+    yield* this.#converse(request, watch);
+  }
+}

@@ -1,0 +1,29 @@
+import { BackendError, type Backend } from '../../core/chat/backend';
+import { remember } from '../../core/memoize';
+import { unavailable } from '../derived';
+import type { Endpoint } from '../endpoint';
+import { CHOOSE_MODEL } from '../failures';
+import type { Provider } from '../provider';
+import { isSameModel } from './catalog';
+import { OpenAiBackend, type OpenAiOptions } from './openAiBackend';
+import { Server } from './server';
+
+export function openAiProvider(endpoint: Endpoint, options: OpenAiOptions): Provider {
+  const server = new Server(endpoint);
+  const backends = new Map<string, Backend>();
+  const backendFor = (model: string) =>
+    remember(backends, model, () => new OpenAiBackend(server, { ...options, model }));
+  return {
+    async chosen() {
+      if (options.model) return backendFor(options.model);
+      const [only, ...others] = await server.models();
+      if (only && others.length === 0) return backendFor(only.id);
+      const error = new BackendError('model', `No model is chosen. Pick one with ${CHOOSE_MODEL}.`);
+      return unavailable(new URL(endpoint.baseUrl).host, 'no model', error);
+    },
+    async named(model) {
+      const isKnown = model === options.model || (await server.models()).some(({ id }) => isSameModel(id, model));
+      return isKnown ? backendFor(model) : undefined;
+    },
+  };
+}

@@ -1,0 +1,48 @@
+import { remember } from '../../core/memoize';
+import type { Endpoint } from '../endpoint';
+import { Lookup } from '../lookup';
+import { PRESETS, presetAt } from '../presets';
+import { isSameModel, listModels, type ListedModel, type ModelFacts } from './catalog';
+import { Client } from './client';
+import { readStatusPages } from './statusPages';
+
+/** What is known about one server. Nothing here rejects, and nothing is asked twice in quick succession. */
+export class Server {
+  readonly client: Client;
+  readonly #models: Lookup<ListedModel[]>;
+  readonly #status = new Map<string, Lookup<ModelFacts>>();
+
+  constructor(endpoint: Endpoint) {
+    this.client = new Client(endpoint);
+    this.#models = new Lookup<ListedModel[]>([], (signal) => listModels(this.client, signal));
+  }
+
+  models(): Promise<ListedModel[]> {
+    return this.#models.get();
+  }
+
+  async facts(model: string): Promise<ModelFacts> {
+    const listed = (await this.models()).find(({ id }) => isSameModel(id, model));
+    const preset = presetAt(this.client.endpoint.baseUrl);
+    // A profile renames the model, and leaves the owner.
+    const isHermes = (await this.models()).some(({ owner }) => owner === 'hermes') || model === 'hermes-agent';
+    if (isHermes || preset === PRESETS.hermes) return { server: PRESETS.hermes.name, takesTools: false };
+    const status = preset?.hosted || listed?.window ? {} : await this.#statusOf(model).get();
+    return { server: preset?.name, ...listed, ...status };
+  }
+
+  /** A request makes a local server load the model, which settles its window. */
+  used(model: string): void {
+    this.#models.expireIfFailed();
+    this.#status.get(model)?.expire();
+  }
+
+  #statusOf(model: string): Lookup<ModelFacts> {
+    const read = async (signal: AbortSignal, known: ModelFacts) => {
+      const facts = await readStatusPages(this.client, model, signal);
+      // An idle model is unloaded, and comes back with the same window.
+      return { ...known, ...facts, window: facts.window ?? known.window };
+    };
+    return remember(this.#status, model, () => new Lookup<ModelFacts>({}, read));
+  }
+}

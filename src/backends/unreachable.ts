@@ -1,0 +1,22 @@
+import { BackendError } from '../core/chat/backend';
+import { CHOOSE_MODEL } from './failures';
+import { asText, at } from './json';
+
+/** Explains a `fetch` that got no response. The system's error code lies some causes deep. */
+export function unreachable(who: string, error: unknown, howToStart = 'Start the server'): BackendError {
+  let code = '';
+  let message = '';
+  for (let cause = error; cause; cause = at(cause, 'cause') ?? at(cause, 'errors', 0)) {
+    code = asText(at(cause, 'code')) || code;
+    message = asText(at(cause, 'message')) || message;
+  }
+  const advice: [RegExp, string][] = [
+    [/ECONNREFUSED/, `refused the connection. ${howToStart}, or change the address with ${CHOOSE_MODEL}.`],
+    [/ENOTFOUND|EAI_AGAIN/, 'has a host name that was not found. Check its spelling and your network.'],
+    [/WRONG_VERSION_NUMBER|PACKET_LENGTH/, 'does not speak HTTPS. Change the address to start with http://.'],
+    [/CERT|SIGNATURE/, `has a certificate that is not trusted (${code}). Renew it, or have your system trust it.`],
+  ];
+  const known = advice.find(([pattern]) => pattern.test(code))?.[1];
+  const general = `could not be reached (${code || message}). Check the address, your network and any proxy, then retry.`;
+  return new BackendError('connection', `${who} ${known ?? general}`);
+}

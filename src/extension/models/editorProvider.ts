@@ -1,0 +1,72 @@
+import * as vscode from 'vscode';
+import { unavailable } from '../../backends/derived';
+import { CHOOSE_MODEL } from '../../backends/failures';
+import type { Provider } from '../../backends/provider';
+import { BackendError, type Backend } from '../../core/chat/backend';
+import { logFailure } from '../log';
+import { EDITOR, EditorBackend } from './editorBackend';
+
+type Model = vscode.LanguageModelChat;
+
+/** How the settings name a model. Two vendors may use one id. */
+export const fullName = ({ vendor, id }: Model): string => `${vendor}/${id}`;
+
+export class EditorProvider implements Provider {
+  #models?: Promise<Map<Model, Backend>>;
+  readonly #listener: vscode.Disposable;
+
+  constructor(
+    private readonly options: { model: string; window?: number },
+    changed: () => void,
+  ) {
+    this.#listener = vscode.lm.onDidChangeChatModels(() => void this.#reload(changed));
+  }
+
+  async chosen(): Promise<Backend | undefined> {
+    const models = await (this.#models ??= this.#list());
+    const model = this.#choose([...models.keys()]);
+    if (model || models.size === 0) return model && models.get(model);
+    // Another model would mean another recipient, so none steps in.
+    const message = `The editor has no model "${this.options.model}". Pick one with ${CHOOSE_MODEL}.`;
+    return unavailable(EDITOR, this.options.model, new BackendError('model', message));
+  }
+
+  async named(name: string): Promise<Backend | undefined> {
+    const models = await (this.#models ??= this.#list());
+    const vendor = this.#choose([...models.keys()])?.vendor;
+    const model = find(
+      [...models.keys()].filter((model) => model.vendor === vendor),
+      name,
+    );
+    return model && models.get(model);
+  }
+
+  dispose(): void {
+    this.#listener.dispose();
+  }
+
+  #choose(models: Model[]): Model | undefined {
+    return this.options.model ? find(models, this.options.model) : models[0];
+  }
+
+  async #list(): Promise<Map<Model, Backend>> {
+    const models = await Promise.resolve(vscode.lm.selectChatModels()).catch(logFailure("Listing the editor's models"));
+    return new Map((models ?? []).map((model) => [model, new EditorBackend(model, this.options)]));
+  }
+
+  /** Listing can itself raise the editor's event, so only a real change is passed on. */
+  async #reload(changed: () => void): Promise<void> {
+    const before = this.#models;
+    if (!before) return;
+    const names = async (models: Promise<Map<Model, Backend>>) => [...(await models).keys()].map(fullName).join('\n');
+    this.#models = this.#list();
+    if ((await names(this.#models)) !== (await names(before))) changed();
+  }
+}
+
+function find(models: Model[], name: string): Model | undefined {
+  return (
+    models.find((model) => fullName(model) === name || model.id === name) ??
+    models.find((model) => model.family === name || model.name === name)
+  );
+}

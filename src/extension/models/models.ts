@@ -1,0 +1,67 @@
+import * as vscode from 'vscode';
+import { withNotice } from '../../backends/derived';
+import type { Provider } from '../../backends/provider';
+import type { Backend } from '../../core/chat/backend';
+import { remember } from '../../core/memoize';
+import { command } from '../log';
+import { chooseModel } from './chooseModel';
+import { Keys } from './keys';
+import { MODEL_SETTINGS, openProvider } from './providers';
+
+/** The model that the settings name. Nothing is loaded or asked before the first call of `backend`. */
+export class Models implements vscode.Disposable {
+  readonly #changed = new vscode.EventEmitter<void>();
+  readonly onDidChange = this.#changed.event;
+  readonly #keys: Keys;
+  readonly #subscriptions: vscode.Disposable;
+  readonly #substitutes = new WeakMap<Backend, Map<string, Backend>>();
+  #provider?: Promise<Provider>;
+  #saving?: Promise<unknown>;
+
+  constructor(extension: vscode.ExtensionContext) {
+    this.#keys = new Keys(extension.secrets);
+    this.#subscriptions = vscode.Disposable.from(
+      this.#changed,
+      command('chooseModel', () => chooseModel(this.#keys, (save) => this.#atomically(save))),
+      extension.secrets.onDidChange(() => this.#reset()),
+      vscode.workspace.onDidChangeConfiguration((event) => {
+        if (MODEL_SETTINGS.some((name) => event.affectsConfiguration(`hermesContext.${name}`))) this.#reset();
+      }),
+    );
+  }
+
+  /** Undefined when there is no model. A project's `preferredModel` counts only if the user's provider has it. */
+  async backend(preferredModel?: string): Promise<Backend | undefined> {
+    await this.#saving;
+    const provider = await (this.#provider ??= openProvider(this.#keys, () => this.#changed.fire()));
+    const preferred = preferredModel ? await provider.named(preferredModel) : undefined;
+    if (preferred) return preferred;
+    const chosen = await provider.chosen();
+    return chosen && preferredModel ? this.#inPlaceOf(preferredModel, chosen) : chosen;
+  }
+
+  dispose(): void {
+    this.#subscriptions.dispose();
+    void this.#provider?.then((provider) => provider.dispose?.());
+  }
+
+  /** Settings are written one by one, and a mixture of old and new must not be used. */
+  #atomically(save: () => Promise<void>): Promise<void> {
+    const saved = save();
+    this.#saving = saved.catch(() => {});
+    return saved;
+  }
+
+  #inPlaceOf(missing: string, chosen: Backend): Backend {
+    const known = this.#substitutes.get(chosen) ?? new Map<string, Backend>();
+    this.#substitutes.set(chosen, known);
+    const notice = `The project asks for the model "${missing}", which your provider does not list. Your own choice answers.`;
+    return remember(known, missing, () => withNotice(chosen, notice));
+  }
+
+  #reset(): void {
+    void this.#provider?.then((provider) => provider.dispose?.());
+    this.#provider = undefined;
+    this.#changed.fire();
+  }
+}

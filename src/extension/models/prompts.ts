@@ -1,0 +1,31 @@
+import * as vscode from 'vscode';
+
+const COMMON = { title: 'Hermes: Choose Model', ignoreFocusOut: true };
+
+/** Escape at any step abandons the whole choice. */
+function answered<T>(answer: T | undefined): T {
+  if (answer === undefined) throw new vscode.CancellationError();
+  return answer;
+}
+
+export async function pick<T extends vscode.QuickPickItem>(placeHolder: string, items: T[] | Promise<T[]>): Promise<T> {
+  return answered(await vscode.window.showQuickPick(items, { ...COMMON, placeHolder, matchOnDescription: true }));
+}
+
+export async function ask(options: vscode.InputBoxOptions): Promise<string> {
+  return answered(await vscode.window.showInputBox({ ...COMMON, ...options })).trim();
+}
+
+/** Shows a busy picker while `work` runs. Escape stops it. */
+export async function whileBusy<T>(placeholder: string, work: (signal: AbortSignal) => PromiseLike<T>): Promise<T> {
+  const picker = Object.assign(vscode.window.createQuickPick(), { ...COMMON, placeholder, busy: true });
+  const stop = new AbortController();
+  const escaped = new Promise<never>((_, reject) => picker.onDidHide(() => reject(new vscode.CancellationError())));
+  picker.show();
+  try {
+    return await Promise.race([escaped, work(stop.signal)]);
+  } finally {
+    stop.abort();
+    picker.dispose();
+  }
+}

@@ -1,0 +1,115 @@
+import type * as vscode from 'vscode';
+import { keyProblem, parseBaseUrl, travelsUnencrypted, type Endpoint } from '../../backends/endpoint';
+import { asText } from '../../backends/json';
+import { listModels, type ListedModel } from '../../backends/openai/catalog';
+import { Client } from '../../backends/openai/client';
+import { Server } from '../../backends/openai/server';
+import { presetAt, type Preset } from '../../backends/presets';
+import { parseWindow } from '../../backends/window';
+import { BackendError } from '../../core/chat/backend';
+import { messageOf } from '../../core/problems';
+import { DEFAULT_WINDOW, formatTokens } from '../../core/tokens';
+import { settings } from '../settings';
+import type { Choice } from './chooseModel';
+import type { Keys } from './keys';
+import { ask, pick, whileBusy } from './prompts';
+
+/** Address, key, model and window of an OpenAI-compatible server. */
+export async function setUpServer(keys: Keys, preset?: Preset): Promise<Choice> {
+  let baseUrl = preset?.hosted
+    ? preset.baseUrl
+    : await askAddress(preset?.baseUrl ?? asText(settings().get('baseUrl')));
+  let key = await askKey(keys, baseUrl);
+  for (;;) {
+    const models = await fetchModels({ baseUrl, key });
+    const next = await (typeof models === 'string' ? askRemedy(models) : askModel(models));
+    if (next.action === 'address') key = await askKey(keys, (baseUrl = await askAddress(baseUrl)));
+    else if (next.action === 'key') key = await typeKey(baseUrl);
+    else if (next.action !== 'retry') {
+      const model = next.action === 'model' ? next.label : await typeModel();
+      const endpoint = { baseUrl, key };
+      return { provider: 'openai', endpoint, model, contextWindow: await askWindow(endpoint, model) };
+    }
+  }
+}
+
+type Next = vscode.QuickPickItem & { action: 'model' | 'type' | 'retry' | 'address' | 'key' };
+const TYPE_NAME: Next = { label: '$(edit) Type a model name', action: 'type', alwaysShow: true };
+
+/** The models, or why there are none. */
+function fetchModels(endpoint: Endpoint): Promise<ListedModel[] | string> {
+  return whileBusy(`Asking ${endpoint.baseUrl} for its models…`, (signal) =>
+    listModels(new Client(endpoint), signal).then(
+      (models) => (models.length > 0 ? models : 'The server lists no models. Download or load one, then try again.'),
+      (error) => (error instanceof BackendError ? error.message : `Listing failed: ${messageOf(error)}`),
+    ),
+  );
+}
+
+function askModel(models: ListedModel[]): Promise<Next> {
+  const items = models.map(({ id, window }): Next => ({
+    label: id,
+    description: window ? formatTokens(window) : '',
+    action: 'model',
+  }));
+  return pick('Which model?', [...items.sort((a, b) => a.label.localeCompare(b.label)), TYPE_NAME]);
+}
+
+function askRemedy(failure: string): Promise<Next> {
+  // A picker shows one line of each text, so the cause and the remedy get one each.
+  const [cause = '', ...remedy] = failure.split(/(?<=\.) /);
+  return pick<Next>(cause, [
+    { label: '$(refresh) Try again', detail: remedy.join(' '), action: 'retry' },
+    { label: '$(globe) Change the address', action: 'address' },
+    { label: '$(key) Change the key', action: 'key' },
+    TYPE_NAME,
+  ]);
+}
+
+async function askAddress(value: string): Promise<string> {
+  const validateInput = (written: string) => {
+    try {
+      return void parseBaseUrl(written);
+    } catch (error) {
+      return messageOf(error);
+    }
+  };
+  return parseBaseUrl(await ask({ prompt: "The server's address, usually ending in /v1.", value, validateInput }));
+}
+
+async function askKey(keys: Keys, baseUrl: string): Promise<string | undefined> {
+  const saved = await keys.get(baseUrl);
+  if (!saved) return typeKey(baseUrl);
+  const { key } = await pick(`A key is saved for ${baseUrl}`, [
+    { label: 'Keep the saved key', key: async () => saved },
+    { label: 'Enter a new key', key: () => typeKey(baseUrl) },
+    { label: 'Delete the saved key', key: async () => undefined },
+  ]);
+  return key();
+}
+
+async function typeKey(baseUrl: string): Promise<string | undefined> {
+  const optional = presetAt(baseUrl)?.needsKey ? '' : ' Leave it empty if there is none.';
+  const warning = travelsUnencrypted(baseUrl) ? ' This address is not HTTPS: the key travels unencrypted.' : '';
+  const prompt = `The key for ${baseUrl}, sent to no other address.${optional}${warning}`;
+  return (await ask({ prompt, password: true, validateInput: (key) => keyProblem(key.trim()) })) || undefined;
+}
+
+function typeModel(): Promise<string> {
+  return ask({ prompt: "The model's name.", validateInput: (name) => (name.trim() ? undefined : 'Enter a name.') });
+}
+
+/** Zero when the server tells, or when the user does not know. */
+async function askWindow(endpoint: Endpoint, model: string): Promise<number> {
+  const facts = await whileBusy('Asking for the context window…', () => new Server(endpoint).facts(model));
+  if (facts.window) return 0;
+  const assumed = (facts.likelyWindow ?? DEFAULT_WINDOW).toLocaleString('en-US');
+  const isCurrent = settings().get('model') === model && settings().get('baseUrl') === endpoint.baseUrl;
+  const written = await ask({
+    prompt: `The server does not tell this model's context window. Enter it in tokens, or nothing to assume ${assumed}.`,
+    value: String((isCurrent && settings().get<number>('contextWindow')) || ''),
+    validateInput: (text) =>
+      parseWindow(text) === undefined ? 'Enter at least 256 tokens, such as 32768 or 128k.' : undefined,
+  });
+  return parseWindow(written) ?? 0;
+}

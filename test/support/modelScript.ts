@@ -1,0 +1,66 @@
+import type { ServerResponse } from 'node:http';
+
+export type Step =
+  /** A piece of text. */
+  | string
+  | { reasoning: string }
+  /** An `input` that is a string is sent as it is, so it can be malformed. */
+  | { toolCall: { id: string; name: string; input: unknown } }
+  | { usage: { input: number; output: number } }
+  /** The finish reason, when it is not the natural one. */
+  | { finish: string }
+  | { wait: Promise<unknown> }
+  /** `reset` drops the connection; `end` closes it politely, with the reply unfinished. */
+  | { break: 'reset' | 'end' }
+  | { delta: object }
+  | { raw: string };
+
+export type Reply = Step[] | { status: number; message?: string; body?: unknown; headers?: Record<string, string> };
+
+/** A step at which the stream pauses until `release()`. */
+export function hold() {
+  let release!: () => void;
+  const wait = new Promise<void>((resolve) => (release = resolve));
+  return { wait, release };
+}
+
+export async function play(reply: Reply, response: ServerResponse) {
+  if (!Array.isArray(reply)) {
+    const { status, message, headers, body = { error: { message } } } = reply;
+    response.writeHead(status, { 'content-type': 'application/json', ...headers });
+    return void response.end(typeof body === 'string' ? body : JSON.stringify(body));
+  }
+  const write = (text: string) => new Promise((resolve) => response.write(text, resolve));
+  const send = (chunk: object) => write(`data: ${JSON.stringify(chunk)}\n\n`);
+  const sendDelta = (delta: object, finish_reason?: string) => send({ choices: [{ index: 0, delta, finish_reason }] });
+  let calls = 0;
+  let finish, usage;
+
+  response.writeHead(200, { 'content-type': 'text/event-stream' });
+  await sendDelta({ role: 'assistant' });
+  for (const step of reply) {
+    if (typeof step === 'string') await sendDelta({ content: step });
+    else if ('reasoning' in step) await sendDelta({ reasoning_content: step.reasoning });
+    else if ('toolCall' in step) for (const piece of inPieces(step.toolCall, calls++)) await sendDelta(piece);
+    else if ('usage' in step) usage = { prompt_tokens: step.usage.input, completion_tokens: step.usage.output };
+    else if ('finish' in step) finish = step.finish;
+    else if ('wait' in step) await step.wait;
+    else if ('delta' in step) await sendDelta(step.delta);
+    else if ('raw' in step) await write(step.raw);
+    else if (step.break === 'end') return void response.end();
+    else return void response.socket?.end();
+  }
+  await sendDelta({}, finish ?? (calls ? 'tool_calls' : 'stop'));
+  if (usage) await send({ choices: [], usage });
+  response.end('data: [DONE]\n\n');
+}
+
+function inPieces({ id, name, input }, index: number) {
+  const json = typeof input === 'string' ? input : JSON.stringify(input);
+  const half = json.length >> 1;
+  return [
+    { id, type: 'function', function: { name, arguments: '' } },
+    { function: { arguments: json.slice(0, half) } },
+    { function: { arguments: json.slice(half) } },
+  ].map((call) => ({ tool_calls: [{ index, ...call }] }));
+}
