@@ -36,6 +36,8 @@ export async function serve(command, { profile, env = process.env, password, fol
   const tether = path.join(import.meta.dirname, 'tether.mjs');
   const child = spawn(process.execPath, [tether, ...command, ...configure(profile, password), ...flags], {
     cwd: profile,
+    // Outside our process group, so that a signal to that group leaves the tether alive to clean up.
+    detached: true,
     env: editorEnvironment(env),
   });
   const ended = new Promise((resolve) => child.on('exit', resolve));
