@@ -1,0 +1,36 @@
+import { loadTokenCounter } from '../tokens';
+import type { MapRequest, RepositoryMap } from './codebase';
+import type { FileIndex } from './index/fileIndex';
+import type { Job } from './job';
+import { rankByCentrality } from './ranking/byCentrality';
+import { rankByQuestion } from './ranking/byQuestion';
+import { parseQuestion } from './ranking/question';
+import type { Ranking } from './ranking/ranking';
+import { shortlist } from './ranking/shortlist';
+import { MapRenderer } from './rendering/render';
+import type { Source } from './source';
+
+/** Ranks the files of an index that was refreshed from `source`. The result is the same however much was parsed before. */
+export function rank(
+  index: FileIndex,
+  request: Omit<MapRequest, 'tokens'>,
+  source: Source,
+  job: Job,
+): Promise<Ranking> {
+  const question = parseQuestion(request.question);
+  const inPlay = new Set((request.filesInPlay ?? []).flatMap((path) => source.relative(path) ?? []));
+  const matching = shortlist(index, question, inPlay);
+  return matching.candidates.length > 0
+    ? rankByQuestion(index, question, matching, source, job)
+    : rankByCentrality(index, inPlay, source, job);
+}
+
+export async function answer(index: FileIndex, request: MapRequest, source: Source, job: Job): Promise<RepositoryMap> {
+  // The tokenizer loads while other threads parse.
+  const counter = new Promise((resolve) => setTimeout(resolve)).then(loadTokenCounter);
+  const [ranking, count] = await Promise.all([rank(index, request, source, job), counter]);
+  job.signal?.throwIfAborted();
+  const budget = request.tokens > 0 ? Math.min(Math.floor(request.tokens), Number.MAX_SAFE_INTEGER) : 0;
+  const map = await new MapRenderer(index, ranking, source, count).render(budget);
+  return { ...map, problems: [...index.problems, ...map.problems] };
+}

@@ -1,0 +1,41 @@
+const UNSPACED = '\\p{sc=Han}\\p{sc=Hiragana}\\p{sc=Katakana}\\p{sc=Hangul}\\p{sc=Thai}\\p{sc=Lao}\\p{sc=Khmer}ー';
+const STARTS_UNSPACED = new RegExp(`^[${UNSPACED}]`, 'u');
+const ASCII_PARTS = /[A-Z]{2,}s(?![a-z])|[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+/g;
+const PARTS = new RegExp(
+  `[${UNSPACED}]+|\\p{Lu}+(?!\\p{Ll})|\\p{Lu}?[\\p{Ll}\\p{M}]+|(?:(?![${UNSPACED}])[\\p{Lo}\\p{Lm}\\p{M}])+|\\p{N}+`,
+  'gu',
+);
+/** Longer ASCII words are hashes and encoded data. */
+const LONGEST_WORD = 80;
+
+export const wordsIn = (text: string): string[] => text.match(/[\p{L}\p{M}\p{N}_]+/gu) ?? [];
+
+/** What a word is found by: its stemmed parts and, if it has several, the whole. `getUsers` gives get, user, getusers. */
+export function termsOf(word: string): string[] {
+  const isAscii = /^\w*$/.test(word);
+  if (isAscii && word.length > LONGEST_WORD) return [];
+  const parts = (isAscii ? word.match(ASCII_PARTS) : word.normalize('NFC').match(PARTS)) ?? [];
+  const terms: string[] = [];
+  for (const part of parts) {
+    if (!isAscii && STARTS_UNSPACED.test(part)) for (const pair of pairsIn(part)) terms.push(pair);
+    else if (/^\d/.test(part) ? part.length >= 3 && part.length <= 5 : part.length > 1) terms.push(stem(part));
+  }
+  if (parts.length > 1 && word.length <= LONGEST_WORD) terms.push(parts.join('').toLowerCase());
+  return terms;
+}
+
+/** Scripts that do not mark where a word ends are matched by overlapping pairs of letters. */
+function pairsIn(run: string): string[] {
+  const letters = [...run];
+  return letters.length === 1 ? letters : letters.slice(1).map((letter, at) => `${letters[at]}${letter}`);
+}
+
+/** Strips English inflection only: a full stemmer merges words that code keeps apart, such as `general` and `generator`. */
+function stem(part: string): string {
+  const word = part.toLowerCase();
+  if (word.length < 4) return word;
+  const singular = word.replace(/(?<=..)ie[sd]$/, 'y').replace(/(?<![su])s$/, '');
+  const root = /^(.*[aeiouy].*?)(?:ing|(?<!e)ed|(?<=..[ts])ion)$/.exec(singular)?.[1];
+  const base = root && root.length > 2 ? root.replace(/(?<=..)([^aeioulsfz])\1$/, '$1') : singular;
+  return base.length > 3 && base.endsWith('e') ? base.slice(0, -1) : base;
+}

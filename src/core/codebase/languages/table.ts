@@ -1,0 +1,13 @@
+import { c, cpp } from './c';
+import { csharp, go, java, rust, swift } from './compiled';
+import { javascript, tsx, typescript } from './javascript';
+import type { Language } from './language';
+import { bash, php, python, ruby } from './scripting';
+
+export const LANGUAGES = [typescript, tsx, javascript, python, go, rust, java, c, cpp, csharp, ruby, php, swift, bash];
+
+const byExtension = new Map(LANGUAGES.flatMap((language) => language.extensions.map((name) => [name, language])));
+
+export const extensionOf = (path: string): string => /\.(\w+)$/.exec(path)?.[1]?.toLowerCase() ?? '';
+
+export const languageOf = (path: string): Language | undefined => byExtension.get(extensionOf(path));

@@ -1,0 +1,45 @@
+import { remember } from '../../memoize';
+
+/**
+ * How clearly the question points at each path, from 0 to 1: by the path or its end, as in a traceback,
+ * or by a dotted module. A name that several files share is divided among them.
+ */
+export function mentionsIn(question: string, paths: string[]): Map<string, number> {
+  const written = new Set(question.replaceAll('\\', '/').match(/[\p{L}\p{N}_./@+-]+/gu));
+  const mentions = [...written].map((name) => name.replace(/[./]+$/, '')).filter((name) => /[./]/.test(name));
+  const strengths = new Map<string, number>();
+  if (mentions.length === 0) return strengths;
+
+  const byName = new Map<string, string[][]>();
+  const pathOf = new Map<string[], string>();
+  const register = (segments: string[], path: string) => {
+    remember(byName, segments.at(-1) ?? '', () => []).push(segments);
+    pathOf.set(segments, path);
+  };
+  for (const path of paths) {
+    register(path.split('/'), path);
+    const module = path.replace(/(\/(__init__|index|mod))?\.\w+$/, '');
+    if (module !== path) register(module.split('/'), path);
+  }
+  const credit = (segments: string[], least: number, strength: number): boolean => {
+    const files = byName.get(segments.at(-1) ?? '') ?? [];
+    const overlaps = files.map((file) => sharedEnd(file, segments));
+    const longest = overlaps.reduce((most, overlap) => Math.max(most, overlap), least);
+    const best = files.filter((_, at) => overlaps[at] === longest).map((file) => pathOf.get(file) ?? '');
+    for (const path of best) strengths.set(path, Math.max(strengths.get(path) ?? 0, strength / best.length));
+    return best.length > 0;
+  };
+  for (const mention of mentions) {
+    if (credit(mention.split('/'), /\.\w+$/.test(mention) ? 1 : 2, 1) || mention.includes('/')) continue;
+    // The last names of `a.b.Class.method` lie inside the module.
+    const names = mention.split('.').slice(0, 12);
+    while (names.length > 1 && !credit(names, 2, 0.7)) names.pop();
+  }
+  return strengths;
+}
+
+function sharedEnd(a: string[], b: string[]): number {
+  let count = 0;
+  while (count < a.length && a.at(-1 - count) === b.at(-1 - count)) count++;
+  return count;
+}

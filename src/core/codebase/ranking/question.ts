@@ -1,0 +1,68 @@
+import { termsOf, wordsIn } from '../index/words';
+
+/** Whether the question is after a kind of file, names it in passing, or neither. */
+export type Interest = 'asked' | 'mentioned' | 'none';
+
+export interface Question {
+  text: string;
+  /** Each term with its weight. Empty when the question names nothing to search for. */
+  terms: Map<string, number>;
+  /** Each word as written, with how much it looks like code, from 0 to 1. */
+  identifiers: Map<string, number>;
+  /** Quoted runs of several words, in lower case. */
+  phrases: string[];
+  tests: Interest;
+  docs: Interest;
+}
+
+const wordSet = (words: string) => new Set(words.split(/\s+/));
+const STOP_WORDS = wordSet(`a about also am an and any are as at be because been but by can could did do does for from
+  had has have here how i if in into is it its just me my of on or our please should so some than that the their them
+  then there these they this those to us was we were what when where which while who why will with would you your`);
+/** A question made of these alone is about the whole project. */
+const OVERVIEW_WORDS = wordSet(`project repo repository codebase code overview explain describe summarize summarise
+  summary tell give show work works structure structured organized organised architecture purpose important files`);
+const FIRST_LINE_WEIGHT = 3;
+const MAX_PHRASES = 12;
+
+export function parseQuestion(written: string): Question {
+  const text = written.replace(/(^|\s)@codebase\b/g, '$1').trim();
+  const firstLine = text.split('\n', 1)[0] ?? '';
+  const meaningful = (part: string) => wordsIn(part).filter((word) => !STOP_WORDS.has(word.toLowerCase()));
+  const words = meaningful(text);
+  const terms = new Map<string, number>();
+  if (!words.every((word) => OVERVIEW_WORDS.has(word.toLowerCase()))) {
+    const inFirstLine = new Set(meaningful(firstLine).flatMap(termsOf));
+    for (const term of words.flatMap(termsOf)) terms.set(term, (terms.get(term) ?? 0) + 1);
+    for (const [term, count] of terms)
+      terms.set(term, (1 + Math.log(count)) * (inFirstLine.has(term) ? FIRST_LINE_WEIGHT : 1));
+  }
+  return {
+    text,
+    terms,
+    identifiers: identifiersIn(text, words),
+    phrases: phrasesIn(text),
+    tests: interestIn(firstLine, 'tests?|specs?|tested'),
+    docs: interestIn(firstLine, 'docs?|documentation|documented|readme|guide|changelog|examples?'),
+  };
+}
+
+function identifiersIn(text: string, words: string[]): Map<string, number> {
+  const marked = new Set(text.match(/(?<=[`.])\w+|\b\w+(?=[(`])/g));
+  const likeness = (word: string) =>
+    marked.has(word) || /_|.\p{Lu}/u.test(word) ? 1 : /^\p{Lu}/u.test(word) ? 0.5 : 0.2;
+  return new Map(words.map((word) => [word, likeness(word)]));
+}
+
+function phrasesIn(text: string): string[] {
+  const quoted = text.matchAll(/(?<!\w)["'`“‘]([^"`“”\n]{8,200}?)["'`”’](?!\w)|(?:Error|Exception): (.{8,200})/g);
+  const phrases = [...quoted].map((match) => (match[1] ?? match[2] ?? '').trim().toLowerCase());
+  return [...new Set(phrases.filter((phrase) => phrase.includes(' ')))].slice(0, MAX_PHRASES);
+}
+
+function interestIn(line: string, nouns: string): Interest {
+  const opening = 'which|what|where|find|show|list|add|write|update|any|is there';
+  const asking = `\\b(${opening})\\b(\\s+\\S+){0,4}\\s+(${nouns})\\b|\\b(${nouns})\\s+(for|of|that|about|on|cover\\w*)\\b`;
+  if (new RegExp(asking, 'i').test(line)) return 'asked';
+  return new RegExp(`\\b(${nouns})\\b`, 'i').test(line) ? 'mentioned' : 'none';
+}

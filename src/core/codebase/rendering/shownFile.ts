@@ -1,0 +1,29 @@
+import type { Problem } from '../../problems';
+import type { IndexedFile } from '../index/indexedFile';
+import type { Definition } from '../outline';
+import type { Source } from '../source';
+
+/** A ranked file with its redacted text. It notes which lines were shown, so that only their problems are reported. */
+export interface ShownFile {
+  path: string;
+  definitions: Definition[];
+  lines: string[];
+  problems: Problem[];
+  shown: Set<number>;
+}
+
+export async function openToShow({ path, outline }: IndexedFile, source: Source): Promise<ShownFile | undefined> {
+  const file = await source.readRedacted(path);
+  if (!file) return undefined;
+  const lines = file.text.replace(/\n$/, '').split('\n');
+  return { path, definitions: outline?.definitions ?? [], lines, problems: file.problems, shown: new Set() };
+}
+
+/** A name with a line break in it must not start a line of its own. */
+export const printable = (path: string): string => (/\p{Cc}/u.test(path) ? JSON.stringify(path) : path);
+
+export const clipped = (line: string, length: number): string =>
+  line.length > length ? `${line.slice(0, length).replace(/\p{Cs}$/u, '')}…` : line;
+
+export const range = (first: number, last: number): number[] =>
+  Array.from({ length: Math.max(0, last - first + 1) }, (_, at) => first + at);

@@ -1,0 +1,57 @@
+import { problem, type Problem } from '../problems';
+import type { Gate } from '../workspace/gate';
+import { listFiles } from '../workspace/listing';
+import { childOf, relativeInside } from '../workspace/paths';
+
+export interface Stamp {
+  /** Differs whenever the text does. Absent when that cannot be promised, so the file is read each time. */
+  version?: string;
+  size: number;
+}
+
+/** The tree that is indexed: a project behind its gate, or a commit. Paths are relative to the root. */
+export interface Source {
+  /** Sorted. */
+  list(signal?: AbortSignal): Promise<string[]>;
+  /** Undefined when the file is gone or not allowed. */
+  stamp(path: string): Promise<Stamp | undefined>;
+  /** For the index alone. Undefined for binary data. */
+  read(path: string): Promise<string | Problem | undefined>;
+  /** All that is rendered comes from here. It has as many lines as the original. */
+  readRedacted(path: string): Promise<{ text: string; problems: Problem[] } | undefined>;
+  relative(absolute: string): string | undefined;
+}
+
+export function gateSource(gate: Gate): Source {
+  const { root, workspace } = gate;
+  return {
+    list: (signal) => listFiles(gate, root, signal),
+    relative: (absolute) => relativeInside(root, absolute, workspace.ignoresCase),
+
+    async stamp(path) {
+      const file = await gate.judge(childOf(root, path));
+      if (file.state !== 'allowed' || file.kind !== 'file') return undefined;
+      const unsaved = workspace.unsavedText(file.realPath);
+      if (unsaved !== undefined) return { size: unsaved.length };
+      return { size: file.size, version: isSettled(file.modified) ? `${file.size}:${file.modified}` : undefined };
+    },
+
+    async read(path) {
+      const file = await gate.readUnredacted(childOf(root, path));
+      if (file.state === 'loaded') return file.text;
+      return file.state === 'unreadable' && !file.binary
+        ? problem('index.skipped', `${path} ${file.reason}.`, { path })
+        : undefined;
+    },
+
+    async readRedacted(path) {
+      const file = await gate.read(childOf(root, path));
+      return file.state === 'loaded' ? file : undefined;
+    },
+  };
+}
+
+/** A second write within one tick of the file system's clock leaves the time as it was. Some tick every 2 s. */
+function isSettled(modified: number): boolean {
+  return Math.abs(Date.now() - modified) > (modified % 1000 === 0 ? 2000 : 20);
+}

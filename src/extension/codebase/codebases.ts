@@ -1,0 +1,80 @@
+import * as vscode from 'vscode';
+import { mapTokensFor, type Codebase } from '../../core/codebase/codebase';
+import { remember } from '../../core/memoize';
+import { isInside } from '../../core/workspace/paths';
+import { WorkerCodebase } from '../../node/codebase/workerCodebase';
+import { asPlainNotification, command, log, logFailure } from '../log';
+import { pathOfDocument, unsavedDocuments } from '../workspace/buffers';
+import type { Project } from '../workspace/project';
+import type { FileChange, Projects } from '../workspace/projects';
+import { IndexingProgress } from './indexingProgress';
+import { MapDocument } from './mapDocument';
+
+/** One index for each project root. None starts until it is asked something. */
+export class Codebases implements vscode.Disposable {
+  private readonly byRoot = new Map<string, WorkerCodebase>();
+  private readonly document = new MapDocument();
+  private readonly subscriptions: vscode.Disposable[];
+
+  constructor(
+    private readonly projects: Projects,
+    private readonly extension: vscode.ExtensionContext,
+  ) {
+    this.subscriptions = [
+      this.document,
+      projects.onDidChangeFile((change) => this.follow(change)),
+      projects.onDidChange(() => this.closeAllBut(projects.all)),
+      command('showRepositoryMap', (question?: unknown) => this.showMap(typeof question === 'string' ? question : '')),
+    ];
+  }
+
+  of(project: Project): Codebase {
+    return remember(this.byRoot, project.root, () => this.create(project));
+  }
+
+  dispose(): void {
+    vscode.Disposable.from(...this.subscriptions).dispose();
+    this.closeAllBut([]);
+  }
+
+  private create(project: Project): WorkerCodebase {
+    const title = `Hermes is indexing ${asPlainNotification(project.name)}`;
+    const progress = new IndexingProgress(title, () => codebase.cancel());
+    const codebase: WorkerCodebase = new WorkerCodebase({
+      policy: () => this.projects.gate(project).policy,
+      unsaved: () => new Map(unsavedDocuments().map((document) => [pathOfDocument(document), document.getText()])),
+      // The editor does not watch the part of a repository that lies above the open folder.
+      watched: project.path === project.root,
+      parseAhead: true,
+      onProgress: (update) => progress.update(update),
+      onProblem: ({ message }) => log.warn(message),
+      workerFile: this.extension.asAbsolutePath('dist/indexWorker.js'),
+    });
+    return codebase;
+  }
+
+  private follow({ path, kind }: FileChange): void {
+    // Unsaved text travels with each call.
+    if (kind === 'edited') return;
+    for (const [root, codebase] of this.byRoot)
+      if (isInside(root, path, this.projects.workspace.ignoresCase)) codebase.fileChanged(path, kind !== 'changed');
+  }
+
+  private closeAllBut(open: Project[]): void {
+    for (const [root, codebase] of this.byRoot) {
+      if (open.some((project) => project.root === root)) continue;
+      this.byRoot.delete(root);
+      codebase.dispose().catch(logFailure('Closing the index'));
+    }
+  }
+
+  private async showMap(question: string): Promise<void> {
+    const project = this.projects.active;
+    if (!project) throw new Error('There is no repository to map. Open a folder first.');
+    // The call rejects only when the user cancels it.
+    const map = await this.of(project)
+      .map({ question, tokens: mapTokensFor() })
+      .catch(() => undefined);
+    if (map) await this.document.show(project.name, map);
+  }
+}

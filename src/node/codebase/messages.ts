@@ -1,0 +1,40 @@
+import type { MapRequest } from '../../core/codebase/codebase';
+import type { Progress } from '../../core/codebase/job';
+import type { GatePolicy } from '../../core/workspace/gate';
+
+/** One bundle serves as the index's thread and as its parsers' threads. */
+export type WorkerSetup = { role: 'parser' } | { role: 'index'; cacheFile: string };
+
+export interface ParseRequest {
+  path: string;
+  text: string;
+}
+
+export type Call =
+  | { method: 'map'; request: MapRequest }
+  | { method: 'findSymbol'; name: string }
+  | { method: 'searchSymbols'; typed: string; limit: number };
+
+/** The project as the host sees it at the time of a call. */
+export interface ProjectState {
+  policy: GatePolicy;
+  /** By real path. */
+  unsaved: Map<string, string>;
+  /** The absolute paths of files whose text changed since the last call, or `unknown`. */
+  changed: string[] | 'unknown';
+  /** Whether to parse the other files after answering. */
+  parseAhead: boolean;
+}
+
+export type ToIndex =
+  | { kind: 'call'; id: number; call: Call; state: ProjectState }
+  | { kind: 'cancel'; id: number }
+  | { kind: 'pause' }
+  | { kind: 'close' };
+
+export type FromIndex =
+  | { kind: 'result'; id: number; result: unknown }
+  | { kind: 'failure'; id: number; message: string }
+  /** Without progress, the index is idle. */
+  | { kind: 'progress'; progress?: Progress }
+  | { kind: 'closed' };

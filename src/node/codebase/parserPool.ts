@@ -1,0 +1,84 @@
+import { availableParallelism } from 'node:os';
+import { Worker } from 'node:worker_threads';
+import type { Outliner } from '../../core/codebase/outline';
+import { messageOf } from '../../core/problems';
+import type { ParseRequest, WorkerSetup } from './messages';
+
+type Result = Awaited<ReturnType<Outliner>>;
+type Task = ParseRequest & { resolve(result: Result): void };
+
+/** The parser stops itself at its limit. This catches a grammar that never yields, and allows for loading one. */
+const HANG_MILLISECONDS = 15_000;
+/** WebAssembly memory never shrinks, so an idle thread is ended. */
+const IDLE_MILLISECONDS = 60_000;
+
+/** Parses in other threads, so that a hang or a crash costs one file. */
+export class ParserPool {
+  private readonly threads: ParserThread[];
+
+  constructor(workerFile: string, hangLimit = HANG_MILLISECONDS) {
+    const size = Math.min(2, availableParallelism());
+    this.threads = Array.from({ length: size }, () => new ParserThread(workerFile, hangLimit));
+  }
+
+  readonly outline: Outliner = (path, text) =>
+    new Promise((resolve) => {
+      const leastBusy = this.threads.reduce((a, b) => (b.tasks.length < a.tasks.length ? b : a));
+      leastBusy.add({ path, text, resolve });
+    });
+
+  async dispose(): Promise<void> {
+    await Promise.all(this.threads.map((thread) => thread.stop()));
+  }
+}
+
+class ParserThread {
+  /** The first is being parsed. The rest are already posted, so the thread never waits for work. */
+  readonly tasks: Task[] = [];
+  private worker?: Worker;
+  private timer?: NodeJS.Timeout;
+
+  constructor(
+    private readonly workerFile: string,
+    private readonly hangLimit: number,
+  ) {}
+
+  add(task: Task): void {
+    (this.worker ??= this.start()).postMessage({ path: task.path, text: task.text } satisfies ParseRequest);
+    if (this.tasks.push(task) === 1) this.watch();
+  }
+
+  async stop(): Promise<void> {
+    const { worker } = this;
+    this.worker = undefined;
+    clearTimeout(this.timer);
+    await worker?.terminate();
+  }
+
+  private start(): Worker {
+    const worker = new Worker(this.workerFile, { workerData: { role: 'parser' } satisfies WorkerSetup });
+    const fail = (cause: string) => this.worker === worker && this.fail(`could not be parsed (${cause})`);
+    worker.on('error', (error) => fail(messageOf(error)));
+    worker.on('exit', () => fail('the parser stopped'));
+    return worker.on('message', (result: Result) => {
+      if (this.worker !== worker) return;
+      this.tasks.shift()?.resolve(result);
+      this.watch();
+    });
+  }
+
+  private watch(): void {
+    clearTimeout(this.timer);
+    this.timer =
+      this.tasks.length > 0
+        ? setTimeout(() => this.fail('made the parser hang'), this.hangLimit)
+        : setTimeout(() => void this.stop(), IDLE_MILLISECONDS);
+  }
+
+  private fail(failure: string): void {
+    void this.stop();
+    const [culprit, ...rest] = this.tasks.splice(0);
+    culprit?.resolve({ failure });
+    for (const task of rest) this.add(task);
+  }
+}

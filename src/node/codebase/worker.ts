@@ -1,0 +1,38 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { parentPort, workerData, type MessagePort } from 'node:worker_threads';
+import { digestOf } from './cache';
+import { IndexService } from './indexService';
+import type { ParseRequest, ToIndex, WorkerSetup } from './messages';
+import { ParserPool } from './parserPool';
+import { StoredIndex } from './storedIndex';
+import { treeSitterOutliner } from './treeSitter';
+
+/** A rejection ends the thread on purpose: the runtime's memory cannot be trusted after a crash. */
+function serveParses(port: MessagePort): void {
+  const outline = treeSitterOutliner(path.join(__dirname, 'grammars'));
+  let queue = Promise.resolve();
+  port.on('message', (request: ParseRequest) => {
+    queue = queue.then(async () => port.postMessage(await outline(request.path, request.text)));
+    queue.catch(crash);
+  });
+}
+
+async function serveIndex(port: MessagePort, cacheFile: string): Promise<void> {
+  // Any change to how words are split or files are parsed changes this bundle, and so retires the cache.
+  const version = digestOf(fs.readFileSync(__filename)).toString('hex');
+  const stored = await StoredIndex.open(cacheFile, version, new ParserPool(__filename).outline);
+  const service = new IndexService(stored, (message) => port.postMessage(message));
+  port.on('message', (message: ToIndex) => service.receive(message));
+}
+
+/** An editor may start its threads with unhandled rejections turned into warnings. */
+function crash(error: unknown): void {
+  setImmediate(() => {
+    throw error;
+  });
+}
+
+const setup = workerData as WorkerSetup;
+if (parentPort && setup.role === 'parser') serveParses(parentPort);
+else if (parentPort && setup.role === 'index') serveIndex(parentPort, setup.cacheFile).catch(crash);
