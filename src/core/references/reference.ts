@@ -1,5 +1,5 @@
 import type { Codebase, RankedFile } from '../codebase/codebase';
-import type { Problem } from '../problems';
+import type { Place, Problem } from '../problems';
 import type { State } from '../state';
 import type { Gate } from '../workspace/gate';
 
@@ -18,6 +18,8 @@ export interface Reference {
   text: string;
   /** Where it starts in the message. */
   offset: number;
+  /** Set when a `context:` entry asks for it, and not the user. */
+  origin?: Place;
 }
 
 export interface WorkspaceFolder {
@@ -34,6 +36,8 @@ export interface ReferenceHost {
   codebase: Codebase;
   /** The model's window in tokens, when known. */
   window?: number;
+  /** Absolute paths that `@codebase` favours, besides the files that the message mentions. */
+  filesInPlay?: string[];
   signal?: AbortSignal;
 }
 
@@ -41,11 +45,16 @@ export interface Attachment {
   /** As written: the attachment's heading. */
   reference: string;
   kind: string;
+  /** The same for every spelling of one thing. */
+  key: string;
   state: State;
   /** What goes inside the fence. Empty unless it is sent. */
   content: string;
   /** The fence's language. */
   language?: string;
+  /** The file's line that `content` starts with. */
+  firstLine?: number;
+  /** With its heading and fence. */
   tokens: number;
   /** The real paths that it brings into play. */
   files: string[];
@@ -61,3 +70,9 @@ export interface ExpandedMessage {
   attachments: Attachment[];
   problems: Problem[];
 }
+
+/** A resolver's part of an attachment. It sets `reference`, `kind` or `key` only where it knows better than the text. */
+export type Resolved = Pick<Attachment, 'state'> & Partial<Omit<Attachment, 'tokens'>>;
+
+/** Undefined when the reference turns out to be plain text. `question` is the message without its references. */
+export type Resolver = (reference: Reference, host: ReferenceHost, question: string) => Promise<Resolved | undefined>;

@@ -1,0 +1,91 @@
+import { formatReference } from './format';
+import { mentionsIn } from './grammar';
+import { KINDS, kindNamed, type Kind } from './kinds';
+import { rank } from './matching';
+import { completePaths, type PathSources } from './pathCompletion';
+import type { ReferenceHost } from './reference';
+import { WIDE_PUNCTUATION } from './values';
+
+export interface CompletionItem {
+  label: string;
+  detail: string;
+  /** A codicon's name. */
+  icon: string;
+  /** Offsets of the matched letters in `label`. */
+  matches: number[];
+  /** The same for `detail`. */
+  detailMatches: number[];
+  /** Takes the place of the range. It ends with a space unless the list stays open. */
+  insert: string;
+  /** Whether to ask again straight after inserting it. */
+  keepOpen: boolean;
+}
+
+export interface Completions {
+  /** The range of the message to replace. */
+  start: number;
+  end: number;
+  items: CompletionItem[];
+}
+
+const MAX_ITEMS = 50;
+const MAX_TYPED = 300;
+const TYPED = new RegExp(
+  `^(?:(["'\`])((?:(?!\\1).)*)|([^\\s"'\`${WIDE_PUNCTUATION}][^\\s"\`${WIDE_PUNCTUATION}]*)?)$`,
+  'u',
+);
+const ENDS_IN_RANGE = /(?::|#L)[\d:L-]*$/;
+
+/** What can finish the reference that ends at `cursor`. Undefined when none is being typed. */
+export async function complete(
+  text: string,
+  cursor: number,
+  host: ReferenceHost,
+  paths: PathSources,
+): Promise<Completions | undefined> {
+  const start = mentionsIn(text).findLast(({ offset }) => offset < cursor)?.offset;
+  if (start === undefined || cursor - start > MAX_TYPED) return undefined;
+  const written = text.slice(start + 1, cursor);
+  const prefix = /^([a-z]+):/.exec(written)?.[1] ?? '';
+  const kind = kindNamed(prefix);
+  const match = TYPED.exec(kind ? written.slice(prefix.length + 1) : written);
+  if (!match) return undefined;
+  const [, quote, quoted, plain = ''] = match;
+  const typed = quoted ?? plain;
+  if (ENDS_IN_RANGE.test(plain)) return undefined;
+
+  let items: CompletionItem[];
+  if (prefix === 'file' || prefix === 'folder') items = await completePaths(typed, host, paths, prefix);
+  else if (kind) items = await valueItems(prefix, kind, typed, host);
+  else items = [...(quote ? [] : kindItems(typed)), ...(await completePaths(typed, host, paths))];
+  const end = quote && text[cursor] === quote ? cursor + 1 : cursor;
+  return { start, end, items: items.slice(0, MAX_ITEMS) };
+}
+
+function kindItems(typed: string): CompletionItem[] {
+  return Object.entries(KINDS)
+    .filter(([name, kind]) => kind.resolve && name.startsWith(typed.toLowerCase()))
+    .map(([name, { description, icon, standsAlone }]) => ({
+      label: standsAlone ? name : `${name}:`,
+      detail: description,
+      icon,
+      matches: Array.from(typed, (_, index) => index),
+      detailMatches: [],
+      insert: standsAlone ? `@${name} ` : `@${name}:`,
+      keepOpen: !standsAlone,
+    }));
+}
+
+async function valueItems(name: string, kind: Kind, typed: string, host: ReferenceHost): Promise<CompletionItem[]> {
+  // Whatever keeps the values from being listed is reported when the reference is resolved.
+  const values = (await kind.values?.(host, typed).catch(() => undefined)) ?? [];
+  return rank(typed, values, (value) => value).map(({ item, positions }) => ({
+    label: item,
+    detail: '',
+    icon: kind.icon,
+    matches: positions,
+    detailMatches: [],
+    insert: `${formatReference({ kind: name, value: item })} `,
+    keepOpen: false,
+  }));
+}

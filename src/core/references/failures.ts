@@ -1,0 +1,27 @@
+import { problem, type ProblemCode } from '../problems';
+import { refusalProblem, type Refusal } from '../workspace/gate';
+import { formatReference } from './format';
+import { nameOfPath, nearestTo } from './locate';
+import type { Reference, ReferenceHost, Resolved } from './reference';
+
+/** `reason` completes a sentence that starts with the reference, and ends with the remedy. */
+export const invalid = (reference: Reference, reason: string) => failure('reference.invalid', reference, reason);
+export const failed = (reference: Reference, reason: string) => failure('reference.failed', reference, reason);
+
+function failure(code: ProblemCode, { text, origin }: Reference, reason: string): Resolved {
+  return { state: 'unreadable', problems: [problem(code, `${text} ${reason}.`, origin)] };
+}
+
+/** The gate's refusal of a path. A missing one comes with the nearest name. */
+export async function refused(refusal: Refusal, reference: Reference, host: ReferenceHost): Promise<Resolved> {
+  const { state } = refusal;
+  const { text, origin } = reference;
+  const nearest = state === 'missing' ? await nearestTo(reference, host) : undefined;
+  if (!nearest) return { state, problems: [refusalProblem(refusal, text, origin)] };
+  const value = nameOfPath(host, nearest);
+  const fixes = origin ? undefined : [{ kind: 'replace' as const, text: formatReference({ ...reference, value }) }];
+  return {
+    state,
+    problems: [problem('file.missing', `${text} does not exist. Did you mean ${value}?`, origin, fixes)],
+  };
+}

@@ -1,0 +1,70 @@
+import { codeSpanEnds, paragraphsOf } from './code';
+import { kindNamed } from './kinds';
+import type { Reference } from './reference';
+import { CJK, matchAt, OPENING_AT, readValue, WIDE_PUNCTUATION, type Value } from './values';
+
+// Escapes and addresses are matched only to be stepped over.
+const TOKEN = new RegExp(`\\\\[\\\\\`]|://[^\\s\`${CJK}${WIDE_PUNCTUATION}]*|\`+|${OPENING_AT}`, 'gu');
+const NAME = /[a-z]+/y;
+const STARTS_WITH_CJK = new RegExp(`^[${CJK}]`, 'u');
+
+/** An `@` that starts a reference, or would if the user typed on. */
+export interface Mention {
+  offset: number;
+  reference?: Reference;
+}
+
+/** The references of a message, in order. Takes linear time. */
+export function parseReferences(message: string): Reference[] {
+  return mentionsIn(message).flatMap(({ reference }) => reference ?? []);
+}
+
+export function mentionsIn(message: string): Mention[] {
+  const mentions: Mention[] = [];
+  for (const { text, offset } of paragraphsOf(message)) {
+    if (!text.includes('@')) continue;
+    const endOfSpan = codeSpanEnds(text);
+    let next = 0;
+    for (let token; (token = matchAt(TOKEN, text, next));) {
+      const at = token.index;
+      next = at + token[0].length;
+      if (token[0].startsWith('`')) next = endOfSpan(at, token[0].length) ?? next;
+      if (token[0] !== '@') continue;
+      const read = readReference(text, next);
+      const mention: Mention = { offset: offset + at };
+      mentions.push(mention);
+      if (!read) continue;
+      const { end, ...parts } = read;
+      mention.reference = { ...parts, text: text.slice(at, end), offset: mention.offset };
+      next = end;
+    }
+  }
+  return mentions;
+}
+
+function readReference(text: string, start: number): (Value & { kind: string }) | undefined {
+  const name = matchAt(NAME, text, start)?.[0] ?? '';
+  const kind = kindNamed(name);
+  const afterName = start + name.length;
+  const alone = { kind: name, value: '', end: afterName };
+  if (kind && text[afterName] === ':') {
+    if (!kind.value) return alone;
+    const value = readValue(text, afterName + 1, kind.takesRange ?? false);
+    return value.value === '' && kind.standsAlone ? alone : { kind: name, ...value };
+  }
+  const path = readValue(text, start, true);
+  if (kind?.standsAlone && (path.end === afterName || STARTS_WITH_CJK.test(path.value.slice(name.length))))
+    return alone;
+  return /[\p{L}\p{N}]/u.test(path.value) ? { kind: 'path', ...path } : undefined;
+}
+
+/** The message with a space in place of each of `references`, which are in order. */
+export function withoutReferences(message: string, references: Reference[]): string {
+  let kept = '';
+  let copied = 0;
+  for (const { offset, text } of references) {
+    kept += `${message.slice(copied, offset)} `;
+    copied = offset + text.length;
+  }
+  return (kept + message.slice(copied)).trim();
+}

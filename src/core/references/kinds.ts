@@ -1,0 +1,69 @@
+import { resolveCodebase } from './kinds/codebase';
+import { listBranches, resolveDiff, resolveStaged } from './kinds/diff';
+import { resolveFile } from './kinds/file';
+import { resolveFolder } from './kinds/folder';
+import { resolveCommits } from './kinds/git';
+import { resolvePath } from './kinds/path';
+import type { ReferenceHost, Resolver } from './reference';
+
+export interface Kind {
+  /** What follows the colon, as help shows it. Absent when nothing does. */
+  value?: string;
+  /** Whether it is complete without a value. */
+  standsAlone?: boolean;
+  takesRange?: boolean;
+  /** Whether only the user may ask for it, and never a repository's `context:`. */
+  userOnly?: boolean;
+  description: string;
+  /** A codicon's name. */
+  icon: string;
+  /** Without one, the kind is reported as unavailable and the picker does not offer it. */
+  resolve?: Resolver;
+  /** Values for the picker, which filters them by what was typed. */
+  values?: (host: ReferenceHost, typed: string) => Promise<string[]>;
+}
+
+/** In the picker's order. */
+export const KINDS: Record<string, Kind> = {
+  file: {
+    value: 'PATH',
+    takesRange: true,
+    description: 'A file, or some of its lines',
+    icon: 'file',
+    resolve: resolveFile,
+  },
+  folder: { value: 'PATH', description: "A folder's tree", icon: 'folder', resolve: resolveFolder },
+  codebase: {
+    standsAlone: true,
+    description: 'The code that this message needs',
+    icon: 'search',
+    resolve: resolveCodebase,
+  },
+  diff: {
+    value: 'REF',
+    standsAlone: true,
+    description: 'Uncommitted work, or all since a branch',
+    icon: 'diff',
+    resolve: resolveDiff,
+    values: listBranches,
+  },
+  staged: { standsAlone: true, description: 'Staged changes', icon: 'diff-added', resolve: resolveStaged },
+  git: {
+    value: 'N',
+    description: 'The last commits',
+    icon: 'git-commit',
+    resolve: resolveCommits,
+    values: async (_, typed) => (typed ? [] : ['1', '3', '5', '10']),
+  },
+  symbol: { value: 'NAME', description: 'A function or class', icon: 'symbol-method' },
+  url: { value: 'URL', userOnly: true, description: 'A web page', icon: 'globe' },
+  selection: { standsAlone: true, description: "The editor's selection", icon: 'selection' },
+  problems: { standsAlone: true, description: 'Errors and warnings', icon: 'warning' },
+  terminal: { standsAlone: true, userOnly: true, description: 'The last command and its output', icon: 'terminal' },
+  chat: { value: 'TITLE', userOnly: true, description: 'An earlier conversation', icon: 'comment-discussion' },
+};
+
+export const kindNamed = (name: string): Kind | undefined => (Object.hasOwn(KINDS, name) ? KINDS[name] : undefined);
+
+export const resolverOf = (kind: string): Resolver | undefined =>
+  kind === 'path' ? resolvePath : kindNamed(kind)?.resolve;

@@ -1,0 +1,65 @@
+import { basename, extname } from 'pathe';
+import { plural } from '../../text';
+import type { Gate, GatedFile, Refusal } from '../../workspace/gate';
+import { REDACTION_MARKER } from '../../workspace/secrets';
+import type { FileInfo } from '../../workspace/workspace';
+import { invalid, refused } from '../failures';
+import { linesOf } from '../lines';
+import { locate } from '../locate';
+import type { Reference, Resolved, Resolver } from '../reference';
+import { readNotebook } from './notebook';
+
+export const resolveFile: Resolver = async (written, host) => {
+  const { path, reference } = await locate(written, host);
+  const { range } = reference;
+  if (range && range.start < 1) return invalid(reference, 'starts at line 0. Count lines from 1');
+  if (range && range.end < range.start) return invalid(reference, `is reversed. Write :${range.end}-${range.start}`);
+
+  const isNotebook = extname(path).toLowerCase() === '.ipynb';
+  const file: GatedFile | Refusal = await (isNotebook ? readNotebook(host.gate, path) : host.gate.read(path));
+  if (file.state === 'loaded') {
+    const resolved = excerpt(file, reference);
+    if (resolved.state !== 'loaded') return resolved;
+    return { ...resolved, reference: reference.text, language: isNotebook ? '' : languageOf(path) };
+  }
+  if (file.binary) return { ...describeBinary(host.gate, file.binary), reference: reference.text };
+  const verdict = await host.gate.judge(path);
+  if (verdict.state === 'allowed' && verdict.kind === 'directory') {
+    return refused({ state: 'unreadable', reason: 'is a folder. Use @folder: for its tree' }, reference, host);
+  }
+  return refused(file, reference, host);
+};
+
+function excerpt({ text, realPath, problems }: GatedFile, reference: Reference): Resolved {
+  const lines = linesOf(text);
+  const { start, end } = reference.range ?? { start: 1, end: Infinity };
+  if (start > Math.max(lines.length, 1)) {
+    return invalid(reference, `starts past the end: the file has ${plural(lines.length, 'line')}. Correct the range`);
+  }
+  const last = Math.min(end, lines.length);
+  const content = lines.slice(start - 1, last).join('\n');
+  return {
+    state: 'loaded',
+    key: `file:${realPath}:${start}-${last}`,
+    content: lines.length > 0 ? `${content}\n` : '',
+    firstLine: start,
+    files: [realPath],
+    problems: problems.filter(({ code, line = start }, index) => {
+      if (code !== 'secret.redacted' || (line >= start && line <= last)) return true;
+      // A key that starts above the range may reach into it.
+      const isLastAbove = line < start && (problems[index + 1]?.line ?? Infinity) >= start;
+      return isLastAbove && content.startsWith(REDACTION_MARKER);
+    }),
+  };
+}
+
+function describeBinary(gate: Gate, { realPath, size }: FileInfo): Resolved {
+  const content = `${gate.display(realPath)} is a binary file of ${plural(size, 'byte')}. Its content is not attached.`;
+  return { state: 'loaded', key: `file:${realPath}`, content, files: [realPath] };
+}
+
+function languageOf(path: string): string {
+  return (
+    /\.([a-z][a-z\d+#]{0,11})$|^(dockerfile|makefile)$/.exec(basename(path).toLowerCase())?.slice(1).join('') ?? ''
+  );
+}

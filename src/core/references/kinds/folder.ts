@@ -1,0 +1,38 @@
+import { plural } from '../../text';
+import type { Gate } from '../../workspace/gate';
+import { listFiles } from '../../workspace/listing';
+import { childOf } from '../../workspace/paths';
+import { invalid, refused } from '../failures';
+import { countLines } from '../lines';
+import { locate } from '../locate';
+import type { Resolver } from '../reference';
+import { outline, type Row } from './folderTree';
+
+const MAX_COUNTED_BYTES = 1024 * 1024;
+
+export const resolveFolder: Resolver = async (written, host) => {
+  const { gate, signal } = host;
+  const { path, reference } = await locate(written, host);
+  const folder = await gate.judge(path);
+  if (folder.state !== 'allowed') return refused(folder, reference, host);
+  if (folder.kind !== 'directory') return invalid(reference, 'is not a folder. Use @file: for a file');
+
+  const files = await listFiles(gate, folder.realPath, signal);
+  const lines = [`${gate.display(folder.realPath)}/ (${plural(files.length, 'file')})`];
+  for (const row of outline(files)) {
+    signal?.throwIfAborted();
+    lines.push('  '.repeat(row.depth + 1) + (await describe(gate, folder.realPath, row)));
+  }
+  return { state: 'loaded', reference: reference.text, key: `folder:${folder.realPath}`, content: lines.join('\n') };
+};
+
+async function describe(gate: Gate, folder: string, { label, file }: Row): Promise<string> {
+  if (file === undefined) return label;
+  const path = childOf(folder, file);
+  const verdict = await gate.judge(path);
+  if (verdict.state === 'allowed' && verdict.size > MAX_COUNTED_BYTES)
+    return `${label} (${plural(verdict.size, 'byte')})`;
+  const read = await gate.readUnredacted(path);
+  if (read.state === 'loaded') return `${label} (${plural(countLines(read.text), 'line')})`;
+  return `${label} (${read.binary ? 'binary' : read.state})`;
+}

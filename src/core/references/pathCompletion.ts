@@ -1,0 +1,78 @@
+import type { CompletionItem } from './completion';
+import { formatReference } from './format';
+import { nameOfPath } from './locate';
+import { rank, type Match } from './matching';
+import type { PathCatalog } from './pathCatalog';
+import type { PathEntry } from './pathIndex';
+import type { ReferenceHost } from './reference';
+
+export interface PathSources {
+  /** One for each workspace folder. */
+  catalogs: PathCatalog[];
+  /** The absolute paths of open and recent files, the most recent first. */
+  recent: string[];
+}
+
+interface Candidate extends PathEntry {
+  /** What a reference calls it. */
+  value: string;
+}
+
+const SHORTLIST = 300;
+const SHOWN = 50;
+const MAX_RECENT = 30;
+/** A bare `@` waits no longer than this for the first listing. */
+const FIRST_LIST_WAIT_MS = 30;
+/** Below this score a recent file's letters are too scattered to put it first. */
+const FAIR_MATCH = 0.3;
+
+export async function completePaths(
+  written: string,
+  host: ReferenceHost,
+  { catalogs, recent }: PathSources,
+  only?: 'file' | 'folder',
+): Promise<CompletionItem[]> {
+  const typed = written.replaceAll('\\', '/').replace(/^\.\//, '');
+  const wanted = ({ isFolder }: PathEntry) => !only || isFolder === (only === 'folder');
+  const listed: Candidate[] = [];
+  const shortlists = catalogs.map(async (catalog) => {
+    for (const { name, isFolder } of (await catalog.index()).shortlist(typed, SHORTLIST, wanted)) {
+      const path = catalog.folder + (catalog.prefix ? name.slice(catalog.prefix.length) : `/${name}`);
+      listed.push({ name, isFolder, value: catalog.prefix ? nameOfPath(host, path) : name });
+    }
+  });
+  const first = only === 'folder' ? [] : await recentMatches(typed, host, recent);
+  const all = Promise.all(shortlists);
+  await (typed || only ? all : Promise.race([all, new Promise((done) => setTimeout(done, FIRST_LIST_WAIT_MS))]));
+
+  const rest = rank(typed, listed, ({ name }) => name);
+  const byValue = new Map<string, Match<Candidate>>();
+  for (const match of [...first, ...rest]) if (!byValue.has(match.item.value)) byValue.set(match.item.value, match);
+  return [...byValue.values()].slice(0, SHOWN).map(itemOf);
+}
+
+async function recentMatches(typed: string, host: ReferenceHost, recent: string[]): Promise<Match<Candidate>[]> {
+  const { gate } = host;
+  const files = recent.filter((path) => gate.rootOf(path)).slice(0, MAX_RECENT);
+  const candidates = files.map((path) => {
+    const value = nameOfPath(host, path);
+    return { path, name: value, value, isFolder: false };
+  });
+  const matches = rank(typed, candidates, ({ name }) => name).filter(({ score }) => !typed || score >= FAIR_MATCH);
+  const verdicts = await Promise.all(matches.map(({ item }) => gate.judge(item.path)));
+  return matches.filter((_, index) => verdicts[index]?.state === 'allowed');
+}
+
+function itemOf({ item: { name, value, isFolder }, positions }: Match<Candidate>): CompletionItem {
+  const base = name.lastIndexOf('/') + 1;
+  const kind = isFolder ? 'folder' : 'file';
+  return {
+    label: name.slice(base),
+    detail: name.slice(0, Math.max(0, base - 1)),
+    icon: kind,
+    matches: positions.filter((at) => at >= base).map((at) => at - base),
+    detailMatches: positions.filter((at) => at < base - 1),
+    insert: `${formatReference({ kind, value })} `,
+    keepOpen: false,
+  };
+}

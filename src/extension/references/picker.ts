@@ -1,0 +1,67 @@
+import * as vscode from 'vscode';
+import { complete, type Completions } from '../../core/references/completion';
+import { PathCatalog } from '../../core/references/pathCatalog';
+import { pathOf } from '../workspace/buffers';
+import type { Project } from '../workspace/project';
+import type { Projects } from '../workspace/projects';
+import { referenceHost, type Codebases } from './host';
+
+const MAX_RECENT = 20;
+
+/** Answers the chat's `@` list. */
+export class Picker implements vscode.Disposable {
+  private catalogs: PathCatalog[] | undefined;
+  private visited: string[] = [];
+  private inTabs: string[] | undefined;
+  private readonly subscriptions: vscode.Disposable;
+
+  constructor(
+    private readonly projects: Projects,
+    private readonly codebases: Codebases,
+  ) {
+    this.subscriptions = vscode.Disposable.from(
+      projects.onDidChange(() => (this.catalogs = undefined)),
+      projects.onDidChangeFile(({ path, kind }) => {
+        if (kind !== 'edited') this.catalogs?.forEach((catalog) => catalog.notice(path, kind !== 'changed'));
+      }),
+      projects.onDidChangeActiveFile(() => this.noteActiveFile()),
+      vscode.window.tabGroups.onDidChangeTabs(() => (this.inTabs = undefined)),
+    );
+    this.noteActiveFile();
+  }
+
+  /** Undefined when no reference is being typed at `cursor`, or no folder is open. Answers may arrive out of order. */
+  async complete(text: string, cursor: number, primary: Project | undefined): Promise<Completions | undefined> {
+    const { projects } = this;
+    const project = primary ?? projects.active;
+    if (!project) return undefined;
+    this.catalogs ??= projects.all.map(
+      (each) => new PathCatalog(() => projects.gate(each), each.path, projects.all.length > 1 ? each.name : ''),
+    );
+    this.inTabs ??= filesInTabs();
+    const recent = [...new Set([...this.visited, ...this.inTabs])];
+    return complete(text, cursor, referenceHost(projects, this.codebases, project), {
+      catalogs: this.catalogs,
+      recent,
+    });
+  }
+
+  dispose(): void {
+    this.subscriptions.dispose();
+  }
+
+  private noteActiveFile(): void {
+    const { activeFile } = this.projects;
+    if (activeFile) this.visited = [...new Set([activeFile, ...this.visited])].slice(0, MAX_RECENT);
+  }
+}
+
+function filesInTabs(): string[] {
+  return vscode.window.tabGroups.all
+    .flatMap((group) => group.tabs)
+    .flatMap(({ input }) =>
+      input instanceof vscode.TabInputText || input instanceof vscode.TabInputNotebook ? input.uri : [],
+    )
+    .filter(({ scheme }) => scheme === 'file')
+    .map(pathOf);
+}
