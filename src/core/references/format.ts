@@ -15,9 +15,9 @@ export function fileReference(host: Pick<ReferenceHost, 'gate' | 'folders'>, fil
   return formatReference({ kind: 'file', value: nameOfPath(host, file), range });
 }
 
-// A leading quote could pair with one later in the sentence, and a final dot or colon could merge with what follows.
+// A leading quote or an open bracket could pair with one in the sentence, and some endings could merge with it.
 function isPlain(value: string): boolean {
-  return !/^'|[.$]$|:\d+$/.test(value) && readValue(`:${value}`, 1, true).value === value;
+  return !/^['@]|[.$]$/.test(value) && readValue(`${value})]}>`, 0, true).value === value;
 }
 
 function quoted(value: string): string {

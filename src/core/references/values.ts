@@ -8,7 +8,7 @@ export const OPENING_AT = String.raw`(?<![^\s(\[{<"'*,;${CJK}${WIDE_PUNCTUATION}
 const VALUE_END = new RegExp(`[\\s"\`${WIDE_PUNCTUATION}]|${OPENING_AT}`, 'gu');
 const QUOTED = /"([^"\r\n]*)"|'([^'\r\n]*)'|`([^`\r\n]*)`/y;
 // A JSON string, for a value with a line end or all three quotes.
-const ESCAPED = /\$("(?:[^"\\\r\n]|\\.){0,32768}")/y;
+const ESCAPED = /\$("(?:[ !#-[\]-\uffff]|\\["\\/bfnrt]|\\u[\da-fA-F]{4}){0,32768}")/y;
 const RANGE = String.raw`:(\d+)(?::\d+)?(?:[-–](\d+)(?::\d+)?)?|#L(\d+)(?:C\d+)?(?:-L?(\d+)(?:C\d+)?)?`;
 const RANGE_HERE = new RegExp(RANGE, 'y');
 const FINAL_RANGE = new RegExp(`(?:${RANGE})(?=$|[${CJK}])`, 'u');
@@ -44,12 +44,7 @@ function readQuoted(text: string, start: number): Value | undefined {
   const plain = matchAt(QUOTED, text, start);
   if (plain) return { value: plain[1] ?? plain[2] ?? plain[3] ?? '', end: start + plain[0].length };
   const escaped = matchAt(ESCAPED, text, start);
-  if (!escaped) return undefined;
-  try {
-    return { value: JSON.parse(escaped[1] ?? '') as string, end: start + escaped[0].length };
-  } catch {
-    return undefined;
-  }
+  return escaped ? { value: JSON.parse(escaped[1] ?? '') as string, end: start + escaped[0].length } : undefined;
 }
 
 function rangeOf(match: RegExpExecArray): LineRange {

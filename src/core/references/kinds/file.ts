@@ -1,4 +1,5 @@
 import { basename, extname } from 'pathe';
+import { problem } from '../../problems';
 import { plural } from '../../text';
 import type { Gate, GatedFile, Refusal } from '../../workspace/gate';
 import { REDACTION_MARKER } from '../../workspace/secrets';
@@ -55,7 +56,9 @@ function excerpt({ text, realPath, problems }: GatedFile, reference: Reference):
 
 function describeBinary(gate: Gate, { realPath, size }: FileInfo): Resolved {
   const content = `${gate.display(realPath)} is a binary file of ${plural(size, 'byte')}. Its content is not attached.`;
-  return { state: 'loaded', key: `file:${realPath}`, content, files: [realPath] };
+  const message = `${gate.display(realPath)} is a binary file, so only its name and size are sent. Name a text file instead.`;
+  const problems = [problem('file.encoding', message, gate.placeOf(realPath))];
+  return { state: 'loaded', key: `file:${realPath}`, content, files: [realPath], problems };
 }
 
 function languageOf(path: string): string {

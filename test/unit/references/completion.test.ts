@@ -1,0 +1,106 @@
+import { describe, expect, it } from 'vitest';
+import { complete } from '../../../src/core/references/completion';
+import { PathCatalog } from '../../../src/core/references/pathCatalog';
+import { Gate } from '../../../src/core/workspace/gate';
+import { diskProject } from '../support/diskProject';
+import { memoryGate } from '../support/memoryWorkspace';
+import { hostOf } from './support';
+
+const FILES = {
+  'src/main.ts': '',
+  'src/domain/user.ts': '',
+  'My App/é.md': '',
+  '.env': '',
+  '.gitignore': 'dist',
+  'dist/main.js': '',
+};
+
+/** `|` marks the cursor, which is otherwise at the end. */
+function pickerFor({ workspace, policy, root }, { recent = [], folders = [{ name: 'project', path: root }] } = {}) {
+  const gate = () => new Gate(workspace, policy);
+  const catalogs = folders.map(({ name, path }) => new PathCatalog(gate, path, folders.length > 1 ? name : ''));
+  const at = (text) =>
+    complete(text.replace('|', ''), `${text}|`.indexOf('|'), hostOf(gate(), { folders }), { catalogs, recent });
+  return { at, catalogs, inserts: async (text) => (await at(text))?.items.map(({ insert }) => insert.trim()) };
+}
+
+describe('completion', () => {
+  it.each([
+    ['@main', ['@file:src/main.ts', '@folder:src/domain', '@file:src/domain/user.ts']],
+    ['看@file:sdu', ['@file:src/domain/user.ts']],
+    ['@file:src\\ma|.ts', ['@file:src/main.ts', '@file:src/domain/user.ts']],
+    ['@folder:dom', ['@folder:src/domain']],
+    ['@file:"my app/e', ['@file:"My App/é.md"']],
+    ['@fo', ['@folder:']],
+    ['@.env', []],
+  ])('completes %s', async (text, expected) =>
+    expect(await pickerFor(memoryGate(FILES)).inserts(text)).toEqual(expected),
+  );
+
+  it.each(['plain', 'bob@ma', '@main ', '`@ma|`', '```\n@ma', '@file:src/main.ts:1', '@file:"src" a', '|@ma'])(
+    'offers nothing in %j',
+    async (text) => expect(await pickerFor(memoryGate(FILES)).at(text)).toBeUndefined(),
+  );
+
+  it('gives the range to replace and the matched letters', async () => {
+    expect(await pickerFor(memoryGate(FILES)).at('see @file:"dom/us|" now')).toMatchObject({
+      start: 4,
+      end: 18,
+      items: [
+        {
+          label: 'user.ts',
+          matches: [0, 1],
+          detail: 'src/domain',
+          detailMatches: [4, 5, 6],
+          icon: 'file',
+          keepOpen: false,
+        },
+      ],
+    });
+  });
+
+  it('starts with the kinds and then the recent files that the gate allows', async () => {
+    const recent = ['.env', 'src/domain/user.ts', 'gone.ts', 'src/main.ts'].map((name) => `/project/${name}`);
+    const inserts = await pickerFor(memoryGate(FILES), { recent }).inserts('@');
+    expect(inserts[0]).toBe('@file:');
+    expect(inserts.filter((insert) => /^@file:./.test(insert)).slice(0, 2)).toEqual([
+      '@file:src/domain/user.ts',
+      '@file:src/main.ts',
+    ]);
+  });
+
+  it('finds the exact name among thousands of looser matches', async () => {
+    const files = Object.fromEntries(Array.from({ length: 2000 }, (_, n) => [`u${n}s_e_r.ts`, '']));
+    const inserts = await pickerFor(memoryGate({ ...files, 'a/long/way/down/user.ts': '' })).inserts('@user');
+    expect(inserts[0]).toBe('@file:a/long/way/down/user.ts');
+  });
+
+  it('covers all workspace folders', async () => {
+    const gate = memoryGate({ 'a.ts': '', '/other/a.ts': '' }, { otherRoots: ['/other'] });
+    const folders = [
+      { name: 'web', path: '/project' },
+      { name: 'api', path: '/other' },
+    ];
+    expect((await pickerFor(gate, { folders }).inserts('@a.ts')).sort()).toEqual(['@file:api/a.ts', '@file:web/a.ts']);
+  });
+
+  it('follows new, deleted and newly forbidden files', async () => {
+    const gate = memoryGate(FILES);
+    const { inserts, catalogs } = pickerFor(gate);
+    await inserts('@main');
+    for (const name of ['lib/new.ts', 'dist/new.ts']) gate.workspace.write(name, '');
+    gate.workspace.remove('src/domain');
+    for (const name of ['lib', 'dist/new.ts', 'src/domain']) catalogs[0].notice(`/project/${name}`, true);
+    expect((await inserts('@file:.ts')).sort()).toEqual(['@file:lib/new.ts', '@file:src/main.ts']);
+    gate.workspace.write('.hermesignore', 'lib');
+    catalogs[0].notice('/project/.hermesignore', false);
+    expect(await inserts('@file:.ts')).toEqual(['@file:src/main.ts']);
+  });
+
+  it('completes branches after @diff:', async () => {
+    const project = diskProject({ a: '' });
+    project.commit();
+    project.git('branch', 'feature/login');
+    expect(await pickerFor(project.gate()).inserts('@diff:log')).toEqual(['@diff:feature/login']);
+  });
+});
