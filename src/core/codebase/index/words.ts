@@ -33,7 +33,7 @@ function pairsIn(run: string): string[] {
 /** Strips English inflection only: a full stemmer merges words that code keeps apart, such as `general` and `generator`. */
 function stem(part: string): string {
   const word = part.toLowerCase();
-  if (word.length < 4) return word;
+  if (word.length < 4 || word.length > LONGEST_WORD) return word;
   const singular = word.replace(/(?<=..)ie[sd]$/, 'y').replace(/(?<![su])s$/, '');
   const root = /^(.*[aeiouy].*?)(?:ing|(?<!e)ed|(?<=..[ts])ion)$/.exec(singular)?.[1];
   const base = root && root.length > 2 ? root.replace(/(?<=..)([^aeioulsfz])\1$/, '$1') : singular;

@@ -22,7 +22,6 @@ const FILE_SHARE = 1 / 10;
 const FILE_MINIMUM = 70;
 
 const EXCERPTS_HEADING = 'Best matches:\n';
-const MAP_HEADING = 'Files, most relevant first, with the line of each definition:\n';
 
 /** Lays out one ranking: excerpts, the map and the folders. */
 export class MapRenderer {
@@ -51,12 +50,14 @@ export class MapRenderer {
   private async layOut(budget: number): Promise<string> {
     const { count } = this;
     for (const file of this.opened.values()) file?.shown.clear();
-    const frame = count(`${MAP_HEADING}${fenced('')}\n`) + 2;
+    const order = this.ranking.terms.size > 0 ? 'best match' : 'most central';
+    const heading = `Files, ${order} first, with the line of each definition:\n`;
+    const frame = count(`${heading}${fenced('')}\n`) + 2;
     const spare = budget - frame - this.reservedFrom(0);
     const folders = renderFolders(this.index.paths, Math.min(spare, budget * FOLDERS_SHARE), count);
     const excerpts = await this.excerpts(Math.min(spare - count(folders), budget * EXCERPTS_SHARE));
     const map = await this.map(budget - frame - count(folders) - count(excerpts));
-    return [excerpts, map && `${MAP_HEADING}${fenced(map)}\n`, folders].filter(Boolean).join('\n');
+    return [excerpts, map && `${heading}${fenced(map)}\n`, folders].filter(Boolean).join('\n');
   }
 
   private async excerpts(budget: number): Promise<string> {
