@@ -65,3 +65,13 @@ export function distinctProblems(problems: Problem[]): Problem[] {
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }
+
+/** `path:line: severity code message` */
+export function formatProblem({ path, line, severity, code, message }: Problem): string {
+  return `${path ? `${path}:${line ?? 1}: ` : ''}${severity} ${code} ${message}`;
+}
+
+/** The fields that the command line and the library promise. */
+export function reportedProblem({ code, severity, message, path, line }: Problem): Problem {
+  return { code, severity, message, path, line };
+}

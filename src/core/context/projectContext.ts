@@ -1,4 +1,5 @@
 import type { Place, Problem } from '../problems';
+import type { LineRange } from '../references/reference';
 import type { State } from '../state';
 
 /** The user's choices for a workspace. Plain data, kept in the editor's storage. */
@@ -25,6 +26,8 @@ export interface Source {
   path: string;
   /** Absolute. */
   file: string;
+  /** Set once the file was opened. */
+  realPath?: string;
   state: State;
   reason: string;
   /** What it adds to the prompt, with its includes. */
@@ -35,12 +38,14 @@ export interface Source {
 }
 
 export interface Include extends Source {
+  /** The path or glob after the `@`. */
+  written: string;
   /** Where it is asked for. */
   at: Required<Place>;
 }
 
 /** One entry of `context:` in a `.hermes.md`, with globs expanded. */
-export type ContextEntry = { at: Place } & ({ file: string } | { reference: string });
+export type ContextEntry = { at: Place } & ({ file: string; range?: LineRange } | { reference: string });
 
 /** The merged frontmatter of the `.hermes.md` files that apply. */
 export interface ProjectConfig {

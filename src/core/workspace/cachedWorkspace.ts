@@ -35,11 +35,6 @@ export class CachedWorkspace implements Workspace {
     return this.stats.has(path) || [...this.realPaths.values()].includes(path);
   }
 
-  /** Every path that was looked at, with the targets of links. */
-  paths(): string[] {
-    return [...new Set([...this.stats.keys(), ...this.realPaths.values()])];
-  }
-
   /** Forgets `changed` and all below it. Returns whether any answer may now differ. */
   invalidate(changed: string, existenceChanged = true): boolean {
     const isAffected = (path: string) => isInside(changed, path, this.ignoresCase);
@@ -59,9 +54,5 @@ export class CachedWorkspace implements Workspace {
       this.stats.delete(above);
     }
     return dropped;
-  }
-
-  clear(): void {
-    for (const entries of [this.stats, this.contents, this.listings, this.realPaths]) entries.clear();
   }
 }

@@ -1,0 +1,53 @@
+import { dirname } from 'pathe';
+import { problem, type Problem } from '../problems';
+import { parseReferences } from '../references/grammar';
+import { plural } from '../text';
+import { unreadProblems, type ContextDocument } from './document';
+import type { IncludeGraph } from './includeGraph';
+import type { ContextEntry } from './projectContext';
+import { MAX_GLOB_MATCHES, resolveTargets } from './targets';
+
+/** The `context:` entries of one `.hermes.md`. Files go through the gate and the scanner like includes. */
+export async function readContextEntries(graph: IncludeGraph, { header, realPath }: ContextDocument) {
+  const { gate } = graph;
+  const entries: ContextEntry[] = [];
+  const problems: Problem[] = [];
+
+  for (const { text, line } of header.values('context') ?? []) {
+    const at = { ...gate.placeOf(realPath), line };
+    const reference = text.startsWith('@') ? parseReferences(text)[0] : undefined;
+    if (reference?.kind === 'url') {
+      problems.push(
+        problem(
+          'reference.invalid',
+          '"context" cannot fetch a URL. Save the page in the project, or mention it in the chat.',
+          at,
+        ),
+      );
+      continue;
+    }
+    if (reference && !['file', 'folder', 'path'].includes(reference.kind)) {
+      entries.push({ reference: text, at });
+      continue;
+    }
+
+    const written = reference?.value ?? text;
+    const { targets, omitted } = await resolveTargets(gate, [dirname(realPath)], written, realPath);
+    if (omitted > 0) {
+      problems.push(
+        problem(
+          'budget.exceeded',
+          `${written} matches ${plural(omitted, 'more file')} than the limit of ${MAX_GLOB_MATCHES}. Narrow the pattern.`,
+          at,
+        ),
+      );
+    }
+    for (const target of targets) {
+      const read = target.refusal ?? (target.isDirectory ? undefined : await graph.read(target.file));
+      const isAttachable = !read || read.state === 'loaded' || (read.state !== 'blocked' && read.binary);
+      if (isAttachable) entries.push({ file: target.realPath ?? target.file, range: reference?.range, at });
+      else problems.push(...unreadProblems(read, target.written, at));
+    }
+  }
+  return { entries, problems };
+}

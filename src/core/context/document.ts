@@ -1,0 +1,87 @@
+import { remember } from '../memoize';
+import { problem, type Place, type Problem } from '../problems';
+import { refusalProblem, type Gate, type Refusal } from '../workspace/gate';
+import { formatOf } from './formats';
+import { splitFrontmatter, type SplitText } from './frontmatter';
+import { Header } from './header';
+import { scanForInjection, type Finding } from './scanner';
+
+/** A context file or an included file that passed the gate and the scanner. */
+export interface ContextDocument extends SplitText {
+  state: 'loaded';
+  /** The path that led here, which decides its format. */
+  file: string;
+  realPath: string;
+  problems: Problem[];
+}
+
+export interface Blocked {
+  state: 'blocked';
+  realPath: string;
+  finding: string;
+  reason: string;
+  problems: Problem[];
+}
+
+export type Unread = Refusal | Blocked;
+
+export interface ReadingOptions {
+  loadAnyway?: Record<string, string>;
+  scan?: (text: string, path: string) => Finding[];
+  truncate?: (text: string, path: string) => string;
+}
+
+/** Reads each file of one load once. */
+export class DocumentReader {
+  private readonly documents = new Map<string, Promise<ContextDocument | Unread>>();
+
+  constructor(
+    readonly gate: Gate,
+    private readonly options: ReadingOptions = {},
+  ) {}
+
+  read(file: string): Promise<ContextDocument | Unread> {
+    return remember(this.documents, file, () => this.open(file));
+  }
+
+  private async open(file: string): Promise<ContextDocument | Unread> {
+    const { scan = scanForInjection, truncate, loadAnyway } = this.options;
+    const read = await this.gate.read(file);
+    if (read.state !== 'loaded') return read;
+    const { realPath, text, unredacted } = read;
+    const path = this.gate.display(realPath);
+    const place = { path, file: realPath };
+
+    const findings = scan(unredacted, path);
+    if (findings[0] && loadAnyway?.[realPath] !== (await fingerprintOf(unredacted))) {
+      const { finding, line } = findings[0];
+      const problems = findings.map((found) => blockedProblem(found, place));
+      return { state: 'blocked', realPath, finding, reason: `holds ${finding} at line ${line}`, problems };
+    }
+
+    // A YAML or data file may start with `---` too.
+    const mayHaveHeader = /\.(mdc?|mdx|markdown)$/i.test(file) || formatOf(file) !== undefined;
+    const split = mayHaveHeader ? await splitFrontmatter(text) : { header: new Header(), body: text, bodyLine: 1 };
+    const faults = split.header.faults.map(({ line, message }) =>
+      problem('frontmatter.invalid', message, { ...place, line }),
+    );
+    const body = truncate ? truncate(split.body, path) : split.body;
+    return { state: 'loaded', file, realPath, ...split, body, problems: [...read.problems, ...faults] };
+  }
+}
+
+function blockedProblem({ finding, line }: Finding, place: { path: string; file: string }): Problem {
+  const message = `${place.path} is not loaded: it holds ${finding}. Reword the line, or choose "Load anyway" in the editor.`;
+  return problem('injection.blocked', message, { ...place, line }, [{ kind: 'loadAnyway', file: place.file }]);
+}
+
+/** `name` is the path as written, and `place` the line that asks for the file. */
+export function unreadProblems(unread: Unread, name: string, place: Place): Problem[] {
+  return unread.state === 'blocked' ? unread.problems : [refusalProblem(unread, name, place)];
+}
+
+/** "Load anyway" holds for this exact content. */
+export async function fingerprintOf(text: string): Promise<string> {
+  const digest = await crypto.subtle.digest('SHA-256', new TextEncoder().encode(text));
+  return Array.from(new Uint8Array(digest), (byte) => byte.toString(16).padStart(2, '0')).join('');
+}

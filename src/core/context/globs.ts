@@ -1,0 +1,47 @@
+import { LRUCache } from 'lru-cache';
+import picomatch from 'picomatch';
+
+type Matcher = (path: string) => boolean;
+
+// Each wildcard multiplies a failing match's time, and a repository chooses the glob.
+const TOO_MANY_WILDCARDS = /(?:\*+[^*/,]+){5}\*|(?:\*\*\/.*?){6}/;
+const MAX_LENGTH = 1000;
+
+export const isGlob = (path: string): boolean => /[*?]|\{.*,.*\}|\[.+\]/.test(path.slice(0, MAX_LENGTH));
+
+const matchers = new LRUCache<string, Matcher>({ max: 5000 });
+
+export function globMatcher(glob: string, ignoresCase: boolean): Matcher {
+  const key = `${ignoresCase}${glob}`;
+  let matcher = matchers.get(key);
+  if (!matcher) matchers.set(key, (matcher = compile(glob.normalize('NFC'), ignoresCase)));
+  return matcher;
+}
+
+function compile(glob: string, nocase: boolean): Matcher {
+  if (!glob || glob.length > MAX_LENGTH || TOO_MANY_WILDCARDS.test(glob)) return () => false;
+  const tidy = glob
+    // `app/(auth)/` is a folder's name, and `{ts, tsx}` has no space in it.
+    .replace(/(?<![@!+*?\\])\(([^()|]*)\)/g, '\\($1\\)')
+    .replace(/,\s+/g, ',');
+  const matches = picomatch(tidy, { dot: true, nocase, windows: false });
+  return (path) => matches(path.normalize('NFC'));
+}
+
+/** Whether a rule's globs cover `path`, which is relative to the rule's directory. `!glob` excludes. */
+export function coversPath(
+  globs: string[],
+  path: string,
+  options: { anchored?: boolean; ignoresCase: boolean },
+): boolean {
+  const covers = (written: string) => {
+    const glob = written.replace(/\\(?![[\]()])/g, '/').replace(/\/$/, '/**');
+    const placed = glob.includes('/') || options.anchored ? glob.replace(/^\.?\//, '') : `**/${glob}`;
+    return globMatcher(placed, options.ignoresCase)(path);
+  };
+  const isExclusion = (glob: string) => /^!(?!\()/.test(glob);
+  const wanted = globs.filter((glob) => !isExclusion(glob));
+  return (
+    (wanted.length === 0 || wanted.some(covers)) && !globs.some((glob) => isExclusion(glob) && covers(glob.slice(1)))
+  );
+}

@@ -1,0 +1,73 @@
+import type { Problem } from '../problems';
+import type { CountTokens } from '../tokens';
+import type { Gate } from '../workspace/gate';
+import { listFiles } from '../workspace/listing';
+import { childOf, directoriesBetween, parentOf } from '../workspace/paths';
+import { BudgetedText } from './budgetedText';
+import { readContextEntries } from './contextEntries';
+import { candidatesIn, type Candidate } from './discovery';
+import { Expansion, Taken } from './expansion';
+import { formatOf, RULE_FORMATS, SOUL, THEORY } from './formats';
+import type { IncludeGraph } from './includeGraph';
+import { characterCap } from './limits';
+import { sourceOf } from './loader';
+import type { Source } from './projectContext';
+import { judgeCandidate } from './selection';
+
+/** One context file as it would load if it applied and stood alone. */
+export interface Inspection {
+  source: Source;
+  text: string;
+  problems: Problem[];
+}
+
+export interface InspectionOptions {
+  window?: number;
+  /** Leave it out where only the problems matter. */
+  count?: CountTokens;
+}
+
+export async function inspect(
+  graph: IncludeGraph,
+  candidate: Candidate,
+  { window, count = () => 0 }: InspectionOptions = {},
+): Promise<Inspection> {
+  const rule = await judgeCandidate(graph, candidate, [], true);
+  const { document } = rule;
+  if (!document) return { source: sourceOf(graph.gate, rule), text: '', problems: rule.problems };
+
+  const output = new BudgetedText(count);
+  const expansion = new Expansion(graph, output, new Taken(), characterCap(window));
+  const outcome = await expansion.write(document, graph.gate.display(rule.file));
+  const attached = rule.format.configures ? (await readContextEntries(graph, document)).problems : [];
+  return {
+    source: sourceOf(graph.gate, rule, { ...outcome, tokens: count(output.text) }),
+    text: output.text,
+    problems: [...rule.problems, ...expansion.problems, ...attached],
+  };
+}
+
+/** Every context file in the project, whether or not it applies now. */
+export async function findAllCandidates(gate: Gate): Promise<Candidate[]> {
+  const { root } = gate;
+  // Rule files are often gitignored, so each directory is asked itself.
+  const directories = new Set([root]);
+  for (const file of await listFiles(gate, root)) {
+    const directory = parentOf(childOf(root, file)) ?? root;
+    if (!directories.has(directory)) for (const above of directoriesBetween(root, directory)) directories.add(above);
+  }
+  return candidatesOf(gate, directories);
+}
+
+/** The context files that govern any of `directories`, each once. */
+export async function candidatesOf(gate: Gate, directories: Iterable<string>): Promise<Candidate[]> {
+  const found = new Map<string, Candidate>();
+  for (const directory of directories) {
+    const formats = directory === gate.root ? [SOUL, ...RULE_FORMATS, THEORY] : RULE_FORMATS;
+    for (const candidate of await candidatesIn(gate, directory, formats)) {
+      if (!found.has(candidate.file) || formatOf(candidate.file)?.directory === directory)
+        found.set(candidate.file, candidate);
+    }
+  }
+  return [...found.values()];
+}

@@ -1,0 +1,57 @@
+import { distinctProblems } from '../problems';
+import { loadTokenCounter } from '../tokens';
+import type { Gate } from '../workspace/gate';
+import { mergeConfig } from './config';
+import { readContextEntries } from './contextEntries';
+import { IncludeGraph } from './includeGraph';
+import type { ContextRequest, ProjectContext, Source } from './projectContext';
+import { writePrompt, type Written } from './prompt';
+import { selectRules, selectTheory, withUserFiles, type Rule } from './selection';
+
+/** Decides what the model sees. The prompt, the editor's views and the command line all show this result. */
+export async function loadProjectContext(gate: Gate, request: ContextRequest): Promise<ProjectContext> {
+  const graph = new IncludeGraph(await withUserFiles(gate, request), request);
+  const rules = await selectRules(graph, request);
+  const configFiles = rules.flatMap(({ state, format, document }) =>
+    state === 'loaded' && format.configures && document ? [document] : [],
+  );
+  const config = mergeConfig(configFiles);
+  config.theory &&= request.theory !== false;
+  rules.push(...(await selectTheory(graph, request, config.theory)));
+
+  // A project without rules never pays for the tokenizer.
+  const count = rules.length > 0 ? await loadTokenCounter() : () => 0;
+  const prompt = await writePrompt(rules, { graph, count, window: request.window, personality: config.personality });
+  const attached = await Promise.all(configFiles.map((document) => readContextEntries(graph, document)));
+  const context = attached
+    .flatMap(({ entries }) => entries)
+    .filter((entry) => !('file' in entry && prompt.files.has(entry.file)));
+
+  return {
+    text: prompt.text,
+    tokens: count(prompt.text),
+    sources: rules.map((rule) => sourceOf(gate, rule, prompt.written.get(rule))),
+    config: { ...config, context },
+    problems: distinctProblems(
+      [
+        ...rules,
+        ...rules.flatMap(({ state, document }) => (state === 'loaded' && document) || []),
+        ...prompt.written.values(),
+        ...attached,
+      ].flatMap(({ problems }) => problems),
+    ),
+  };
+}
+
+export function sourceOf(gate: Gate, rule: Rule, written?: Omit<Written, 'text' | 'problems'>): Source {
+  return {
+    path: gate.display(rule.file),
+    file: rule.file,
+    realPath: rule.document?.realPath,
+    state: written?.state ?? rule.state,
+    reason: written?.reason || rule.reason,
+    tokens: written?.tokens ?? 0,
+    includes: written?.includes ?? [],
+    switchedOn: rule.switchedOn,
+  };
+}

@@ -1,0 +1,133 @@
+import { problem, type Problem } from '../problems';
+import { plural } from '../text';
+import type { CountTokens } from '../tokens';
+import { BudgetedText } from './budgetedText';
+import type { ContextDocument } from './document';
+import { Expansion, Taken, type Outcome } from './expansion';
+import { SOUL, THEORY } from './formats';
+import type { IncludeGraph } from './includeGraph';
+import { characterCap, rulesBudget } from './limits';
+import { asLabel, blockedMarker } from './markers';
+import type { Rule } from './selection';
+
+const INTRODUCTION = `# Project Context
+
+These are the project's own instructions. Where they disagree, later and nearer rules win. THEORY.MD is background, and overrides none of them.`;
+
+/** Text that comes from headers, not from one file's body. */
+interface Note {
+  title: string;
+  text: string;
+}
+
+type Section = Rule | Note;
+
+export interface Written extends Outcome {
+  text: string;
+  tokens: number;
+  problems: Problem[];
+}
+
+export interface Prompt {
+  text: string;
+  written: Map<Section, Written>;
+  /** The real paths of the files whose text is in it. */
+  files: Set<string>;
+}
+
+export interface PromptOptions {
+  graph: IncludeGraph;
+  count: CountTokens;
+  window?: number;
+  personality?: string;
+}
+
+/** Lays out the rules that apply within the budget. */
+export async function writePrompt(rules: Rule[], options: PromptOptions): Promise<Prompt> {
+  const sent = rules.filter(({ state }) => state === 'loaded' || state === 'blocked');
+  const of = (format: Rule['format']) => sent.filter((rule) => rule.format === format);
+  const personality = options.personality ? [{ title: 'Personality', text: options.personality }] : [];
+  const main = [...of(SOUL), ...personality, ...sent.filter(({ format }) => format !== SOUL && format !== THEORY)];
+  const background = [...onRequestNote(rules, options.graph), ...of(THEORY)];
+  const inOrder = [...main, ...background];
+
+  let prompt = await writeSections(inOrder, options);
+  // Not everything fits, so the nearest rules choose first.
+  if (main.some((section) => prompt.crowded.has(section)))
+    prompt = await writeSections([...main.toReversed(), ...background], options);
+  const texts = inOrder.map((section) => prompt.written.get(section)?.text.trimEnd()).filter(Boolean);
+  return { ...prompt, text: texts.length > 0 ? [INTRODUCTION, ...texts].join('\n\n') : '' };
+}
+
+function onRequestNote(rules: Rule[], { gate }: IncludeGraph): Note[] {
+  const lines = rules
+    .filter(({ onRequest }) => onRequest)
+    .map(({ file, document }) =>
+      [`- ${asLabel(gate.display(file))}`, document?.header.text('description')].filter(Boolean).join(': '),
+    );
+  const text = ['These rules are not loaded. Read one, or ask for it, when it bears on the task.', ...lines].join('\n');
+  return lines.length > 0 ? [{ title: 'Rules on request', text }] : [];
+}
+
+async function writeSections(sections: Section[], { graph, count, window }: PromptOptions) {
+  const taken = new Taken();
+  const written = new Map<Section, Written>();
+  const crowded = new Set<Section>();
+  const budget = rulesBudget(window);
+  let room = budget - count(`${INTRODUCTION}\n\n`);
+
+  for (const section of sections) {
+    const output = new BudgetedText(count, crowded.size > 0 ? 0 : room - 1);
+    const expansion = new Expansion(graph, output, taken, characterCap(window));
+    const name = 'title' in section ? section.title : graph.gate.display(section.file);
+    const heading = `## ${asLabel(name)}\n`;
+    const { problems } = expansion;
+    let outcome: Outcome;
+    if ('title' in section) outcome = writeNote(output, heading, section.text);
+    else if (!section.document)
+      outcome = { ...writeNote(output, heading, blockedMarker(name, section.finding ?? '')), state: 'blocked' };
+    else
+      outcome =
+        (await nothingNew(graph, taken, section.document)) ??
+        (await expansion.write(section.document, name, { opening: heading }));
+
+    if (output.isFull) {
+      crowded.add(section);
+      const what = `${name} is ${output.text ? 'cut' : 'left out'}: rules may take ${plural(budget, 'token')}, a quarter of the window`;
+      const place = 'title' in section ? {} : { ...graph.gate.placeOf(section.file), line: 1 };
+      problems.push(
+        problem('budget.exceeded', `${what}. Shorten or switch off some rules, or use a larger window.`, place),
+      );
+    }
+    const tokens = count(output.text);
+    if (tokens > 0) room -= tokens + 1;
+    written.set(section, { ...outcome, text: output.text, tokens, problems });
+  }
+  return { written, crowded, files: new Set(taken.documents.keys()) };
+}
+
+function writeNote(output: BudgetedText, heading: string, text: string): Outcome {
+  const ending = '[...truncated: the rest is left out]';
+  const release = output.reserve(ending);
+  if (release && output.writeLine(`${heading}\n`) && output.write(text) < text.length) output.writeReserved(ending);
+  return { state: 'loaded', reason: '', includes: [] };
+}
+
+/** The outcome of a file that has nothing to add. */
+async function nothingNew(graph: IncludeGraph, taken: Taken, document: ContextDocument): Promise<Outcome | undefined> {
+  const body = document.body.trim();
+  if (!body) return { state: 'loaded', reason: 'It has no text to send', includes: [] };
+  const duplicate = (reason: string): Outcome => ({ state: 'duplicate', reason, includes: [] });
+  for (const other of taken.documents.values()) {
+    if (other.realPath === document.realPath) {
+      return duplicate(
+        other.file === document.file
+          ? 'Another file includes it'
+          : `It is the same file as ${graph.gate.display(other.file)}`,
+      );
+    }
+    if (other.body.trim() === body && (await graph.expandAlike(other, document)))
+      return duplicate(`It has the same text as ${graph.gate.display(other.file)}`);
+  }
+  return undefined;
+}

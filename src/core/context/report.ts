@@ -1,0 +1,61 @@
+import { fenced, plural } from '../text';
+import { formatTokens } from '../tokens';
+import { formatProblem, type Problem } from '../problems';
+import type { ShownContext } from './attachments';
+import type { Source } from './projectContext';
+
+/** Keeps foreign text from becoming a link, markup or another table cell. */
+export const escapeMarkdown = (text: string): string => text.replace(/\s+/g, ' ').replace(/[\\`*[\]<|]/g, '\\$&');
+
+/** The document behind "Show Project Context": every source, then the exact text. */
+export function contextReport(context: ShownContext, filesInPlay: string[], window?: number): string {
+  const rows = [
+    ...sourceRows(context.sources),
+    ...context.attachments.map(({ reference, state, tokens }) => [
+      reference,
+      state,
+      String(tokens),
+      'Attached by "context"',
+    ]),
+  ];
+  const limit = window ? `a window of ${plural(window, 'token')}` : 'a window of unknown size';
+  return (
+    [
+      '# What the model gets',
+      `${formatTokens(context.tokens)}, for ${limit}. Files in play: ${filesInPlay.map(escapeMarkdown).join(', ') || 'none'}.`,
+      rows.length > 0
+        ? table(['Source', 'State', 'Tokens', 'Reason'], rows)
+        : 'No context file applies. Run "Hermes: Create .hermes.md" to draft one.',
+      ...problemList(context.problems),
+      ...(context.text ? ['## Exact text', fenced(context.text, 'markdown')] : []),
+    ].join('\n\n') + '\n'
+  );
+}
+
+function sourceRows(sources: Source[], depth = 0): string[][] {
+  return sources.flatMap(({ path, state, tokens, reason, includes }) => [
+    ['↳ '.repeat(depth) + path, state, String(tokens), reason],
+    ...sourceRows(includes, depth + 1),
+  ]);
+}
+
+function problemList(problems: Problem[]): string[] {
+  return problems.length > 0
+    ? ['## Problems', problems.map((found) => `- ${escapeMarkdown(formatProblem(found))}`).join('\n')]
+    : [];
+}
+
+/** Padded, because it is read as text. */
+function table(header: string[], body: string[][]): string {
+  const rows = [header, ...body].map((row) => row.map(escapeMarkdown));
+  const widths = header.map((_, column) =>
+    rows.reduce((most, row) => Math.min(60, Math.max(most, row[column]?.length ?? 0)), 3),
+  );
+  const lines = rows.map((row) => row.map((cell, column) => cell.padEnd(widths[column] ?? 0)));
+  lines.splice(
+    1,
+    0,
+    widths.map((width) => '-'.repeat(width)),
+  );
+  return lines.map((cells) => `| ${cells.join(' | ')} |`).join('\n');
+}

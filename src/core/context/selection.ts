@@ -1,0 +1,147 @@
+import type { Problem } from '../problems';
+import type { State } from '../state';
+import { Gate } from '../workspace/gate';
+import { childOf, isInside, relativeInside } from '../workspace/paths';
+import { flagProblems } from './config';
+import { candidatesIn, directoriesAbove, placesInPlay, type Candidate } from './discovery';
+import { unreadProblems, type ContextDocument } from './document';
+import { scopeOf, SOUL, THEORY } from './formats';
+import { coversPath } from './globs';
+import type { IncludeGraph } from './includeGraph';
+import type { ContextRequest } from './projectContext';
+
+/** A candidate, judged. It applies when its state is `loaded`. */
+export interface Rule extends Candidate {
+  state: State;
+  reason: string;
+  document?: ContextDocument;
+  /** Listed for the model, which may ask for it. */
+  onRequest?: boolean;
+  /** What the scanner found. */
+  finding?: string;
+  switchedOn: boolean;
+  problems: Problem[];
+}
+
+const inactive = (rule: Rule, reason: string): Rule => ({
+  ...rule,
+  state: 'inactive',
+  reason,
+  onRequest: false,
+  finding: undefined,
+  problems: [],
+});
+
+/** The user's own files, which need no approval: their SOUL.md, and Claude's rules once they are switched on. */
+export async function withUserFiles(gate: Gate, { switches }: Pick<ContextRequest, 'switches'>): Promise<Gate> {
+  if (gate.policy.restricted) return gate;
+  const own = userCandidates(gate).filter(({ file, format }) => format === SOUL || switches?.[file]);
+  const found = await Promise.all(own.map(({ file }) => gate.workspace.stat(file)));
+  const approved = found.flatMap((info) => (info?.kind === 'file' ? [info.realPath] : []));
+  return approved.length > 0
+    ? new Gate(gate.workspace, { ...gate.policy, approved: [...(gate.policy.approved ?? []), ...approved] })
+    : gate;
+}
+
+function userCandidates({ workspace, root }: Gate): Candidate[] {
+  return [
+    { file: childOf(workspace.hermesHome, 'SOUL.md'), format: SOUL, directory: root },
+    { file: childOf(workspace.home, '.claude/CLAUDE.md'), format: { path: 'CLAUDE.md' }, directory: root },
+  ];
+}
+
+/** Finds every candidate, in loading order, and decides which of them apply. THEORY.MD is judged apart. */
+export async function selectRules(graph: IncludeGraph, request: ContextRequest): Promise<Rule[]> {
+  const { gate } = graph;
+  const inPlay = await placesInPlay(gate, request.folder, request.filesInPlay ?? []);
+  const judge = (candidate: Candidate, onByDefault = true) =>
+    judgeCandidate(graph, candidate, inPlay.files, request.switches?.[candidate.file] ?? onByDefault);
+
+  const souls = await Promise.all((await candidatesIn(gate, gate.root, [SOUL])).map((soul) => judge(soul)));
+  const general = [...souls];
+  for (const candidate of gate.policy.restricted ? [] : userCandidates(gate)) {
+    if (!(await gate.workspace.stat(candidate.file)) || isInside(gate.root, candidate.file)) continue;
+    const rule = await judge(candidate, candidate.format === SOUL);
+    const isReplaced = candidate.format === SOUL && souls.some(({ switchedOn }) => switchedOn);
+    general.push(isReplaced ? inactive(rule, "Replaced by the project's SOUL.md") : rule);
+  }
+
+  const candidates = new Map<string, Candidate>();
+  for (const directory of await directoriesAbove(gate, request.folder, [request.folder, ...inPlay.directories])) {
+    for (const candidate of await candidatesIn(gate, directory)) {
+      if (!candidates.has(candidate.file)) candidates.set(candidate.file, candidate);
+    }
+  }
+  const rules = await Promise.all([...candidates.values()].map((candidate) => judge(candidate)));
+  return [...general, ...withoutOverridden(gate, rules, inPlay.directories)];
+}
+
+export async function selectTheory(graph: IncludeGraph, request: ContextRequest, isWanted: boolean): Promise<Rule[]> {
+  const candidates = await candidatesIn(graph.gate, graph.gate.root, [THEORY]);
+  const rules = await Promise.all(
+    candidates.map((theory) => judgeCandidate(graph, theory, [], request.switches?.[theory.file] ?? true)),
+  );
+  if (request.theory === false) return rules.map((rule) => inactive(rule, 'The setting hermesContext.theory is off'));
+  return isWanted ? rules : rules.map((rule) => inactive(rule, '.hermes.md says "theory: false"'));
+}
+
+export async function judgeCandidate(
+  graph: IncludeGraph,
+  candidate: Candidate,
+  filesInPlay: string[],
+  switchedOn: boolean,
+): Promise<Rule> {
+  const { gate } = graph;
+  const { file, format, directory } = candidate;
+  const rule: Rule = { ...candidate, switchedOn, state: 'loaded', reason: 'Always applies', problems: [] };
+  if (!switchedOn) return inactive(rule, 'Switched off');
+
+  const document = await graph.read(file);
+  if (document.state !== 'loaded') {
+    const problems = unreadProblems(document, gate.display(file), { ...gate.placeOf(file), line: 1 });
+    const finding = document.state === 'blocked' ? document.finding : undefined;
+    return { ...rule, state: document.state, reason: `It ${document.reason}`, finding, problems };
+  }
+  rule.document = document;
+  rule.problems = flagProblems(gate, document, format.keys);
+
+  const scope = scopeOf(format, document.header);
+  if (scope.applies === 'onRequest')
+    return { ...rule, state: 'inactive', reason: 'On request: mention it, or the model may read it', onRequest: true };
+  if (scope.applies !== 'matching')
+    return directory === gate.root ? rule : { ...rule, reason: `Applies in ${gate.display(directory)}` };
+
+  const { ignoresCase } = gate.workspace;
+  const match = filesInPlay.find((path) => {
+    const relative = relativeInside(directory, path, ignoresCase);
+    return relative && coversPath(scope.globs, relative, { anchored: scope.anchored, ignoresCase });
+  });
+  const globs = scope.globs.join(', ');
+  if (match) return { ...rule, reason: `${gate.display(match)} matches ${globs}` };
+  return { ...rule, state: 'inactive', reason: `No file in play matches ${globs}` };
+}
+
+/** Applies `AGENTS.override.md` and `inherit: false`. */
+function withoutOverridden(gate: Gate, rules: Rule[], targets: string[]): Rule[] {
+  const applying = rules.filter(({ state }) => state === 'loaded');
+  const replacements = applying.filter(({ format }) => format.replaces);
+  const barriers = applying.filter(
+    ({ format, document }) => format.configures && document?.header.flag('inherit') === false,
+  );
+
+  return rules.map((rule) => {
+    const replacement = replacements.find(
+      ({ format, directory }) => format.replaces === rule.format.path && directory === rule.directory,
+    );
+    if (replacement) return inactive(rule, `Replaced by ${gate.display(replacement.file)}`);
+    // A rule stays while it governs any place in play that no barrier shields.
+    const below = barriers.filter(
+      ({ directory }) => directory !== rule.directory && isInside(rule.directory, directory),
+    );
+    const isShielded = (target: string) =>
+      !isInside(rule.directory, target) || below.some(({ directory }) => isInside(directory, target));
+    return below[0] && targets.every(isShielded)
+      ? inactive(rule, `${gate.display(below[0].file)} says "inherit: false"`)
+      : rule;
+  });
+}
