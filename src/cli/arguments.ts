@@ -1,0 +1,64 @@
+import fs from 'node:fs';
+import { parseArgs } from 'node:util';
+import { messageOf } from '../core/problems';
+
+export const USAGE = `Usage: hermes-context COMMAND [OPTIONS]
+
+Commands:
+  show [--for PATH]...          Print the project context. Each PATH is a file in play.
+  expand [MESSAGE]              Print MESSAGE, or standard input, with its @ references attached.
+  map [--tokens N] [QUESTION]   Print what @codebase would attach. "-" reads the question from standard input.
+  check                         List the problems of every context file. Exits with 1 on an error.
+
+Options:
+  --cwd DIR            The workspace folder (default: the current one)
+  --window TOKENS      The model's context window
+  --trust PATH         Allow a file or folder outside the project (repeatable)
+  --allow-local-urls   Let @url fetch loopback and private addresses
+  --json               Print one JSON object
+  --help, --version`;
+
+/** A wrong call. */
+export class UsageError extends Error {}
+
+const OPTIONS = {
+  for: { type: 'string', multiple: true },
+  tokens: { type: 'string' },
+  cwd: { type: 'string', default: '.' },
+  window: { type: 'string' },
+  trust: { type: 'string', multiple: true },
+  'allow-local-urls': { type: 'boolean', default: false },
+  json: { type: 'boolean' },
+  help: { type: 'boolean', short: 'h' },
+  version: { type: 'boolean' },
+} as const;
+
+export type Call = ReturnType<typeof parseCall>;
+
+export function parseCall(args: string[]) {
+  const { values, positionals } = parseOrExplain(args);
+  const [command, ...words] = positionals;
+  if (values.for && command !== 'show') throw new UsageError('--for goes with "show" only.');
+  if (values.tokens && command !== 'map') throw new UsageError('--tokens goes with "map" only.');
+  if (words.length > 0 && (command === 'show' || command === 'check')) {
+    throw new UsageError(`"${command}" takes no argument. Use --cwd to name the folder.`);
+  }
+  if (!fs.existsSync(values.cwd) || !fs.statSync(values.cwd).isDirectory())
+    throw new UsageError(`--cwd: ${values.cwd} is not a folder.`);
+  return { ...values, command, words, tokens: count('tokens', values.tokens), window: count('window', values.window) };
+}
+
+function parseOrExplain(args: string[]) {
+  try {
+    return parseArgs({ args, options: OPTIONS, allowPositionals: true });
+  } catch (error) {
+    throw new UsageError(messageOf(error));
+  }
+}
+
+function count(option: string, written: string | undefined): number | undefined {
+  if (written === undefined) return undefined;
+  if (!/^[1-9]\d{0,9}$/.test(written))
+    throw new UsageError(`--${option} takes a whole number above 0, not "${written}".`);
+  return Number(written);
+}

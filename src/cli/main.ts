@@ -1,0 +1,43 @@
+#!/usr/bin/env node
+import { version } from '../../package.json';
+import { formatProblem, messageOf, reportedProblem } from '../core/problems';
+import { Gate } from '../core/workspace/gate';
+import { findProjectRoot } from '../core/workspace/projectRoot';
+import { createDiskWorkspace, realPathOf } from '../node/diskWorkspace';
+import { parseCall, USAGE, UsageError } from './arguments';
+import { COMMANDS, type Result } from './commands';
+
+async function run(args: string[]): Promise<number> {
+  const call = parseCall(args);
+  if (call.help || call.version) {
+    console.log(call.help ? USAGE : version);
+    return 0;
+  }
+  const command = COMMANDS.get(call.command ?? '');
+  if (!command) throw new UsageError(call.command ? `There is no command "${call.command}".` : 'Name a command.');
+
+  const workspace = createDiskWorkspace({ blocking: true });
+  const folder = realPathOf(call.cwd);
+  const root = await findProjectRoot(workspace, folder);
+  const result = await command(call, new Gate(workspace, { root, approved: call.trust?.map(realPathOf) }), folder);
+  if (call.json) console.log(JSON.stringify({ ...result, problems: result.problems.map(reportedProblem) }));
+  else print(result);
+  return call.command === 'check' && result.problems.some(({ severity }) => severity === 'error') ? 1 : 0;
+}
+
+function print({ text, problems }: Result): void {
+  if (text) console.log(text);
+  for (const found of problems) {
+    const remedy = found.fixes?.some(({ kind }) => kind === 'approve') ? ' Here, pass --trust PATH.' : '';
+    // A file's name must not be able to drive the terminal.
+    console.error(formatProblem(found).replace(/\p{Cc}/gu, ' ') + remedy);
+  }
+}
+
+run(process.argv.slice(2)).then(
+  (status) => (process.exitCode = status),
+  (error) => {
+    console.error(`hermes-context: ${messageOf(error)}${error instanceof UsageError ? ' Try --help.' : ''}`);
+    process.exitCode = error instanceof UsageError ? 2 : 1;
+  },
+);
