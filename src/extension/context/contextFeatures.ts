@@ -1,0 +1,41 @@
+import * as vscode from 'vscode';
+import type { Focus } from '../workspace/focus';
+import type { Projects } from '../workspace/projects';
+import { registerApprovals } from './approvals';
+import { registerCodeLens } from './codeLens';
+import { registerCompletion } from './completion';
+import { ContextService } from './contextService';
+import { registerCreateHermesFile } from './createHermesFile';
+import { registerDiagnostics } from './diagnostics';
+import { registerDocuments, type HostFactory } from './documents';
+import { registerHover } from './hover';
+import { registerLinks } from './links';
+import { watchOutsideFiles } from './outsideWatchers';
+import { registerQuickFixes } from './quickFixes';
+import { registerRename } from './rename';
+import { registerStatusBar } from './statusBar';
+import { registerTree } from './tree';
+
+const FEATURES = [
+  registerDiagnostics,
+  registerQuickFixes,
+  registerHover,
+  registerCodeLens,
+  registerLinks,
+  registerCompletion,
+  registerRename,
+  registerTree,
+  registerStatusBar,
+  watchOutsideFiles,
+];
+
+export function registerContextFeatures(projects: Projects, focus: Focus, hostOf: HostFactory): vscode.Disposable {
+  const service = new ContextService(projects, focus);
+  return vscode.Disposable.from(
+    service,
+    registerApprovals(projects),
+    registerCreateHermesFile(projects),
+    registerDocuments(service, hostOf),
+    ...FEATURES.map((register) => register(service)),
+  );
+}

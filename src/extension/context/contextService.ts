@@ -1,0 +1,172 @@
+import * as vscode from 'vscode';
+import { formatOf } from '../../core/context/formats';
+import { IncludeGraph } from '../../core/context/includeGraph';
+import { inspect, type Inspection } from '../../core/context/inspection';
+import { loadProjectContext } from '../../core/context/loader';
+import { flattenSources, type ProjectContext, type Source } from '../../core/context/projectContext';
+import { withUserFiles } from '../../core/context/selection';
+import { isSent } from '../../core/state';
+import { loadTokenCounter } from '../../core/tokens';
+import { CachedWorkspace } from '../../core/workspace/cachedWorkspace';
+import type { Gate } from '../../core/workspace/gate';
+import { batched } from '../batched';
+import { pathOfDocument } from '../workspace/buffers';
+import type { Focus } from '../workspace/focus';
+import type { Project } from '../workspace/project';
+import type { FileChange, Projects } from '../workspace/projects';
+import { ProjectSurvey } from './projectSurvey';
+
+/** What the next request would load. */
+export interface LiveContext extends ProjectContext {
+  project: Project;
+  filesInPlay: string[];
+  window?: number;
+}
+
+const REFRESH_DELAY = 60;
+const SEARCH_DELAY = 1500;
+// Past this many events in a burst, as in a branch switch, starting afresh is cheaper.
+const BURST = 100;
+
+/** The loader's results, kept current for the editor's views. Nothing is loaded until one of them asks. */
+export class ContextService implements vscode.Disposable {
+  private cache;
+  private surveys: ProjectSurvey[] = [];
+  private liveContext?: Promise<LiveContext | undefined>;
+  private inspections?: Promise<Inspection[]>;
+  private eventsInBurst = 0;
+
+  private readonly changed = new vscode.EventEmitter<void>();
+  readonly onDidChange = this.changed.event;
+  private readonly announce = batched(REFRESH_DELAY, () => {
+    this.eventsInBurst = 0;
+    this.changed.fire();
+  });
+  private readonly searchAgain = batched(SEARCH_DELAY, () => {
+    for (const survey of this.surveys) survey.searchAgain();
+    this.outdate();
+  });
+  private readonly subscriptions: vscode.Disposable[];
+
+  constructor(
+    readonly projects: Projects,
+    private readonly focus: Focus,
+  ) {
+    this.cache = new CachedWorkspace(projects.workspace);
+    this.reload();
+    this.subscriptions = [
+      this.announce,
+      this.searchAgain,
+      projects.onDidChange(() => this.reload()),
+      projects.onDidChangeFile((change) => this.follow(change)),
+      projects.onDidChangeActiveFile(() => this.outdate()),
+      focus.onDidChange(() => this.forgetAll()),
+      // Watchers miss what happens behind links and in excluded folders.
+      vscode.window.onDidChangeWindowState(({ focused }) => focused && this.forgetAll()),
+    ];
+  }
+
+  /** Whether anything has asked for the live context yet. */
+  hasLoaded = false;
+
+  live(): Promise<LiveContext | undefined> {
+    this.hasLoaded = true;
+    return (this.liveContext ??= this.load());
+  }
+
+  /** Every context file of every folder, without tokens. */
+  survey(): Promise<Inspection[]> {
+    const run = async (survey: ProjectSurvey) =>
+      survey.run(await this.graphOf(survey.project), this.focus.current.window);
+    return (this.inspections ??= Promise.all(this.surveys.map(run)).then((all) => all.flat()));
+  }
+
+  /** The loader's view of a document. Undefined unless it is a context file, or one includes it. */
+  async sourceOf(document: vscode.TextDocument): Promise<Source | undefined> {
+    const path = pathOfDocument(document);
+    if (this.surveys.filter((survey) => survey.notice(path)).length > 0) this.outdate();
+    const isThis = (source: Source) => (source.realPath ?? source.file) === path;
+    const isSurveyed = flattenSources((await this.survey()).map(({ source }) => source)).some(isThis);
+    if (!isSurveyed && !formatOf(path) && !this.hasLoaded) return undefined;
+
+    const live = flattenSources((await this.live())?.sources ?? []).filter(isThis);
+    if (!isSurveyed && live.length === 0) return undefined;
+    const sent = live.find(({ state }) => isSent(state));
+    if (sent) return sent;
+    const alone = (await this.inspect(path))?.source;
+    return (
+      alone && {
+        ...alone,
+        state: live[0]?.state ?? 'inactive',
+        reason: live[0]?.reason ?? 'It does not apply to the files in play',
+      }
+    );
+  }
+
+  /** One file as it would load alone, with tokens. */
+  async inspect(file: string): Promise<Inspection | undefined> {
+    const project = this.projects.holding(file) ?? this.projects.active;
+    if (!project) return undefined;
+    const { format, directory } = formatOf(file) ?? { format: { path: '' }, directory: project.root };
+    const options = { window: this.focus.current.window, count: await loadTokenCounter() };
+    return inspect(await this.graphOf(project), { file, format, directory }, options);
+  }
+
+  /** A gate that answers from the cache. */
+  gate(project: Project): Gate {
+    return this.projects.gate(project, this.cache);
+  }
+
+  reload(): void {
+    this.surveys = this.projects.all.map((project) => new ProjectSurvey(project));
+    this.forgetAll();
+  }
+
+  dispose(): void {
+    vscode.Disposable.from(...this.subscriptions).dispose();
+  }
+
+  private async load(): Promise<LiveContext | undefined> {
+    const { project = this.projects.active, filesInPlay: mentioned, window } = this.focus.current;
+    if (!project) return undefined;
+    const filesInPlay = [...new Set([...mentioned, this.projects.activeFile ?? []].flat())];
+    const context = await loadProjectContext(
+      this.gate(project),
+      this.projects.contextRequest(project, filesInPlay, window),
+    );
+    return { ...context, project, filesInPlay, window };
+  }
+
+  private async graphOf(project: Project): Promise<IncludeGraph> {
+    const request = this.projects.contextRequest(project, []);
+    return new IncludeGraph(await withUserFiles(this.gate(project), request), request);
+  }
+
+  private follow({ path, kind }: FileChange): void {
+    if (kind === 'edited') {
+      if (!this.cache.knows(path)) return;
+      for (const survey of this.surveys) survey.forgetEdited(path);
+      return this.outdate();
+    }
+    if (/\/\.git\//.test(path)) return;
+    const isNewPlace = kind === 'created' && this.surveys.filter((survey) => survey.notice(path)).length > 0;
+    // A folder that is moved in may come as one event.
+    if (kind === 'created' && !/[^/]\.\w+$|\/node_modules\//.test(path)) this.searchAgain();
+    if (++this.eventsInBurst > BURST) return this.forgetAll();
+    if (this.cache.invalidate(path, kind !== 'changed') || isNewPlace) {
+      for (const survey of this.surveys) survey.forgetAll();
+      this.outdate();
+    }
+  }
+
+  private forgetAll(): void {
+    this.cache = new CachedWorkspace(this.projects.workspace);
+    for (const survey of this.surveys) survey.forgetAll();
+    this.outdate();
+  }
+
+  private outdate(): void {
+    this.liveContext = this.inspections = undefined;
+    this.announce();
+  }
+}

@@ -1,0 +1,54 @@
+import { basename } from 'pathe';
+import * as vscode from 'vscode';
+import { withAttachments } from '../../core/context/attachments';
+import { contextReport } from '../../core/context/report';
+import type { ReferenceHost } from '../../core/references/reference';
+import { command } from '../log';
+import type { Project } from '../workspace/project';
+import type { ContextService } from './contextService';
+
+export type HostFactory = (project: Project, window?: number) => ReferenceHost;
+
+const SCHEME = 'hermes-context';
+const REPORT = vscode.Uri.from({ scheme: SCHEME, path: '/Project Context.md' });
+
+/** The read-only, live documents: the whole context, and one file expanded. */
+export function registerDocuments(service: ContextService, hostOf: HostFactory): vscode.Disposable {
+  async function report(): Promise<string> {
+    const live = await service.live();
+    if (!live) return 'No folder is open, so there is no project context. Open a folder to load its rules.\n';
+    const host = hostOf(live.project, live.window);
+    const inPlay = live.filesInPlay.map((file) => host.gate.display(file));
+    return contextReport(await withAttachments(live, host), inPlay, live.window);
+  }
+
+  async function expanded(file: string): Promise<string> {
+    const inspection = await service.inspect(file);
+    return inspection?.source.realPath
+      ? inspection.text
+      : `This file does not load. ${inspection?.source.reason ?? 'No folder is open'}.\n`;
+  }
+
+  async function show(uri: vscode.Uri): Promise<void> {
+    changed.fire(uri);
+    const viewColumn =
+      vscode.window.activeTextEditor?.document.uri.scheme === 'file' ? vscode.ViewColumn.Beside : undefined;
+    await vscode.window.showTextDocument(uri, { viewColumn, preview: false });
+  }
+
+  const changed = new vscode.EventEmitter<vscode.Uri>();
+  return vscode.Disposable.from(
+    vscode.workspace.registerTextDocumentContentProvider(SCHEME, {
+      onDidChange: changed.event,
+      provideTextDocumentContent: ({ query }) => (query ? expanded(query) : report()),
+    }),
+    service.onDidChange(() => {
+      for (const { uri } of vscode.workspace.textDocuments) if (uri.scheme === SCHEME) changed.fire(uri);
+    }),
+    command('showProjectContext', () => show(REPORT)),
+    command('showExpanded', (file: string) =>
+      show(REPORT.with({ path: `/${basename(file)} (expanded).md`, query: file })),
+    ),
+    command('reloadProjectContext', () => service.reload()),
+  );
+}

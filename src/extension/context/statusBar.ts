@@ -1,0 +1,34 @@
+import * as vscode from 'vscode';
+import { flattenSources } from '../../core/context/projectContext';
+import { isSent } from '../../core/state';
+import { plural } from '../../core/text';
+import { formatTokens } from '../../core/tokens';
+import { logFailure } from '../log';
+import type { ContextService } from './contextService';
+
+export function registerStatusBar(service: ContextService): vscode.Disposable {
+  const item = vscode.window.createStatusBarItem('hermesContext.total', vscode.StatusBarAlignment.Right, 90);
+  item.name = 'Hermes Context';
+  item.command = 'hermesContext.showProjectContext';
+  let latest = 0;
+
+  async function update(): Promise<void> {
+    const run = ++latest;
+    // Counting loads the tokenizer, which an idle window should not pay for.
+    const live = service.hasLoaded || service.projects.activeFile ? await service.live() : undefined;
+    if (run !== latest) return;
+    if (!live?.sources.length) return item.hide();
+    const files = flattenSources(live.sources).filter(({ state }) => isSent(state)).length;
+    const problems = live.problems.filter(({ severity }) => severity !== 'hint').length;
+    const label = `Hermes project context: ${formatTokens(live.tokens)} from ${plural(files, 'file')}, ${plural(problems, 'problem')}`;
+    item.text = `$(book) ${formatTokens(live.tokens)}${problems > 0 ? ` $(warning) ${problems}` : ''}`;
+    item.tooltip = label;
+    item.accessibilityInformation = { label };
+    item.show();
+  }
+
+  return vscode.Disposable.from(
+    item,
+    service.onDidChange(() => update().catch(logFailure('Counting the context'))),
+  );
+}

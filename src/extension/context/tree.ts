@@ -1,0 +1,74 @@
+import * as vscode from 'vscode';
+import type { ContextEntry, Source } from '../../core/context/projectContext';
+import { isSent, type State } from '../../core/state';
+import { formatTokens } from '../../core/tokens';
+import { logFailure } from '../log';
+import type { ContextService } from './contextService';
+
+const ICONS: Record<State, [icon: string, color?: string]> = {
+  loaded: ['pass', 'testing.iconPassed'],
+  truncated: ['warning', 'list.warningForeground'],
+  inactive: ['circle-large-outline', 'disabledForeground'],
+  duplicate: ['copy', 'disabledForeground'],
+  blocked: ['shield', 'list.errorForeground'],
+  untrusted: ['workspace-untrusted', 'list.warningForeground'],
+  forbidden: ['lock', 'list.errorForeground'],
+  missing: ['error', 'list.errorForeground'],
+  unreadable: ['error', 'list.errorForeground'],
+  'over-budget': ['warning', 'list.warningForeground'],
+};
+
+type Row = Source | ContextEntry;
+
+/** The Project Context view: every source with its state, and a switch. */
+export function registerTree(service: ContextService): vscode.Disposable {
+  const { projects } = service;
+  const opening = (file: string) => ({ title: 'Open', command: 'vscode.open', arguments: [projects.uriOf(file)] });
+  const { Checked, Unchecked } = vscode.TreeItemCheckboxState;
+
+  function sourceItem({ path, file, realPath, state, reason, tokens, includes, switchedOn }: Source): vscode.TreeItem {
+    const [icon, color] = ICONS[state];
+    const description = !isSent(state)
+      ? `${state} · ${reason}`
+      : `${formatTokens(tokens)}${state === 'truncated' ? ' · truncated' : ''}`;
+    return {
+      label: path,
+      description,
+      tooltip: `${path}: ${state}. ${reason}.`,
+      iconPath: new vscode.ThemeIcon(icon, color ? new vscode.ThemeColor(color) : undefined),
+      collapsibleState: includes.length > 0 ? vscode.TreeItemCollapsibleState.Expanded : undefined,
+      checkboxState: switchedOn === undefined ? undefined : switchedOn ? Checked : Unchecked,
+      command: realPath || state === 'blocked' || state === 'inactive' ? opening(realPath ?? file) : undefined,
+    };
+  }
+
+  function entryItem(entry: ContextEntry): vscode.TreeItem {
+    return {
+      label: 'file' in entry ? vscode.workspace.asRelativePath(projects.uriOf(entry.file)) : entry.reference,
+      description: `attached by ${entry.at.path}`,
+      iconPath: new vscode.ThemeIcon('pinned'),
+      command: entry.at.file ? opening(entry.at.file) : undefined,
+    };
+  }
+
+  const view = vscode.window.createTreeView<Row>('hermesContext.sources', {
+    manageCheckboxStateManually: true,
+    treeDataProvider: {
+      onDidChangeTreeData: service.onDidChange,
+      getTreeItem: (row) => ('state' in row ? sourceItem(row) : entryItem(row)),
+      async getChildren(row) {
+        if (row) return 'state' in row ? row.includes : [];
+        const live = await service.live();
+        view.description = live?.tokens ? formatTokens(live.tokens) : undefined;
+        return live ? [...live.sources, ...live.config.context] : [];
+      },
+    },
+  });
+
+  view.onDidChangeCheckboxState(({ items }) => {
+    const switches = { ...projects.choices.current.switches };
+    for (const [row, state] of items) if ('state' in row) switches[row.file] = state === Checked;
+    projects.choices.update({ switches }).catch(logFailure('Storing a switch'));
+  });
+  return view;
+}
