@@ -1,0 +1,79 @@
+import type { Chip, ModelLabel, Notice, TurnView } from '../../protocol';
+import type { FailureKind, Part } from './backend';
+import type { Section } from './sections';
+
+/** Plain data that survives JSON. Raise the version with any change that an older reader would misread. */
+export interface Conversation {
+  version: 1;
+  id: string;
+  /** The primary folder's real path, fixed by the first request. */
+  folder?: string;
+  /** Every file that has been in play, so that a rule which has applied keeps applying. */
+  filesInPlay: string[];
+  turns: Turn[];
+  /** Each distinct section that was sent. Requests repeat one another, so turns hold indexes into this. */
+  sections: Section[];
+}
+
+export interface Turn {
+  id: string;
+  /** As typed. */
+  text: string;
+  status: TurnView['status'];
+  attachments: Chip[];
+  notices: Notice[];
+  /** In the order they came, with tool calls, their results and a provider's opaque blocks. */
+  reply: Part[];
+  sent?: Sent;
+  usage?: { inputTokens?: number; outputTokens?: number };
+  failure?: Failure;
+}
+
+export interface Sent {
+  model: ModelLabel;
+  /** The whole request. */
+  sections: number[];
+  /** This turn's own message: what was typed, then each attachment. */
+  message: number[];
+  /** What was wrong with the rules at the time. */
+  ruleNotices: Notice[];
+  replyTokens: number;
+  tokens: number;
+}
+
+export interface Failure {
+  kind: FailureKind | 'internal';
+  message: string;
+}
+
+export const newConversation = (id: string): Conversation => ({
+  version: 1,
+  id,
+  filesInPlay: [],
+  turns: [],
+  sections: [],
+});
+
+export const newTurn = (id: string, text: string): Turn => ({
+  id,
+  text,
+  status: 'running',
+  attachments: [],
+  notices: [],
+  reply: [],
+});
+
+export const sectionsAt = ({ sections }: Conversation, indexes: number[]): Section[] =>
+  indexes.flatMap((index) => sections[index] ?? []);
+
+/** Stores the sections that are new, and returns the index of each. */
+export function keepSections(conversation: Conversation, sections: Section[]): number[] {
+  const kept = conversation.sections;
+  return sections.map((section) => {
+    const index = kept.findLastIndex((other) => other === section || isSame(other, section));
+    return index < 0 ? kept.push(section) - 1 : index;
+  });
+}
+
+const isSame = (a: Section, b: Section): boolean =>
+  a.label === b.label && a.tokens === b.tokens && JSON.stringify(a) === JSON.stringify(b);

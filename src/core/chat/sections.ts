@@ -1,0 +1,61 @@
+import type { CountTokens } from '../tokens';
+import type { ModelMessage, ModelRequest, Part } from './backend';
+
+/** A named piece of a request. The request is nothing but its sections joined, so Preview cannot differ from it. */
+export interface Section {
+  role: 'system' | 'user' | 'assistant';
+  label: string;
+  part: Part;
+  tokens: number;
+}
+
+export const SEPARATOR = '\n\n';
+// What a chat template or a separator adds around a section.
+const FRAMING_TOKENS = 4;
+const IMAGE_TOKENS = 1600;
+
+export function textOf(part: Part): string {
+  if (part.type === 'image') return `[${part.mediaType}]`;
+  return part.type === 'toolCall' ? `${part.name}(${part.input})` : part.text;
+}
+
+export function section(role: Section['role'], label: string, content: string | Part, count: CountTokens): Section {
+  const part: Part = typeof content === 'string' ? { type: 'text', text: content } : content;
+  return { role, label, part, tokens: (part.type === 'image' ? IMAGE_TOKENS : count(textOf(part))) + FRAMING_TOKENS };
+}
+
+export const tokensOf = (items: { tokens: number }[]): number => items.reduce((sum, { tokens }) => sum + tokens, 0);
+
+/** Where a labelled piece of a text starts: just after a blank line. */
+export interface Cut {
+  label: string;
+  offset: number;
+}
+
+/** Sections that join back into exactly `text`. A cut that is out of order or not after a blank line is passed over. */
+export function cutIntoSections(role: Section['role'], label: string, text: string, cuts: Cut[], count: CountTokens) {
+  const starts: Cut[] = [{ label, offset: 0 }];
+  for (const cut of cuts) {
+    const end = cut.offset - SEPARATOR.length;
+    if (end > (starts.at(-1)?.offset ?? 0) && text.startsWith(SEPARATOR, end)) starts.push(cut);
+  }
+  return starts.map(({ label, offset }, index) => {
+    const next = starts[index + 1];
+    return section(role, label, text.slice(offset, next && next.offset - SEPARATOR.length), count);
+  });
+}
+
+/** Neighbours of one role become one message, since many chat templates insist that roles alternate. */
+export function joinSections(sections: Section[], replyTokens: number): ModelRequest {
+  const system: string[] = [];
+  const messages: ModelMessage[] = [];
+  for (const { role, part } of sections) {
+    const message = messages.at(-1);
+    const last = message?.parts.at(-1);
+    if (role === 'system') system.push(textOf(part));
+    else if (message?.role !== role) messages.push({ role, parts: [{ ...part }] });
+    else if (last?.type === 'text' && part.type === 'text') last.text += SEPARATOR + part.text;
+    else message.parts.push({ ...part });
+  }
+  return { system: system.join(SEPARATOR), messages, tools: [], replyTokens };
+}

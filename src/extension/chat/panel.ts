@@ -1,0 +1,88 @@
+import * as vscode from 'vscode';
+import { parseIntent } from '../../core/chat/intents';
+import { messageOf } from '../../core/problems';
+import type { Intent, Update } from '../../protocol';
+import { asPlainNotification, log, logFailure } from '../log';
+import { pageFor } from './page';
+
+export const VIEW_ID = 'hermesContext.chat';
+// A fast model sends many pieces within one frame.
+const DELTA_MS = 25;
+
+/** The webview and the traffic to and from it. It knows nothing of conversations. */
+export class Panel implements vscode.WebviewViewProvider {
+  private view: vscode.WebviewView | undefined;
+  private isReady = false;
+  private wantsFocus = false;
+  private heldDelta: Extract<Update, { type: 'delta' }> | undefined;
+
+  constructor(
+    private readonly extensionUri: vscode.Uri,
+    private readonly handle: (intent: Intent) => unknown,
+  ) {}
+
+  get isVisible(): boolean {
+    return this.isReady && this.view?.visible === true;
+  }
+
+  private readonly shown = new vscode.EventEmitter<void>();
+  readonly onDidShow = this.shown.event;
+
+  resolveWebviewView(view: vscode.WebviewView): void {
+    const dist = vscode.Uri.joinPath(this.extensionUri, 'dist');
+    this.view = view;
+    this.isReady = false;
+    view.webview.options = { enableScripts: true, enableForms: false, localResourceRoots: [dist] };
+    view.webview.onDidReceiveMessage((message) => this.receive(message));
+    view.onDidChangeVisibility(() => view.visible && this.shown.fire());
+    view.onDidDispose(() => {
+      if (this.view === view) this.view = undefined;
+    });
+    view.webview.html = pageFor(view.webview, dist);
+  }
+
+  /** Opens the view and puts the cursor in the composer. */
+  async reveal(): Promise<void> {
+    await vscode.commands.executeCommand(`${VIEW_ID}.focus`);
+    if (this.view && this.isReady) this.post({ type: 'focus' });
+    else this.wantsFocus = true;
+  }
+
+  /** Updates arrive in order. One that finds no page is dropped, since a new page is told everything. */
+  post(update: Update): void {
+    const held = this.heldDelta;
+    if (update.type === 'delta' && held?.turnId === update.turnId && held.block.type === update.block.type) {
+      held.block = { ...held.block, text: held.block.text + update.block.text };
+      return;
+    }
+    this.releaseDelta();
+    if (update.type !== 'delta') return this.deliver(update);
+    this.heldDelta = update;
+    setTimeout(() => this.releaseDelta(), DELTA_MS);
+  }
+
+  private releaseDelta(): void {
+    if (this.heldDelta) this.deliver(this.heldDelta);
+    this.heldDelta = undefined;
+  }
+
+  private deliver(update: Update): void {
+    if (this.isReady) void this.view?.webview.postMessage(update);
+  }
+
+  private async receive(message: unknown): Promise<void> {
+    try {
+      const intent = await parseIntent(message);
+      if (!intent) return log.warn('The chat panel sent a malformed message, which was ignored.');
+      if (intent.type === 'ready') {
+        this.isReady = true;
+        if (this.wantsFocus) this.post({ type: 'focus' });
+        this.wantsFocus = false;
+      }
+      await this.handle(intent);
+    } catch (error) {
+      logFailure('Chat')(error);
+      void vscode.window.showErrorMessage(`Hermes: ${asPlainNotification(messageOf(error))}`);
+    }
+  }
+}

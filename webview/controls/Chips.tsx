@@ -1,0 +1,66 @@
+import type { Chip } from '../../src/protocol';
+import { estimate, shortCount } from '../format';
+import { post } from '../host';
+import { Icon, iconOfKind } from './Icon';
+
+const STATES: Record<Chip['state'], { words: string; tone: string }> = {
+  loaded: { words: '', tone: '' },
+  truncated: { words: 'cut', tone: 'warning' },
+  inactive: { words: 'not sent', tone: 'muted' },
+  duplicate: { words: 'already attached', tone: 'muted' },
+  blocked: { words: 'blocked', tone: 'error' },
+  untrusted: { words: 'needs approval', tone: 'warning' },
+  forbidden: { words: 'forbidden', tone: 'error' },
+  missing: { words: 'missing', tone: 'error' },
+  unreadable: { words: 'unreadable', tone: 'error' },
+  'over-budget': { words: 'no room', tone: 'warning' },
+};
+
+/** A path shows its last name, since the end of a long one would be cut off. */
+function shortLabel({ kind, label }: Chip): string {
+  if (!['file', 'path', 'folder'].includes(kind)) return label;
+  const path = label.replace(/^@(file:|folder:)?/, '').replace(/["'`]/g, '');
+  return /[^/\\]+[/\\]?$/.exec(path)?.[0] ?? label;
+}
+
+export function Chips({ label, chips }: { label: string; chips: Chip[] }) {
+  if (chips.length === 0) return null;
+  return (
+    <ul class="chips" aria-label={label}>
+      {chips.map((chip, index) => (
+        <li key={index}>
+          <ChipFace chip={chip} />
+        </li>
+      ))}
+    </ul>
+  );
+}
+
+function ChipFace({ chip }: { chip: Chip }) {
+  const { words, tone } = STATES[chip.state];
+  const { file, tokens } = chip;
+  const facts = [chip.label, tokens > 0 && estimate(tokens), words, chip.fromProject && 'attached by the project'];
+  const title = facts.filter(Boolean).join(', ');
+  const content = (
+    <>
+      <Icon name={chip.fromProject ? 'pinned' : iconOfKind(chip.kind)} />
+      <span class="name">{shortLabel(chip)}</span>
+      {tokens > 0 && <span class="muted">~{shortCount(tokens)}</span>}
+      {words && <span class="state">{words}</span>}
+    </>
+  );
+  return file ? (
+    <button
+      class={`chip ${tone}`}
+      title={title}
+      aria-label={title}
+      onClick={() => post({ type: 'openFile', path: file })}
+    >
+      {content}
+    </button>
+  ) : (
+    <span class={`chip ${tone}`} title={title}>
+      {content}
+    </span>
+  );
+}

@@ -1,0 +1,21 @@
+const KIND_ICONS: Record<string, string> = {
+  file: 'file',
+  path: 'file',
+  folder: 'folder',
+  diff: 'diff',
+  staged: 'diff-added',
+  git: 'git-commit',
+  url: 'globe',
+  codebase: 'library',
+  symbol: 'symbol-method',
+  selection: 'selection',
+  problems: 'warning',
+  terminal: 'terminal',
+  chat: 'comment-discussion',
+};
+
+export const iconOfKind = (kind: string): string => KIND_ICONS[kind] ?? 'mention';
+
+export function Icon({ name, spins }: { name: string; spins?: boolean }) {
+  return <span class={`codicon codicon-${name}${spins ? ' spins' : ''}`} aria-hidden="true" />;
+}

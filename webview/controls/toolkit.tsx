@@ -1,0 +1,15 @@
+// The toolkit is archived upstream, so this is the only file that knows it.
+import { provideVSCodeDesignSystem, vsCodeButton } from '@vscode/webview-ui-toolkit';
+import { h, type ComponentChildren } from 'preact';
+
+provideVSCodeDesignSystem().register(vsCodeButton());
+
+interface ButtonProps {
+  secondary?: boolean;
+  onClick: () => void;
+  children: ComponentChildren;
+}
+
+export function Button({ secondary, onClick, children }: ButtonProps) {
+  return h('vscode-button', { appearance: secondary ? 'secondary' : 'primary', onClick } as object, children);
+}

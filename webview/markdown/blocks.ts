@@ -1,0 +1,44 @@
+import MarkdownIt from 'markdown-it';
+
+export type Token = ReturnType<MarkdownIt['parse']>[number];
+
+/** A top-level paragraph, list, table or fence. */
+export interface Block {
+  tokens: Token[];
+  /** 0-based, in the text that was parsed. */
+  line: number;
+}
+
+const parser = new MarkdownIt({ html: false, linkify: true });
+// File names such as README.md and main.py are also domain names.
+parser.linkify.set({ fuzzyLink: false, fuzzyEmail: false });
+
+export function parseBlocks(text: string): Block[] {
+  const blocks: Block[] = [];
+  for (const token of parser.parse(text, {})) {
+    if (token.level === 0 && token.nesting >= 0) blocks.push({ tokens: [], line: token.map?.[0] ?? 0 });
+    blocks.at(-1)?.tokens.push(token);
+  }
+  return blocks;
+}
+
+// "2" after a list is a paragraph until its "." arrives, so the block before the last can still change.
+const OPEN_BLOCKS = 2;
+
+/** Parses a text that only grows. Blocks that can no longer change are parsed once and keep their identity. */
+export class GrowingText {
+  private settled: Block[] = [];
+  private settledLength = 0;
+
+  blocks(text: string): Block[] {
+    const rest = text.slice(this.settledLength);
+    const open = parseBlocks(rest);
+    const done = open.splice(0, Math.max(0, open.length - OPEN_BLOCKS));
+    if (done.length > 0) {
+      this.settled.push(...done);
+      const lines = rest.split(/(?<=\n|\r(?!\n))/, open[0]?.line);
+      this.settledLength += lines.join('').length;
+    }
+    return [...this.settled, ...open];
+  }
+}

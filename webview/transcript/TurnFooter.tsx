@@ -1,0 +1,31 @@
+import type { TurnView } from '../../src/protocol';
+import { CopyButton, IconButton } from '../controls/IconButton';
+import { estimate, fullCount } from '../format';
+import { post } from '../host';
+
+export const replyText = ({ reply }: TurnView): string =>
+  reply.flatMap(({ type, text }) => (type === 'text' ? [text] : [])).join('\n\n');
+
+function tokensUsed({ sent, usage }: TurnView): string | undefined {
+  if (usage?.inputTokens === undefined) return sent && estimate(sent.tokens);
+  const output = usage.outputTokens === undefined ? '' : `, ${fullCount(usage.outputTokens)} out`;
+  return `${fullCount(usage.inputTokens)} in${output}`;
+}
+
+export function TurnFooter({ turn, canRetry }: { turn: TurnView; canRetry: boolean }) {
+  const text = replyText(turn);
+  const facts = [turn.status === 'stopped' && 'Stopped', tokensUsed(turn), turn.sent?.model.model];
+  const summary = facts.filter(Boolean).join(' · ');
+  return (
+    <footer>
+      {text && <CopyButton label="Copy reply" text={text} />}
+      {canRetry && <IconButton icon="refresh" label="Retry" onClick={() => post({ type: 'retry', turnId: turn.id })} />}
+      {turn.sent && (
+        <IconButton icon="eye" label="What was sent" onClick={() => post({ type: 'showSent', turnId: turn.id })} />
+      )}
+      <span class="muted" title={summary}>
+        {summary}
+      </span>
+    </footer>
+  );
+}
