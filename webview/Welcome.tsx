@@ -3,10 +3,10 @@ import { Button } from './controls/toolkit';
 import { post } from './host';
 
 const STARTERS = [
-  { kind: 'file', insert: '@file:', does: 'a file, or some lines' },
+  { kind: 'file', insert: '@file:', does: 'a file or lines' },
   { kind: 'folder', insert: '@folder:', does: "a folder's tree" },
-  { kind: 'diff', insert: '@diff ', does: 'uncommitted work' },
-  { kind: 'codebase', insert: '@codebase ', does: 'the relevant code' },
+  { kind: 'diff', insert: '@diff ', does: 'your changes' },
+  { kind: 'codebase', insert: '@codebase ', does: 'relevant code' },
 ];
 
 export function Welcome({ hasNoModel, onPick }: { hasNoModel: boolean; onPick: (text: string) => void }) {

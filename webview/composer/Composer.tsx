@@ -28,19 +28,18 @@ const IME_KEY_CODE = 229;
 
 export const Composer = memo(({ handle, model, draft, running }: ComposerProps) => {
   const { box, text, set, replace, insert } = useDraftText();
-  const picker = usePicker(replace);
+  const send = () => {
+    const written = box.current?.value ?? '';
+    if (!running && written.trim()) post({ type: 'send', text: written });
+    box.current?.focus();
+  };
+  const picker = usePicker(replace, send);
   const picking = picker.items !== undefined;
   useImperativeHandle(handle, () => ({ insert }), []);
   // A half-typed path would only be reported as missing.
   useEffect(() => {
     if (!picking) post({ type: 'draft', text });
   }, [text, picking]);
-
-  const send = () => {
-    const written = box.current?.value ?? '';
-    if (!running && written.trim()) post({ type: 'send', text: written });
-    box.current?.focus();
-  };
 
   const onKeyDown = (event: KeyboardEvent) => {
     if (event.isComposing || event.keyCode === IME_KEY_CODE) return;
@@ -75,8 +74,8 @@ export const Composer = memo(({ handle, model, draft, running }: ComposerProps) 
             picker.ask(currentTarget);
           }}
           onKeyDown={onKeyDown}
-          onKeyUp={({ currentTarget }) => picking && picker.ask(currentTarget)}
-          onClick={({ currentTarget }) => picking && picker.ask(currentTarget)}
+          onKeyUp={({ currentTarget }) => picker.followCursor(currentTarget)}
+          onClick={({ currentTarget }) => picker.followCursor(currentTarget)}
           onBlur={picker.close}
         />
         <Toolbar

@@ -1,50 +1,64 @@
 import { useRef, useState } from 'preact/hooks';
-import type { Suggestion, Suggestions } from '../../src/protocol';
+import type { Suggestions } from '../../src/protocol';
 import { post, useUpdates } from '../host';
 
 type Replace = (start: number, end: number, text: string) => void;
 
+interface Question {
+  id: number;
+  text: string;
+  cursor: number;
+  answered: boolean;
+  /** A pick made while the list on show was for older text. It waits for the list that is on its way. */
+  waiting?: (answer?: Suggestions) => void;
+}
+
 /** The list under `@`. The host decides what is offered; only its answer to the latest question counts. */
-export function usePicker(replace: Replace) {
+export function usePicker(replace: Replace, send: () => void) {
   const [list, setList] = useState<Suggestions>();
   const [selected, select] = useState(0);
-  const question = useRef({ id: 0, text: '', cursor: -1, answered: true, picksFirst: false });
+  const question = useRef<Question>({ id: 0, text: '', cursor: 0, answered: true });
 
   const close = () => {
-    question.current = { ...question.current, id: question.current.id + 1, answered: true, picksFirst: false };
+    question.current = { ...question.current, id: question.current.id + 1, answered: true };
     setList(undefined);
   };
 
   const ask = ({ value: text, selectionStart, selectionEnd: cursor }: HTMLTextAreaElement) => {
-    if (text === question.current.text && cursor === question.current.cursor) return;
     const id = question.current.id + 1;
-    question.current = { id, text, cursor, answered: false, picksFirst: false };
+    question.current = { id, text, cursor, answered: false };
     const line = text.slice(0, cursor).split('\n').at(-1);
     if (selectionStart === cursor && line?.includes('@')) post({ type: 'complete', id, text, cursor });
     else close();
   };
 
-  const apply = ({ start, end }: Suggestions, { insert, keepOpen }: Suggestion) => {
-    close();
-    replace(start, !keepOpen && question.current.text[end] === ' ' ? end + 1 : end, insert);
+  const followCursor = (box: HTMLTextAreaElement) => {
+    if (list && box.selectionEnd !== question.current.cursor) ask(box);
   };
 
-  const pick = (index: number) => {
-    const item = list?.items[index];
-    // The list on show is for older text, so the pick waits for the one on its way.
-    if (!question.current.answered) question.current.picksFirst = true;
-    else if (item) apply(list, item);
+  /** With no `wanted`, it takes the best. `otherwise` runs when there turns out to be nothing to pick. */
+  const choose = (wanted?: string, otherwise?: () => void) => {
+    const takeFrom = (answer?: Suggestions) => {
+      const item = answer?.items.find(({ insert }) => wanted === undefined || insert === wanted);
+      if (!answer || !item) return otherwise?.();
+      const hasSpace = !item.keepOpen && question.current.text[answer.end] === ' ';
+      close();
+      replace(answer.start, hasSpace ? answer.end + 1 : answer.end, item.insert);
+    };
+    if (question.current.answered) takeFrom(list);
+    else question.current.waiting = takeFrom;
   };
+
+  const pick = (index: number) => choose(list?.items[index]?.insert);
 
   useUpdates((update) => {
     if (update.type === 'accepted') close();
     if (update.type !== 'suggestions' || update.id !== question.current.id) return;
-    question.current.answered = true;
     const { suggestions } = update;
-    const first = suggestions?.items[0];
-    if (first && question.current.picksFirst) return apply(suggestions, first);
-    setList(first && suggestions);
+    question.current.answered = true;
+    setList(suggestions?.items.length ? suggestions : undefined);
     select(0);
+    question.current.waiting?.(suggestions);
   });
 
   /** True when the key was the picker's. */
@@ -53,11 +67,12 @@ export function usePicker(replace: Replace) {
     const count = list.items.length;
     if (key === 'ArrowDown') select((selected + 1) % count);
     else if (key === 'ArrowUp') select((selected + count - 1) % count);
-    else if (key === 'Enter' || key === 'Tab') pick(selected);
     else if (key === 'Escape') close();
-    else return false;
+    else if (key !== 'Enter' && key !== 'Tab') return false;
+    else if (selected > 0) pick(selected);
+    else choose(undefined, key === 'Enter' ? send : undefined);
     return true;
   };
 
-  return { items: list?.items, selected, ask, close, pick, takesKey };
+  return { items: list?.items, selected, ask, followCursor, close, pick, takesKey };
 }
