@@ -4,6 +4,7 @@ import { Codebases } from './codebase/codebases';
 import { registerContextFeatures } from './context/contextFeatures';
 import { log } from './log';
 import { Models } from './models/models';
+import { referenceHost } from './references/host';
 import { Choices } from './workspace/choices';
 import { Focus } from './workspace/focus';
 import { Projects } from './workspace/projects';
@@ -19,7 +20,7 @@ export async function activate(extension: vscode.ExtensionContext): Promise<void
     projects,
     codebases,
     models,
-    registerContextFeatures(projects, focus),
+    registerContextFeatures(projects, focus, (project, window) => referenceHost(projects, codebases, project, window)),
     registerChat(extension, { projects, codebases, models }, focus),
   );
 }
