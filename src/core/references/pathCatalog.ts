@@ -66,7 +66,7 @@ export class PathCatalog {
       else if (verdict.kind === 'file') added.push(name);
       else if (verdict.realPath === path) for (const file of await listFiles(gate, path)) added.push(`${name}/${file}`);
     }
-    index.remove(gone);
+    await index.remove(gone);
     await index.add(added);
     return index;
   }

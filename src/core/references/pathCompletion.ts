@@ -18,7 +18,7 @@ interface Candidate extends PathEntry {
   value: string;
 }
 
-const SHORTLIST = 300;
+const SHORTLIST = 200;
 const SHOWN = 50;
 const MAX_RECENT = 30;
 /** A bare `@` waits no longer than this for the first listing. */
@@ -36,7 +36,8 @@ export async function completePaths(
   const wanted = ({ isFolder }: PathEntry) => !only || isFolder === (only === 'folder');
   const listed: Candidate[] = [];
   const shortlists = catalogs.map(async (catalog) => {
-    for (const { name, isFolder } of (await catalog.index()).shortlist(typed, SHORTLIST, wanted)) {
+    const index = await catalog.index();
+    for (const { name, isFolder } of await index.shortlist(typed, SHORTLIST, wanted)) {
       const path = catalog.folder + (catalog.prefix ? name.slice(catalog.prefix.length) : `/${name}`);
       listed.push({ name, isFolder, value: catalog.prefix ? nameOfPath(host, path) : name });
     }

@@ -12,98 +12,139 @@ interface Indexed extends PathEntry {
   base: number;
   /** One bit for each class of letter in it. */
   letters: number;
+  baseLetters: number;
 }
 
-const SLICE_MS = 8;
+interface Query {
+  words: string[];
+  letters: number;
+  /** The last word, and its part after the last slash. */
+  word: string;
+  name: string;
+  nameLetters: number;
+}
+
+const SLICE_MS = 10;
+const LONGEST = 255;
 const TIERS = 6;
-const LENGTHS = 256;
 
-const fold = (text: string) =>
-  (/[^ -~]/.test(text) ? text.normalize('NFD').replace(/[\u0300-\u036f]/g, '') : text).toLowerCase();
+/** The paths of a workspace folder, for a quick first cut before fuzzy ranking. */
+export class PathIndex {
+  /** Searching short paths first takes the place of a sort, and lets a search stop early. */
+  private byLength = Array.from({ length: LONGEST + 1 }, (): Indexed[] => []);
+  private readonly names = new Set<string>();
 
-function lettersOf(text: string): number {
+  /** Adds files and the folders above them. */
+  async add(files: string[], prefix = ''): Promise<void> {
+    const pause = pauses();
+    for (const [index, file] of files.entries()) {
+      let name = prefix ? childOf(prefix, file) : file;
+      for (let isFolder = false; name && !this.names.has(name); isFolder = true) {
+        const folded = fold(name);
+        const base = folded.lastIndexOf('/') + 1;
+        const entry = {
+          name,
+          isFolder,
+          folded,
+          base,
+          letters: lettersOf(folded),
+          baseLetters: lettersOf(folded, base),
+        };
+        this.names.add(name);
+        this.byLength[Math.min(name.length, LONGEST)]?.push(entry);
+        name = name.slice(0, Math.max(0, name.lastIndexOf('/')));
+      }
+      if (index % 256 === 0) await pause();
+    }
+  }
+
+  /** Removes these and all below them. */
+  async remove(names: string[]): Promise<void> {
+    const gone = new Set(names.filter((name) => this.names.has(name)));
+    if (gone.size === 0) return;
+    const pause = pauses();
+    let hasFolders = false;
+    // A folder is shorter than its entries, so it is met before them.
+    for (const [length, entries] of this.byLength.entries()) {
+      this.byLength[length] = entries.filter(({ name, isFolder }) => {
+        if (!gone.has(name) && !(hasFolders && gone.has(name.slice(0, Math.max(0, name.lastIndexOf('/'))))))
+          return true;
+        if (isFolder) gone.add(name);
+        hasFolders ||= isFolder;
+        this.names.delete(name);
+        return false;
+      });
+      await pause();
+    }
+  }
+
+  /** The likeliest `limit` paths that hold each typed word's letters in order. */
+  async shortlist(typed: string, limit: number, wanted: (entry: PathEntry) => boolean): Promise<PathEntry[]> {
+    const query = queryOf(typed);
+    const tiers = Array.from({ length: TIERS }, (): PathEntry[] => []);
+    const pause = pauses();
+    // The tiers up to this one already fill the list.
+    let cutoff = TIERS;
+    for (const entries of this.byLength) {
+      for (const entry of entries) {
+        if ((entry.letters & query.letters) !== query.letters || !wanted(entry)) continue;
+        const tier = tierOf(entry, query, cutoff);
+        if (tier >= cutoff || !query.words.every((word) => holdsInOrder(entry.folded, word, 0))) continue;
+        tiers[tier]?.push(entry);
+        let total = 0;
+        const full = tiers.findIndex(({ length }) => (total += length) >= limit);
+        if (full >= 0) cutoff = full;
+      }
+      if (cutoff === 0) break;
+      await pause();
+    }
+    return tiers.flat().slice(0, limit);
+  }
+}
+
+/** Returns a function that lets other work run once a time slice is used up. */
+function pauses(): () => Promise<void> {
+  let sliceEnd = Date.now() + SLICE_MS;
+  return async () => {
+    if (Date.now() < sliceEnd) return;
+    await new Promise((resume) => setTimeout(resume));
+    sliceEnd = Date.now() + SLICE_MS;
+  };
+}
+
+function fold(text: string): string {
+  return (/[^ -~]/.test(text) ? text.normalize('NFD').replace(/[\u0300-\u036f]/g, '') : text).toLowerCase();
+}
+
+function lettersOf(text: string, from = 0): number {
   let bits = 0;
-  for (let at = 0; at < text.length; at++) {
+  for (let at = from; at < text.length; at++) {
     const code = text.charCodeAt(at);
     bits |= 1 << (code >= 97 && code <= 122 ? code - 97 : 26 + (code % 5));
   }
   return bits;
 }
 
-/** The paths of a workspace folder, for a quick first cut before fuzzy ranking. */
-export class PathIndex {
-  private entries: Indexed[] = [];
-  private readonly names = new Set<string>();
-
-  has(name: string): boolean {
-    return this.names.has(name);
-  }
-
-  /** Adds files and the folders above them, pausing so that other work can run. */
-  async add(files: string[], prefix = ''): Promise<void> {
-    let pauseAt = Date.now() + SLICE_MS;
-    for (const [index, file] of files.entries()) {
-      let name = prefix ? childOf(prefix, file) : file;
-      for (let isFolder = false; name && !this.names.has(name); isFolder = true) {
-        const folded = fold(name);
-        this.names.add(name);
-        this.entries.push({ name, isFolder, folded, base: folded.lastIndexOf('/') + 1, letters: lettersOf(folded) });
-        name = name.slice(0, Math.max(0, name.lastIndexOf('/')));
-      }
-      if (index % 256 === 0 && Date.now() > pauseAt) {
-        await new Promise((resume) => setTimeout(resume));
-        pauseAt = Date.now() + SLICE_MS;
-      }
-    }
-  }
-
-  /** Removes these and all below them. */
-  remove(names: string[]): void {
-    const known = names.filter((name) => this.names.has(name));
-    if (known.length === 0) return;
-    const gone = new Set(known);
-    const folders = this.entries
-      .filter(({ name, isFolder }) => isFolder && gone.has(name))
-      .map(({ name }) => `${name}/`);
-    this.entries = this.entries.filter(({ name }) => {
-      const stays = !gone.has(name) && !folders.some((folder) => name.startsWith(folder));
-      if (!stays) this.names.delete(name);
-      return stays;
-    });
-  }
-
-  /** The likeliest `limit` paths that hold each typed word's letters in order. */
-  shortlist(typed: string, limit: number, wanted: (entry: PathEntry) => boolean): PathEntry[] {
-    const words = fold(typed).split(' ').filter(Boolean);
-    const letters = lettersOf(words.join(''));
-    const last = words.at(-1) ?? '';
-    const lastName = last.slice(last.lastIndexOf('/') + 1);
-    // Buckets by tier and then length take the place of a sort.
-    const buckets: (Indexed[] | undefined)[] = new Array<undefined>(TIERS * LENGTHS).fill(undefined);
-    for (const entry of this.entries) {
-      if ((entry.letters & letters) !== letters || !wanted(entry)) continue;
-      if (!words.every((word) => holdsInOrder(entry.folded, word, 0))) continue;
-      const place = tierOf(entry, last, lastName) * LENGTHS + Math.min(entry.folded.length, LENGTHS - 1);
-      const bucket = (buckets[place] ??= []);
-      if (bucket.length < limit) bucket.push(entry);
-    }
-    const best: PathEntry[] = [];
-    for (const bucket of buckets) if (bucket && best.length < limit) best.push(...bucket);
-    return best.slice(0, limit);
-  }
+function queryOf(typed: string): Query {
+  const words = fold(typed).split(' ').filter(Boolean);
+  const word = words.at(-1) ?? '';
+  const name = word.slice(word.lastIndexOf('/') + 1);
+  return { words, letters: lettersOf(words.join('')), word, name, nameLetters: lettersOf(name) };
 }
 
-function tierOf({ folded, base }: Indexed, word: string, name: string): number {
-  const isWhole = folded.includes(word);
-  if (folded.startsWith(name, base)) return isWhole ? 0 : 1;
-  if (isWhole) return folded.includes(name, base) ? 2 : 3;
-  return holdsInOrder(folded, name, base) ? 4 : 5;
+/** Lower is better: a name that starts as typed, then the word unbroken, then scattered letters. Exact below `cutoff`. */
+function tierOf({ folded, base, baseLetters }: Indexed, { word, name, nameLetters }: Query, cutoff: number): number {
+  const mayBeInName = (baseLetters & nameLetters) === nameLetters;
+  if (mayBeInName && folded.startsWith(name, base)) return word === name || folded.includes(word) ? 0 : 1;
+  if (cutoff <= (mayBeInName ? 2 : 3)) return TIERS;
+  if (folded.includes(word)) return folded.includes(name, base) ? 2 : 3;
+  return cutoff > 4 && mayBeInName && holdsInOrder(folded, name, base) ? 4 : 5;
 }
 
 function holdsInOrder(text: string, letters: string, from: number): boolean {
-  let at = from - 1;
-  for (let index = 0; index < letters.length; index++) {
-    if ((at = text.indexOf(letters.charAt(index), at + 1)) < 0) return false;
+  let found = 0;
+  for (let at = from; at < text.length && found < letters.length; at++) {
+    if (text.charCodeAt(at) === letters.charCodeAt(found)) found++;
   }
-  return true;
+  return found === letters.length;
 }
