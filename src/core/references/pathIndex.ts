@@ -16,7 +16,9 @@ interface Indexed extends PathEntry {
 }
 
 interface Query {
-  words: string[];
+  /** One for each typed word. */
+  tests: ((text: string) => boolean)[];
+  holdsName: (text: string, from: number) => boolean;
   letters: number;
   /** The last word, and its part after the last slash. */
   word: string;
@@ -37,24 +39,35 @@ export class PathIndex {
   /** Adds files and the folders above them. */
   async add(files: string[], prefix = ''): Promise<void> {
     const pause = pauses();
+    const added = this.byLength.map((): PathEntry[] => []);
     for (const [index, file] of files.entries()) {
       let name = prefix ? childOf(prefix, file) : file;
       for (let isFolder = false; name && !this.names.has(name); isFolder = true) {
-        const folded = fold(name);
+        this.names.add(name);
+        added[Math.min(name.length, LONGEST)]?.push({ name, isFolder });
+        name = name.slice(0, Math.max(0, name.lastIndexOf('/')));
+      }
+      if (index % 256 === 0) await pause();
+    }
+    // A search waits mostly for memory, so entries and their text are laid out in the order that it reads them.
+    for (const [length, entries] of added.entries()) {
+      const foldedNames = entries
+        .map(({ name }) => fold(name))
+        .join('\0')
+        .split('\0');
+      for (const [index, { name, isFolder }] of entries.entries()) {
+        const folded = foldedNames[index] ?? '';
         const base = folded.lastIndexOf('/') + 1;
-        const entry = {
+        this.byLength[length]?.push({
           name,
           isFolder,
           folded,
           base,
           letters: lettersOf(folded),
           baseLetters: lettersOf(folded, base),
-        };
-        this.names.add(name);
-        this.byLength[Math.min(name.length, LONGEST)]?.push(entry);
-        name = name.slice(0, Math.max(0, name.lastIndexOf('/')));
+        });
       }
-      if (index % 256 === 0) await pause();
+      await pause();
     }
   }
 
@@ -89,7 +102,7 @@ export class PathIndex {
       for (const entry of entries) {
         if ((entry.letters & query.letters) !== query.letters || !wanted(entry)) continue;
         const tier = tierOf(entry, query, cutoff);
-        if (tier >= cutoff || !query.words.every((word) => holdsInOrder(entry.folded, word, 0))) continue;
+        if (tier >= cutoff || !query.tests.every((holds) => holds(entry.folded))) continue;
         tiers[tier]?.push(entry);
         let total = 0;
         const full = tiers.findIndex(({ length }) => (total += length) >= limit);
@@ -129,22 +142,35 @@ function queryOf(typed: string): Query {
   const words = fold(typed).split(' ').filter(Boolean);
   const word = words.at(-1) ?? '';
   const name = word.slice(word.lastIndexOf('/') + 1);
-  return { words, letters: lettersOf(words.join('')), word, name, nameLetters: lettersOf(name) };
+  return {
+    tests: words.map(inOrder),
+    holdsName: inOrder(name),
+    letters: lettersOf(words.join('')),
+    word,
+    name,
+    nameLetters: lettersOf(name),
+  };
 }
 
 /** Lower is better: a name that starts as typed, then the word unbroken, then scattered letters. Exact below `cutoff`. */
-function tierOf({ folded, base, baseLetters }: Indexed, { word, name, nameLetters }: Query, cutoff: number): number {
+function tierOf(
+  { folded, base, baseLetters }: Indexed,
+  { word, name, nameLetters, holdsName }: Query,
+  cutoff: number,
+): number {
   const mayBeInName = (baseLetters & nameLetters) === nameLetters;
   if (mayBeInName && folded.startsWith(name, base)) return word === name || folded.includes(word) ? 0 : 1;
   if (cutoff <= (mayBeInName ? 2 : 3)) return TIERS;
   if (folded.includes(word)) return folded.includes(name, base) ? 2 : 3;
-  return cutoff > 4 && mayBeInName && holdsInOrder(folded, name, base) ? 4 : 5;
+  return cutoff > 4 && mayBeInName && holdsName(folded, base) ? 4 : 5;
 }
 
-function holdsInOrder(text: string, letters: string, from: number): boolean {
-  let found = 0;
-  for (let at = from; at < text.length && found < letters.length; at++) {
-    if (text.charCodeAt(at) === letters.charCodeAt(found)) found++;
-  }
-  return found === letters.length;
+/** A test for whether a text holds these letters in order. Each step is forced, so it takes linear time. */
+function inOrder(letters: string): (text: string, from?: number) => boolean {
+  const codes = letters.split('').map((letter) => `\\u${letter.charCodeAt(0).toString(16).padStart(4, '0')}`);
+  const pattern = new RegExp(codes.map((code) => `[^${code}]*${code}`).join(''), 'y');
+  return (text, from = 0) => {
+    pattern.lastIndex = from;
+    return pattern.test(text);
+  };
 }
