@@ -9,8 +9,8 @@ export function referencesOfEntries(entries: ContextEntry[], host: Pick<Referenc
     const common = { offset: 0, origin: entry.at };
     if ('file' in entry) {
       // Bare, so that it can be a file or a folder.
-      const text = `@${formatReference({ kind: 'file', value: host.gate.display(entry.file) }).slice('@file:'.length)}`;
-      return [{ kind: 'path', value: entry.file, text, ...common }];
+      const text = `@${formatReference({ kind: 'file', value: host.gate.display(entry.file), range: entry.range }).slice('@file:'.length)}`;
+      return [{ kind: 'path', value: entry.file, range: entry.range, text, ...common }];
     }
     const references = parseReferences(entry.reference);
     if (references.length > 0) return references.map((reference) => ({ ...reference, ...common }));

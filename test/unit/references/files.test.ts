@@ -187,6 +187,12 @@ describe('context: entries', () => {
     ]);
   });
 
+  it('keep their range', async () => {
+    expect(await resolve({ file: '/project/a.py', range: { start: 2, end: 3 } })).toMatchObject([
+      { reference: '@a.py:2-3', content: 'TWO\nTHREE\n' },
+    ]);
+  });
+
   it.each([
     [{ file: '/project/gone.md' }, 'file.missing'],
     [{ reference: '@gone.md' }, 'file.missing'],
