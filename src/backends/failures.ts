@@ -16,6 +16,7 @@ const OVERFLOW =
 const NO_CREDIT = /insufficient[ _](quota|credits|balance)|credit balance|exceeded your current quota|quota exceeded/i;
 const RATE_LIMIT = /rate[ _-]?limit|too many requests/i;
 const BAD_KEY = /(invalid|incorrect)[ _](x-)?api[ _-]key|api key not valid|authentication_error/i;
+const NO_IMAGES = /image[ _](input|url)s? (is |are )?(not|only) supported|support images?\b|not a multimodal model/i;
 const NO_MODEL = /model_not_found|(unknown|invalid|no such|not a valid) model|model\b.{0,120}(not found|not exist)/i;
 
 /** `who` opens the sentence. `key` is hidden where the provider echoes it. */
@@ -33,7 +34,8 @@ function diagnose({ body, retryAfter, ...refusal }: Refusal, words: string, hasK
   const clues = [words, asText(code), asText(type)].join(' ');
   if (status === 402 || NO_CREDIT.test(clues))
     return ['rateLimit', 'says that the quota or credit is used up. Add credit, or choose another model.'];
-  if (status === 429 || RATE_LIMIT.test(clues))
+  // No wait helps a request that is larger than a whole minute's allowance.
+  if ((status === 429 || RATE_LIMIT.test(clues)) && !/request too large/i.test(clues))
     return ['rateLimit', `has hit a rate limit. Wait ${waitFor(retryAfter)}, then retry.`];
   if (status === 403)
     return ['key', `denied access. Check that the key may use this model, or enter another with ${CHOOSE_MODEL}.`];
@@ -44,6 +46,7 @@ function diagnose({ body, retryAfter, ...refusal }: Refusal, words: string, hasK
       'overflow',
       "cannot fit the request in the model's context window. Remove references, start a new chat, or use a larger window.",
     ];
+  if (NO_IMAGES.test(clues)) return ['model', 'takes no images with this model. Remove the image, or choose another.'];
   if (NO_MODEL.test(clues)) return ['model', `does not have this model. Pick one with ${CHOOSE_MODEL}.`];
   if (status === 404 || status === 405)
     return ['connection', `has no such API (HTTP ${status}). Check the address, which usually ends in /v1.`];

@@ -14,9 +14,10 @@ export function unreachable(who: string, error: unknown, howToStart = 'Start the
     [/ECONNREFUSED/, `refused the connection. ${howToStart}, or change the address with ${CHOOSE_MODEL}.`],
     [/ENOTFOUND|EAI_AGAIN/, 'has a host name that was not found. Check its spelling and your network.'],
     [/WRONG_VERSION_NUMBER|PACKET_LENGTH/, 'does not speak HTTPS. Change the address to start with http://.'],
+    [/TIME(D ?)?OUT/i, 'did not answer in time. Check the address, whether it takes http or https, and your network.'],
     [/CERT|SIGNATURE/, `has a certificate that is not trusted (${code}). Renew it, or have your system trust it.`],
   ];
-  const known = advice.find(([pattern]) => pattern.test(code))?.[1];
+  const known = advice.find(([pattern]) => pattern.test(code || message))?.[1];
   const general = `could not be reached (${code || message}). Check the address, your network and any proxy, then retry.`;
   return new BackendError('connection', `${who} ${known ?? general}`);
 }

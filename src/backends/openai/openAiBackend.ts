@@ -48,7 +48,7 @@ export class OpenAiBackend implements Backend {
     return guardedStream(guard, (watch) => this.#converse(request, watch));
   }
 
-  async *#converse(request: ModelRequest, watch: Watch): AsyncGenerator<ModelEvent> {
+  async *#converse(request: ModelRequest, watch: Watch): AsyncGenerator<ModelEvent, void> {
     const { client } = this.server;
     const { model } = this.options;
     const source = `${client.endpoint.baseUrl} ${model}`;

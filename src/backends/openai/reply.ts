@@ -16,7 +16,7 @@ interface Call {
 }
 
 /** Tool calls come last and whole, so a reply that breaks never leaves half of one. */
-export async function* readReply(chunks: AsyncIterable<unknown>, source: string): AsyncGenerator<ModelEvent> {
+export async function* readReply(chunks: AsyncIterable<unknown>, source: string): AsyncGenerator<ModelEvent, void> {
   const tags = new ThinkTags();
   const calls: Call[] = [];
   const details: unknown[] = [];
