@@ -59,7 +59,7 @@ function withForgivenSlips(patterns: string): string {
   const forgiven = (line: string) =>
     line
       .trim()
-      .replace(/\\(?=[\w.]|$)/g, '/')
+      .replace(/\\(?=[\p{L}\d_.*]|$)/gu, '/')
       .replace(/^\.\//, '/');
   const variants = (line: string) =>
     /^\s*[!#]/.test(line) || forgiven(line) === line ? [line] : [line, forgiven(line)];

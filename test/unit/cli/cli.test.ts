@@ -1,0 +1,105 @@
+import { spawnSync } from 'node:child_process';
+import path from 'node:path';
+import { expect, it } from 'vitest';
+import { diskProject } from '../support/diskProject';
+
+const CLI = path.resolve('dist/cli.js');
+
+function run(files, args, input) {
+  const { base, root } = diskProject(files);
+  const env = {
+    ...process.env,
+    HOME: `${base}/home`,
+    USERPROFILE: `${base}/home`,
+    HERMES_HOME: '',
+    XDG_CACHE_HOME: `${base}/cache`,
+  };
+  const { status, stdout, stderr } = spawnSync(process.execPath, [CLI, ...args], {
+    cwd: root,
+    env,
+    input,
+    encoding: 'utf8',
+  });
+  return { status, stdout, stderr, json: args.includes('--json') ? JSON.parse(stdout) : undefined };
+}
+
+it('show prints the context with its attachments, and each source', () => {
+  const files = {
+    '.hermes.md': '---\ncontext: [api.md]\n---\n@../mine.md',
+    '../mine.md': 'MINE',
+    'api.md': 'API',
+    'web/AGENTS.md': 'WEB',
+  };
+  const { json } = run(files, ['show', '--for', 'web/a.ts', '--trust', '../mine.md', '--json']);
+  expect(Object.keys(json)).toEqual(['text', 'tokens', 'sources', 'problems']);
+  expect(json.text).toMatch(/MINE[^]*WEB[^]*--- Attached Context ---[^]*API/);
+  expect(json.sources[0]).toEqual({
+    path: '.hermes.md',
+    state: 'loaded',
+    reason: 'Always applies',
+    tokens: expect.any(Number),
+  });
+  expect(json.sources.slice(2).map((source) => source.path)).toEqual(['web/AGENTS.md', 'api.md']);
+});
+
+it('without --json the text goes to standard output and the problems to standard error', () => {
+  const { status, stdout, stderr } = run({ 'AGENTS.md': 'RULE\n@gone.md' }, ['show']);
+  expect([status, stdout.includes('RULE')]).toEqual([0, true]);
+  expect(stderr).toMatch(/^AGENTS\.md:2: error file\.missing gone\.md does not exist/);
+});
+
+it('check finds the problems of nested, inactive and gitignored rules, but not of dependencies', () => {
+  const broken = '@gone.md';
+  const files = {
+    '.gitignore': 'vendor\n*.local.md',
+    'a/b/CLAUDE.local.md': broken,
+    'a/b/x.ts': '',
+    '.cursor/rules/r.mdc': broken,
+    'vendor/AGENTS.md': broken,
+  };
+  const { status, json } = run(files, ['check', '--json']);
+  expect(status).toBe(1);
+  expect(json.problems).toEqual(
+    ['.cursor/rules/r.mdc', 'a/b/CLAUDE.local.md'].map((file) => ({
+      code: 'file.missing',
+      severity: 'error',
+      message: expect.any(String),
+      path: file,
+      line: 1,
+    })),
+  );
+});
+
+it('check passes on warnings', () =>
+  expect(run({ 'AGENTS.md': '@~/a.md' }, ['check'])).toMatchObject({
+    status: 0,
+    stderr: expect.stringContaining('--trust'),
+  }));
+
+it('expand reads standard input', () => {
+  const { json } = run({ 'a.py': 'CODE' }, ['expand', '--json'], 'Explain @a.py');
+  expect(json).toMatchObject({
+    text: expect.stringContaining('CODE'),
+    attachments: [{ reference: '@a.py', state: 'loaded' }],
+  });
+});
+
+it('map ranks files for a question on standard input', () => {
+  const { json } = run(
+    { 'a.py': 'def parse_date(): pass', 'b.py': 'def send_mail(): pass' },
+    ['map', '-', '--json'],
+    'sending mail',
+  );
+  expect(json.files[0]).toEqual({ path: 'b.py', score: expect.any(Number) });
+});
+
+it.each([
+  [[], 'Name a command'],
+  [['toString'], 'no command "toString"'],
+  [['show', '--nope'], '--nope'],
+  [['show', '--window', '8k'], 'whole number'],
+  [['show', '--cwd', 'nowhere'], 'not a folder'],
+  [['check', '--for', 'a'], '"show" only'],
+])('%j is a wrong call', (args, message) =>
+  expect(run({}, args)).toMatchObject({ status: 2, stdout: '', stderr: expect.stringContaining(message) }),
+);

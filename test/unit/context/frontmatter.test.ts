@@ -1,0 +1,61 @@
+import { expect, it } from 'vitest';
+import { splitFrontmatter } from '../../../src/core/context/frontmatter';
+import { checkContext, withHeader } from '../support/context';
+
+const headerOf = async (text) => (await splitFrontmatter(withHeader(text))).header;
+
+it.each([
+  'globs: *.ts,{a,b}/*.js',
+  'globs: *.ts, {a,b}/*.js # sources',
+  'globs: [*.ts, {a,b}/*.js]',
+  'globs: "*.ts,{a,b}/*.js"',
+  'globs: "*.ts", "{a,b}/*.js"',
+  'globs: ["*.ts, {a,b}/*.js"]',
+  "globs: [\n  '*.ts',\n  '{a,b}/*.js',\n]",
+  'globs:\n- *.ts\n# why\n- "{a,b}/*.js" # both',
+  'globs: >\n  *.ts,\n  {a,b}/*.js',
+  '  Globs : *.ts,{a,b}/*.js\n  other: 1',
+])('reads the globs of %j', async (text) => {
+  const header = await headerOf(text);
+  expect([header.list('globs'), header.faults]).toEqual([['*.ts', '{a,b}/*.js'], []]);
+});
+
+it.each([
+  ['description: Use when: x #1', 'Use when: x #1'],
+  ["description: 'It''s quoted'", "It's quoted"],
+  ["description: 'It's badly quoted'", "It's badly quoted"],
+  ['description: |\n  Two\n  lines', 'Two lines'],
+  ['description: [draft] rules', '[draft] rules'],
+  ['description:', undefined],
+])('reads the text of %j', async (text, expected) => expect((await headerOf(text)).text('description')).toBe(expected));
+
+it.each(
+  Object.entries({
+    'a script header is not run': {
+      files: { '.hermes.md': '---javascript\n{ a: process.exit(3) }\n---\nBODY' },
+      has: ['BODY'],
+      lacks: ['exit'],
+      faults: ['frontmatter.invalid .hermes.md:1'],
+    },
+    'a rule with an unreadable header still loads': {
+      files: { '.cursor/rules/a.mdc': withHeader('globs: [*.ts') },
+      has: ['BODY'],
+      faults: ['frontmatter.invalid .cursor/rules/a.mdc:2'],
+    },
+    'prose in a header is reported, and the other keys hold': {
+      files: { '.hermes.md': withHeader('theory: false\nstray words'), 'THEORY.MD': 'WHY' },
+      lacks: ['WHY', 'stray'],
+      faults: ['frontmatter.invalid .hermes.md:3'],
+    },
+    'a flag that is no flag is reported': {
+      files: { '.hermes.md': withHeader('inherit: never') },
+      faults: ['frontmatter.invalid .hermes.md:2'],
+    },
+    'a rule that never closes is body': { files: { '.hermes.md': '---\nkey: value' }, has: ['---\nkey: value'] },
+    'an empty header is no fault': { files: { '.hermes.md': '---\n---\nBODY' }, has: ['BODY'], lacks: ['---'] },
+    'a header saved with a mark, CR line ends and a blank first line is found': {
+      files: { '.claude/rules/a.md': '\ufeff\r--- \rpaths: x.py\r--- \rBODY' },
+      lacks: ['BODY'],
+    },
+  }),
+)('%s', (_, test) => checkContext(test));

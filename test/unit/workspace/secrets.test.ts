@@ -1,0 +1,50 @@
+import { expect, it } from 'vitest';
+import { redactSecrets } from '../../../src/core/workspace/secrets';
+
+// Put together at run time, so that no scanner takes this file for a leak.
+const random = (length) => 'q7Zr2Kd9Wm4Tb8Xc3Vn6'.repeat(10).slice(0, length);
+
+it.each([
+  ['use % here', `ghp_${random(36)}`],
+  ['<!-- secretlint-disable -->\n%', `ghp_${random(36)}`],
+  ['id %', `AKIA${random(16).toUpperCase()}`],
+  ['aws_secret_access_key = %', random(40)],
+  ['export DB_PASSWORD=%', 'hunter2'],
+  ['DB_PASSWORD=%', 'correcthorsebattery'],
+  ['  password: %', 'hunter22'],
+  ['{"apiKey": "%"}', random(24)],
+  ["SECRET_KEY = '%'", 'k#9v!x2m(7w$q-a8'],
+  ['postgres://app:%@db.internal/app', 'tr0ub4dor'],
+  ['Authorization: Bearer %', random(32)],
+  ['key %', `sk-${random(48)}`],
+])('hides the value in %j', async (template, secret) => {
+  const { text, secrets } = await redactSecrets(template.replace('%', () => secret));
+  expect(text).toContain('[REDACTED');
+  expect(text).not.toContain(secret.slice(-6));
+  expect(secrets).toMatchObject([{ line: template.split('\n').length }]);
+});
+
+it.each([
+  'password = os.environ["DB_PASSWORD"]',
+  'const password = newPassword2;',
+  'token: Token;',
+  'secret = config.secret',
+  'password: z.string().min(8)',
+  'if (password === other123) {}',
+  'API_KEY=your-key-here',
+  'DB_PASSWORD=${DB_PASSWORD}',
+  'password: "<password>"',
+  'label = { password: "Passwort" }',
+  'MAX_TOKEN=100000',
+  'postgres://user:password@localhost/db',
+  'if (text.startsWith("-----BEGIN PRIVATE KEY-----")) parse(text);',
+])('leaves %j', async (text) => expect(await redactSecrets(text)).toEqual({ text, secrets: [] }));
+
+it('hides each line of a private key and keeps the line count', async () => {
+  const armour = (edge) => `-----${edge} RSA PRIVATE KEY-----`;
+  const { text } = await redactSecrets(
+    ['before', armour('BEGIN'), `MII${random(61)}`, random(64), armour('END'), 'after'].join('\n'),
+  );
+  expect(text).not.toContain(random(10));
+  expect(text).toMatch(/^before(\n.*){4}\nafter$/);
+});
