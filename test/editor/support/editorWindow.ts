@@ -139,7 +139,7 @@ export class EditorWindow extends Workbench {
   /** Writes test-results/NAME.png and returns its path. */
   async screenshot(name: string) {
     const file = resultFile(`${name}.png`);
-    await this.page.screenshot({ path: file });
+    await this.page.screenshot({ path: file, animations: 'disabled' });
     return file;
   }
 
