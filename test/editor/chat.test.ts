@@ -106,7 +106,7 @@ describe('the composer', () => {
     await editor.composer.fill('@file:~/outside.md ');
     await editor.chat.getByText('needs approval').waitFor();
     await button('Approve').click();
-    await editor.page.locator('.monaco-dialog-box .monaco-button').first().click();
+    await editor.dialog('Approve');
     await editor.chat.getByText('needs approval').waitFor({ state: 'detached' });
     await button('Send').click();
     await ended();
@@ -209,11 +209,11 @@ describe('a turn', () => {
 });
 
 describe('with no model', () => {
-  afterAll(() => editor.configure({ 'hermesContext.provider': 'openai' }));
+  const configured = { 'hermesContext.provider': 'openai', 'hermesContext.model': 'scripted' };
+  afterAll(() => editor.configure(configured));
 
   it('Enter previews the request, which can be copied, and keeps the message', async () => {
-    await editor.configure({ 'hermesContext.provider': 'vscode', 'hermesContext.model': undefined });
-    await editor.configure({ 'hermesContext.provider': 'auto' });
+    await editor.configure({ 'hermesContext.provider': undefined, 'hermesContext.model': undefined });
     await button('Choose Model').waitFor();
     await editor.composer.fill('Explain @src/fares.ts please');
     await editor.press('Enter');

@@ -5,7 +5,7 @@ import { post } from '../host';
 
 // Highlighting takes time in proportion to the text, so a growing or huge block is done in pieces that are kept.
 const PIECES = /(?:[^\n]*\n|[^\n]+){1,40}/g;
-const LONGEST_PIECE = 12_000;
+const LONGEST_PIECE = 8000;
 
 interface CodeBlockProps {
   code: string;

@@ -8,9 +8,9 @@ const BlockView = memo(({ block, growing }: { block: Block; growing: boolean }) 
 ));
 
 export const Markdown = memo(({ text, growing }: { text: string; growing: boolean }) => {
-  const stream = useMemo(() => (growing ? new GrowingText() : undefined), [growing]);
-  // A finished text is parsed as a whole, since a link's definition may come after its use.
-  const blocks = stream ? stream.blocks(text) : parseBlocks(text);
+  const stream = useMemo(() => new GrowingText(), []);
+  // A link's definition may be in any block, so a finished text that has one is parsed as a whole.
+  const blocks = !growing && text.includes(']:') ? parseBlocks(text) : stream.blocks(text);
   return (
     <div class="markdown">
       {blocks.map((block, index) => (

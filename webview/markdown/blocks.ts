@@ -25,19 +25,20 @@ export function parseBlocks(text: string): Block[] {
 // "2" after a list is a paragraph until its "." arrives, so the block before the last can still change.
 const OPEN_BLOCKS = 2;
 
-/** Parses a text that only grows. Blocks that can no longer change are parsed once and keep their identity. */
+/** Parses a text as it grows. Blocks that can no longer change are parsed once and keep their identity. */
 export class GrowingText {
   private settled: Block[] = [];
-  private settledLength = 0;
+  private settledText = '';
 
   blocks(text: string): Block[] {
-    const rest = text.slice(this.settledLength);
+    if (!text.startsWith(this.settledText)) [this.settled, this.settledText] = [[], ''];
+    const rest = text.slice(this.settledText.length);
     const open = parseBlocks(rest);
     const done = open.splice(0, Math.max(0, open.length - OPEN_BLOCKS));
     if (done.length > 0) {
       this.settled.push(...done);
       const lines = rest.split(/(?<=\n|\r(?!\n))/, open[0]?.line);
-      this.settledLength += lines.join('').length;
+      this.settledText += lines.join('');
     }
     return [...this.settled, ...open];
   }

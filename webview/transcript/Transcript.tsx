@@ -4,14 +4,14 @@ import { IconButton } from '../controls/IconButton';
 import { Turn } from './Turn';
 import { useFollowing } from './useFollowing';
 
-const TURNS_PER_FRAME = 3;
+const DRAWN_AT_ONCE = 3;
 
 export function Transcript({ turns, onEdit }: { turns: TurnView[]; onEdit: (text: string) => void }) {
   const { scroller, following, follow } = useFollowing();
-  // A long conversation opens at its end, and the earlier turns are drawn a few at a time.
-  const [firstDrawn, setFirstDrawn] = useState(Math.max(0, turns.length - TURNS_PER_FRAME));
+  // A long conversation opens at its end, and the earlier turns are drawn one to a frame.
+  const [firstDrawn, setFirstDrawn] = useState(Math.max(0, turns.length - DRAWN_AT_ONCE));
   useEffect(() => {
-    if (firstDrawn > 0) setFirstDrawn(Math.max(0, firstDrawn - TURNS_PER_FRAME));
+    if (firstDrawn > 0) setFirstDrawn(firstDrawn - 1);
   }, [firstDrawn]);
   useEffect(follow, [turns.length]);
 

@@ -42,6 +42,12 @@ it('a finished block is not parsed again as the reply grows', () => {
   expect(growing.blocks('a\n\nb\n\nc and more')[0]).toBe(first);
 });
 
+it('a reply that is replaced keeps nothing of the old one', () => {
+  const growing = new GrowingText();
+  growing.blocks('a\n\nb\n\nc');
+  expect(shape(growing.blocks('other'))).toEqual(shape(parseBlocks('other')));
+});
+
 it.each([
   ['https://example.com/a', { type: 'openLink', url: 'https://example.com/a' }],
   ['src/a%20b.ts#L3-L9', { type: 'openFile', path: 'src/a b.ts', line: 3 }],
