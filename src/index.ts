@@ -1,10 +1,11 @@
 import { dirname } from 'pathe';
 import { BudgetedText } from './core/context/budgetedText';
 import type { ContextDocument } from './core/context/document';
-import { Expansion, Taken } from './core/context/expansion';
+import { Expansion } from './core/context/expansion';
 import { Header } from './core/context/header';
 import { IncludeGraph } from './core/context/includeGraph';
 import { characterCap } from './core/context/limits';
+import { Taken } from './core/context/taken';
 import { distinctProblems, reportedProblem } from './core/problems';
 import { normalizeLineEnds } from './core/workspace/decode';
 import { Gate } from './core/workspace/gate';

@@ -11,16 +11,10 @@ import type { Site } from './includeSites';
 import { MAX_INCLUDE_DEPTH, MAX_INCLUDED_FILES, middleToCut } from './limits';
 import { blockedMarker, marker, truncationMarker } from './markers';
 import type { Include, Source } from './projectContext';
+import type { Taken } from './taken';
 import { MAX_GLOB_MATCHES, type Target } from './targets';
 
 export type Outcome = Pick<Source, 'state' | 'reason' | 'includes'>;
-
-/** What one prompt has taken so far, across its context files. */
-export class Taken {
-  /** By real path. */
-  readonly documents = new Map<string, ContextDocument>();
-  includedFiles = 0;
-}
 
 interface Framing {
   /** The lines around the file's text. */
@@ -60,7 +54,7 @@ export class Expansion {
     if (opening) output.writeReserved(`${opening}\n`);
     const release = output.reserve(closingLines);
 
-    this.taken.documents.set(document.realPath, document);
+    this.taken.add(document);
     this.open.push(document.realPath);
     const outcome = await this.writeBody(document, label, uncut ? Infinity : this.cap);
     this.open.pop();

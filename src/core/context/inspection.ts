@@ -6,13 +6,14 @@ import { childOf, directoriesBetween, parentOf } from '../workspace/paths';
 import { BudgetedText } from './budgetedText';
 import { readContextEntries } from './contextEntries';
 import { candidatesIn, type Candidate } from './discovery';
-import { Expansion, Taken } from './expansion';
+import { Expansion } from './expansion';
 import { formatOf, RULE_FORMATS, SOUL, THEORY } from './formats';
 import type { IncludeGraph } from './includeGraph';
 import { characterCap } from './limits';
 import { sourceOf } from './loader';
 import type { Source } from './projectContext';
 import { judgeCandidate } from './selection';
+import { Taken } from './taken';
 
 /** One context file as it would load if it applied and stood alone. */
 export interface Inspection {

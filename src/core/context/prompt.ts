@@ -3,12 +3,13 @@ import { plural } from '../text';
 import type { CountTokens } from '../tokens';
 import { BudgetedText } from './budgetedText';
 import type { ContextDocument } from './document';
-import { Expansion, Taken, type Outcome } from './expansion';
+import { Expansion, type Outcome } from './expansion';
 import { SOUL, THEORY } from './formats';
 import type { IncludeGraph } from './includeGraph';
 import { characterCap, rulesBudget } from './limits';
 import { asLabel, blockedMarker } from './markers';
 import type { Rule } from './selection';
+import { Taken } from './taken';
 
 const INTRODUCTION = `# Project Context
 
@@ -115,18 +116,13 @@ function writeNote(output: BudgetedText, heading: string, text: string): Outcome
 
 /** The outcome of a file that has nothing to add. */
 async function nothingNew(graph: IncludeGraph, taken: Taken, document: ContextDocument): Promise<Outcome | undefined> {
-  const body = document.body.trim();
-  if (!body) return { state: 'loaded', reason: 'It has no text to send', includes: [] };
+  if (!document.body.trim()) return { state: 'loaded', reason: 'It has no text to send', includes: [] };
   const duplicate = (reason: string): Outcome => ({ state: 'duplicate', reason, includes: [] });
-  for (const other of taken.documents.values()) {
-    if (other.realPath === document.realPath) {
-      return duplicate(
-        other.file === document.file
-          ? 'Another file includes it'
-          : `It is the same file as ${graph.gate.display(other.file)}`,
-      );
-    }
-    if (other.body.trim() === body && (await graph.expandAlike(other, document)))
+  const same = taken.documents.get(document.realPath);
+  if (same?.file === document.file) return duplicate('Another file includes it');
+  if (same) return duplicate(`It is the same file as ${graph.gate.display(same.file)}`);
+  for (const other of taken.withTextOf(document)) {
+    if (await graph.expandAlike(other, document))
       return duplicate(`It has the same text as ${graph.gate.display(other.file)}`);
   }
   return undefined;

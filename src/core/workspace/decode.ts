@@ -10,8 +10,16 @@ const strictUtf8 = new TextDecoder('utf-8', { fatal: true });
 
 export const normalizeLineEnds = (text: string): string => (text.includes('\r') ? text.replace(/\r\n?/g, '\n') : text);
 
-/** Undefined for binary data. */
-export async function decodeText(bytes: Uint8Array): Promise<Decoded | undefined> {
+const decoded = new WeakMap<Uint8Array, Promise<Decoded | undefined>>();
+
+/** Undefined for binary data. Cached bytes give the very same string, which later lookups need not hash again. */
+export function decodeText(bytes: Uint8Array): Promise<Decoded | undefined> {
+  let result = decoded.get(bytes);
+  if (!result) decoded.set(bytes, (result = decode(bytes)));
+  return result;
+}
+
+async function decode(bytes: Uint8Array): Promise<Decoded | undefined> {
   const utf16 = utf16Order(bytes);
   if (utf16) return { text: normalizeLineEnds(new TextDecoder(utf16).decode(bytes)) };
   const start = bytes.subarray(0, SNIFFED_BYTES);
