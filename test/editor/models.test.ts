@@ -70,7 +70,7 @@ describe('Choose Model', () => {
     await chooseServer(dead.baseUrl, 'key-of-the-dead');
     await editor.quickInput.getByPlaceholder(/refused the connection/).waitFor();
     await editor.screenshot('choose-model-dead-server');
-    await editor.pick('Change the address');
+    await editor.pick(/Change the address/);
     await editor.answer(other.baseUrl, "server's address");
     await editor.answer('', 'The key for');
     await editor.pick('small');
@@ -105,7 +105,7 @@ describe('Choose Model', () => {
 describe('the model in use', () => {
   it('is none by default, until the editor has one', async () => {
     await editor.openChat();
-    await editor.chat.getByRole('button', { name: 'Choose Model', exact: true }).first().waitFor();
+    await expect.poll(shownModel).toContain('No model');
     await offer('first');
     await expect.poll(shownModel).toContain('Fixture first');
   });

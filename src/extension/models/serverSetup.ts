@@ -1,5 +1,6 @@
 import type * as vscode from 'vscode';
 import { keyProblem, parseBaseUrl, travelsUnencrypted, type Endpoint } from '../../backends/endpoint';
+import { CHOOSE_MODEL } from '../../backends/failures';
 import { asText } from '../../backends/json';
 import { listModels, type ListedModel } from '../../backends/openai/catalog';
 import { Client } from '../../backends/openai/client';
@@ -57,7 +58,7 @@ function askModel(models: ListedModel[]): Promise<Next> {
 
 function askRemedy(failure: string): Promise<Next> {
   // A picker shows one line of each text, so the cause and the remedy get one each.
-  const [cause = '', ...remedy] = failure.split(/(?<=\.) /);
+  const [cause = '', ...remedy] = failure.replace(` with ${CHOOSE_MODEL}`, '').split(/(?<=\.) /);
   return pick<Next>(cause, [
     { label: '$(refresh) Try again', detail: remedy.join(' '), action: 'retry' },
     { label: '$(globe) Change the address', action: 'address' },
