@@ -107,7 +107,8 @@ describe('the model in use', () => {
     await editor.openChat();
     await expect.poll(shownModel).toContain('No model');
     await offer('first');
-    await expect.poll(shownModel).toContain('Fixture first');
+    const afterTyping = () => editor.composer.press('a').then(shownModel);
+    await expect.poll(afterTyping, { interval: 1000 }).toContain('Fixture first');
   });
 
   it('is not replaced by another when it is gone', async () => {

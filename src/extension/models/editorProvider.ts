@@ -6,6 +6,8 @@ import { BackendError, type Backend } from '../../core/chat/backend';
 import { logFailure } from '../log';
 import { EDITOR, EditorBackend } from './editorBackend';
 
+const RELIST_MS = 2000;
+
 type Model = vscode.LanguageModelChat;
 
 /** How the settings name a model. Two vendors may use one id. */
@@ -13,6 +15,7 @@ export const fullName = ({ vendor, id }: Model): string => `${vendor}/${id}`;
 
 export class EditorProvider implements Provider {
   #models?: Promise<Map<Model, Backend>>;
+  #listedAt = 0;
   readonly #listener: vscode.Disposable;
 
   constructor(
@@ -23,7 +26,7 @@ export class EditorProvider implements Provider {
   }
 
   async chosen(): Promise<Backend | undefined> {
-    const models = await (this.#models ??= this.#list());
+    const models = await this.#current();
     const model = this.#choose([...models.keys()]);
     if (model || models.size === 0) return model && models.get(model);
     // Another model would mean another recipient, so none steps in.
@@ -32,7 +35,7 @@ export class EditorProvider implements Provider {
   }
 
   async named(name: string): Promise<Backend | undefined> {
-    const models = await (this.#models ??= this.#list());
+    const models = await this.#current();
     const vendor = this.#choose([...models.keys()])?.vendor;
     const model = find(
       [...models.keys()].filter((model) => model.vendor === vendor),
@@ -49,7 +52,15 @@ export class EditorProvider implements Provider {
     return this.options.model ? find(models, this.options.model) : models[0];
   }
 
+  /** Some editors, such as 1.114, never announce new models, so a list that lacks the chosen one is not kept. */
+  async #current(): Promise<Map<Model, Backend>> {
+    const models = await (this.#models ??= this.#list());
+    if (!this.#choose([...models.keys()]) && Date.now() - this.#listedAt > RELIST_MS) this.#models = this.#list();
+    return this.#models;
+  }
+
   async #list(): Promise<Map<Model, Backend>> {
+    this.#listedAt = Date.now();
     const models = await Promise.resolve(vscode.lm.selectChatModels()).catch(logFailure("Listing the editor's models"));
     return new Map((models ?? []).map((model) => [model, new EditorBackend(model, this.options)]));
   }
