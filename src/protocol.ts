@@ -7,6 +7,10 @@ export interface Notice {
   text: string;
   /** Set where approving an outside file is the remedy. */
   approval?: Approval;
+  /** Set where letting `@url` fetch from this local origin is the remedy. */
+  origin?: string;
+  /** Set where history was left out, which `compact` remedies. */
+  offersCompact?: boolean;
 }
 
 export interface Approval {
@@ -25,6 +29,18 @@ export interface Chip {
   fromProject: boolean;
   /** The real path to open, where it stands for one file. */
   file?: string;
+  /** Set on the user's own pins. `label` names the pin in `unpin`. */
+  pin?: { readOnly: boolean };
+  /** Not read until the message is sent, as a web page is, so its tokens are unknown. */
+  isDeferred?: boolean;
+  /** The files that `@codebase` ranked, best first. Each opens with `openFile`. */
+  results?: FileResult[];
+}
+
+export interface FileResult {
+  /** Relative to the project root. */
+  path: string;
+  line?: number;
 }
 
 /** In estimated tokens. */
@@ -61,10 +77,43 @@ export interface TurnView {
   /** Absent until the request has gone out. */
   sent?: { model: ModelLabel; tokens: number };
   usage?: { inputTokens?: number; outputTokens?: number };
+  /** Set on a `/compact` turn, whose reply is the summary: how many earlier turns it stands for. */
+  summarizes?: number;
+  /** Set once it was retried or edited. Each version keeps the turns that followed it. `current` is 1-based. */
+  versions?: { current: number; count: number };
+}
+
+/** A row of the history list. */
+export interface ConversationRow {
+  id: string;
+  title: string;
+  /** In milliseconds since 1970. */
+  updatedAt: number;
+  turns: number;
+  current: boolean;
+}
+
+/** A reference that an empty chat offers. */
+export interface Starter {
+  /** A codicon's name. */
+  icon: string;
+  /** To show, and to insert in the composer. */
+  reference: string;
+  /** Why it is offered: "Manifest", "3 errors". */
+  reason: string;
+}
+
+/** What a slash command has to say. It is no part of the conversation, and the next one replaces it. */
+export interface CommandOutput {
+  /** With its slash. */
+  command: string;
+  markdown: string;
+  isError: boolean;
 }
 
 /** What would go out if the draft were sent now. */
 export interface DraftView {
+  /** The project's `context:`, then the pins, then the message's own. */
   chips: Chip[];
   notices: Notice[];
   budget: Budget;
@@ -85,6 +134,8 @@ export interface RequestView {
   tokens: number;
   reportedTokens?: number;
   notices: Notice[];
+  /** `@codebase`'s files, so that a preview with no model still answers "where is it?". */
+  results?: FileResult[];
   /** The request as one text, to paste into another chat. */
   asText: string;
   asJson: string;
@@ -102,6 +153,8 @@ export interface Suggestion {
   insert: string;
   /** More is to be typed after it, as after `@file:`. Otherwise `insert` ends with a space. */
   keepOpen: boolean;
+  /** Set on slash commands: the heading that it is listed under. */
+  group?: string;
 }
 
 export interface Suggestions {
@@ -112,7 +165,8 @@ export interface Suggestions {
 
 /** From the host to the panel. An `id` repeats that of the intent it answers. */
 export type Update =
-  | { type: 'conversation'; turns: TurnView[] }
+  /** Replaces every turn: on opening a conversation, and after a retry, an edit or a change of version. */
+  | { type: 'conversation'; id: string; title: string; turns: TurnView[] }
   | { type: 'turn'; turn: TurnView }
   | { type: 'delta'; turnId: string; block: ReplyBlock }
   | { type: 'model'; model?: ModelLabel }
@@ -120,6 +174,17 @@ export type Update =
   | { type: 'accepted'; text: string }
   | { type: 'suggestions'; id: number; suggestions?: Suggestions }
   | { type: 'request'; request: RequestView }
+  /** Newest first. With `open`, show the list; without, only refresh it. `notices` tell of unreadable files. */
+  | { type: 'history'; rows: ConversationRow[]; notices: Notice[]; open: boolean }
+  | { type: 'starters'; starters: Starter[] }
+  /** Without `output`, clears it. */
+  | { type: 'output'; output?: CommandOutput }
+  /** Shown until the next one: why conversations or pins cannot be saved or read. Empty when all is well. */
+  | { type: 'storage'; notices: Notice[] }
+  /** Adds words to the composer, at the cursor. */
+  | { type: 'addToDraft'; text: string }
+  /** The draft from before a reload, sent when `ready` brought none. */
+  | { type: 'restoreDraft'; text: string }
   | { type: 'focus' };
 
 /** From the panel to the host. */
@@ -127,15 +192,29 @@ export type Intent =
   | { type: 'ready'; draft: string }
   | { type: 'draft'; text: string }
   | { type: 'complete'; id: number; text: string; cursor: number }
+  /** A message or a slash command. The text stays in the composer until `accepted`. */
   | { type: 'send'; text: string }
   | { type: 'preview'; text: string }
   | { type: 'stop' }
+  /** `retry` and `edit` work on any turn while none is running. What they replace stays as a version. */
   | { type: 'retry'; turnId: string }
+  | { type: 'edit'; turnId: string; text: string }
+  | { type: 'showVersion'; turnId: string; version: number }
+  | { type: 'compact' }
+  | { type: 'showHistory' }
+  | { type: 'openConversation'; conversationId: string }
+  | { type: 'renameConversation'; conversationId: string; title: string }
+  /** The host asks before it deletes. */
+  | { type: 'deleteConversation'; conversationId: string }
+  | { type: 'exportConversation'; conversationId: string }
+  | { type: 'unpin'; label: string }
+  | { type: 'sharePins' }
   | { type: 'showSent'; turnId: string }
   | { type: 'copy'; text: string }
   | { type: 'insert'; text: string }
   | { type: 'openLink'; url: string }
   | { type: 'openFile'; path: string; line?: number }
   | { type: 'approve'; approval: Approval }
+  | { type: 'approveUrl'; origin: string }
   | { type: 'chooseModel' }
   | { type: 'showProjectContext' };

@@ -12,10 +12,17 @@ async function createSchema(): Promise<ZodType<Intent>> {
   const { z } = await import('zod');
   const text = z.string();
   const natural = z.int().nonnegative();
+  const conversationId = text.regex(/^[\w-]+$/);
   return z.discriminatedUnion('type', [
-    z.object({ type: z.literal(['stop', 'chooseModel', 'showProjectContext']) }),
+    z.object({ type: z.literal(['stop', 'chooseModel', 'showProjectContext', 'compact', 'showHistory', 'sharePins']) }),
     z.object({ type: z.literal(['draft', 'preview', 'copy', 'insert']), text }),
     z.object({ type: z.literal(['retry', 'showSent']), turnId: text }),
+    z.object({ type: z.literal('edit'), turnId: text, text: text.regex(/\S/) }),
+    z.object({ type: z.literal('showVersion'), turnId: text, version: z.int().positive() }),
+    z.object({ type: z.literal(['openConversation', 'deleteConversation', 'exportConversation']), conversationId }),
+    z.object({ type: z.literal('renameConversation'), conversationId, title: text }),
+    z.object({ type: z.literal('unpin'), label: text }),
+    z.object({ type: z.literal('approveUrl'), origin: z.url({ protocol: /^https?$/ }) }),
     z.object({ type: z.literal('ready'), draft: text }),
     z.object({ type: z.literal('send'), text: text.regex(/\S/) }),
     z.object({ type: z.literal('complete'), id: natural, text, cursor: natural }),

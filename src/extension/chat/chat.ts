@@ -9,13 +9,13 @@ import { Panel, VIEW_ID } from './panel';
 import { Requests, type Services } from './requests';
 import { Session } from './session';
 
-type Handlers = { [Type in Intent['type']]: (intent: Extract<Intent, { type: Type }>) => unknown };
+type Handlers = { [Type in Intent['type']]?: (intent: Extract<Intent, { type: Type }>) => unknown };
 
 const run = (name: string, ...args: unknown[]) => vscode.commands.executeCommand(`hermesContext.${name}`, ...args);
 
 export function registerChat(extension: vscode.ExtensionContext, services: Services, focus: Focus): vscode.Disposable {
   const { projects, codebases, models } = services;
-  const panel = new Panel(extension.extensionUri, (intent) => handlers[intent.type](intent as never));
+  const panel = new Panel(extension.extensionUri, (intent) => handlers[intent.type]?.(intent as never));
   const requests = new Requests(services);
   const session = new Session(requests, (update) => panel.post(update));
   const draft = new Draft(session, requests, panel, focus);

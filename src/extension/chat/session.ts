@@ -25,7 +25,12 @@ export class Session {
   }
 
   show(): void {
-    this.post({ type: 'conversation', turns: this.conversation.turns.map(turnView) });
+    this.post({
+      type: 'conversation',
+      id: this.conversation.id,
+      title: '',
+      turns: this.conversation.turns.map(turnView),
+    });
   }
 
   showSent(turnId: string): void {
