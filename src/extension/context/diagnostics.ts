@@ -24,16 +24,21 @@ export function diagnosticOf(found: Problem): vscode.Diagnostic {
 
 export function registerDiagnostics(service: ContextService): vscode.Disposable {
   const collection = vscode.languages.createDiagnosticCollection('hermesContext');
+  let published = new Map<string, Problem[]>();
   let latest = 0;
 
   async function publish(): Promise<void> {
     const run = ++latest;
     const problems = await currentProblems(service);
     if (run !== latest) return;
-    const byFile = new Map<string, vscode.Diagnostic[]>();
-    for (const found of problems) if (found.file) remember(byFile, found.file, () => []).push(diagnosticOf(found));
-    collection.clear();
-    collection.set([...byFile].map(([file, diagnostics]) => [service.projects.uriOf(file), diagnostics]));
+    const byFile = new Map<string, Problem[]>();
+    for (const found of problems) if (found.file) remember(byFile, found.file, () => []).push(found);
+    for (const file of new Set([...published.keys(), ...byFile.keys()])) {
+      // Setting the same diagnostics again would close an open quick fix menu.
+      if (JSON.stringify(byFile.get(file)) === JSON.stringify(published.get(file))) continue;
+      collection.set(service.projects.uriOf(file), byFile.get(file)?.map(diagnosticOf));
+    }
+    published = byFile;
   }
 
   return vscode.Disposable.from(

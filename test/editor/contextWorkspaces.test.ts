@@ -1,0 +1,49 @@
+import { describe, expect, it } from 'vitest';
+import { useEditor } from './support/editor';
+
+describe('in Restricted Mode', () => {
+  const editor = useEditor({
+    restricted: true,
+    git: true,
+    subfolder: 'app',
+    files: { 'AGENTS.md': 'RULES ABOVE', 'app/AGENTS.md': 'FOLDER RULES\n@gone.md\n@~/mine.md\n' },
+    home: { 'mine.md': 'PERSONAL RULES', '.hermes/SOUL.md': 'USER SOUL' },
+    settings: { 'hermesContext.trustedRoots': ['~'] },
+  });
+
+  it('checks includes, and reads nothing outside the folder', async () => {
+    const file = await editor.evaluate((vscode) => `${vscode.workspace.workspaceFolders[0].uri.fsPath}/AGENTS.md`);
+    await expect
+      .poll(() => editor.diagnostics(file))
+      .toMatchObject([
+        { code: 'file.missing' },
+        { code: 'file.untrusted', message: expect.stringContaining('Restricted Mode') },
+      ]);
+    await editor.execute('hermesContext.showProjectContext');
+    const text = await editor.text();
+    expect(text).toContain('FOLDER RULES');
+    expect(text).not.toMatch(/RULES ABOVE|PERSONAL RULES|USER SOUL/);
+  });
+});
+
+describe('with several folders', () => {
+  const editor = useEditor({
+    folders: { web: { 'AGENTS.md': 'WEB RULES', 'a.ts': '' }, api: { 'AGENTS.md': 'API RULES\n@gone.md', 'a.py': '' } },
+  });
+
+  it('checks every folder, and shows the rules of the active file’s', async () => {
+    const [web, api] = await editor.evaluate((vscode) =>
+      vscode.workspace.workspaceFolders.map(({ uri }) => uri.fsPath),
+    );
+    await expect.poll(() => editor.diagnostics(`${api}/AGENTS.md`)).toMatchObject([{ code: 'file.missing', line: 2 }]);
+    for (const [file, own, other] of [
+      [`${api}/a.py`, 'API RULES', 'WEB RULES'],
+      [`${web}/a.ts`, 'WEB RULES', 'API RULES'],
+    ]) {
+      await editor.open(file);
+      await editor.execute('hermesContext.showProjectContext');
+      await expect.poll(() => editor.text()).toContain(own);
+      expect(await editor.text()).not.toContain(other);
+    }
+  });
+});
