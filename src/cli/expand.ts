@@ -4,6 +4,7 @@ import { expandMessage } from '../core/references/expand';
 import type { ExpandedMessage, ReferenceHost } from '../core/references/reference';
 import type { Gate } from '../core/workspace/gate';
 import { WorkerCodebase } from '../node/codebase/workerCodebase';
+import { createWeb } from '../node/web/web';
 
 export interface ExpandOptions {
   window?: number;
@@ -23,7 +24,7 @@ export async function expand(
 export async function withReferenceHost<T>(
   gate: Gate,
   folder: string,
-  { window }: ExpandOptions,
+  { window, allowLocalUrls }: ExpandOptions,
   use: (host: ReferenceHost) => Promise<T>,
 ): Promise<T> {
   let worker: WorkerCodebase | undefined;
@@ -33,8 +34,9 @@ export async function withReferenceHost<T>(
     findSymbol: (...args) => started().findSymbol(...args),
     searchSymbols: (...args) => started().searchSymbols(...args),
   };
+  const web = createWeb(() => allowLocalUrls);
   try {
-    return await use({ gate, folders: [{ name: basename(folder), path: folder }], codebase, window });
+    return await use({ gate, folders: [{ name: basename(folder), path: folder }], codebase, window, web });
   } finally {
     await worker?.dispose();
   }

@@ -5,6 +5,8 @@ import { countLines } from './lines';
 import type { Attachment } from './reference';
 import { renderAttachment } from './render';
 
+const PIECES = /[^\n]{1,100}\n?|\n/gu;
+
 /** The most that a message's attachments take. */
 export const attachmentTokensFor = (window = DEFAULT_WINDOW): number => Math.floor(window / 2);
 
@@ -41,11 +43,12 @@ function cut(attachment: Attachment, maxTokens: number, count: CountTokens): Att
     problem('budget.exceeded', `${reference} ${what}. Name a smaller part, or choose a model with a larger window.`),
   ];
 
-  let allowance = maxTokens - count(renderAttachment({ ...attachment, content: '' }));
+  // An image goes whole or not at all.
+  let allowance = attachment.image ? 0 : maxTokens - count(renderAttachment({ ...attachment, content: '' }));
   for (let head; (head = headOf(content, allowance, count));) {
-    const nextLine = (firstLine ?? 1) + countLines(head) - (head.endsWith('\n') ? 0 : 1);
-    const gone = firstLine === undefined ? 'the rest is left out' : `the rest, from line ${nextLine}, is left out`;
-    const marked = `${head}${head.endsWith('\n') ? '' : '\n'}[...truncated to fit the window: ${gone}]`;
+    const { marked, gone } = attachment.keepsEnd
+      ? withoutMiddle(content, allowance, count)
+      : withoutRest(head, firstLine);
     const tokens = count(renderAttachment({ ...attachment, content: marked }));
     if (tokens <= maxTokens) {
       const problems = withProblem(
@@ -59,16 +62,35 @@ function cut(attachment: Attachment, maxTokens: number, count: CountTokens): Att
     ...attachment,
     state: 'over-budget',
     content: '',
+    image: undefined,
     tokens: 0,
     problems: withProblem('does not fit the window'),
   };
 }
 
+function withoutRest(head: string, firstLine?: number) {
+  const nextLine = (firstLine ?? 1) + countLines(head) - (head.endsWith('\n') ? 0 : 1);
+  const gone = firstLine === undefined ? 'the rest is left out' : `the rest, from line ${nextLine}, is left out`;
+  return { gone, marked: withMarker(head, gone) };
+}
+
+function withoutMiddle(text: string, allowance: number, count: CountTokens) {
+  const head = headOf(text, allowance / 4, count);
+  let room = allowance - count(head);
+  const pieces = text.slice(head.length).match(PIECES) ?? [];
+  const tail = pieces.slice(pieces.findLastIndex((piece) => (room -= count(piece)) < 0) + 1).join('');
+  const gone = 'the middle is left out';
+  return { gone, marked: `${withMarker(head, gone)}\n${tail}` };
+}
+
+const withMarker = (head: string, gone: string) =>
+  `${head}${head.endsWith('\n') ? '' : '\n'}[...truncated to fit the window: ${gone}]`;
+
 /** As much of the start as fits. It ends at a line end unless that would waste much. */
 function headOf(text: string, allowance: number, count: CountTokens): string {
   let end = 0;
   let room = allowance;
-  for (const [piece] of text.matchAll(/[^\n]{1,100}\n?|\n/gu)) {
+  for (const [piece] of text.matchAll(PIECES)) {
     if ((room -= count(piece)) < 0) break;
     end += piece.length;
   }

@@ -64,7 +64,7 @@ export async function complete(
 
 function kindItems(typed: string): CompletionItem[] {
   return Object.entries(KINDS)
-    .filter(([name, kind]) => kind.resolve && name.startsWith(typed.toLowerCase()))
+    .filter(([name]) => name.startsWith(typed.toLowerCase()))
     .map(([name, { description, icon, standsAlone }]) => ({
       label: standsAlone ? name : `${name}:`,
       detail: description,
@@ -79,13 +79,15 @@ function kindItems(typed: string): CompletionItem[] {
 async function valueItems(name: string, kind: Kind, typed: string, host: ReferenceHost): Promise<CompletionItem[]> {
   // Whatever keeps the values from being listed is reported when the reference is resolved.
   const values = (await kind.values?.(host, typed).catch(() => undefined)) ?? [];
-  return rank(typed, values, (value) => value).map(({ item, positions }) => ({
-    label: item,
-    detail: '',
-    icon: kind.icon,
-    matches: positions,
-    detailMatches: [],
-    insert: `${formatReference({ kind: name, value: item })} `,
-    keepOpen: false,
-  }));
+  return rank(name === 'symbol' ? typed.replace(/::|->|#/g, '.') : typed, values, (value) => value).map(
+    ({ item, positions }) => ({
+      label: item,
+      detail: '',
+      icon: kind.icon,
+      matches: positions,
+      detailMatches: [],
+      insert: `${formatReference({ kind: name, value: item })} `,
+      keepOpen: false,
+    }),
+  );
 }

@@ -3,7 +3,7 @@ import { isSent } from '../state';
 import { loadTokenCounter } from '../tokens';
 import { redactSecrets } from '../workspace/secrets';
 import { attachmentTokensFor, crowdingProblems, fitAttachments } from './budget';
-import { failed, invalid } from './failures';
+import { failed, invalid, unavailable } from './failures';
 import { parseReferences, withoutReferences } from './grammar';
 import { kindNamed, resolverOf } from './kinds';
 import { locate } from './locate';
@@ -64,7 +64,7 @@ export async function resolveReferences(
     };
     attachments.set(reference, {
       ...attachment,
-      tokens: isSent(attachment.state) ? count(renderAttachment(attachment)) : 0,
+      tokens: isSent(attachment.state) ? count(renderAttachment(attachment)) + (attachment.image?.tokens ?? 0) : 0,
     });
     filesInPlay.push(...attachment.files);
   }
@@ -96,7 +96,7 @@ async function resolve(reference: Reference, host: ReferenceHost, question: stri
     );
   }
   const resolver = resolverOf(reference.kind);
-  if (!resolver) return failed(reference, 'is not available here. Paste the text instead');
+  if (!resolver) return unavailable(reference);
   try {
     return await resolver(reference, host, question);
   } catch (error) {

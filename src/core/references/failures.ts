@@ -7,6 +7,8 @@ import type { Reference, ReferenceHost, Resolved } from './reference';
 /** `reason` completes a sentence that starts with the reference, and ends with the remedy. */
 export const invalid = (reference: Reference, reason: string) => failure('reference.invalid', reference, reason);
 export const failed = (reference: Reference, reason: string) => failure('reference.failed', reference, reason);
+export const unavailable = (reference: Reference) =>
+  failed(reference, 'works only in the editor. Paste the text instead');
 
 function failure(code: ProblemCode, { text, origin }: Reference, reason: string): Resolved {
   return { state: 'unreadable', problems: [problem(code, `${text} ${reason}.`, origin)] };

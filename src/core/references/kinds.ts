@@ -1,9 +1,15 @@
+import { listChats, resolveChat } from './kinds/chat';
 import { resolveCodebase } from './kinds/codebase';
 import { listBranches, resolveDiff, resolveStaged } from './kinds/diff';
 import { resolveFile } from './kinds/file';
 import { resolveFolder } from './kinds/folder';
 import { resolveCommits } from './kinds/git';
 import { resolvePath } from './kinds/path';
+import { resolveProblems } from './kinds/problems';
+import { resolveSelection } from './kinds/selection';
+import { listSymbols, resolveSymbol } from './kinds/symbol';
+import { resolveTerminal } from './kinds/terminal';
+import { resolveUrl } from './kinds/url';
 import type { ReferenceHost, Resolver } from './reference';
 
 export interface Kind {
@@ -17,8 +23,7 @@ export interface Kind {
   description: string;
   /** A codicon's name. */
   icon: string;
-  /** Without one, the kind is reported as unavailable and the picker does not offer it. */
-  resolve?: Resolver;
+  resolve: Resolver;
   /** Values for the picker, which filters them by what was typed. */
   values?: (host: ReferenceHost, typed: string) => Promise<string[]>;
 }
@@ -55,12 +60,31 @@ export const KINDS: Record<string, Kind> = {
     resolve: resolveCommits,
     values: async (_, typed) => (typed ? [] : ['1', '3', '5', '10']),
   },
-  symbol: { value: 'NAME', description: 'A function or class', icon: 'symbol-method' },
-  url: { value: 'URL', userOnly: true, description: 'A web page', icon: 'globe' },
-  selection: { standsAlone: true, description: "The editor's selection", icon: 'selection' },
-  problems: { standsAlone: true, description: 'Errors and warnings', icon: 'warning' },
-  terminal: { standsAlone: true, userOnly: true, description: 'The last command and its output', icon: 'terminal' },
-  chat: { value: 'TITLE', userOnly: true, description: 'An earlier conversation', icon: 'comment-discussion' },
+  symbol: {
+    value: 'NAME',
+    description: 'A function or class',
+    icon: 'symbol-method',
+    resolve: resolveSymbol,
+    values: listSymbols,
+  },
+  url: { value: 'URL', userOnly: true, description: 'A web page', icon: 'globe', resolve: resolveUrl },
+  selection: { standsAlone: true, description: "The editor's selection", icon: 'selection', resolve: resolveSelection },
+  problems: { standsAlone: true, description: 'Errors and warnings', icon: 'warning', resolve: resolveProblems },
+  terminal: {
+    standsAlone: true,
+    userOnly: true,
+    description: 'The last command and its output',
+    icon: 'terminal',
+    resolve: resolveTerminal,
+  },
+  chat: {
+    value: 'TITLE',
+    userOnly: true,
+    description: 'An earlier conversation',
+    icon: 'comment-discussion',
+    resolve: resolveChat,
+    values: listChats,
+  },
 };
 
 export const kindNamed = (name: string): Kind | undefined => (Object.hasOwn(KINDS, name) ? KINDS[name] : undefined);

@@ -2,6 +2,7 @@ import type { Codebase, RankedFile } from '../codebase/codebase';
 import type { Place, Problem } from '../problems';
 import type { State } from '../state';
 import type { Gate } from '../workspace/gate';
+import type { Chats, Editor, Web } from './sources';
 
 /** 1-based and inclusive. */
 export interface LineRange {
@@ -39,6 +40,19 @@ export interface ReferenceHost {
   /** Absolute paths that `@codebase` favours, besides the files that the message mentions. */
   filesInPlay?: string[];
   signal?: AbortSignal;
+  /** The user is still typing, so nothing is fetched. */
+  isDraft?: boolean;
+  takesImages?: boolean;
+  web?: Web;
+  editor?: Editor;
+  chats?: Chats;
+}
+
+export interface AttachedImage {
+  mediaType: string;
+  base64: string;
+  /** An estimate, which the attachment's own count includes. */
+  tokens: number;
 }
 
 export interface Attachment {
@@ -54,7 +68,13 @@ export interface Attachment {
   language?: string;
   /** The file's line that `content` starts with. */
   firstLine?: number;
-  /** With its heading and fence. */
+  /** A cut takes its middle, since its end matters most. */
+  keepsEnd?: boolean;
+  /** Goes beside the text, in which `content` names it. */
+  image?: AttachedImage;
+  /** For its chip: why it is not attached yet, when nothing is wrong. */
+  note?: string;
+  /** With its heading, fence and image. */
   tokens: number;
   /** The real paths that it brings into play. */
   files: string[];

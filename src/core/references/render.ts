@@ -18,6 +18,7 @@ export function renderMessage(message: string, attachments: Attachment[]): strin
   return sections.join('\n\n');
 }
 
-function whyUnsent({ reference, state, problems }: Attachment): string {
+function whyUnsent({ reference, state, problems, note }: Attachment): string {
+  if (note) return `${reference}: ${note}.`;
   return (problems.at(-1)?.message ?? `${reference} is not attached (${state}).`).replace(/[\r\n]+/g, ' ');
 }

@@ -1,10 +1,19 @@
 import type { Codebase } from '../../core/codebase/codebase';
 import type { ReferenceHost } from '../../core/references/reference';
+import { createWeb } from '../../node/web/web';
 import type { Project } from '../workspace/project';
 import type { Projects } from '../workspace/projects';
+import { editorSource } from './editorSource';
+import type { Terminals } from './terminals';
 
 export interface Codebases {
   of(project: Project): Codebase;
+}
+
+export interface HostOptions extends Pick<ReferenceHost, 'window' | 'signal' | 'isDraft' | 'takesImages' | 'chats'> {
+  /** Local origins, such as `http://localhost:3000`, that the user allowed. */
+  approvedOrigins?: readonly string[];
+  terminals?: Terminals;
 }
 
 /** For one job: its gate remembers the ignore files that it read. */
@@ -12,9 +21,14 @@ export function referenceHost(
   projects: Projects,
   codebases: Codebases,
   project: Project,
-  window?: number,
+  options: HostOptions | number = {},
   signal?: AbortSignal,
 ): ReferenceHost {
+  const {
+    approvedOrigins = [],
+    terminals,
+    ...rest
+  }: HostOptions = typeof options === 'number' ? { window: options, signal } : options;
   // The index starts only when a reference needs it.
   const codebase: Codebase = {
     map: (...args) => codebases.of(project).map(...args),
@@ -29,7 +43,8 @@ export function referenceHost(
     })),
     codebase,
     filesInPlay: projects.activeFile ? [projects.activeFile] : [],
-    window,
-    signal,
+    editor: editorSource(projects, terminals),
+    web: createWeb((origin) => approvedOrigins.includes(origin)),
+    ...rest,
   };
 }

@@ -1,6 +1,7 @@
 import * as vscode from 'vscode';
 import { complete, type Completions } from '../../core/references/completion';
 import { PathCatalog } from '../../core/references/pathCatalog';
+import type { Chats } from '../../core/references/sources';
 import { pathOf } from '../workspace/buffers';
 import type { Project } from '../workspace/project';
 import type { Projects } from '../workspace/projects';
@@ -18,6 +19,7 @@ export class Picker implements vscode.Disposable {
   constructor(
     private readonly projects: Projects,
     private readonly codebases: Codebases,
+    private readonly chats?: Chats,
   ) {
     this.subscriptions = vscode.Disposable.from(
       projects.onDidChange(() => (this.catalogs = undefined)),
@@ -40,7 +42,7 @@ export class Picker implements vscode.Disposable {
     );
     this.inTabs ??= filesInTabs();
     const recent = [...new Set([...this.visited, ...this.inTabs])];
-    return complete(text, cursor, referenceHost(projects, this.codebases, project), {
+    return complete(text, cursor, referenceHost(projects, this.codebases, project, { chats: this.chats }), {
       catalogs: this.catalogs,
       recent,
     });

@@ -1,13 +1,12 @@
 import { basename, extname } from 'pathe';
-import { problem } from '../../problems';
 import { plural } from '../../text';
-import type { Gate, GatedFile, Refusal } from '../../workspace/gate';
+import type { GatedFile, Refusal } from '../../workspace/gate';
 import { REDACTION_MARKER } from '../../workspace/secrets';
-import type { FileInfo } from '../../workspace/workspace';
 import { invalid, refused } from '../failures';
 import { linesOf } from '../lines';
 import { locate } from '../locate';
 import type { Reference, Resolved, Resolver } from '../reference';
+import { resolveBinary } from './binary';
 import { readNotebook } from './notebook';
 
 export const resolveFile: Resolver = async (written, host) => {
@@ -23,7 +22,7 @@ export const resolveFile: Resolver = async (written, host) => {
     if (resolved.state !== 'loaded') return resolved;
     return { ...resolved, reference: reference.text, language: isNotebook ? '' : languageOf(path) };
   }
-  if (file.binary) return { ...describeBinary(host.gate, file.binary), reference: reference.text };
+  if (file.binary) return { ...(await resolveBinary(host, file.binary)), reference: reference.text };
   const verdict = await host.gate.judge(path);
   if (verdict.state === 'allowed' && verdict.kind === 'directory') {
     return refused({ state: 'unreadable', reason: 'is a folder. Use @folder: for its tree' }, reference, host);
@@ -31,7 +30,8 @@ export const resolveFile: Resolver = async (written, host) => {
   return refused(file, reference, host);
 };
 
-function excerpt({ text, realPath, problems }: GatedFile, reference: Reference): Resolved {
+/** The lines of the reference's range, with the problems that lie in them. */
+export function excerpt({ text, realPath, problems }: GatedFile, reference: Reference): Resolved {
   const lines = linesOf(text);
   const { start, end } = reference.range ?? { start: 1, end: Infinity };
   if (start > Math.max(lines.length, 1)) {
@@ -54,14 +54,7 @@ function excerpt({ text, realPath, problems }: GatedFile, reference: Reference):
   };
 }
 
-function describeBinary(gate: Gate, { realPath, size }: FileInfo): Resolved {
-  const content = `${gate.display(realPath)} is a binary file of ${plural(size, 'byte')}. Its content is not attached.`;
-  const message = `${gate.display(realPath)} is a binary file, so only its name and size are sent. Name a text file instead.`;
-  const problems = [problem('file.encoding', message, gate.placeOf(realPath))];
-  return { state: 'loaded', key: `file:${realPath}`, content, files: [realPath], problems };
-}
-
-function languageOf(path: string): string {
+export function languageOf(path: string): string {
   return (
     /\.([a-z][a-z\d+#]{0,11})$|^(dockerfile|makefile)$/.exec(basename(path).toLowerCase())?.slice(1).join('') ?? ''
   );

@@ -1,0 +1,39 @@
+import { remember } from '../../memoize';
+import { compareText, plural } from '../../text';
+import { unavailable } from '../failures';
+import { nameOfPath } from '../locate';
+import { redacted } from '../redaction';
+import type { ReferenceHost, Resolver } from '../reference';
+import type { Diagnostic } from '../sources';
+
+export const resolveProblems: Resolver = async (reference, host) => {
+  if (!host.editor) return unavailable(reference);
+  const { shown, hidden } = await visibleDiagnostics(host);
+  const errors = shown.filter(({ severity }) => severity === 'error').length;
+  const lines = [`${plural(errors, 'error')}, ${plural(shown.length - errors, 'warning')}.`];
+  if (hidden > 0) lines.push(`Left out: ${plural(hidden, 'problem')} in forbidden or outside files.`);
+  // Errors go first, so that a cut takes the warnings.
+  for (const { path, start, severity, message, source } of shown.sort(bySeverityAndPlace)) {
+    const place = `${nameOfPath(host, path)}:${start.line + 1}:${start.character + 1}`;
+    lines.push(`${place}: ${severity}${source && ` (${source})`}: ${message.replace(/\r?\n/g, '\n  ')}`);
+  }
+  return redacted(reference, lines.join('\n'));
+};
+
+/** A message may quote its file, so only those of files that the gate allows are shown. */
+export async function visibleDiagnostics({ editor, gate }: ReferenceHost) {
+  const all = editor?.diagnostics() ?? [];
+  const verdicts = new Map<string, ReturnType<typeof gate.judge>>();
+  const shown: Diagnostic[] = [];
+  let hidden = 0;
+  for (const diagnostic of all) {
+    const { state } = await remember(verdicts, diagnostic.path, () => gate.judge(diagnostic.path));
+    if (state === 'allowed') shown.push(diagnostic);
+    else if (state !== 'missing') hidden++;
+  }
+  return { shown, hidden };
+}
+
+function bySeverityAndPlace(a: Diagnostic, b: Diagnostic): number {
+  return compareText(a.severity, b.severity) || compareText(a.path, b.path) || a.start.line - b.start.line;
+}

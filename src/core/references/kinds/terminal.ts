@@ -1,0 +1,22 @@
+import { problem } from '../../problems';
+import { failed, unavailable } from '../failures';
+import { redacted } from '../redaction';
+import type { Resolver } from '../reference';
+
+export const resolveTerminal: Resolver = async (reference, host) => {
+  if (!host.editor) return unavailable(reference);
+  const command = host.editor.lastCommand();
+  if (!command) return failed(reference, 'has seen no command. Run one in a terminal that has shell integration');
+  const { commandLine, directory, output, isCut, isRunning, exitCode } = command;
+  const status = isRunning ? 'Still running' : exitCode === undefined ? 'Ended' : `Exit code ${exitCode}`;
+  const place = directory !== undefined && host.gate.rootOf(directory) ? `, in ${host.gate.display(directory)}` : '';
+  const lines = [`$ ${commandLine}`, `[${status}${place.replace(/, in \.$/, '')}]`];
+  if (isCut) lines.push('[...truncated: the start of the output is left out]');
+  const resolved = { ...(await redacted(reference, [...lines, output].join('\n'))), keepsEnd: true };
+  if (!isCut) return resolved;
+  const cut = problem(
+    'budget.exceeded',
+    `${reference.text} is too long, so its start is left out. Run a quieter command.`,
+  );
+  return { ...resolved, state: 'truncated', problems: [...(resolved.problems ?? []), cut] };
+};

@@ -1,0 +1,68 @@
+import { isLocalHost, type LookUp } from './addresses';
+
+const MAX_REDIRECTS = 5;
+const MAX_BYTES = 5 * 1024 * 1024;
+const REDIRECTS = [301, 302, 303, 307, 308];
+const HEADERS = {
+  accept: 'text/markdown, text/html;q=0.9, text/*;q=0.8, application/json;q=0.8, */*;q=0.1',
+  'user-agent': 'hermes-context',
+};
+
+export interface Download {
+  url: URL;
+  contentType: string;
+  bytes: Uint8Array;
+}
+
+export interface AddressRules {
+  isApproved: (origin: string) => boolean;
+  lookUp: LookUp;
+}
+
+/** Uses the global `fetch`, which the editor routes through its proxy. That has no hook for addresses, so each hop is judged first. */
+export async function download(
+  start: URL,
+  rules: AddressRules,
+  signal: AbortSignal,
+): Promise<Download | { unapprovedOrigin: string }> {
+  let url = start;
+  for (let redirects = 0; redirects <= MAX_REDIRECTS; redirects++) {
+    if (await needsApproval(url, rules)) return { unapprovedOrigin: url.origin };
+    const response = await fetch(url, { redirect: 'manual', headers: HEADERS, signal });
+    const { ok, status, headers, body } = response;
+    if (ok) return { url, contentType: headers.get('content-type') ?? '', bytes: await bytesOf(body) };
+    await body?.cancel();
+    const location = REDIRECTS.includes(status) ? headers.get('location') : null;
+    if (location === null) {
+      const remedy = [401, 403].includes(status)
+        ? 'Paste the text if it needs a login'
+        : 'Check the address, or try later';
+      throw new Error(`the server answered HTTP ${status}. ${remedy}`);
+    }
+    url = targetOf(location, url);
+  }
+  throw new Error(`it redirects more than ${MAX_REDIRECTS} times. Use the address that a browser ends at`);
+}
+
+async function needsApproval({ origin, hostname }: URL, { isApproved, lookUp }: AddressRules): Promise<boolean> {
+  return !isApproved(origin) && (await isLocalHost(hostname, lookUp));
+}
+
+function targetOf(location: string, from: URL): URL {
+  const url = URL.canParse(location, from) ? new URL(location, from) : undefined;
+  if (!url || !/^https?:$/.test(url.protocol) || url.username || url.password)
+    throw new Error('it redirects to something other than a plain web address. Paste the text instead');
+  url.hash = '';
+  return url;
+}
+
+/** The stream is already decompressed. */
+async function bytesOf(body: Response['body']): Promise<Uint8Array> {
+  const chunks: Uint8Array[] = [];
+  let size = 0;
+  for await (const chunk of body ?? []) {
+    if ((size += chunk.length) > MAX_BYTES) throw new Error('it is over 5 MB. Name a smaller page');
+    chunks.push(chunk);
+  }
+  return Buffer.concat(chunks);
+}
