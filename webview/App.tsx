@@ -1,29 +1,42 @@
 import { useCallback, useLayoutEffect, useReducer, useRef } from 'preact/hooks';
 import { Composer, type ComposerHandle } from './composer/Composer';
-import { post, savedDraft, useUpdates } from './host';
+import { Output } from './composer/Output';
+import { Notices } from './controls/Notices';
+import { HistoryDialog } from './history/HistoryDialog';
+import { post, savedDraft, useUpdatesByFrame } from './host';
 import { RequestDialog } from './request/RequestDialog';
-import { reduce } from './state';
+import { initialState, reduce } from './state';
 import { Announcer } from './transcript/Announcer';
 import { Transcript } from './transcript/Transcript';
 import { Welcome } from './Welcome';
 
 export function App() {
-  const [{ turns, model, draft, request }, dispatch] = useReducer(reduce, { turns: [] });
+  const [state, dispatch] = useReducer(reduce, initialState);
+  const { id, turns, model, draft, request, history, starters, output, storage } = state;
   const composer = useRef<ComposerHandle>(null);
   const insert = useCallback((text: string) => composer.current?.insert(text), []);
-  useUpdates(dispatch);
+  useUpdatesByFrame(dispatch);
   useLayoutEffect(() => post({ type: 'ready', draft: savedDraft() }), []);
+  const dismissOutput = () => {
+    dispatch({ type: 'output' });
+    composer.current?.focus();
+  };
 
   const last = turns.at(-1);
   return (
     <main>
       {last ? (
-        <Transcript key={turns[0]?.id} turns={turns} onEdit={insert} />
+        <Transcript key={id} turns={turns} />
       ) : (
-        <Welcome hasNoModel={model === null} onPick={insert} />
+        <Welcome starters={starters} hasNoModel={model === null} onPick={insert} />
       )}
+      <div class="messages" aria-live="polite">
+        <Notices notices={storage} />
+        {output && <Output output={output} onDismiss={dismissOutput} />}
+      </div>
       <Composer handle={composer} model={model} draft={draft} running={last?.status === 'running'} />
       <Announcer turn={last} />
+      {history && <HistoryDialog {...history} onClose={() => dispatch({ type: 'closeHistory' })} />}
       {request && <RequestDialog request={request} onClose={() => dispatch({ type: 'closeRequest' })} />}
     </main>
   );

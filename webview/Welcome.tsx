@@ -1,26 +1,26 @@
-import { Icon, iconOfKind } from './controls/Icon';
+import type { Starter } from '../src/protocol';
+import { Icon } from './controls/Icon';
 import { Button } from './controls/toolkit';
 import { post } from './host';
 
-const STARTERS = [
-  { kind: 'file', insert: '@file:', does: 'a file or lines' },
-  { kind: 'folder', insert: '@folder:', does: "a folder's tree" },
-  { kind: 'diff', insert: '@diff ', does: 'your changes' },
-  { kind: 'codebase', insert: '@codebase ', does: 'relevant code' },
-];
+interface WelcomeProps {
+  starters: Starter[];
+  hasNoModel: boolean;
+  onPick: (text: string) => void;
+}
 
-export function Welcome({ hasNoModel, onPick }: { hasNoModel: boolean; onPick: (text: string) => void }) {
+export function Welcome({ starters, hasNoModel, onPick }: WelcomeProps) {
   return (
     <section class="welcome" aria-label="Getting started">
       <Icon name="comment-discussion" />
       <h2>Ask about this project</h2>
-      <p>Its rules go with every message. Type @ to attach more.</p>
-      <div class="starters">
-        {STARTERS.map(({ kind, insert, does }) => (
-          <button key={kind} onClick={() => onPick(insert)}>
-            <Icon name={iconOfKind(kind)} />
-            <span>@{kind}</span>
-            <span class="muted">{does}</span>
+      <p>Its rules go with every message. Type @ to attach more, or / for commands.</p>
+      <div class="starters" role="group" aria-label="Suggestions">
+        {starters.map(({ icon, reference, reason }) => (
+          <button key={reference} title={`${reference}: ${reason}`} onClick={() => onPick(`${reference} `)}>
+            <Icon name={icon} />
+            <span class="name">{reference}</span>
+            <span class="name muted">{reason}</span>
           </button>
         ))}
       </div>

@@ -18,3 +18,14 @@ export function useUpdates(listener: (update: Update) => void): void {
     return () => window.removeEventListener('message', receive);
   }, []);
 }
+
+/** Holds a reply's pieces until the next frame, so that a fast stream is drawn once in each. The order is kept. */
+export function useUpdatesByFrame(listener: (update: Update) => void): void {
+  const held = useRef<Update[]>([]);
+  const flush = () => held.current.splice(0).forEach((update) => listener(update));
+  useUpdates((update) => {
+    const count = held.current.push(update);
+    if (update.type !== 'delta') flush();
+    else if (count === 1) requestAnimationFrame(flush);
+  });
+}

@@ -1,9 +1,10 @@
 import '@vscode/codicons/dist/codicon.css';
 import './styles/base.css';
+import './styles/welcome.css';
 import './styles/transcript.css';
 import './styles/markdown.css';
 import './styles/composer.css';
-import './styles/request.css';
+import './styles/sheets.css';
 import { render } from 'preact';
 import { App } from './App';
 

@@ -1,20 +1,45 @@
-import type { DraftView, ModelLabel, ReplyBlock, RequestView, TurnView, Update } from '../src/protocol';
+import type {
+  CommandOutput,
+  ConversationRow,
+  DraftView,
+  ModelLabel,
+  Notice,
+  ReplyBlock,
+  RequestView,
+  Starter,
+  TurnView,
+  Update,
+} from '../src/protocol';
 
 export interface PanelState {
+  /** The conversation's. */
+  id?: string;
   turns: TurnView[];
   /** Null when there is none, undefined until the host has said. */
   model?: ModelLabel | null;
   draft?: DraftView;
   request?: RequestView;
+  /** Set while the list is on show. */
+  history?: { rows: ConversationRow[]; notices: Notice[] };
+  starters: Starter[];
+  output?: CommandOutput;
+  storage: Notice[];
 }
 
-export type Action = Update | { type: 'closeRequest' };
+export const initialState: PanelState = { turns: [], starters: [], storage: [] };
+
+export type Action = Update | { type: 'closeRequest' } | { type: 'closeHistory' };
 
 /** A turn that did not change keeps its identity, which is what spares it from being drawn again. */
 export function reduce(state: PanelState, action: Action): PanelState {
   switch (action.type) {
     case 'conversation':
-      return { ...state, turns: action.turns, request: undefined };
+      return {
+        ...state,
+        id: action.id,
+        turns: action.turns.map((turn, at) => kept(state.turns[at], turn)),
+        request: undefined,
+      };
     case 'turn': {
       const at = state.turns.findLastIndex(({ id }) => id === action.turn.id);
       return { ...state, turns: at < 0 ? [...state.turns, action.turn] : state.turns.with(at, action.turn) };
@@ -31,9 +56,32 @@ export function reduce(state: PanelState, action: Action): PanelState {
       return { ...state, request: action.request };
     case 'closeRequest':
       return { ...state, request: undefined };
+    case 'history':
+      if (!action.open && !state.history) return state;
+      return {
+        ...state,
+        history: { rows: action.rows, notices: action.notices },
+        ...(action.open && { request: undefined }),
+      };
+    case 'closeHistory':
+      return { ...state, history: undefined };
+    // The composer is wanted, and a dialog would be in its way.
+    case 'focus':
+    case 'addToDraft':
+      return { ...state, history: undefined, request: undefined };
+    case 'starters':
+      return { ...state, starters: action.starters };
+    case 'output':
+      return { ...state, output: action.output };
+    case 'storage':
+      return { ...state, storage: action.notices };
     default:
       return state;
   }
+}
+
+function kept(old: TurnView | undefined, turn: TurnView): TurnView {
+  return old?.id === turn.id && JSON.stringify(old) === JSON.stringify(turn) ? old : turn;
 }
 
 function appended(reply: ReplyBlock[], block: ReplyBlock): ReplyBlock[] {

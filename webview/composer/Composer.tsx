@@ -6,7 +6,8 @@ import { memo } from '../controls/memo';
 import { Notices } from '../controls/Notices';
 import { post } from '../host';
 import { BudgetBar } from './BudgetBar';
-import { optionId, PICKER_ID, PickerList } from './PickerList';
+import { MessageField } from './MessageField';
+import { Pins } from './Pins';
 import { RuleNotices } from './RuleNotices';
 import { Toolbar } from './Toolbar';
 import { useDraftText } from './useDraftText';
@@ -14,6 +15,7 @@ import { usePicker } from './usePicker';
 
 export interface ComposerHandle {
   insert(text: string): void;
+  focus(): void;
 }
 
 interface ComposerProps {
@@ -23,60 +25,37 @@ interface ComposerProps {
   running: boolean;
 }
 
-// Some input methods end the composition before the key press that confirms it, which then has only this code.
-const IME_KEY_CODE = 229;
-
 export const Composer = memo(({ handle, model, draft, running }: ComposerProps) => {
-  const { box, text, set, replace, insert } = useDraftText();
+  const { box, text, set, insert, focus } = useDraftText();
   const send = () => {
     const written = box.current?.value ?? '';
-    if (!running && written.trim()) post({ type: 'send', text: written });
-    box.current?.focus();
+    if (running ? written.startsWith('/') : written.trim()) post({ type: 'send', text: written });
+    focus();
   };
-  const picker = usePicker(replace, send);
+  const picker = usePicker(box, send, { withCommands: true });
   const picking = picker.items !== undefined;
-  useImperativeHandle(handle, () => ({ insert }), []);
+  useImperativeHandle(handle, () => ({ insert, focus }), []);
   // A half-typed path would only be reported as missing.
   useEffect(() => {
     if (!picking) post({ type: 'draft', text });
   }, [text, picking]);
-
-  const onKeyDown = (event: KeyboardEvent) => {
-    if (event.isComposing || event.keyCode === IME_KEY_CODE) return;
-    if (!picker.takesKey(event)) {
-      if (event.key === 'Enter' && !event.shiftKey) send();
-      else if (event.key === 'Escape' && running) post({ type: 'stop' });
-      else return;
-    }
-    event.preventDefault();
-    event.stopPropagation();
-  };
 
   return (
     <section class="composer" aria-label="Composer">
       <div aria-live="polite">{draft && <Notices notices={draft.notices} />}</div>
       {draft && <RuleNotices notices={draft.rules.notices} />}
       <div class="box">
-        {picker.items && <PickerList items={picker.items} selected={picker.selected} onPick={picker.pick} />}
-        {draft && <Chips label="Attachments to send" chips={draft.chips} />}
-        <textarea
-          ref={box}
-          value={text}
-          dir="auto"
-          placeholder="Ask, or type @ to attach"
-          aria-label="Message"
-          aria-autocomplete="list"
-          aria-haspopup="listbox"
-          aria-controls={picking ? PICKER_ID : undefined}
-          aria-activedescendant={picking ? optionId(picker.selected) : undefined}
-          onInput={({ currentTarget }) => {
-            set(currentTarget.value);
-            picker.ask(currentTarget);
-          }}
-          onKeyDown={onKeyDown}
-          onKeyUp={({ currentTarget }) => picker.followCursor(currentTarget)}
-          onClick={({ currentTarget }) => picker.followCursor(currentTarget)}
-          onBlur={picker.close}
+        {draft && <Pins pins={draft.chips.filter(({ pin }) => pin)} onUnpin={focus} />}
+        {draft && <Chips label="Attachments to send" chips={draft.chips.filter(({ pin }) => !pin)} />}
+        <MessageField
+          box={box}
+          picker={picker}
+          label="Message"
+          placeholder="Ask, or type @ or /"
+          text={text}
+          onInput={set}
+          onEnter={send}
+          onEscape={running ? () => post({ type: 'stop' }) : undefined}
         />
         <Toolbar
           model={model}

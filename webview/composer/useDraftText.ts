@@ -1,5 +1,6 @@
 import { useRef, useState } from 'preact/hooks';
 import { saveDraft, savedDraft, useUpdates } from '../host';
+import { typeOver } from './typeOver';
 
 /** The text being written. It leaves the box only when the host has taken it. */
 export function useDraftText() {
@@ -10,25 +11,23 @@ export function useDraftText() {
     saveDraft(value);
   };
 
-  useUpdates((update) => {
-    const current = box.current?.value;
-    if (update.type === 'accepted' && current?.startsWith(update.text)) set(current.slice(update.text.length));
-    if (update.type === 'focus') box.current?.focus();
-  });
-
-  /** Edits as typing would, so that Undo works and an input event follows. */
-  const replace = (start: number, end: number, replacement: string) => {
-    box.current?.focus();
-    box.current?.setSelectionRange(start, end);
-    document.execCommand('insertText', false, replacement);
-  };
+  const focus = () => box.current?.focus();
 
   /** At the cursor, as a word of its own. */
   const insert = (words: string) => {
     if (!box.current) return;
     const { value, selectionEnd } = box.current;
-    replace(selectionEnd, selectionEnd, /\S/.test(value[selectionEnd - 1] ?? '') ? ` ${words}` : words);
+    typeOver(box.current, selectionEnd, selectionEnd, /\S/.test(value[selectionEnd - 1] ?? '') ? ` ${words}` : words);
   };
 
-  return { box, text, set, replace, insert };
+  useUpdates((update) => {
+    const current = box.current?.value;
+    if (update.type === 'accepted' && current?.startsWith(update.text)) set(current.slice(update.text.length));
+    if (update.type === 'restoreDraft' && !current) set(update.text);
+    // These two close any dialog, and the box takes no focus until that is drawn.
+    if (update.type === 'focus') setTimeout(focus);
+    if (update.type === 'addToDraft') setTimeout(() => insert(`${update.text.trimEnd()} `));
+  });
+
+  return { box, text, set, insert, focus };
 }

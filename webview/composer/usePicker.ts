@@ -1,8 +1,13 @@
+import type { RefObject } from 'preact';
 import { useRef, useState } from 'preact/hooks';
 import type { Suggestions } from '../../src/protocol';
 import { post, useUpdates } from '../host';
+import { typeOver } from './typeOver';
 
-type Replace = (start: number, end: number, text: string) => void;
+export type Picker = ReturnType<typeof usePicker>;
+
+// Shared, since every picker hears every answer.
+let lastId = 0;
 
 interface Question {
   id: number;
@@ -13,27 +18,28 @@ interface Question {
   waiting?: (answer?: Suggestions) => void;
 }
 
-/** The list under `@`. The host decides what is offered; only its answer to the latest question counts. */
-export function usePicker(replace: Replace, send: () => void) {
+/** The list under `@` and `/`. The host decides what is offered; only its answer to the latest question counts. */
+export function usePicker(box: RefObject<HTMLTextAreaElement | null>, send: () => void, { withCommands = false } = {}) {
   const [list, setList] = useState<Suggestions>();
   const [selected, select] = useState(0);
   const question = useRef<Question>({ id: 0, text: '', cursor: 0, answered: true });
 
   const close = () => {
-    question.current = { ...question.current, id: question.current.id + 1, answered: true };
+    question.current = { ...question.current, id: ++lastId, answered: true };
     setList(undefined);
   };
 
   const ask = ({ value: text, selectionStart, selectionEnd: cursor }: HTMLTextAreaElement) => {
-    const id = question.current.id + 1;
+    const id = ++lastId;
     question.current = { id, text, cursor, answered: false };
     const line = text.slice(0, cursor).split('\n').at(-1);
-    if (selectionStart === cursor && line?.includes('@')) post({ type: 'complete', id, text, cursor });
+    const mayComplete = text.startsWith('/') ? withCommands : line?.includes('@');
+    if (selectionStart === cursor && mayComplete) post({ type: 'complete', id, text, cursor });
     else close();
   };
 
-  const followCursor = (box: HTMLTextAreaElement) => {
-    if (list && box.selectionEnd !== question.current.cursor) ask(box);
+  const followCursor = (field: HTMLTextAreaElement) => {
+    if (list && field.selectionEnd !== question.current.cursor) ask(field);
   };
 
   /** With no `wanted`, it takes the best. `otherwise` runs when there turns out to be nothing to pick. */
@@ -43,7 +49,9 @@ export function usePicker(replace: Replace, send: () => void) {
       if (!answer || !item) return otherwise?.();
       const hasSpace = !item.keepOpen && question.current.text[answer.end] === ' ';
       close();
-      replace(answer.start, hasSpace ? answer.end + 1 : answer.end, item.insert);
+      // A command that is already written out needs no second Enter.
+      if (otherwise && item.group && item.insert.trimEnd() === question.current.text && !item.keepOpen) otherwise();
+      else if (box.current) typeOver(box.current, answer.start, hasSpace ? answer.end + 1 : answer.end, item.insert);
     };
     if (question.current.answered) takeFrom(list);
     else question.current.waiting = takeFrom;

@@ -36,15 +36,25 @@ export function Chips({ label, chips }: { label: string; chips: Chip[] }) {
   );
 }
 
-function ChipFace({ chip }: { chip: Chip }) {
+export function ChipFace({ chip }: { chip: Chip }) {
   const { words, tone } = STATES[chip.state];
-  const { file, tokens } = chip;
-  const facts = [chip.label, tokens > 0 && estimate(tokens), words, chip.fromProject && 'attached by the project'];
+  const { file, tokens, pin, isDeferred } = chip;
+  const facts = [
+    chip.label,
+    tokens > 0 && estimate(tokens),
+    isDeferred && 'read when sent',
+    words,
+    pin && 'pinned',
+    pin?.readOnly && 'read-only',
+    chip.fromProject && 'attached by the project',
+  ];
   const title = facts.filter(Boolean).join(', ');
   const content = (
     <>
-      <Icon name={chip.fromProject ? 'pinned' : iconOfKind(chip.kind)} />
+      <Icon name={chip.fromProject ? 'organization' : pin ? 'pinned' : iconOfKind(chip.kind)} />
       <span class="name">{shortLabel(chip)}</span>
+      {pin?.readOnly && <Icon name="lock" />}
+      {isDeferred && !words && <span class="muted">read when sent</span>}
       {tokens > 0 && <span class="muted">~{shortCount(tokens)}</span>}
       {words && <span class="state">{words}</span>}
     </>
@@ -59,7 +69,7 @@ function ChipFace({ chip }: { chip: Chip }) {
       {content}
     </button>
   ) : (
-    <span class={`chip ${tone}`} title={title}>
+    <span class={`chip ${tone}`} role="img" aria-label={title} title={title}>
       {content}
     </span>
   );

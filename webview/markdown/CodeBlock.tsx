@@ -1,11 +1,10 @@
-import highlighter from 'highlight.js/lib/common';
 import { CopyButton, IconButton } from '../controls/IconButton';
 import { memo } from '../controls/memo';
 import { post } from '../host';
+import { Highlighted, LONGEST_PIECE } from './Highlighted';
 
 // Highlighting takes time in proportion to the text, so a growing or huge block is done in pieces that are kept.
 const PIECES = /(?:[^\n]*\n|[^\n]+){1,40}/g;
-const LONGEST_PIECE = 8000;
 
 interface CodeBlockProps {
   code: string;
@@ -30,11 +29,4 @@ export const CodeBlock = memo(({ code, language, growing }: CodeBlockProps) => {
       </pre>
     </div>
   );
-});
-
-const Highlighted = memo(({ code, language }: { code: string; language: string }) => {
-  if (code.length > LONGEST_PIECE || !highlighter.getLanguage(language)) return <code>{code}</code>;
-  // The highlighter escapes the text, and adds only spans with class names.
-  const { value } = highlighter.highlight(code, { language, ignoreIllegals: true });
-  return <code dangerouslySetInnerHTML={{ __html: value }} />;
 });

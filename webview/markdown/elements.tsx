@@ -2,7 +2,7 @@ import { h, type ComponentChild, type ComponentChildren } from 'preact';
 import { post } from '../host';
 import type { Token } from './blocks';
 import { CodeBlock } from './CodeBlock';
-import { codeTarget, linkTarget, type Target } from './targets';
+import { citations, codeTarget, linkTarget, type Target } from './targets';
 
 /** Builds elements straight from the parser's tokens, so that a model's text is never read as HTML. */
 export function elementsOf(tokens: Token[], growing: boolean): ComponentChild[] {
@@ -11,7 +11,14 @@ export function elementsOf(tokens: Token[], growing: boolean): ComponentChild[] 
   const add = (child: ComponentChild) => (open.at(-1)?.children ?? top).push(child);
   for (const token of tokens) {
     if (token.nesting === 1) open.push({ token, children: [] });
-    else if (token.nesting === 0) add(leaf(token, growing));
+    else if (token.nesting === 0)
+      add(
+        leaf(
+          token,
+          growing,
+          open.some((outer) => outer.token.tag === 'a'),
+        ),
+      );
     else {
       const closed = open.pop();
       if (closed) add(container(closed.token, closed.children));
@@ -41,8 +48,11 @@ function container(token: Token, children: ComponentChild[]): ComponentChild {
   }
 }
 
-function leaf(token: Token, growing: boolean): ComponentChild {
+function leaf(token: Token, growing: boolean, inLink: boolean): ComponentChild {
   switch (token.type) {
+    case 'text':
+      if (inLink || !/:\d/.test(token.content)) return token.content;
+      return citations(token.content).map(({ text, target }) => (target ? <Link target={target}>{text}</Link> : text));
     case 'inline':
       return elementsOf(token.children ?? [], growing);
     case 'fence':
@@ -52,7 +62,7 @@ function leaf(token: Token, growing: boolean): ComponentChild {
       );
     case 'code_inline':
       return (
-        <Link target={codeTarget(token.content)}>
+        <Link target={inLink ? undefined : codeTarget(token.content)}>
           <code>{token.content}</code>
         </Link>
       );

@@ -1,34 +1,31 @@
-import { useLayoutEffect, useRef, useState } from 'preact/hooks';
+import { useState } from 'preact/hooks';
 import type { RequestPart, RequestView } from '../../src/protocol';
 import { Icon } from '../controls/Icon';
 import { IconButton, useCopy } from '../controls/IconButton';
 import { Notices } from '../controls/Notices';
+import { Results } from '../controls/Results';
+import { Sheet } from '../controls/Sheet';
 import { Button } from '../controls/toolkit';
 import { estimate, fullCount } from '../format';
 import { post } from '../host';
 
 export function RequestDialog({ request, onClose }: { request: RequestView; onClose: () => void }) {
   const { title, model, parts, tokens, reportedTokens } = request;
-  const dialog = useRef<HTMLDialogElement>(null);
   const [expanded, setExpanded] = useState(false);
-  useLayoutEffect(() => dialog.current?.showModal(), []);
-  const close = () => dialog.current?.close();
   const chooseModel = () => {
-    close();
+    onClose();
     post({ type: 'chooseModel' });
   };
+  const expander = (
+    <IconButton
+      icon={expanded ? 'collapse-all' : 'expand-all'}
+      label={expanded ? 'Collapse all' : 'Expand all'}
+      onClick={() => setExpanded(!expanded)}
+    />
+  );
 
   return (
-    <dialog class="request" ref={dialog} aria-label={title} onClose={onClose}>
-      <header>
-        <h2>{title}</h2>
-        <IconButton
-          icon={expanded ? 'collapse-all' : 'expand-all'}
-          label={expanded ? 'Collapse all' : 'Expand all'}
-          onClick={() => setExpanded(!expanded)}
-        />
-        <IconButton icon="close" label="Close" shortcut="Escape" onClick={close} />
-      </header>
+    <Sheet title={title} tools={expander} onClose={onClose}>
       <div class="parts">
         <p class="muted">
           {estimate(tokens)}
@@ -36,6 +33,7 @@ export function RequestDialog({ request, onClose }: { request: RequestView; onCl
           {reportedTokens !== undefined && ` The provider counted ${fullCount(reportedTokens)}.`}
         </p>
         <Notices notices={request.notices} />
+        <Results results={request.results ?? []} startsOpen={!model} />
         {parts.map((part, index) => (
           <Part key={`${index} ${expanded}`} part={part} startsOpen={expanded} />
         ))}
@@ -49,7 +47,7 @@ export function RequestDialog({ request, onClose }: { request: RequestView; onCl
           </Button>
         )}
       </footer>
-    </dialog>
+    </Sheet>
   );
 }
 

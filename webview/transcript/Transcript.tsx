@@ -4,24 +4,28 @@ import { IconButton } from '../controls/IconButton';
 import { Turn } from './Turn';
 import { useFollowing } from './useFollowing';
 
-const DRAWN_AT_ONCE = 3;
-
-export function Transcript({ turns, onEdit }: { turns: TurnView[]; onEdit: (text: string) => void }) {
+export function Transcript({ turns }: { turns: TurnView[] }) {
   const { scroller, following, follow } = useFollowing();
   // A long conversation opens at its end, and the earlier turns are drawn one to a frame.
-  const [firstDrawn, setFirstDrawn] = useState(Math.max(0, turns.length - DRAWN_AT_ONCE));
+  const [undrawn, setUndrawn] = useState(turns.length - 1);
+  const firstDrawn = Math.min(undrawn, turns.length - 1);
   useEffect(() => {
-    if (firstDrawn > 0) setFirstDrawn(firstDrawn - 1);
-  }, [firstDrawn]);
-  useEffect(follow, [turns.length]);
+    if (undrawn > 0) setUndrawn(Math.max(0, firstDrawn - 1));
+  }, [undrawn]);
 
   const last = turns.at(-1);
+  const busy = last?.status === 'running';
+  useEffect(() => {
+    if (busy) follow();
+  }, [busy, last?.id]);
+
+  // Turns are keyed by place, so that the focus stays on a button that swaps one version for another.
   return (
-    <div class="transcript">
+    <div class={busy ? 'transcript busy' : 'transcript'}>
       <div class="scroller" ref={scroller} role="log" aria-label="Conversation" aria-live="off" tabIndex={0}>
         <div>
-          {turns.slice(firstDrawn).map((turn) => (
-            <Turn key={turn.id} turn={turn} isLast={turn === last} onEdit={onEdit} />
+          {turns.slice(firstDrawn).map((turn, index) => (
+            <Turn key={firstDrawn + index} turn={turn} isLast={turn === last} />
           ))}
         </div>
       </div>

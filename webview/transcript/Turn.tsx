@@ -1,36 +1,45 @@
 import type { TurnView } from '../../src/protocol';
 import { Chips } from '../controls/Chips';
+import { Fold } from '../controls/Fold';
 import { Icon } from '../controls/Icon';
 import { memo } from '../controls/memo';
 import { Notices } from '../controls/Notices';
+import { Results } from '../controls/Results';
 import { Button } from '../controls/toolkit';
 import { post } from '../host';
 import { Markdown } from '../markdown/Markdown';
-import { Reasoning } from './Reasoning';
+import { Question } from './Question';
 import { TurnFooter } from './TurnFooter';
 
 interface TurnProps {
   turn: TurnView;
   isLast: boolean;
-  onEdit: (text: string) => void;
 }
 
-export const Turn = memo(({ turn, isLast, onEdit }: TurnProps) => {
+export const Turn = memo(({ turn, isLast }: TurnProps) => {
   const { reply, status, failure } = turn;
   const running = status === 'running';
+  const summaryTitle = turn.summarizes !== undefined && 'Summary of earlier turns';
   return (
     <article class="turn" aria-busy={running} data-status={status}>
       <h2 class="unseen">You</h2>
-      <p class="question" dir="auto">
-        {turn.text}
-      </p>
+      <Question turn={turn} />
       <Chips label="Attachments" chips={turn.chips} />
       <Notices notices={turn.notices} />
       <h2 class="unseen">Reply</h2>
+      <Results results={turn.chips.flatMap(({ results }) => results ?? [])} />
       <div class="reply">
         {reply.map(({ type, text }, index) => {
-          const View = type === 'reasoning' ? Reasoning : Markdown;
-          return <View key={index} text={text} growing={running && index === reply.length - 1} />;
+          const growing = running && index === reply.length - 1;
+          const markdown = <Markdown key={index} text={text} growing={growing} />;
+          const title = type === 'reasoning' ? (growing ? 'Thinking…' : 'Reasoning') : summaryTitle;
+          return title ? (
+            <Fold key={index} title={title} busy={growing}>
+              {markdown}
+            </Fold>
+          ) : (
+            markdown
+          );
         })}
       </div>
       {running && reply.length === 0 && (
@@ -52,14 +61,11 @@ export const Turn = memo(({ turn, isLast, onEdit }: TurnProps) => {
                   Choose Model
                 </Button>
               ) : null}
-              <Button secondary onClick={() => onEdit(turn.text)}>
-                Edit
-              </Button>
             </div>
           )}
         </div>
       )}
-      {!running && <TurnFooter turn={turn} canRetry={isLast && !failure} />}
+      {!running && <TurnFooter turn={turn} canRetry={!(isLast && failure)} />}
     </article>
   );
 });

@@ -1,7 +1,8 @@
 import type { TurnView } from '../../src/protocol';
 import { CopyButton, IconButton } from '../controls/IconButton';
-import { estimate, fullCount } from '../format';
+import { counted, estimate, fullCount } from '../format';
 import { post } from '../host';
+import { Versions } from './Versions';
 
 export const replyText = ({ reply }: TurnView): string =>
   reply.flatMap(({ type, text }) => (type === 'text' ? [text] : [])).join('\n\n');
@@ -14,12 +15,22 @@ function tokensUsed({ sent, usage }: TurnView): string | undefined {
 
 export function TurnFooter({ turn, canRetry }: { turn: TurnView; canRetry: boolean }) {
   const text = replyText(turn);
-  const facts = [turn.status === 'stopped' && 'Stopped', tokensUsed(turn), turn.sent?.model.model];
+  const facts = [
+    turn.status === 'stopped' && 'Stopped',
+    turn.status === 'done' && turn.summarizes && `Stands for ${counted(turn.summarizes, 'turn')}`,
+    tokensUsed(turn),
+    turn.sent?.model.model,
+  ];
   const summary = facts.filter(Boolean).join(' · ');
   return (
     <footer>
+      {turn.versions && <Versions turnId={turn.id} {...turn.versions} />}
       {text && <CopyButton label="Copy reply" text={text} />}
-      {canRetry && <IconButton icon="refresh" label="Retry" onClick={() => post({ type: 'retry', turnId: turn.id })} />}
+      {canRetry && (
+        <span class="when-idle">
+          <IconButton icon="refresh" label="Retry" onClick={() => post({ type: 'retry', turnId: turn.id })} />
+        </span>
+      )}
       {turn.sent && (
         <IconButton icon="eye" label="What was sent" onClick={() => post({ type: 'showSent', turnId: turn.id })} />
       )}

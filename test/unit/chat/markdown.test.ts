@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
 import { GrowingText, parseBlocks } from '../../../webview/markdown/blocks';
-import { codeTarget, linkTarget } from '../../../webview/markdown/targets';
+import { citations, codeTarget, linkTarget } from '../../../webview/markdown/targets';
 
 const shape = (blocks) => blocks.map(({ tokens }) => tokens.map((t) => [t.type, t.content, t.hidden].join('|')));
 const LINES = [
@@ -64,3 +64,21 @@ it.each([
   ['src/**/*.ts', undefined],
   ['127.0.0.1:8080', undefined],
 ])('the code span %s leads to %j', (code, target) => expect(codeTarget(code)).toEqual(target));
+
+it.each([
+  ['See src/a.ts:3, then b.py:10-12.', ['src/a.ts:3', 'b.py:10-12']],
+  ['It throws (src/a.ts:3:7) in run(lib/b.js:9)', ['src/a.ts:3:7', 'lib/b.js:9']],
+  ['In app/(auth)/[id]/page.tsx:4', ['app/(auth)/[id]/page.tsx:4']],
+  ['In C:\\src\\a.py:7 and (D:\\b.py:8)', ['C:\\src\\a.py:7', 'D:\\b.py:8']],
+  ['见src/a.ts:3处，文档/résumé.md:2', ['src/a.ts:3', '文档/résumé.md:2']],
+  ['At 10:30, 127.0.0.1:8080, localhost:3000, example.com:443 and ftp://host.de:21', []],
+  ['src/a.ts has no line', []],
+])('the prose %s cites %j', (prose, cited) => {
+  expect(citations(prose).flatMap(({ text, target }) => (target ? [text] : []))).toEqual(cited);
+});
+
+it('finding citations loses no text', () => {
+  const unit = fc.constantFrom('a', '.ts', ':3', '/', '(', ')', ' ', '见', 'C:\\', '-');
+  const joined = (prose) => citations(prose).reduce((all, { text }) => all + text, '');
+  fc.assert(fc.property(fc.string({ unit, size: 'medium' }), (prose) => joined(prose) === prose));
+});

@@ -1,0 +1,45 @@
+import { expect, it } from 'vitest';
+import { age, matching } from '../../../webview/history/rows';
+import { initialState, reduce } from '../../../webview/state';
+
+const after = (...actions) => actions.reduce(reduce, initialState);
+const turn = (id, text = 'Hi') => ({ id, text, chips: [], notices: [], reply: [], status: 'done' });
+const conversation = (...turns) => ({ type: 'conversation', id: 'c', title: 'Hi', turns });
+const history = (open, ...rows) => ({ type: 'history', open, rows, notices: [] });
+
+it('a conversation that is sent again keeps the turns that did not change', () => {
+  const [first, edited] = [turn('a'), turn('b', 'Edited')];
+  const { turns } = after(conversation(first, turn('b')), conversation(turn('a'), edited));
+  expect(turns[0]).toBe(first);
+  expect(turns[1]).toBe(edited);
+});
+
+it('a refreshed history changes an open list, and does not open a closed one', () => {
+  expect(after(history(true, 'a'), history(false, 'b')).history.rows).toEqual(['b']);
+  expect(after(history(true, 'a'), { type: 'closeHistory' }, history(false, 'b')).history).toBeUndefined();
+});
+
+it('text added from the editor closes the history', () => {
+  expect(after(history(true), { type: 'addToDraft', text: '@a.ts' }).history).toBeUndefined();
+});
+
+it.each([
+  ['', ['Résumé parser', 'Fare (v2)']],
+  ['PARSER resume ', ['Résumé parser']],
+  ['(v', ['Fare (v2)']],
+  ['fare parser', []],
+])('the filter "%s" leaves %j', (filter, titles) => {
+  const rows = [{ title: 'Résumé parser' }, { title: 'Fare (v2)' }];
+  expect(matching(rows, filter).map(({ title }) => title)).toEqual(titles);
+});
+
+it.each([
+  [-5, 'just now'],
+  [59, '59 min ago'],
+  [60, '1 h ago'],
+  [24 * 60, '1 day ago'],
+  [7 * 24 * 60, 'Mar 3, 2026'],
+])('%i minutes ago reads "%s"', (minutes, words) => {
+  const now = new Date(2026, 2, 10, 12).getTime();
+  expect(age(now - minutes * 60_000, now)).toBe(words);
+});

@@ -1,0 +1,21 @@
+import type { ConversationRow } from '../../src/protocol';
+
+const plain = (text: string) => text.normalize('NFKD').replace(/\p{M}/gu, '').toLowerCase();
+
+/** Those whose title holds every word, whatever its case and accents. */
+export function matching(rows: ConversationRow[], filter: string): ConversationRow[] {
+  const words = plain(filter).split(/\s+/);
+  return rows.filter(({ title }) => words.every((word) => plain(title).includes(word)));
+}
+
+const MINUTE = 60_000;
+
+export function age(time: number, now: number): string {
+  const minutes = Math.floor((now - time) / MINUTE);
+  const hours = Math.floor(minutes / 60);
+  const days = Math.floor(hours / 24);
+  if (days >= 7) return new Date(time).toLocaleDateString('en-US', { dateStyle: 'medium' });
+  if (days > 0) return days === 1 ? '1 day ago' : `${days} days ago`;
+  if (hours > 0) return `${hours} h ago`;
+  return minutes > 0 ? `${minutes} min ago` : 'just now';
+}
