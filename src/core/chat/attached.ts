@@ -4,8 +4,8 @@ import type { Attachment } from '../references/reference';
 import { renderAttachment, renderMessage } from '../references/render';
 import { isSent } from '../state';
 import type { CountTokens } from '../tokens';
-import type { Gathered } from './gather';
-import { cutIntoSections, SEPARATOR, tokensOf, type Cut, type Section } from './sections';
+import type { Gathered, Pinned } from './gather';
+import { cutIntoSections, imageSection, SEPARATOR, tokensOf, type Cut, type Section } from './sections';
 import { noticeOf } from './warnings';
 
 /** The new message and the project's attachments, cut to size. */
@@ -18,7 +18,13 @@ export interface Attached {
   notices: Notice[];
 }
 
-const PINNED_INTRODUCTION = 'The project attaches this to every conversation.';
+const MOST_RESULTS = 15;
+
+function introductionOf(pinned: Pinned[]): string {
+  const readOnly = pinned.filter(({ pin }) => pin?.readOnly).map(({ reference }) => reference);
+  const caution = readOnly.length > 0 ? ` For reference only, and not to be changed: ${readOnly.join(', ')}` : '';
+  return `This is pinned to the whole conversation, and shown as it is now.${caution}`;
+}
 
 interface Room {
   /** For the attachments alone. */
@@ -33,8 +39,7 @@ export function attach(text: string, label: string, gathered: Gathered, room: Ro
   for (;;) {
     const attachments = fitAttachments([...gathered.pinned, ...gathered.mentioned], allowance, count);
     const ofProject = attachments.slice(0, gathered.pinned.length);
-    const pinned =
-      ofProject.length > 0 ? sectionsOf(PINNED_INTRODUCTION, 'Attached by the project', ofProject, count) : [];
+    const pinned = ofProject.length > 0 ? sectionsOf(introductionOf(gathered.pinned), 'Pinned', ofProject, count) : [];
     const message = sectionsOf(text, label, attachments.slice(ofProject.length), count);
     const excess = tokensOf(pinned) + tokensOf(message) - room.total;
     const taken = tokensOf(attachments);
@@ -42,7 +47,7 @@ export function attach(text: string, label: string, gathered: Gathered, room: Ro
       allowance = Math.max(0, taken - excess);
       continue;
     }
-    const chips = attachments.map((attachment, index) => chipOf(attachment, index < ofProject.length));
+    const chips = attachments.map((attachment, index) => chipOf(attachment, gathered.pinned[index]));
     const notices = attachments.flatMap(({ problems, reference }) => problems.map((each) => noticeOf(each, reference)));
     return { pinned, message, attachments, chips, notices };
   }
@@ -57,15 +62,29 @@ function sectionsOf(typed: string, label: string, attachments: Attachment[], cou
   const cuts: Cut[] = [];
   let offset = typed.length + SEPARATOR.length;
   for (const attachment of attachments.filter(({ state }) => isSent(state))) {
-    cuts.push({ label: attachment.reference, offset });
+    cuts.push({ label: attachment.reference, offset, key: attachment.key });
     const rendered = renderAttachment(attachment).trimEnd();
     offset = text.indexOf(rendered, offset) + rendered.length + SEPARATOR.length;
   }
   if (offset < text.length) cuts.push({ label: 'Context warnings', offset });
-  return cutIntoSections('user', label, text, cuts, count);
+  const images = attachments.flatMap(({ reference, key, image }) =>
+    image ? { ...imageSection(reference, image), key } : [],
+  );
+  return [...cutIntoSections('user', label, text, cuts, count), ...images];
 }
 
-function chipOf({ reference, kind, state, tokens, files }: Attachment, fromProject: boolean): Chip {
+function chipOf({ reference, kind, state, tokens, files, ranked, note }: Attachment, pinned?: Pinned): Chip {
   const file = kind === 'file' && files.length === 1 ? files[0] : undefined;
-  return { label: reference, kind, state, tokens, fromProject, ...(file && { file }) };
+  const pin = pinned?.pin;
+  return {
+    label: reference,
+    kind,
+    state,
+    tokens,
+    fromProject: pinned !== undefined && !pin,
+    ...(file && { file }),
+    ...(pin && { pin: { readOnly: pin.readOnly } }),
+    ...(note && { isDeferred: true }),
+    ...(ranked && { results: ranked.slice(0, MOST_RESULTS).map(({ path, line }) => ({ path, line })) }),
+  };
 }

@@ -6,17 +6,25 @@ import type { Section } from './sections';
 export interface Conversation {
   version: 1;
   id: string;
+  /** Set once the user has named it. */
+  title?: string;
+  /** When its last turn began, in milliseconds since 1970. */
+  updatedAt: number;
   /** The primary folder's real path, fixed by the first request. */
   folder?: string;
   /** Every file that has been in play, so that a rule which has applied keeps applying. */
   filesInPlay: string[];
   turns: Turn[];
+  /** What Retry and Edit replaced. Each list is another version of a turn, then the turns that followed it. */
+  shelved: Turn[][];
   /** Each distinct section that was sent. Requests repeat one another, so turns hold indexes into this. */
   sections: Section[];
 }
 
 export interface Turn {
+  /** The same for all its versions. */
   id: string;
+  version: number;
   /** As typed. */
   text: string;
   status: TurnView['status'];
@@ -24,6 +32,8 @@ export interface Turn {
   notices: Notice[];
   /** In the order they came, with tool calls, their results and a provider's opaque blocks. */
   reply: Part[];
+  /** Set where the reply is a summary: how many turns, from the first, it stands for. */
+  summarizes?: number;
   sent?: Sent;
   usage?: { inputTokens?: number; outputTokens?: number };
   failure?: Failure;
@@ -33,6 +43,8 @@ export interface Sent {
   model: ModelLabel;
   /** The whole request. */
   sections: number[];
+  /** The requests before that one, where the turn took several. */
+  earlier?: number[][];
   /** This turn's own message: what was typed, then each attachment. */
   message: number[];
   /** What was wrong with the rules at the time. */
@@ -49,19 +61,35 @@ export interface Failure {
 export const newConversation = (id: string): Conversation => ({
   version: 1,
   id,
+  updatedAt: Date.now(),
   filesInPlay: [],
   turns: [],
+  shelved: [],
   sections: [],
 });
 
 export const newTurn = (id: string, text: string): Turn => ({
   id,
+  version: 1,
   text,
   status: 'running',
   attachments: [],
   notices: [],
   reply: [],
 });
+
+const MAX_TITLE = 60;
+
+export function titleOf({ title, turns }: Conversation): string {
+  if (title) return title;
+  const letters = [...(turns[0]?.text.trim().slice(0, 1000).replace(/\s+/g, ' ') ?? 'New chat')];
+  return letters.length > MAX_TITLE
+    ? `${letters
+        .slice(0, MAX_TITLE - 1)
+        .join('')
+        .trimEnd()}…`
+    : letters.join('');
+}
 
 export const sectionsAt = ({ sections }: Conversation, indexes: number[]): Section[] =>
   indexes.flatMap((index) => sections[index] ?? []);

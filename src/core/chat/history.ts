@@ -3,12 +3,15 @@ import { plural } from '../text';
 import type { CountTokens } from '../tokens';
 import { sectionsAt, type Conversation, type Turn } from './conversation';
 import { section, tokensOf, type Section } from './sections';
+import { replyTextOf } from './transcript';
 
 /** An earlier turn, ready to be sent again. */
 export interface Exchange {
   message: Section;
   attachments: Section[];
   reply: Section[];
+  /** In place of its reply stands the summary of this turn and the next ones. */
+  isSummary?: boolean;
 }
 
 export interface History {
@@ -21,26 +24,57 @@ const ATTACHMENTS_GONE = '[The attachments of this message were left out to fit 
 const TURNS_GONE = '[Some of the conversation was left out here to fit the context window.]';
 
 /** A turn that got no reply is not history: the user sends it again or words it anew, and it would arrive twice. */
-export const isAnswered = (turn: Turn): boolean => turn.reply.some((part) => part.type === 'text' && part.text.trim());
+export const isAnswered = (turn: Turn): boolean => turn.summarizes === undefined && replyTextOf(turn).trim() !== '';
+
+/** An unfinished summary stands for nothing. */
+export const latestSummary = (turns: Turn[]): Turn | undefined =>
+  turns.findLast(({ summarizes, status }) => summarizes !== undefined && status === 'done');
 
 export function exchangesOf(conversation: Conversation, turns: Turn[], count: CountTokens): Exchange[] {
-  return turns.flatMap((turn, index) => {
+  const summary = latestSummary(turns);
+  const exchanges: Exchange[] = [];
+  for (const [index, turn] of turns.entries()) {
     const [message, ...attachments] = sectionsAt(conversation, turn.sent?.message ?? []);
-    if (!message || !isAnswered(turn)) return [];
-    const reply = turn.reply
-      .filter((part) => part.type !== 'reasoning')
-      .map((part) => section(part.type === 'toolResult' ? 'user' : 'assistant', `Reply ${index + 1}`, part, count));
-    return [{ message, attachments, reply }];
-  });
+    if (!message || !isAnswered(turn)) continue;
+    if (!summary || index >= (summary.summarizes ?? 0)) {
+      const reply = turn.reply
+        .filter((part) => part.type !== 'reasoning')
+        .map((part) => section(part.type === 'toolResult' ? 'user' : 'assistant', `Reply ${index + 1}`, part, count));
+      exchanges.push({ message, attachments, reply });
+    } else if (exchanges.length === 0) {
+      const text = `[A summary of the conversation from that message on]\n${replyTextOf(summary)}\n[End of the summary]`;
+      exchanges.push({ message, attachments: [], reply: [section('user', 'Summary', text, count)], isSummary: true });
+    }
+  }
+  return exchanges;
 }
 
-/** Drops old attachments, then old turns, until the rest fits `room`. The first message stays even if it does not. */
+/** Old attachments give way to a pin's fresh copy, and images to a model that takes none. */
+export function refreshed(exchanges: Exchange[], pinnedKeys: Set<string>, takesImages: boolean, count: CountTokens) {
+  const notices: Notice[] = [];
+  const refresh = (old: Section): Section | [] => {
+    const isImage = old.part.type === 'image';
+    const marker = (why: string) => section('user', old.label, `[${old.label} ${why}.]`, count);
+    if (old.key !== undefined && pinnedKeys.has(old.key)) return isImage ? [] : marker('is pinned above');
+    if (!isImage || takesImages) return old;
+    notices.push({ severity: 'warning', text: `The earlier image ${old.label} is left out: this model takes none.` });
+    return marker('is left out: this model takes no images');
+  };
+  const fresh = exchanges.map((exchange) => ({ ...exchange, attachments: exchange.attachments.flatMap(refresh) }));
+  return { exchanges: fresh, notices };
+}
+
+/**
+ * Drops old attachments, then old turns, and last the summary, until the rest fits `room`. The first message stays
+ * even if it does not.
+ */
 export function fitHistory(exchanges: Exchange[], room: number, count: CountTokens): History {
   const attachmentsGone = section('user', 'Attachments left out', ATTACHMENTS_GONE, count);
   const turnsGone = section('user', 'Turns left out', TURNS_GONE, count);
   const kept = exchanges.map((exchange) => ({ ...exchange }));
   const sectionsOf = ({ message, attachments, reply }: Exchange) => [message, ...attachments, ...reply];
   let excess = tokensOf(kept.flatMap(sectionsOf)) - room;
+  const gone: string[] = [];
 
   let stripped = 0;
   for (const exchange of kept) {
@@ -50,21 +84,21 @@ export function fitHistory(exchanges: Exchange[], room: number, count: CountToke
     excess -= saved;
     stripped++;
   }
+  if (stripped > 0) gone.push(`the attachments of ${plural(stripped, 'earlier message')}`);
 
-  const [first] = kept;
-  const isFirstReplyGone =
-    first && excess > 0 && tokensOf(kept.flatMap(sectionsOf).slice(1 + first.attachments.length)) > turnsGone.tokens;
-  let dropped = 0;
-  if (isFirstReplyGone) {
-    excess -= tokensOf(first.reply) - turnsGone.tokens;
-    first.reply = [turnsGone];
+  const [first, ...later] = kept;
+  if (first && excess > 0 && tokensOf([...first.reply, ...later.flatMap(sectionsOf)]) > turnsGone.tokens) {
+    excess += turnsGone.tokens - (first.isSummary ? 0 : tokensOf(first.reply));
+    let dropped = 0;
     for (; excess > 0 && kept.length > 1; dropped++) excess -= tokensOf(kept.splice(1, 1).flatMap(sectionsOf));
+    const keepsSummary = first.isSummary && excess <= 0;
+    first.reply = keepsSummary ? [...first.reply, turnsGone] : [turnsGone];
+    const after = dropped > 0 ? ` with the ${plural(dropped, 'turn')} after it` : '';
+    if (keepsSummary) gone.push(`the ${plural(dropped, 'turn')} after the summary`);
+    else gone.push(`${first.isSummary ? 'the summary' : 'the first reply'}${after}`);
   }
 
-  const gone = [
-    stripped > 0 && `the attachments of ${plural(stripped, 'earlier message')}`,
-    isFirstReplyGone && `the first reply${dropped > 0 ? ` with the ${plural(dropped, 'turn')} after it` : ''}`,
-  ].filter(Boolean);
-  const text = `Left out to fit the model's window: ${gone.join(', and ')}. Mention a file again to bring it back, or start a new chat.`;
-  return { sections: kept.flatMap(sectionsOf), notices: gone.length > 0 ? [{ severity: 'warning', text }] : [] };
+  const text = `Left out to fit the model's window: ${gone.join(', and ')}. Mention a file again to bring it back, or use /compact to summarize.`;
+  const notices: Notice[] = gone.length > 0 ? [{ severity: 'warning', text, offersCompact: true }] : [];
+  return { sections: kept.flatMap(sectionsOf), notices };
 }

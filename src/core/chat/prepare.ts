@@ -8,7 +8,7 @@ import { attach } from './attached';
 import type { ModelInfo } from './backend';
 import type { Conversation, Turn } from './conversation';
 import { gather, gatherWithoutFolder, type Sources } from './gather';
-import { exchangesOf, fitHistory } from './history';
+import { exchangesOf, fitHistory, refreshed } from './history';
 import { tokensOf, type Section } from './sections';
 import { standingSections } from './standing';
 import { distinctNotices, noticeOf } from './warnings';
@@ -18,7 +18,7 @@ export interface RequestJob {
   /** The turns before this one. */
   earlier: Turn[];
   text: string;
-  model?: Pick<ModelInfo, 'window' | 'hasSystemRole'>;
+  model?: Pick<ModelInfo, 'window' | 'hasSystemRole' | 'takesImages'>;
   /** Absent with no folder open. */
   sources?: Sources;
 }
@@ -40,8 +40,8 @@ export interface Prepared {
   rules: { files: number; tokens: number };
   folder?: string;
   filesInPlay: string[];
-  /** Those that the message itself brings into play. */
-  mentionedFiles: string[];
+  /** Those that the message and the pins bring into play. */
+  ownFiles: string[];
 }
 
 const MOST_FOR_REPLY = 16_000;
@@ -52,13 +52,15 @@ export const replyTokensFor = (window: number): number => Math.min(MOST_FOR_REPL
 export async function prepareRequest({ conversation, earlier, text, model, sources }: RequestJob): Promise<Prepared> {
   const count = await loadTokenCounter();
   const gathered = sources ? await gather(text, sources) : gatherWithoutFolder(text);
-  const { context, folder, filesInPlay } = gathered;
+  const { context, folder, ownFiles } = gathered;
   const window = model?.window ?? DEFAULT_WINDOW;
   const replyTokens = replyTokensFor(window);
 
   const standing = standingSections(model?.hasSystemRole === false ? 'user' : 'system', context, count);
   const room = window - replyTokens - tokensOf(standing);
-  const exchanges = exchangesOf(conversation, earlier, count);
+  const pinnedKeys = new Set(gathered.pinned.filter(({ state }) => isSent(state)).map(({ key }) => key));
+  const past = refreshed(exchangesOf(conversation, earlier, count), pinnedKeys, model?.takesImages ?? false, count);
+  const { exchanges } = past;
   const leastHistory = tokensOf(fitHistory(exchanges, 0, count).sections);
   const attachedRoom = { attachments: attachmentTokensFor(window), total: room - leastHistory };
   const attached = attach(text, `Message ${earlier.length + 1}`, gathered, attachedRoom, count);
@@ -71,7 +73,7 @@ export async function prepareRequest({ conversation, earlier, text, model, sourc
   const problems = [...(await typedSecretProblems(text)), ...crowdingProblems(attachments, window)];
   const overflow =
     `This request needs ${formatTokens(tokens)}, and the model's window of ${window.toLocaleString('en-US')} has room for ` +
-    `${(window - replyTokens).toLocaleString('en-US')} beside the reply. Shorten the message, ` +
+    `${(window - replyTokens).toLocaleString('en-US')} beside the reply. Shorten the message, ${gathered.pinned.some(({ pin }) => pin) ? '/drop pins, ' : ''}` +
     `${exchanges.length > 0 ? 'start a new chat, ' : ''}or choose a model with a larger window.`;
   return {
     sections,
@@ -83,6 +85,7 @@ export async function prepareRequest({ conversation, earlier, text, model, sourc
     notices: distinctNotices([
       ...attached.notices,
       ...problems.map((problem) => noticeOf(problem, 'Your message')),
+      ...past.notices,
       ...history.notices,
     ]),
     ruleNotices: ruleNotices(context),
@@ -96,8 +99,8 @@ export async function prepareRequest({ conversation, earlier, text, model, sourc
     },
     rules: { files: context?.sources.filter(({ state }) => isSent(state)).length ?? 0, tokens: context?.tokens ?? 0 },
     folder,
-    filesInPlay,
-    mentionedFiles: gathered.mentioned.flatMap(({ files }) => files),
+    filesInPlay: [...new Set([...(sources?.request.filesInPlay ?? []), ...ownFiles])],
+    ownFiles,
   };
 }
 

@@ -3,14 +3,17 @@ import { messageOf } from '../problems';
 import { BackendError, type Backend, type ModelEvent, type ModelInfo } from './backend';
 import { keepSections, type Conversation, type Turn } from './conversation';
 import type { Prepared } from './prepare';
-import { joinSections } from './sections';
+import { joinSections, type Section } from './sections';
 import { shortInputNotice } from './warnings';
+
+export interface ChosenModel {
+  backend: Backend;
+  model: ModelInfo;
+}
 
 export interface TurnJob {
   conversation: Conversation;
   turn: Turn;
-  /** Gathers the context as it is now. */
-  prepare: () => Promise<{ backend: Backend; model: ModelInfo; prepared: Prepared }>;
   signal: AbortSignal;
   /** More text or reasoning arrived. */
   onDelta: (block: ReplyBlock) => void;
@@ -18,11 +21,17 @@ export interface TurnJob {
   onChange: () => void;
 }
 
-/** Fills in `turn` and never rejects: a failure is recorded beside the message and what came of the reply. */
-export async function runTurn(job: TurnJob): Promise<void> {
+/** Gathers the context as it is now. */
+type Prepare = () => Promise<ChosenModel & { prepared: Prepared }>;
+
+/** Sends the turn's message and fills in its reply. */
+export const runTurn = (job: TurnJob, prepare: Prepare): Promise<void> => settle(job, () => exchange(job, prepare));
+
+/** Ends the turn after `work`, and never rejects: a failure is recorded beside the message and what came of the reply. */
+export async function settle(job: TurnJob, work: () => Promise<void>): Promise<void> {
   const { turn, signal } = job;
   try {
-    await exchange(job);
+    await work();
   } catch (error) {
     const isKnown = error instanceof BackendError;
     const message = isKnown
@@ -36,9 +45,9 @@ export async function runTurn(job: TurnJob): Promise<void> {
   job.onChange();
 }
 
-async function exchange(job: TurnJob): Promise<void> {
+async function exchange(job: TurnJob, prepare: Prepare): Promise<void> {
   const { conversation, turn, signal } = job;
-  const { backend, model, prepared } = await unlessStopped(job.prepare(), signal);
+  const { backend, model, prepared } = await unlessStopped(prepare(), signal);
   const { sections, replyTokens, tokens } = prepared;
   turn.attachments = prepared.chips;
   turn.notices = [...prepared.notices];
@@ -54,8 +63,18 @@ async function exchange(job: TurnJob): Promise<void> {
     replyTokens,
     tokens,
   };
-  job.onChange();
+  await streamReply(job, { backend, model }, sections, replyTokens);
+}
 
+/** Makes one request, which `turn.sent` describes already, and adds what comes to the turn's reply. */
+export async function streamReply(
+  job: TurnJob,
+  { backend, model }: ChosenModel,
+  sections: Section[],
+  replyTokens: number,
+) {
+  const { turn, signal } = job;
+  job.onChange();
   for await (const event of backend.stream(joinSections(sections, replyTokens), signal)) {
     if (signal.aborted) break;
     record(job, event);
@@ -85,7 +104,7 @@ function record({ turn, onDelta, onChange }: TurnJob, event: ModelEvent): void {
 }
 
 /** Stop takes effect at once, even while a slow server is being asked about its model. */
-async function unlessStopped<T>(work: Promise<T>, signal: AbortSignal): Promise<T> {
+export async function unlessStopped<T>(work: Promise<T>, signal: AbortSignal): Promise<T> {
   const stopped = new Promise<never>((_, reject) => {
     const stop = () => reject(new Error('Stopped'));
     if (signal.aborted) stop();

@@ -1,3 +1,4 @@
+import type { AttachedImage } from '../references/reference';
 import type { CountTokens } from '../tokens';
 import type { ModelMessage, ModelRequest, Part } from './backend';
 
@@ -7,6 +8,8 @@ export interface Section {
   label: string;
   part: Part;
   tokens: number;
+  /** Set on an attachment: the same for every spelling of it. */
+  key?: string;
 }
 
 export const SEPARATOR = '\n\n';
@@ -24,12 +27,20 @@ export function section(role: Section['role'], label: string, content: string | 
   return { role, label, part, tokens: (part.type === 'image' ? IMAGE_TOKENS : count(textOf(part))) + FRAMING_TOKENS };
 }
 
+export const imageSection = (label: string, { mediaType, base64, tokens }: AttachedImage): Section => ({
+  role: 'user',
+  label,
+  part: { type: 'image', mediaType, base64 },
+  tokens: tokens + FRAMING_TOKENS,
+});
+
 export const tokensOf = (items: { tokens: number }[]): number => items.reduce((sum, { tokens }) => sum + tokens, 0);
 
 /** Where a labelled piece of a text starts: just after a blank line. */
 export interface Cut {
   label: string;
   offset: number;
+  key?: string;
 }
 
 /** Sections that join back into exactly `text`. A cut that is out of order or not after a blank line is passed over. */
@@ -39,9 +50,10 @@ export function cutIntoSections(role: Section['role'], label: string, text: stri
     const end = cut.offset - SEPARATOR.length;
     if (end > (starts.at(-1)?.offset ?? 0) && text.startsWith(SEPARATOR, end)) starts.push(cut);
   }
-  return starts.map(({ label, offset }, index) => {
+  return starts.map(({ label, offset, key }, index): Section => {
     const next = starts[index + 1];
-    return section(role, label, text.slice(offset, next && next.offset - SEPARATOR.length), count);
+    const piece = section(role, label, text.slice(offset, next && next.offset - SEPARATOR.length), count);
+    return key === undefined ? piece : { ...piece, key };
   });
 }
 

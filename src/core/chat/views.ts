@@ -2,8 +2,11 @@ import type { DraftView, ModelLabel, RequestView, TurnView } from '../../protoco
 import { sectionsAt, type Conversation, type Turn } from './conversation';
 import type { Prepared } from './prepare';
 import { joinSections, SEPARATOR, textOf, tokensOf, type Section } from './sections';
+import { versionCount } from './versions';
 
-export function turnView({ id, text, attachments, notices, reply, status, failure, sent, usage }: Turn): TurnView {
+export function turnView(conversation: Conversation, turn: Turn): TurnView {
+  const { id, text, attachments, notices, reply, status, failure, sent, usage, summarizes } = turn;
+  const count = versionCount(conversation, id);
   return {
     id,
     text,
@@ -19,6 +22,8 @@ export function turnView({ id, text, attachments, notices, reply, status, failur
     },
     sent: sent && { model: sent.model, tokens: sent.tokens },
     usage,
+    summarizes,
+    versions: count > 1 ? { current: turn.version, count } : undefined,
   };
 }
 
@@ -32,18 +37,32 @@ export function draftView(prepared: Prepared): DraftView {
 
 export function previewView(prepared: Prepared, model?: ModelLabel): RequestView {
   const notices = [...allNotices(prepared), ...prepared.ruleNotices];
-  return { title: 'Preview', model, notices, ...shown(prepared.sections, prepared.replyTokens) };
+  const results = prepared.chips.findLast((chip) => chip.results)?.results;
+  return { title: 'Preview', model, notices, results, ...shown(prepared.sections, prepared.replyTokens) };
 }
 
 export function sentView(conversation: Conversation, { sent, notices, usage }: Turn): RequestView | undefined {
   if (!sent) return undefined;
-  const request = shown(sectionsAt(conversation, sent.sections), sent.replyTokens);
+  const requests = [...(sent.earlier ?? []), sent.sections].map((each) =>
+    shown(sectionsAt(conversation, each), sent.replyTokens),
+  );
   return {
     title: 'What was sent',
     model: sent.model,
     notices: [...notices, ...sent.ruleNotices],
-    reportedTokens: usage?.inputTokens,
-    ...request,
+    reportedTokens: sent.earlier ? undefined : usage?.inputTokens,
+    ...(requests.length === 1 && requests[0] ? requests[0] : shownTogether(requests)),
+  };
+}
+
+function shownTogether(requests: ReturnType<typeof shown>[]) {
+  return {
+    parts: requests.flatMap(({ parts }, index) =>
+      parts.map((part) => ({ ...part, label: `Request ${index + 1}: ${part.label}` })),
+    ),
+    tokens: tokensOf(requests),
+    asText: requests.map(({ asText }, index) => `[request ${index + 1}]${SEPARATOR}${asText}`).join(SEPARATOR),
+    asJson: `[${requests.map(({ asJson }) => asJson).join(',\n')}]`,
   };
 }
 

@@ -5,9 +5,10 @@ import { formatTokens } from '../tokens';
 /** `asker` is the reference or file that the problem belongs to. */
 export function noticeOf({ severity, message, code, path, line, fixes }: Problem, asker: string): Notice {
   const realPath = fixes?.find((fix) => fix.kind === 'approve')?.realPath;
+  const origin = fixes?.find((fix) => fix.kind === 'approveUrl')?.origin;
   const isAboutALine = path && line && code !== 'budget.exceeded' && !message.includes(path);
   const text = isAboutALine ? `${path}:${line}: ${message}` : message;
-  return { severity, text, ...(realPath && { approval: { realPath, asker } }) };
+  return { severity, text, ...(realPath && { approval: { realPath, asker } }), ...(origin && { origin }) };
 }
 
 export const distinctNotices = (notices: Notice[]): Notice[] => [

@@ -1,72 +1,84 @@
 import * as vscode from 'vscode';
-import type { Intent } from '../../protocol';
 import { command } from '../log';
-import { Picker } from '../references/picker';
+import { referencesToAdd } from '../references/addToChat';
 import type { Focus } from '../workspace/focus';
-import { Draft } from './draft';
-import { insertCode, openFile } from './editorActions';
+import { handlersFor } from './handlers';
 import { Panel, VIEW_ID } from './panel';
-import { Requests, type Services } from './requests';
-import { Session } from './session';
+import { createParts, type Parts } from './parts';
+import type { Services } from './requests';
 
-type Handlers = { [Type in Intent['type']]?: (intent: Extract<Intent, { type: Type }>) => unknown };
+export interface Chat extends vscode.Disposable {
+  /** Writes what is not yet saved. */
+  flush(): Promise<void>;
+}
 
-const run = (name: string, ...args: unknown[]) => vscode.commands.executeCommand(`hermesContext.${name}`, ...args);
+export function registerChat(extension: vscode.ExtensionContext, services: Services, focus: Focus): Chat {
+  // The last conversation is read when the chat is first needed, and before anything acts on it.
+  let restored: Promise<void> | undefined;
+  const restore = () => (restored ??= library.restore());
+  const panel = new Panel(extension.extensionUri, async (intent) => {
+    await restore();
+    return handlers[intent.type](intent as never);
+  });
+  const parts = createParts(extension, services, panel, focus);
+  const { session, library, saver, draft, picker } = parts;
+  const handlers = handlersFor(parts);
 
-export function registerChat(extension: vscode.ExtensionContext, services: Services, focus: Focus): vscode.Disposable {
-  const { projects, codebases, models } = services;
-  const panel = new Panel(extension.extensionUri, (intent) => handlers[intent.type]?.(intent as never));
-  const requests = new Requests(services);
-  const session = new Session(requests, (update) => panel.post(update));
-  const draft = new Draft(session, requests, panel, focus);
-  const picker = new Picker(projects, codebases);
-  const project = () => requests.projectOf(session.conversation);
-
-  const handlers: Handlers = {
-    ready: ({ draft: text }) => {
-      session.show();
-      draft.set(text);
-    },
-    draft: ({ text }) => draft.set(text),
-    complete: async ({ id, text, cursor }) => {
-      let suggestions;
-      try {
-        suggestions = await picker.complete(text, cursor, project());
-      } finally {
-        panel.post({ type: 'suggestions', id, suggestions });
-      }
-    },
-    send: async ({ text }) => ((await models.backend()) ? session.send(text) : draft.preview(text)),
-    preview: ({ text }) => draft.preview(text),
-    stop: () => session.stop(),
-    retry: ({ turnId }) => session.retry(turnId),
-    showSent: ({ turnId }) => session.showSent(turnId),
-    copy: ({ text }) => vscode.env.clipboard.writeText(text),
-    insert: ({ text }) => insertCode(text),
-    openLink: ({ url }) => vscode.env.openExternal(vscode.Uri.parse(url, true)),
-    openFile: ({ path, line }) => openFile(projects, project(), path, line),
-    approve: ({ approval }) => run('approve', approval.realPath, approval.asker),
-    chooseModel: () => run('chooseModel'),
-    showProjectContext: () => run('showProjectContext'),
-  };
-
-  // Nothing is read for a panel that nobody sees.
-  const refresh = () => panel.isVisible && draft.refreshSoon();
-  return vscode.Disposable.from(
+  const subscriptions = vscode.Disposable.from(
     vscode.window.registerWebviewViewProvider(VIEW_ID, panel, { webviewOptions: { retainContextWhenHidden: true } }),
     command('openChat', () => panel.reveal()),
     command('newChat', async () => {
-      session.startAfresh();
+      await restore();
+      session.open();
       await panel.reveal();
     }),
-    models.onDidChange(() => draft.refreshSoon(0)),
-    session.onDidChange(() => draft.refreshSoon(0)),
-    panel.onDidShow(refresh),
-    projects.onDidChange(refresh),
-    projects.onDidChangeActiveFile(refresh),
-    projects.onDidChangeFile(() => panel.isVisible && draft.refreshSoon(1000)),
+    command('showHistory', async () => {
+      await panel.reveal();
+      await restore();
+      await library.showList();
+    }),
+    command('exportChat', () => restore().then(() => library.export())),
+    command('addToChat', (...args: unknown[]) => addToChat(parts, args)),
+    session.onDidChange(() => library.sync()),
+    saver.onDidSave(() => restored && library.sync()),
+    ...keepDraftCurrent(parts),
     draft,
     picker,
-    { dispose: () => session.stop() },
   );
+  return {
+    flush: () => saver.flush(),
+    dispose: () => {
+      subscriptions.dispose();
+      session.stop();
+    },
+  };
+}
+
+async function addToChat({ project, requests, panel }: Parts, [clicked, chosen]: unknown[]): Promise<void> {
+  const primary = project();
+  if (!primary) throw new Error('References need an open folder. Open one first.');
+  const references = await referencesToAdd(requests.hostOf(primary), clicked, chosen);
+  if (references.length === 0) throw new Error('There is nothing to add. Open a file, or select some text.');
+  await panel.reveal();
+  panel.post({ type: 'addToDraft', text: `${references.join(' ')} ` });
+}
+
+function keepDraftCurrent({ projects, models, session, pinning, panel, draft }: Parts): vscode.Disposable[] {
+  const atOnce = () => draft.refreshSoon(0);
+  // Nothing is read for a panel that nobody sees.
+  const soon = () => panel.isVisible && draft.refreshSoon();
+  const later = () => panel.isVisible && draft.refreshSoon(1000);
+  return [
+    models.onDidChange(atOnce),
+    session.onDidChange(atOnce),
+    pinning.onDidChange(atOnce),
+    panel.onDidShow(soon),
+    projects.onDidChange(soon),
+    projects.onDidChangeActiveFile(soon),
+    projects.onDidChangeFile(later),
+    vscode.window.onDidChangeWindowState(({ focused }) => focused && later()),
+    vscode.window.onDidChangeTextEditorSelection(() => draft.has('selection') && soon()),
+    vscode.window.onDidEndTerminalShellExecution(later),
+    vscode.languages.onDidChangeDiagnostics(later),
+  ];
 }

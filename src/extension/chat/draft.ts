@@ -1,15 +1,18 @@
 import { draftView, previewView } from '../../core/chat/views';
+import { suggestReferences } from '../../core/references/suggestions';
 import { logFailure } from '../log';
 import type { Focus } from '../workspace/focus';
 import type { Panel } from './panel';
 import type { Requests } from './requests';
 import type { Session } from './session';
+import type { Remembered } from './storage';
 
 const PAUSE_MS = 200;
 
 /** Keeps the composer's chips, budget and model, and the context views, true to what would be sent now. */
 export class Draft {
   private text = '';
+  private kinds: string[] = [];
   private timer: NodeJS.Timeout | undefined;
   private latest: AbortController | undefined;
 
@@ -18,10 +21,24 @@ export class Draft {
     private readonly requests: Requests,
     private readonly panel: Panel,
     private readonly focus: Focus,
+    private readonly remembered: Remembered,
   ) {}
+
+  /** Whether it attaches, or has pinned, a reference of this kind. */
+  has(kind: string): boolean {
+    return this.kinds.includes(kind);
+  }
+
+  /** For a new page, which may have kept the text itself. */
+  restore(pageText: string): void {
+    const text = pageText || this.remembered.get();
+    if (text !== pageText) this.panel.post({ type: 'restoreDraft', text });
+    this.set(text);
+  }
 
   set(text: string): void {
     this.text = text;
+    this.remembered.set(text);
     this.latest?.abort();
     this.cancelTimer();
     this.refreshSoon(text ? PAUSE_MS : 0);
@@ -40,7 +57,7 @@ export class Draft {
   async preview(text: string): Promise<void> {
     const { conversation } = this.session;
     const model = (await this.requests.modelFor(conversation))?.model;
-    const prepared = await this.requests.prepare(conversation, conversation.turns, text, model);
+    const prepared = await this.requests.prepare({ conversation, earlier: conversation.turns, text, model });
     this.panel.post({ type: 'request', request: previewView(prepared, model) });
   }
 
@@ -59,13 +76,30 @@ export class Draft {
     const model = (await this.requests.modelFor(conversation))?.model;
     if (signal.aborted) return;
     this.panel.post({ type: 'model', model });
-    const prepared = await this.requests.prepare(conversation, conversation.turns, this.text, model, signal);
+    const earlier = conversation.turns;
+    const prepared = await this.requests.prepare({
+      conversation,
+      earlier,
+      text: this.text,
+      model,
+      signal,
+      isDraft: true,
+    });
     if (signal.aborted) return;
+    this.kinds = prepared.chips.map(({ kind }) => kind);
     this.panel.post({ type: 'draft', draft: draftView(prepared) });
     this.focus.set({
       project: conversation.folder === undefined ? undefined : this.requests.projectOf(conversation),
-      filesInPlay: [...new Set([...conversation.filesInPlay, ...prepared.mentionedFiles])],
+      filesInPlay: [...new Set([...conversation.filesInPlay, ...prepared.ownFiles])],
       window: model?.window,
     });
+    if (earlier.length === 0 && !this.text) await this.suggest();
+  }
+
+  private async suggest(): Promise<void> {
+    const project = this.requests.projectOf(this.session.conversation);
+    const suggested = project ? await suggestReferences(this.requests.hostOf(project)) : [];
+    const starters = suggested.map(({ icon, reference, detail }) => ({ icon, reference, reason: detail }));
+    this.panel.post({ type: 'starters', starters });
   }
 }

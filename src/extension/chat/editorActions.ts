@@ -34,3 +34,6 @@ export async function openFile(projects: Projects, project: Project | undefined,
   }
   throw new Error(`${written} ${reason}.`);
 }
+
+export const runCommand = (name: string, ...args: unknown[]) =>
+  vscode.commands.executeCommand(`hermesContext.${name}`, ...args);

@@ -8,12 +8,13 @@ import { pageFor } from './page';
 export const VIEW_ID = 'hermesContext.chat';
 // A fast model sends many pieces within one frame.
 const DELTA_MS = 25;
+const ACTIONS: Update['type'][] = ['focus', 'addToDraft', 'history'];
 
 /** The webview and the traffic to and from it. It knows nothing of conversations. */
 export class Panel implements vscode.WebviewViewProvider {
   private view: vscode.WebviewView | undefined;
   private isReady = false;
-  private wantsFocus = false;
+  private waiting: Update[] = [];
   private heldDelta: Extract<Update, { type: 'delta' }> | undefined;
 
   constructor(
@@ -44,11 +45,15 @@ export class Panel implements vscode.WebviewViewProvider {
   /** Opens the view and puts the cursor in the composer. */
   async reveal(): Promise<void> {
     await vscode.commands.executeCommand(`${VIEW_ID}.focus`);
-    if (this.view && this.isReady) this.post({ type: 'focus' });
-    else this.wantsFocus = true;
+    this.post({ type: 'focus' });
   }
 
-  /** Updates arrive in order. One that finds no page is dropped, since a new page is told everything. */
+  /** Call it once a new page has been told everything else. */
+  releaseWaiting(): void {
+    for (const update of this.waiting.splice(0)) this.post(update);
+  }
+
+  /** Updates arrive in order. With no page, state is dropped, since a new page is told everything; an action waits. */
   post(update: Update): void {
     const held = this.heldDelta;
     if (update.type === 'delta' && held?.turnId === update.turnId && held.block.type === update.block.type) {
@@ -67,18 +72,15 @@ export class Panel implements vscode.WebviewViewProvider {
   }
 
   private deliver(update: Update): void {
-    if (this.isReady) void this.view?.webview.postMessage(update);
+    if (this.isReady && this.view) void this.view.webview.postMessage(update);
+    else if (ACTIONS.includes(update.type)) this.waiting.push(update);
   }
 
   private async receive(message: unknown): Promise<void> {
     try {
       const intent = await parseIntent(message);
       if (!intent) return log.warn('The chat panel sent a malformed message, which was ignored.');
-      if (intent.type === 'ready') {
-        this.isReady = true;
-        if (this.wantsFocus) this.post({ type: 'focus' });
-        this.wantsFocus = false;
-      }
+      if (intent.type === 'ready') this.isReady = true;
       await this.handle(intent);
     } catch (error) {
       logFailure('Chat')(error);

@@ -1,11 +1,13 @@
 import { randomUUID } from 'node:crypto';
 import * as vscode from 'vscode';
-import { BackendError } from '../../core/chat/backend';
-import { newConversation, newTurn, type Turn } from '../../core/chat/conversation';
-import { runTurn } from '../../core/chat/runTurn';
+import { canCompact, runCompaction } from '../../core/chat/compact';
+import { newConversation, newTurn, titleOf, type Conversation, type Turn } from '../../core/chat/conversation';
+import { runTurn, type TurnJob } from '../../core/chat/runTurn';
+import { rewind, showVersion } from '../../core/chat/versions';
 import { sentView, turnView } from '../../core/chat/views';
 import type { Update } from '../../protocol';
 import type { Requests } from './requests';
+import type { Saver } from './saver';
 
 /** The open conversation, and the one turn that may be running in it. */
 export class Session {
@@ -17,6 +19,7 @@ export class Session {
 
   constructor(
     private readonly requests: Requests,
+    private readonly saver: Saver,
     private readonly post: (update: Update) => void,
   ) {}
 
@@ -25,12 +28,9 @@ export class Session {
   }
 
   show(): void {
-    this.post({
-      type: 'conversation',
-      id: this.conversation.id,
-      title: '',
-      turns: this.conversation.turns.map(turnView),
-    });
+    const { conversation } = this;
+    const turns = conversation.turns.map((turn) => turnView(conversation, turn));
+    this.post({ type: 'conversation', id: conversation.id, title: titleOf(conversation), turns });
   }
 
   showSent(turnId: string): void {
@@ -39,10 +39,12 @@ export class Session {
     if (request) this.post({ type: 'request', request });
   }
 
-  startAfresh(): void {
+  /** Stops a running reply, which is saved as far as it came. */
+  open(conversation: Conversation = newConversation(randomUUID())): void {
     this.stop();
     this.running = undefined;
-    this.conversation = newConversation(randomUUID());
+    this.conversation = conversation;
+    this.post({ type: 'output' });
     this.show();
     this.changed.fire();
   }
@@ -50,48 +52,72 @@ export class Session {
   async send(text: string): Promise<void> {
     if (this.running) return;
     this.post({ type: 'accepted', text });
+    this.post({ type: 'output' });
     await this.run(newTurn(randomUUID(), text));
   }
 
-  /** Only the last turn can be tried again. Its files are read anew. */
-  async retry(turnId: string): Promise<void> {
-    const last = this.conversation.turns.at(-1);
-    if (this.running || last?.id !== turnId) return;
-    this.conversation.turns.pop();
-    await this.run(newTurn(last.id, last.text));
+  /** Throws when it cannot start, and does not wait for the summary. */
+  compact(wish = ''): void {
+    this.assertIdle();
+    if (!canCompact(this.conversation.turns)) throw new Error('There is nothing new to summarize yet.');
+    void this.run({ ...newTurn(randomUUID(), `/compact ${wish}`.trim()), summarizes: 0 });
+  }
+
+  /** Runs a turn again, with new text if given. Its files are read anew. */
+  async resend(turnId: string, text?: string): Promise<void> {
+    this.assertIdle();
+    const turn = rewind(this.conversation, turnId, text);
+    if (turn) await this.run(turn, () => this.show());
+  }
+
+  async showVersion(turnId: string, version: number): Promise<void> {
+    this.assertIdle();
+    showVersion(this.conversation, turnId, version);
+    this.show();
+    this.changed.fire();
+    await this.saver.save(this.conversation);
   }
 
   stop(): void {
     this.running?.abort();
   }
 
-  private async run(turn: Turn): Promise<void> {
-    const { conversation, requests } = this;
-    const controller = (this.running = new AbortController());
-    const { signal } = controller;
+  private assertIdle(): void {
+    if (this.running) throw new Error('A reply is still coming. Wait for it, or stop it.');
+  }
+
+  private async run(turn: Turn, onStart?: () => void): Promise<void> {
+    const { conversation, requests, saver } = this;
+    const { signal } = (this.running = new AbortController());
     const earlier = [...conversation.turns];
     const isOpen = () => this.conversation === conversation;
-    const onChange = () => {
-      if (!isOpen()) return;
-      if (turn.status !== 'running') this.running = undefined;
-      this.post({ type: 'turn', turn: turnView(turn) });
-      this.changed.fire();
-    };
-    const prepare = async () => {
-      const chosen = await requests.modelFor(conversation);
-      if (!chosen) throw new BackendError('model', 'No model is set up. Choose one, then retry.');
-      return { ...chosen, prepared: await requests.prepare(conversation, earlier, turn.text, chosen.model, signal) };
+    const job: TurnJob = {
+      conversation,
+      turn,
+      signal,
+      onChange: () => {
+        void saver.save(conversation);
+        if (!isOpen()) return;
+        if (turn.status !== 'running' && this.running?.signal === signal) this.running = undefined;
+        this.post({ type: 'turn', turn: turnView(conversation, turn) });
+        this.changed.fire();
+      },
+      onDelta: (block) => {
+        saver.saveSoon(conversation);
+        if (isOpen()) this.post({ type: 'delta', turnId: turn.id, block });
+      },
     };
 
     conversation.turns.push(turn);
-    this.post({ type: 'turn', turn: turnView(turn) });
-    await runTurn({
-      conversation,
-      turn,
-      prepare,
-      signal,
-      onChange,
-      onDelta: (block) => isOpen() && this.post({ type: 'delta', turnId: turn.id, block }),
+    conversation.updatedAt = Date.now();
+    onStart?.();
+    job.onChange();
+    const choose = () => requests.requireModel(conversation);
+    if (turn.summarizes !== undefined) return runCompaction(job, choose);
+    await runTurn(job, async () => {
+      const chosen = await choose();
+      const prepared = await requests.prepare({ conversation, earlier, text: turn.text, model: chosen.model, signal });
+      return { ...chosen, prepared };
     });
   }
 }

@@ -1,5 +1,7 @@
 import { newConversation, newTurn } from '../../../src/core/chat/conversation';
+import { pinsNamedBy } from '../../../src/core/chat/pins';
 import { prepareRequest } from '../../../src/core/chat/prepare';
+import { runCompaction } from '../../../src/core/chat/compact';
 import { runTurn } from '../../../src/core/chat/runTurn';
 import { memoryGate, ROOT } from '../support/memoryWorkspace';
 
@@ -7,19 +9,30 @@ import { memoryGate, ROOT } from '../support/memoryWorkspace';
  * A conversation about files held in memory. A reply is a list of steps: text, an event, an Error to throw, or a
  * function that is given the turn's AbortController.
  */
-export function scriptedChat(files = {}, info = {}, { noFolder = false } = {}) {
-  const gate = memoryGate(files);
+export function scriptedChat(
+  files = {},
+  info = {},
+  { noFolder = false, gate = memoryGate(files), codebase = undefined } = {},
+) {
+  const pins = [];
   const model = { provider: 'Test', model: 'scripted', hasSystemRole: true, ...info };
   const conversation = newConversation('c');
   const requests = [];
   const deltas = [];
+  const { window, takesImages } = model;
+  const host = { gate, codebase, folders: [{ name: 'project', path: ROOT }], window, takesImages };
   const prepare = (text, earlier = conversation.turns) => {
-    const host = { gate, folders: [{ name: 'project', path: ROOT }], window: model.window };
     const request = { folder: ROOT, filesInPlay: conversation.filesInPlay, window: model.window };
-    return prepareRequest({ conversation, earlier, text, model, sources: noFolder ? undefined : { host, request } });
+    return prepareRequest({
+      conversation,
+      earlier,
+      text,
+      model,
+      sources: noFolder ? undefined : { host, request, pins },
+    });
   };
 
-  async function send(text, steps = ['OK']) {
+  async function run(turn, steps) {
     const controller = new AbortController();
     const backend = {
       async *stream(request) {
@@ -32,20 +45,38 @@ export function scriptedChat(files = {}, info = {}, { noFolder = false } = {}) {
       },
     };
     const earlier = [...conversation.turns];
-    const turn = newTurn(`t${earlier.length}`, text);
     conversation.turns.push(turn);
-    await runTurn({
+    const job = {
       conversation,
       turn,
       signal: controller.signal,
-      prepare: async () => ({ backend, model, prepared: await prepare(text, earlier) }),
       onDelta: (block) => deltas.push(block),
       onChange() {},
-    });
+    };
+    if (turn.summarizes !== undefined) await runCompaction(job, async () => ({ backend, model }));
+    else await runTurn(job, async () => ({ backend, model, prepared: await prepare(turn.text, earlier) }));
     return turn;
   }
 
-  return { conversation, workspace: gate.workspace, requests, deltas, prepare, send };
+  let turns = 0;
+  const send = (text, steps = ['OK']) => run(newTurn(`t${turns++}`, text), steps);
+  const compact = (steps = ['The summary.']) => run({ ...newTurn(`t${turns++}`, '/compact'), summarizes: 0 }, steps);
+  const pin = async (argument, readOnly = false) => pins.push(...(await pinsNamedBy(argument, host, readOnly)));
+
+  return {
+    conversation,
+    workspace: gate.workspace,
+    requests,
+    deltas,
+    host,
+    model,
+    pins,
+    prepare,
+    run,
+    send,
+    compact,
+    pin,
+  };
 }
 
 export const textOfRequest = ({ system, messages }) =>

@@ -1,5 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { BackendError } from '../../../src/core/chat/backend';
+import { newConversation } from '../../../src/core/chat/conversation';
 import { turnView } from '../../../src/core/chat/views';
 import { lines, scriptedChat } from './scriptedChat';
 
@@ -27,7 +28,7 @@ describe('a turn', () => {
     const steps = [reasoning('a'), reasoning('', { opaque: 1 }), reasoning('', { opaque: 2 }), 'Done'];
     const turn = await scriptedChat().send('Hi', steps);
     expect(turn.reply.slice(0, 2)).toEqual([reasoning('a', { opaque: 1 }), reasoning('', { opaque: 2 })]);
-    expect(turnView(turn).reply.map(({ text }) => text)).toEqual(['a', 'Done']);
+    expect(turnView(newConversation('c'), turn).reply.map(({ text }) => text)).toEqual(['a', 'Done']);
   });
 
   it.each([

@@ -1,0 +1,47 @@
+import path from 'node:path';
+import type * as vscode from 'vscode';
+import { ConversationStore } from '../../node/conversationStore';
+import { PinStore } from '../../node/pinStore';
+import { storedChats } from '../../node/storedChats';
+import type { Update } from '../../protocol';
+import { Picker } from '../references/picker';
+import type { Focus } from '../workspace/focus';
+import { Commander } from './commander';
+import { Draft } from './draft';
+import { Library } from './library';
+import type { Panel } from './panel';
+import { Pinning } from './pinning';
+import { Requests, type Services } from './requests';
+import { Saver } from './saver';
+import { Session } from './session';
+import { slashCommands } from './slashCommands';
+import { Remembered, storageFolderOf } from './storage';
+
+export type Parts = ReturnType<typeof createParts>;
+
+/** The objects that the chat is made of, each given the others that it needs. */
+export function createParts(extension: vscode.ExtensionContext, services: Services, panel: Panel, focus: Focus) {
+  const post = (update: Update) => panel.post(update);
+  const remembered = (key: string) => new Remembered(extension.workspaceState, key);
+  const folder = storageFolderOf(extension);
+  const store = new ConversationStore(path.join(folder, 'conversations'));
+  const pins = new PinStore(folder);
+  const chats = storedChats(store);
+  const saver = new Saver(store);
+  const requests = new Requests(services, pins, chats);
+  const session = new Session(requests, saver, post);
+  const pinning = new Pinning(pins, services.projects, requests, session);
+  return {
+    ...services,
+    panel,
+    saver,
+    requests,
+    session,
+    pinning,
+    draft: new Draft(session, requests, panel, focus, remembered('draft')),
+    library: new Library(store, saver, session, remembered('conversation'), post),
+    commander: new Commander(() => slashCommands(session, pinning), post),
+    picker: new Picker(services.projects, services.codebases, chats),
+    project: () => requests.projectOf(session.conversation),
+  };
+}

@@ -1,0 +1,90 @@
+import * as vscode from 'vscode';
+import { isPath, isSamePin, labelOfPin, pinsNamedBy, refusalOf, withPins, type Pin } from '../../core/chat/pins';
+import { entryOfPin } from '../../core/chat/sharing';
+import { asCode } from '../../core/chat/slash';
+import { fileReference } from '../../core/references/format';
+import type { PinStore } from '../../node/pinStore';
+import type { Projects } from '../workspace/projects';
+import { addToHermesFile } from './hermesFile';
+import type { Requests } from './requests';
+import type { Session } from './session';
+
+/** Changes the pins of the open conversation's project. Each change returns Markdown that tells what it did. */
+export class Pinning {
+  private readonly changed = new vscode.EventEmitter<void>();
+  readonly onDidChange = this.changed.event;
+
+  constructor(
+    private readonly store: PinStore,
+    private readonly projects: Projects,
+    private readonly requests: Requests,
+    private readonly session: Session,
+  ) {}
+
+  async labels(): Promise<string[]> {
+    if (this.projects.all.length === 0) return [];
+    const { pins, host } = await this.current();
+    return pins.map((pin) => labelOfPin(pin, host));
+  }
+
+  /** Pins all that `argument` names or nothing. Without one, pins the active file. */
+  async add(argument: string, readOnly: boolean): Promise<string> {
+    const { host, change, named } = await this.current();
+    const { activeFile } = this.projects;
+    const added = await pinsNamedBy(argument || (activeFile ? fileReference(host, activeFile) : ''), host, readOnly);
+    if (added.length === 0) throw new Error('Name what to pin, such as a path or @diff, or open a file first.');
+    const refusals = await Promise.all(added.map((pin) => refusalOf(pin, host)));
+    if (refusals.some(Boolean)) throw new Error(`Nothing was pinned. ${refusals.filter(Boolean).join(' ')}`);
+    await change((pins) => withPins(pins, added));
+    return `Pinned${readOnly ? ' read-only' : ''}: ${named(added)}`;
+  }
+
+  /** Without an argument, drops all. */
+  async drop(argument: string): Promise<string> {
+    const { pins, host, change, named } = await this.current();
+    const labelled = pins.filter((pin) => labelOfPin(pin, host) === argument);
+    const wanted = !argument ? pins : labelled.length > 0 ? labelled : await pinsNamedBy(argument, host, false);
+    // A file named without lines stands for each pinned part of it too.
+    const names = (name: Pin, pin: Pin) =>
+      isSamePin(name, pin) || (labelled.length === 0 && isPath(name) && !name.range && name.value === pin.value);
+    const unknown = wanted.find((name) => !pins.some((pin) => names(name, pin)));
+    if (unknown) throw new Error(`${labelOfPin(unknown, host)} is not pinned, so nothing was dropped.`);
+    if (wanted.length === 0) return 'Nothing is pinned.';
+    const isDropped = (pin: Pin) => wanted.some((name) => names(name, pin));
+    await change((now) => now.filter((pin) => !isDropped(pin)));
+    return `Dropped: ${named(pins.filter(isDropped))}`;
+  }
+
+  /** A shared pin is the project's from then on. A read-only one also stays, since `context:` cannot say that. */
+  async share(): Promise<string> {
+    const { project, pins, change, named } = await this.current();
+    const entryOf = (pin: Pin) => entryOfPin(pin, project.path, project.root);
+    const shared = pins.filter(entryOf);
+    const personal = pins.filter((pin) => !entryOf(pin));
+    const kept = personal.length > 0 ? `Yours alone, as a teammate could not attach them: ${named(personal)}` : '';
+    if (shared.length === 0) return kept || 'Nothing is pinned.';
+    const entries = shared.flatMap((pin) => entryOf(pin) ?? []);
+    const { name, isSaved, caution } = await addToHermesFile(this.projects, project, entries);
+    if (isSaved) await change((now) => now.filter((pin) => pin.readOnly || !shared.some((one) => isSamePin(one, pin))));
+    const next = isSaved ? 'Commit it' : 'Save and commit it';
+    return [`Added to \`context:\` in ${asCode(name)}: ${named(shared)}. ${next} to share them.`, caution, kept]
+      .filter(Boolean)
+      .join('\n\n');
+  }
+
+  private async current() {
+    const project = this.requests.projectOf(this.session.conversation);
+    if (!project) throw new Error('Pins belong to a project. Open a folder first.');
+    const host = this.requests.hostOf(project);
+    return {
+      project,
+      host,
+      pins: (await this.store.read(project.path)).pins,
+      named: (pins: Pin[]) => pins.map((pin) => asCode(labelOfPin(pin, host))).join(', '),
+      change: async (change: (pins: Pin[]) => Pin[]) => {
+        await this.store.change(project.path, change);
+        this.changed.fire();
+      },
+    };
+  }
+}

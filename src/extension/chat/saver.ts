@@ -1,0 +1,54 @@
+import * as vscode from 'vscode';
+import type { Conversation } from '../../core/chat/conversation';
+import type { ConversationStore } from '../../node/conversationStore';
+import type { Notice } from '../../protocol';
+
+const STREAMING_MS = 400;
+const RETRY_MS = 10_000;
+const COPIED =
+  'Something else, such as another window, changed this conversation. Yours goes on as a copy, and History has both.';
+
+/** Writes conversations as they change, and knows what there is to say about that. */
+export class Saver {
+  private failure: string | undefined;
+  private readonly copies = new WeakSet<Conversation>();
+  private timer: NodeJS.Timeout | undefined;
+  private readonly saved = new vscode.EventEmitter<void>();
+  /** After each attempt. */
+  readonly onDidSave = this.saved.event;
+
+  constructor(private readonly store: ConversationStore) {}
+
+  noticesFor(conversation: Conversation): Notice[] {
+    const text = `Conversations cannot be saved. ${this.failure} Until then this window keeps them, and Export works.`;
+    return [
+      ...(this.failure ? [{ severity: 'error' as const, text }] : []),
+      ...(this.copies.has(conversation) ? [{ severity: 'warning' as const, text: COPIED }] : []),
+    ];
+  }
+
+  save(conversation: Conversation): Promise<void> {
+    this.store.changed(conversation);
+    return this.flush();
+  }
+
+  /** For a reply that is growing. */
+  saveSoon(conversation: Conversation): void {
+    this.store.changed(conversation);
+    this.flushAfter(STREAMING_MS);
+  }
+
+  async flush(): Promise<void> {
+    clearTimeout(this.timer);
+    this.timer = undefined;
+    const { failure, copies } = await this.store.flush();
+    this.failure = failure;
+    for (const copy of copies) this.copies.add(copy);
+    if (failure) this.flushAfter(RETRY_MS);
+    this.saved.fire();
+  }
+
+  private flushAfter(delay: number): void {
+    this.timer ??= setTimeout(() => void this.flush(), delay).unref();
+  }
+}

@@ -1,0 +1,55 @@
+import fs from 'node:fs/promises';
+import path from 'node:path';
+import type { Pin } from '../core/chat/pins';
+import { parseStored, type Parsed } from '../core/chat/stored';
+import type { Notice } from '../protocol';
+import { writeAtomically } from './atomicWrite';
+import { withLock } from './fileLock';
+import { DAMAGED, damagedNotice, readStored, unlessMissing, whyStorageFailed } from './storedFile';
+
+interface Stored {
+  version: 1;
+  /** By the folder's real path. */
+  projects: Record<string, Pin[]>;
+}
+
+async function parsePins(text: string): Promise<Parsed<Stored>> {
+  const { z } = await import('zod');
+  const range = z.object({ start: z.int(), end: z.int() }).optional();
+  const pin = z.object({ kind: z.string(), value: z.string(), range, readOnly: z.boolean() });
+  return parseStored(text, z.object({ version: z.literal(1), projects: z.record(z.string(), z.array(pin)) }));
+}
+
+/** One workspace's pins. The file is read each time, so every window sees the same. */
+export class PinStore {
+  private readonly file: string;
+
+  constructor(private readonly folder: string) {
+    this.file = path.join(folder, 'pins.json');
+  }
+
+  /** Never rejects. */
+  async read(project: string): Promise<{ pins: Pin[]; notices: Notice[] }> {
+    try {
+      const pins = (await readStored(this.file, parsePins))?.projects[project] ?? [];
+      const names = (await fs.readdir(this.folder).catch(unlessMissing)) ?? [];
+      const damaged = names.filter((name) => name.endsWith(DAMAGED));
+      return { pins, notices: damaged.map((name) => damagedNotice(path.join(this.folder, name))) };
+    } catch (error) {
+      const text = `Your pins are not attached. ${whyStorageFailed(error, this.folder)}`;
+      return { pins: [], notices: [{ severity: 'warning', text }] };
+    }
+  }
+
+  async change(project: string, change: (pins: Pin[]) => Pin[]): Promise<void> {
+    try {
+      await withLock(this.file, async () => {
+        const stored = (await readStored(this.file, parsePins)) ?? { version: 1, projects: {} };
+        stored.projects[project] = change(stored.projects[project] ?? []);
+        await writeAtomically(this.file, JSON.stringify(stored));
+      });
+    } catch (error) {
+      throw new Error(`Your pins were not changed. ${whyStorageFailed(error, this.folder)}`, { cause: error });
+    }
+  }
+}
