@@ -1,5 +1,3 @@
-import { LRUCache } from 'lru-cache';
-
 /** Estimates tokens. Counts add up across line ends, so a text can be budgeted piece by piece. */
 export type CountTokens = (text: string) => number;
 
@@ -11,6 +9,10 @@ const PIECES = /[^\n]{1,400}\n{0,8}|\n{1,8}/g;
 // Longer than any window, so the count only has to say "far too much".
 const EXACT_UP_TO = 5_000_000;
 const SAMPLE = 200_000;
+// The engine hashes longer strings by their length alone.
+const LONGEST_PASSAGE = 16_000;
+const REMEMBERED_CHARACTERS = 10_000_000;
+const ENTRY_OVERHEAD = 50;
 
 let counter: Promise<CountTokens> | undefined;
 
@@ -21,20 +23,33 @@ export function loadTokenCounter(): Promise<CountTokens> {
 async function createCounter(): Promise<CountTokens> {
   const { countTokens } = await import('gpt-tokenizer/encoding/o200k_base');
   const asPlainText = { disallowedSpecial: new Set<string>() };
-  const known = new LRUCache<string, number>({ max: 60_000 });
+  const countPiece = remembering((piece) => countTokens(piece, asPlainText));
+  const countPieces = (text: string) =>
+    (text.match(PIECES) ?? []).reduce((total, piece) => total + countPiece(piece), 0);
+  const countPassage = remembering(countPieces);
 
   const count: CountTokens = (text) => {
     if (text.length > EXACT_UP_TO) return Math.ceil((count(text.slice(0, SAMPLE)) * text.length) / SAMPLE);
-    let total = 0;
-    for (const piece of text.match(PIECES) ?? []) {
-      let tokens = known.get(piece);
-      // A slice keeps its whole parent string alive, so the key is a copy.
-      if (tokens === undefined) known.set(structuredClone(piece), (tokens = countTokens(piece, asPlainText)));
-      total += tokens;
-    }
-    return total;
+    return text.length <= LONGEST_PASSAGE ? countPassage(text) : countPieces(text);
   };
   return count;
+}
+
+/** Starts afresh when full: keeping a least-recently-used order cost more than all the rest of a reload. */
+function remembering(count: CountTokens): CountTokens {
+  const known = new Map<string, number>();
+  let size = 0;
+  return (text) => {
+    let tokens = known.get(text);
+    if (tokens !== undefined) return tokens;
+    if ((size += text.length + ENTRY_OVERHEAD) > REMEMBERED_CHARACTERS) {
+      known.clear();
+      size = 0;
+    }
+    // A slice keeps its whole parent string alive, so the key is a copy.
+    known.set(structuredClone(text), (tokens = count(text)));
+    return tokens;
+  };
 }
 
 export function formatTokens(tokens: number): string {

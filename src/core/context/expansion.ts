@@ -66,8 +66,8 @@ export class Expansion {
   private async writeBody(document: ContextDocument, label: string, cap: number): Promise<Outcome> {
     const { output } = this;
     const { body, bodyLine } = document;
-    const { sites, hints } = await this.graph.sitesOf(document);
-    for (const found of [...document.problems, ...hints]) this.problems.push(found);
+    const { sites, problems } = await this.graph.sitesOf(document);
+    for (const found of [...document.problems, ...problems]) this.problems.push(found);
     const lineAt = (offset: number) => positionsIn(body)(offset).line + bodyLine - 1;
     const includes = new Map<Site, Include[]>();
     let written = 0;

@@ -21,7 +21,7 @@ export class IncludeGraph extends DocumentReader {
   async sitesOf(document: ContextDocument): Promise<Sites> {
     return this.expands
       ? remember(this.sites, document, () => findSites(this.gate, document))
-      : { sites: [], hints: [] };
+      : { sites: [], problems: [] };
   }
 
   /** Whether two documents give the same text once their includes are expanded. */

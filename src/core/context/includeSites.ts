@@ -1,10 +1,12 @@
 import { dirname } from 'pathe';
 import { problem, type Place, type Problem } from '../problems';
+import { plural } from '../text';
 import type { Gate } from '../workspace/gate';
 import type { ContextDocument } from './document';
 import { formatOf } from './formats';
 import { isGlob } from './globs';
 import { findMentions, type Mention } from './includeSyntax';
+import { MAX_MENTIONS } from './limits';
 import { resolveTargets, type Target, type Targets } from './targets';
 
 /** A place where a document asks for files. */
@@ -20,19 +22,25 @@ export interface Site extends Targets {
 
 export interface Sites {
   sites: Site[];
-  hints: Problem[];
+  problems: Problem[];
 }
 
 /** Decides which of a document's `@path`s are includes. */
 export async function findSites(gate: Gate, document: ContextDocument): Promise<Sites> {
   const { realPath, file, body, bodyLine } = document;
   const lines = await findMentions(body);
-  const found: Sites = { sites: [], hints: [] };
+  const found: Sites = { sites: [], problems: [] };
   if (lines.length === 0) return found;
   const bases = includeBases(file, realPath);
   const importsInline = formatOf(file)?.format.importsInline;
 
+  let mentions = 0;
   for (const { index, start, end, whole, inline } of lines) {
+    if ((mentions += Math.max(inline.length, whole ? 1 : 0)) > MAX_MENTIONS) {
+      const message = `Only the first ${plural(MAX_MENTIONS, '@ path')} of a file are looked at. Use a glob, or split the file.`;
+      found.problems.push(problem('budget.exceeded', message, { ...gate.placeOf(realPath), line: bodyLine + index }));
+      break;
+    }
     const siteOf = async ({ written, columns }: Mention, isInline: boolean): Promise<Site> => {
       const at = { path: gate.display(realPath), file: realPath, line: bodyLine + index, columns };
       return { written, at, start, end, inline: isInline, ...(await resolveTargets(gate, bases, written, realPath)) };
@@ -56,7 +64,7 @@ export async function findSites(gate: Gate, document: ContextDocument): Promise<
       const site = await siteOf(mention, true);
       const isReal = await namesFile(gate, site.targets[0]);
       if (importsInline && (isReal || /^~[/\\].*\.\w+$/.test(mention.written))) found.sites.push(site);
-      else if (isReal && !site.targets[0]?.refusal) found.hints.push(inlineHint(site));
+      else if (isReal && !site.targets[0]?.refusal) found.problems.push(inlineHint(site));
     }
   }
   return found;

@@ -42,7 +42,7 @@ export async function inspect(
   const outcome = await expansion.write(document, graph.gate.display(rule.file));
   const attached = rule.format.configures ? (await readContextEntries(graph, document)).problems : [];
   return {
-    source: sourceOf(graph.gate, rule, { ...outcome, tokens: count(output.text) }),
+    source: sourceOf(graph.gate, rule, { ...outcome, tokens: output.tokens }),
     text: output.text,
     problems: [...rule.problems, ...expansion.problems, ...attached],
   };

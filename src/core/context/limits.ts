@@ -2,6 +2,8 @@ import { DEFAULT_WINDOW } from '../tokens';
 
 export const MAX_INCLUDE_DEPTH = 5;
 export const MAX_INCLUDED_FILES = 1000;
+/** In one file. Each costs a look at the disk. */
+export const MAX_MENTIONS = 2000;
 
 /** The most characters of one file's own text. */
 export function characterCap(window?: number): number {

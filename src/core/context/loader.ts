@@ -29,7 +29,7 @@ export async function loadProjectContext(gate: Gate, request: ContextRequest): P
 
   return {
     text: prompt.text,
-    tokens: count(prompt.text),
+    tokens: prompt.tokens,
     sources: rules.map((rule) => sourceOf(gate, rule, prompt.written.get(rule))),
     config: { ...config, context },
     problems: distinctProblems(

@@ -3,7 +3,8 @@
 export const TRUNCATION_MARKER = '[...truncated';
 
 /** A name must not end its marker or start a line of its own. */
-export const asLabel = (path: string): string => path.replace(/\p{Cc}/gu, ' ').replaceAll('-->', '--&gt;');
+export const asLabel = (path: string): string =>
+  path.replace(/[^ -~\xa0-\uffff]|-->/g, (found) => (found === '-->' ? '--&gt;' : ' '));
 
 export const marker = (name: string, text: string): string => `<!-- @${name}: ${asLabel(text)} -->`;
 

@@ -31,6 +31,7 @@ export interface Written extends Outcome {
 
 export interface Prompt {
   text: string;
+  tokens: number;
   written: Map<Section, Written>;
   /** The real paths of the files whose text is in it. */
   files: Set<string>;
@@ -56,8 +57,10 @@ export async function writePrompt(rules: Rule[], options: PromptOptions): Promis
   // Not everything fits, so the nearest rules choose first.
   if (main.some((section) => prompt.crowded.has(section)))
     prompt = await writeSections([...main.toReversed(), ...background], options);
-  const texts = inOrder.map((section) => prompt.written.get(section)?.text.trimEnd()).filter(Boolean);
-  return { ...prompt, text: texts.length > 0 ? [INTRODUCTION, ...texts].join('\n\n') : '' };
+  const texts = inOrder.flatMap((section) => prompt.written.get(section)?.text.trimEnd() || []);
+  const pieces =
+    texts.length > 0 ? [INTRODUCTION, ...texts].map((text, n) => (n < texts.length ? `${text}\n\n` : text)) : [];
+  return { ...prompt, text: pieces.join(''), tokens: pieces.reduce((total, piece) => total + options.count(piece), 0) };
 }
 
 function onRequestNote(rules: Rule[], { gate }: IncludeGraph): Note[] {
@@ -100,7 +103,7 @@ async function writeSections(sections: Section[], { graph, count, window }: Prom
         problem('budget.exceeded', `${what}. Shorten or switch off some rules, or use a larger window.`, place),
       );
     }
-    const tokens = count(output.text);
+    const { tokens } = output;
     if (tokens > 0) room -= tokens + 1;
     written.set(section, { ...outcome, text: output.text, tokens, problems });
   }

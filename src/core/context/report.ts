@@ -5,7 +5,7 @@ import type { ShownContext } from './attachments';
 import type { Source } from './projectContext';
 
 /** Keeps foreign text from becoming a link, markup or another table cell. */
-export const escapeMarkdown = (text: string): string => text.replace(/\s+/g, ' ').replace(/[\\`*[\]<|]/g, '\\$&');
+export const escapeMarkdown = (text: string): string => text.replace(/\s+/g, ' ').replace(/[\\`[\]<|]/g, '\\$&');
 
 /** The document behind "Show Project Context": every source, then the exact text. */
 export function contextReport(context: ShownContext, filesInPlay: string[], window?: number): string {
@@ -34,7 +34,7 @@ export function contextReport(context: ShownContext, filesInPlay: string[], wind
 
 function sourceRows(sources: Source[], depth = 0): string[][] {
   return sources.flatMap(({ path, state, tokens, reason, includes }) => [
-    ['↳ '.repeat(depth) + path, state, String(tokens), reason],
+    [depth > 0 ? `${'·'.repeat(depth - 1)}↳ ${path}` : path, state, String(tokens), reason],
     ...sourceRows(includes, depth + 1),
   ]);
 }
@@ -45,17 +45,15 @@ function problemList(problems: Problem[]): string[] {
     : [];
 }
 
-/** Padded, because it is read as text. */
+/** It is read as text, so columns are padded, but not the last, which would then wrap. */
 function table(header: string[], body: string[][]): string {
   const rows = [header, ...body].map((row) => row.map(escapeMarkdown));
-  const widths = header.map((_, column) =>
-    rows.reduce((most, row) => Math.min(60, Math.max(most, row[column]?.length ?? 0)), 3),
-  );
-  const lines = rows.map((row) => row.map((cell, column) => cell.padEnd(widths[column] ?? 0)));
-  lines.splice(
-    1,
-    0,
-    widths.map((width) => '-'.repeat(width)),
-  );
-  return lines.map((cells) => `| ${cells.join(' | ')} |`).join('\n');
+  const widths = header
+    .slice(0, -1)
+    .map((_, column) => rows.reduce((most, row) => Math.min(60, Math.max(most, row[column]?.length ?? 0)), 3));
+  const rule = header.map((title, column) => '-'.repeat(widths[column] ?? title.length));
+  return rows
+    .toSpliced(1, 0, rule)
+    .map((row) => row.map((cell, column) => cell.padEnd(widths[column] ?? 0)).join(' | '))
+    .join('\n');
 }

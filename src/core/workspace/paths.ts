@@ -14,10 +14,12 @@ export const childOf = (directory: string, name: string): string =>
 
 /** `path` relative to `directory`: empty for the directory itself, undefined when it lies outside. */
 export function relativeInside(directory: string, path: string, ignoresCase = false): string | undefined {
-  const same = (a: string, b: string) => a === b || (ignoresCase && a.toLowerCase() === b.toLowerCase());
-  if (same(directory, path)) return '';
-  const prefix = childOf(directory, '');
-  return same(prefix, path.slice(0, prefix.length)) ? path.slice(prefix.length) : undefined;
+  const { length } = directory;
+  const starts =
+    path.startsWith(directory) || (ignoresCase && path.slice(0, length).toLowerCase() === directory.toLowerCase());
+  if (!starts) return undefined;
+  if (path.length === length || directory.endsWith('/')) return path.slice(length);
+  return path[length] === '/' ? path.slice(length + 1) : undefined;
 }
 
 export const isInside = (directory: string, path: string, ignoresCase = false): boolean =>

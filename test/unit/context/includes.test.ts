@@ -187,3 +187,8 @@ it('one prompt reads at most 1,000 included files', async () => {
   expect(opened.filter((path) => /\d\.md$/.test(path))).toHaveLength(1000);
   expect(faults).toContain('budget.exceeded AGENTS.md:6');
 });
+
+it('only the first 2,000 paths of a file are looked at', async () => {
+  const { faults } = await load(rules('@a.md\n'.repeat(2500), { 'a.md': 'A' }), { window: 1_000_000 });
+  expect(faults).toEqual(['budget.exceeded AGENTS.md:2001']);
+});
