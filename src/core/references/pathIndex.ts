@@ -1,3 +1,4 @@
+import { pauses } from '../pauses';
 import { childOf } from '../workspace/paths';
 
 export interface PathEntry {
@@ -26,7 +27,6 @@ interface Query {
   nameLetters: number;
 }
 
-const SLICE_MS = 10;
 const LONGEST = 255;
 const TIERS = 6;
 
@@ -113,16 +113,6 @@ export class PathIndex {
     }
     return tiers.flat().slice(0, limit);
   }
-}
-
-/** Returns a function that lets other work run once a time slice is used up. */
-function pauses(): () => Promise<void> {
-  let sliceEnd = Date.now() + SLICE_MS;
-  return async () => {
-    if (Date.now() < sliceEnd) return;
-    await new Promise((resume) => setTimeout(resume));
-    sliceEnd = Date.now() + SLICE_MS;
-  };
 }
 
 function fold(text: string): string {

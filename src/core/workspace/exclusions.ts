@@ -1,4 +1,5 @@
 import { remember } from '../memoize';
+import { batchesOf } from '../pauses';
 import { credentialTest } from './credentials';
 import { IgnoreTree, prefixOf } from './ignoreTree';
 import { childOf, relativeInside } from './paths';
@@ -42,14 +43,22 @@ export class Exclusions {
   }
 
   /** Filters a list from git, which has already applied `.gitignore`. Paths are relative to the root. */
-  async listable(files: string[]): Promise<string[]> {
+  async listable(files: Iterable<string>): Promise<string[]> {
     const trees = [...this.forbidding, this.aiderignore];
     const tests = new Map<string, Promise<((path: string) => boolean)[]>>();
+    const testsFor = (prefix: string) =>
+      remember(tests, prefix, () => Promise.all(trees.map((tree) => tree.testFor(prefix))));
     const kept: string[] = [];
-    for (const file of files) {
-      const prefix = prefixOf(file);
-      const excluded = await remember(tests, prefix, () => Promise.all(trees.map((tree) => tree.testFor(prefix))));
-      if (!excluded.some((test) => test(file)) && !this.isCredential(childOf(this.root, file), false)) kept.push(file);
+    for await (const batch of batchesOf(files)) {
+      // The folders of a batch are looked at side by side.
+      const prefixes = [...new Set(batch.map(prefixOf))];
+      const ready = new Map(
+        await Promise.all(prefixes.map(async (prefix) => [prefix, await testsFor(prefix)] as const)),
+      );
+      for (const file of batch) {
+        const isExcluded = ready.get(prefixOf(file))?.some((test) => test(file));
+        if (isExcluded === false && !this.isCredential(childOf(this.root, file), false)) kept.push(file);
+      }
     }
     return kept;
   }

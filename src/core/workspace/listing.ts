@@ -1,3 +1,4 @@
+import { batchesOf } from '../pauses';
 import { compareText } from '../text';
 import type { Gate } from './gate';
 import { childOf, relativeInside } from './paths';
@@ -5,6 +6,7 @@ import type { DirectoryEntry } from './workspace';
 
 /** Left out where no repository says what is noise. */
 const DEPENDENCY_FOLDERS = new Set(['node_modules', '__pycache__', '.venv', '.hg', '.svn']);
+const PARALLEL_LOOKS = 32;
 
 /** The entries of a directory that the gate allows, sorted, without forbidden ones. Noise is kept. */
 export async function listDirectory(gate: Gate, directory: string): Promise<DirectoryEntry[]> {
@@ -42,36 +44,47 @@ async function listWithGit(gate: Gate, root: string, directory: string, signal?:
   const result = await gate.workspace.git?.(directory, args, { signal });
   if (!result?.ok) return undefined;
 
+  const { plain, toCheck } = await sortRecords(result.output);
+  for await (const paths of batchesOf(toCheck, PARALLEL_LOOKS)) {
+    if (signal?.aborted) break;
+    const verdicts = await Promise.all(paths.map((path) => gate.judge(childOf(directory, path))));
+    for (const [index, path] of paths.entries()) {
+      const verdict = verdicts[index];
+      if (verdict?.state !== 'allowed') continue;
+      if (verdict.kind === 'file') plain.add(path);
+      else if (verdict.realPath === childOf(directory, path)) {
+        for (const nested of await listFiles(gate, verdict.realPath, signal)) plain.add(`${path}/${nested}`);
+      }
+    }
+  }
+
+  const below = relativeInside(root, directory, gate.workspace.ignoresCase);
+  const exclusions = gate.exclusionsOf(root);
+  if (!below) return exclusions.listable(plain);
+  const listable = await exclusions.listable(Array.from(plain, (path) => `${below}/${path}`));
+  return listable.map((path) => path.slice(below.length + 1));
+}
+
+/** Parts git's records into ordinary tracked files and those that need a look at the disk. */
+async function sortRecords(output: string) {
   const plain = new Set<string>();
   const toCheck = new Set<string>();
   const gone: string[] = [];
-  for (const record of result.output.split('\0')) {
-    const isUntracked = record.startsWith('?');
-    const path = record.slice(isUntracked ? 2 : record.indexOf('\t') + 1);
-    if (/^[RS]/.test(record)) gone.push(path);
-    // Links, submodules and nested repositories hide among these.
-    else if (isUntracked || /^. 1[26]/.test(record)) toCheck.add(path.replace(/\/$/, ''));
-    else if (path) plain.add(path);
+  for await (const records of batchesOf(output.matchAll(/[^\0]+/g))) {
+    for (const [record] of records) {
+      const isUntracked = record.startsWith('?');
+      const path = record.slice(isUntracked ? 2 : record.indexOf('\t') + 1);
+      if (/^[RS]/.test(record)) gone.push(path);
+      // Links, submodules and nested repositories hide among these.
+      else if (isUntracked || /^. 1[26]/.test(record)) toCheck.add(path.replace(/\/$/, ''));
+      else plain.add(path);
+    }
   }
   for (const path of gone) {
     plain.delete(path);
     toCheck.add(path);
   }
-  for (const path of toCheck) {
-    if (signal?.aborted) break;
-    const absolute = childOf(directory, path);
-    const verdict = await gate.judge(absolute);
-    if (verdict.state !== 'allowed') continue;
-    if (verdict.kind === 'file') plain.add(path);
-    else if (verdict.realPath === absolute) {
-      for (const nested of await listFiles(gate, absolute, signal)) plain.add(`${path}/${nested}`);
-    }
-  }
-
-  const below = relativeInside(root, directory, gate.workspace.ignoresCase);
-  const prefix = below ? `${below}/` : '';
-  const listable = await gate.exclusionsOf(root).listable([...plain].map((path) => prefix + path));
-  return listable.map((path) => path.slice(prefix.length));
+  return { plain, toCheck };
 }
 
 async function walk(gate: Gate, top: string, keepNoise: boolean, signal?: AbortSignal): Promise<string[]> {

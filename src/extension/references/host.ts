@@ -1,3 +1,4 @@
+import * as vscode from 'vscode';
 import type { Codebase } from '../../core/codebase/codebase';
 import type { ReferenceHost } from '../../core/references/reference';
 import { createWeb } from '../../node/web/web';
@@ -44,7 +45,12 @@ export function referenceHost(
     codebase,
     filesInPlay: projects.activeFile ? [projects.activeFile] : [],
     editor: editorSource(projects, terminals),
-    web: createWeb((origin) => approvedOrigins.includes(origin)),
+    web: createWeb((origin) => approvedOrigins.includes(origin), { hasProxy: hasProxy() }),
     ...rest,
   };
+}
+
+function hasProxy(): boolean {
+  const variables = ['https_proxy', 'HTTPS_PROXY', 'http_proxy', 'HTTP_PROXY'];
+  return Boolean(vscode.workspace.getConfiguration('http').get('proxy')) || variables.some((name) => process.env[name]);
 }

@@ -17,6 +17,7 @@ export interface Download {
 export interface AddressRules {
   isApproved: (origin: string) => boolean;
   lookUp: LookUp;
+  hasProxy: boolean;
 }
 
 /** Uses the global `fetch`, which the editor routes through its proxy. That has no hook for addresses, so each hop is judged first. */
@@ -44,8 +45,18 @@ export async function download(
   throw new Error(`it redirects more than ${MAX_REDIRECTS} times. Use the address that a browser ends at`);
 }
 
-async function needsApproval({ origin, hostname }: URL, { isApproved, lookUp }: AddressRules): Promise<boolean> {
-  return !isApproved(origin) && (await isLocalHost(hostname, lookUp));
+export async function needsApproval(
+  { origin, hostname }: URL,
+  { isApproved, lookUp, hasProxy }: AddressRules,
+): Promise<boolean> {
+  if (isApproved(origin)) return false;
+  try {
+    return await isLocalHost(hostname, lookUp);
+  } catch (error) {
+    // The proxy may know a name that this machine does not. It cannot be judged here, so the user decides.
+    if (hasProxy) return true;
+    throw error;
+  }
 }
 
 function targetOf(location: string, from: URL): URL {

@@ -10,7 +10,7 @@ const NOT_TEXT = /^(image\/(?!svg)|audio\/|video\/|font\/|application\/(pdf|zip|
 
 export function createWeb(
   isApproved: (origin: string) => boolean,
-  { lookUp = lookUpName, timeLimit = TIME_LIMIT_MS } = {},
+  { lookUp = lookUpName, hasProxy = false, timeLimit = TIME_LIMIT_MS } = {},
 ): Web {
   return {
     async read(url, cancelled) {
@@ -19,7 +19,7 @@ export function createWeb(
       try {
         signal.throwIfAborted();
         // A name lookup cannot be cancelled.
-        result = await Promise.race([download(url, { isApproved, lookUp }, signal), rejectionOn(signal)]);
+        result = await Promise.race([download(url, { isApproved, lookUp, hasProxy }, signal), rejectionOn(signal)]);
       } catch (error) {
         const reason = signal.aborted
           ? `it did not arrive within ${timeLimit / 1000} s. Try again later`

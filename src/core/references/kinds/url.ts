@@ -14,7 +14,7 @@ export const resolveUrl: Resolver = async (reference, { web, isDraft, signal }) 
   const page = await web.read(url, signal);
   if ('unapprovedOrigin' in page) {
     const origin = page.unapprovedOrigin;
-    const message = `${reference.text} leads to ${origin}, a local or private address. Approve it to let it load.`;
+    const message = `${reference.text} leads to ${origin}, which is not a public address. Approve it to let it load.`;
     return { state: 'untrusted', problems: [problem('file.untrusted', message, {}, [{ kind: 'approveUrl', origin }])] };
   }
   return { ...(await redacted(reference, page.text)), key: `url:${page.url}`, language: page.language };

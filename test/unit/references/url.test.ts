@@ -1,0 +1,155 @@
+import { gzipSync } from 'node:zlib';
+import iconv from 'iconv-lite';
+import { describe, expect, it, onTestFinished } from 'vitest';
+import { isLocalHost } from '../../../src/node/web/addresses';
+import { needsApproval } from '../../../src/node/web/download';
+import { markdownOf } from '../../../src/node/web/markdown';
+import { createWeb } from '../../../src/node/web/web';
+import { startWebServer } from '../../support/webServer';
+import { expandIn, keyLine, privateKey } from './support';
+
+const typed = (type, body, headers = {}) => [200, { 'content-type': type, ...headers }, body];
+const redirect = (location) => [302, { location }];
+const prose = `<p>${'Trams leave the depot at dawn, and return at dusk. '.repeat(20)}</p>`;
+
+async function serve(routes) {
+  const server = await startWebServer(routes);
+  onTestFinished(server.close);
+  return server;
+}
+
+/** Attaches `/` of a server that is approved unless the options say otherwise. */
+async function attach(routes, { approved = true, timeLimit = undefined, ...rest } = {}) {
+  const server = await serve(routes);
+  const web = createWeb((origin) => approved && origin === server.origin, { timeLimit });
+  return { ...server, ...(await expandIn({}, `@url:${server.origin}/`, { web, ...rest })) };
+}
+
+describe('@url', () => {
+  it.each([
+    ['JSON as it is', typed('application/json', '{"a": "<b>"}'), '{"a": "<b>"}'],
+    ['text as it is', typed('text/plain', '<p>a_b</p>'), '<p>a_b</p>'],
+    ['the charset of the header', typed('text/plain; charset=Shift_JIS', iconv.encode('電車', 'sjis')), '電車'],
+    [
+      'the charset of the page',
+      typed('text/html', iconv.encode('<meta charset="koi8-r"><p>Привет', 'koi8-r')),
+      'Привет',
+    ],
+    ['Latin-1 as browsers read it', typed('text/plain; charset=iso-8859-1', Buffer.from([0x93, 0xe9, 0x94])), '“é”'],
+    ['a byte order mark over the header', typed('text/plain; charset=iso-8859-1', '\ufeffé'), 'é'],
+    ['an unknown charset as UTF-8', typed('text/plain; charset=nonsense', 'é'), 'é'],
+    ['a compressed body', typed('text/plain', gzipSync('small'), { 'content-encoding': 'gzip' }), 'small'],
+  ])('reads %s', async (_, route, content) => {
+    expect(await attach({ '/': route })).toMatchObject({ contents: [content], codes: [] });
+  });
+
+  it.each([
+    ['HTTP 404', [404]],
+    ['needs a login', [403]],
+    ['over 5 MB', typed('text/plain', gzipSync('a'.repeat(5 * 1024 * 1024 + 1)), { 'content-encoding': 'gzip' })],
+    ['application/pdf, not text', typed('application/pdf', '%PDF-1.7')],
+    ['other than a plain web address', redirect('data:text/plain,a')],
+    ['until its scripts run', typed('text/html', '<html><body><div></div><script>draw()</script></body></html>')],
+  ])('fails with "%s"', async (words, route) => {
+    const { problems } = await attach({ '/': route });
+    expect(problems).toMatchObject([{ code: 'reference.failed', message: expect.stringContaining(words) }]);
+  });
+
+  it('gives up on a body that never ends', async () => {
+    expect((await attach({ '/': 'hang' }, { timeLimit: 200 })).text).toContain('did not arrive within 0.2 s');
+  });
+
+  it.each([
+    [5, []],
+    [6, ['reference.failed']],
+  ])('follows five redirects and no more (%i)', async (hops, codes) => {
+    const routes = Object.fromEntries(Array.from({ length: hops }, (_, n) => [`/${n || ''}`, redirect(`/${n + 1}`)]));
+    expect((await attach({ ...routes, [`/${hops}`]: typed('text/plain', 'end') })).codes).toEqual(codes);
+  });
+
+  it('asks before it contacts a local address', async () => {
+    const { problems, requested, origin } = await attach({}, { approved: false });
+    expect(problems).toMatchObject([{ code: 'file.untrusted', fixes: [{ kind: 'approveUrl', origin }] }]);
+    expect(requested).toEqual([]);
+  });
+
+  it('asks again when a redirect leads to another local origin', async () => {
+    const other = await serve({});
+    const { problems } = await attach({ '/': redirect(`${other.origin}/`) });
+    expect(problems[0].fixes).toEqual([{ kind: 'approveUrl', origin: other.origin }]);
+    expect(other.requested).toEqual([]);
+  });
+
+  it('fetches nothing for a draft', async () => {
+    const result = await attach({}, { isDraft: true });
+    expect(result).toMatchObject({
+      requested: [],
+      codes: [],
+      attachments: [{ state: 'inactive', note: 'Fetched on sending' }],
+    });
+  });
+
+  it('hides secrets', async () => {
+    const { text, codes } = await attach({ '/': typed('text/plain', privateKey()) });
+    expect(text).not.toContain(keyLine(3));
+    expect(codes).toEqual(['secret.redacted']);
+  });
+
+  it.each([
+    ['a.example/b#c', ['https://a.example/b']],
+    ['localhost:3000/a', ['http://localhost:3000/a']],
+    ['file:///a.txt', []],
+    ['/a.txt', []],
+    ['https://me:pw@a.example', []],
+  ])('reads the address %s', async (written, expected) => {
+    const asked = [];
+    const read = async ({ href }) => (asked.push(href), { url: href, text: 'a', language: '' });
+    const { codes } = await expandIn({}, `@url:${written}`, { web: { read } });
+    expect([asked, codes]).toEqual([expected, expected.length > 0 ? [] : ['reference.invalid']]);
+  });
+});
+
+describe('a host', () => {
+  const local =
+    '127.0.0.1 2130706433 0.0.0.0 10.1.2.3 172.16.0.1 192.168.0.1 169.254.1.1 100.64.0.1 [::1] [fe80::1] [fd00::1] [::ffff:10.0.0.1] [64:ff9b::a00:1] localhost app.localhost. mixed.example';
+  const addresses = { 'mixed.example': ['11.0.0.1', '10.0.0.1'], 'public.example': ['11.0.0.1'] };
+  const isLocal = (host) => isLocalHost(new URL(`http://${host}`).hostname, async (name) => addresses[name]);
+
+  it('whose name is unknown fails, but behind a proxy is left to the user', async () => {
+    const rules = { isApproved: () => false, lookUp: () => Promise.reject(new Error('unknown')) };
+    const judge = (hasProxy) => needsApproval(new URL('https://a.example'), { ...rules, hasProxy });
+    await expect(judge(false)).rejects.toThrow('unknown');
+    expect(await judge(true)).toBe(true);
+  });
+
+  it.each(local.split(' '))('%s is local', async (host) => expect(await isLocal(host)).toBe(true));
+  it.each(['11.0.0.1', '172.32.0.1', '[2a00::1]', '[64:ff9b::b00:1]', 'public.example'])('%s is public', async (host) =>
+    expect(await isLocal(host)).toBe(false),
+  );
+});
+
+describe('a page', () => {
+  const markdown = (html) => markdownOf(html, new URL('https://a.example/docs/'));
+
+  it.each(['main', 'article'])('gives its %s with the title, links, tables and code languages', async (tag) => {
+    const text =
+      await markdown(`<!doctype html><html><head><title>Trams</title></head><body><nav>MENU</nav><${tag}>${prose}
+      <p>See <a href="../fares">fare_table</a>.<script>RUN()</script></p>
+      <pre><code class="language-ts"><span class="comment">// a &lt;b&gt;</span>\n  go();</code></pre>
+      <div class="highlight-python"><div class="highlight"><pre>\`\`\`<br>x</pre></div></div>
+      <table><thead><tr><th>Line</th><th>Stops</th></tr></thead><tbody><tr><td><code>a|b</code></td><td>9</td></tr></tbody></table>
+      </${tag}><footer>LEGAL</footer></body></html>`);
+    expect(text).toMatch(/^# Trams\n\nTrams leave/);
+    expect(text).toContain('[fare_table](https://a.example/fares)');
+    expect(text).toContain('```ts\n// a <b>\n  go();\n```');
+    expect(text).toContain('````python\n```\nx\n````');
+    expect(text).toContain('| Line | Stops |\n| --- | --- |\n| `a\\|b` | 9 |');
+    expect(text).not.toMatch(/MENU|RUN|LEGAL/);
+  });
+
+  it.each([
+    '<title>T</title><p>Short',
+    '<!doctype html><html><head><title>T</title></head><p>Short</html>',
+    '<title>T</title><body>Short',
+  ])('may leave out tags: %s', async (html) => expect(await markdown(html)).toBe('# T\n\nShort'));
+});
