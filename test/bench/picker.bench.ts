@@ -72,7 +72,7 @@ async function measure(root) {
     `  ${times.length} keystrokes: median ${ms(at(0.5))}, 95th percentile ${ms(at(0.95))}, worst ${ms(at(1))}`,
   );
   console.log(`  mean processor time of a keystroke: ${ms((user + system) / 1000 / times.length)}`);
-  if (at(0.95) > TARGET_MS) process.exitCode = 1;
+  if (at(0.95) > TARGET_MS || stalls.max / 1e6 > TARGET_MS) process.exitCode = 1;
 }
 
 const root = realPathOf(fs.mkdtempSync(path.join(os.tmpdir(), 'hermes-bench-')));

@@ -5,7 +5,8 @@ import { useEditor } from './support/editor';
 
 const server = await startModelServer();
 const site = await startWebServer({
-  '/guide': [200, { 'content-type': 'text/html' }, '<title>Guide</title><main><p>Trams run <b>hourly</b>.</p></main>'],
+  '/guide': [302, { location: '/moved' }],
+  '/moved': [200, { 'content-type': 'text/html' }, '<title>Guide</title><main><p>Trams run <b>hourly</b>.</p></main>'],
 });
 afterAll(() => Promise.all([server.close(), site.close()]));
 
@@ -105,9 +106,9 @@ it('@url fetches nothing while typing, and asks before it contacts a local serve
   await button('Send').click();
   await editor.page.locator('.monaco-dialog-box').getByText(site.origin).first().waitFor();
   expect([site.requested, server.requests]).toEqual([[], []]);
-  await editor.dialog('Allow');
+  await editor.dialog('Fetch');
   expect(await sent()).toContain('# Guide\n\nTrams run **hourly**.');
-  expect(site.requested).toEqual(['/guide']);
+  expect(site.requested).toEqual(['/guide', '/moved']);
 });
 
 describe('Add to Hermes Chat', () => {

@@ -5,6 +5,8 @@ import { IgnoreTree, prefixOf } from './ignoreTree';
 import { childOf, relativeInside } from './paths';
 import type { Workspace } from './workspace';
 
+type PathTest = (path: string) => boolean;
+
 /** What one project root forbids, and what it only counts as noise. */
 export class Exclusions {
   private readonly forbidding: IgnoreTree[];
@@ -44,10 +46,9 @@ export class Exclusions {
 
   /** Filters a list from git, which has already applied `.gitignore`. Paths are relative to the root. */
   async listable(files: Iterable<string>): Promise<string[]> {
-    const trees = [...this.forbidding, this.aiderignore];
-    const tests = new Map<string, Promise<((path: string) => boolean)[]>>();
-    const testsFor = (prefix: string) =>
-      remember(tests, prefix, () => Promise.all(trees.map((tree) => tree.testFor(prefix))));
+    const tests = new Map<string, Promise<PathTest[]>>();
+    const testsFor = (prefix: string): Promise<PathTest[]> =>
+      remember(tests, prefix, () => this.testsIn(prefix, testsFor));
     const kept: string[] = [];
     for await (const batch of batchesOf(files)) {
       // The folders of a batch are looked at side by side.
@@ -61,6 +62,18 @@ export class Exclusions {
       }
     }
     return kept;
+  }
+
+  /** One listing of a folder is quicker than a look for each kind of ignore file, and most folders hold none. */
+  private async testsIn(prefix: string, testsFor: (prefix: string) => Promise<PathTest[]>): Promise<PathTest[]> {
+    if (prefix) {
+      const above = await testsFor(prefixOf(prefix.slice(0, -1)));
+      if (above.some((test) => test(prefix))) return [() => true];
+      const entries = await this.workspace.readDirectory(childOf(this.root, prefix.slice(0, -1)));
+      // A folder that cannot be listed may still hold one.
+      if (entries.length > 0 && !entries.some(({ name }) => /^\..*ignore$/i.test(name))) return above;
+    }
+    return Promise.all([...this.forbidding, this.aiderignore].map((tree) => tree.testFor(prefix)));
   }
 
   private relative(path: string): string {

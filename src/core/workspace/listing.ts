@@ -35,7 +35,8 @@ export async function listFiles(gate: Gate, directory: string, signal?: AbortSig
   const root = gate.rootOf(realPath);
   const keepNoise = !root || (await gate.exclusionsOf(root).isNoise(realPath, true));
   const fromGit = root && !keepNoise ? await listWithGit(gate, root, realPath, signal) : undefined;
-  return (fromGit ?? (await walk(gate, realPath, keepNoise, signal))).sort(compareText);
+  // Both lists are nearly in order, so this is quick.
+  return (fromGit ?? (await walk(gate, realPath, keepNoise, signal))).sort();
 }
 
 async function listWithGit(gate: Gate, root: string, directory: string, signal?: AbortSignal) {
@@ -90,16 +91,17 @@ async function sortRecords(output: string) {
 async function walk(gate: Gate, top: string, keepNoise: boolean, signal?: AbortSignal): Promise<string[]> {
   const exclusions = gate.exclusionsOf(gate.rootOf(top) ?? gate.root);
   const files: string[] = [];
-  const pending = [''];
-  for (let prefix = pending.pop(); prefix !== undefined && !signal?.aborted; prefix = pending.pop()) {
+  const visit = async (prefix: string): Promise<void> => {
+    if (signal?.aborted) return;
     for (const { name, kind } of await listDirectory(gate, prefix ? childOf(top, prefix.slice(0, -1)) : top)) {
       const path = childOf(top, prefix + name);
       const isDirectory = kind === 'directory';
       if (!keepNoise && (DEPENDENCY_FOLDERS.has(name) || (await exclusions.isNoise(path, isDirectory)))) continue;
-      if (isDirectory) pending.push(`${prefix}${name}/`);
+      if (isDirectory) await visit(`${prefix}${name}/`);
       else if (kind === 'file' || (await isReadableLink(gate, path))) files.push(prefix + name);
     }
-  }
+  };
+  await visit('');
   return files;
 }
 

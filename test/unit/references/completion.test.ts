@@ -1,6 +1,8 @@
+import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { complete } from '../../../src/core/references/completion';
 import { PathCatalog } from '../../../src/core/references/pathCatalog';
+import { PathIndex } from '../../../src/core/references/pathIndex';
 import { Gate } from '../../../src/core/workspace/gate';
 import { diskProject } from '../support/diskProject';
 import { memoryGate } from '../support/memoryWorkspace';
@@ -73,6 +75,35 @@ describe('completion', () => {
     const files = Object.fromEntries(Array.from({ length: 2000 }, (_, n) => [`u${n}s_e_r.ts`, '']));
     const inserts = await pickerFor(memoryGate({ ...files, 'a/long/way/down/user.ts': '' })).inserts('@user');
     expect(inserts[0]).toBe('@file:a/long/way/down/user.ts');
+  });
+
+  it('shortlists exactly the paths that hold the letters in order', async () => {
+    const word = fc.string({ unit: fc.constantFrom(...'abÉe.['), minLength: 1, maxLength: 4 });
+    const path = fc.array(word, { minLength: 1, maxLength: 3 }).map((parts) => parts.join('/'));
+    const plain = (text) => text.replaceAll('É', 'e');
+    const holds = (name, typed) =>
+      new RegExp([...plain(typed)].map((c) => `[\\${c}]`.replace(/\\(?=\w)/, '')).join('.*')).test(plain(name));
+    await fc.assert(
+      fc.asyncProperty(fc.array(path), path, fc.nat(5), async (files, written, length) => {
+        const index = new PathIndex();
+        await index.add(files);
+        const names = async (typed) => (await index.shortlist(typed, 1000, () => true)).map(({ name }) => name).sort();
+        const typed = written.slice(0, length);
+        expect(await names('')).toEqual(expect.arrayContaining(files));
+        expect(await names(typed)).toEqual((await names('')).filter((name) => holds(name, typed)));
+      }),
+    );
+  });
+
+  it('obeys ignore files at any depth of a repository', async () => {
+    const names = ['a/b/c/kept.ts', 'a/b/c/d/pay.ts', 'a/b/old/x/y.ts', 'z/pay.ts'];
+    const ignores = { 'a/b/.hermesignore': 'pay.ts\nold/', '.gitignore': '.hermesignore' };
+    const project = diskProject({ ...Object.fromEntries(names.map((name) => [name, ''])), ...ignores });
+    project.git('add', '-A');
+    expect((await pickerFor(project.gate()).inserts('@file:.ts')).sort()).toEqual([
+      '@file:a/b/c/kept.ts',
+      '@file:z/pay.ts',
+    ]);
   });
 
   it('covers all workspace folders', async () => {
