@@ -12,6 +12,7 @@ const editor = useEditor({
     'src/fares.ts': 'export const base = 250;\nexport function fare(km: number) {\n  return base + km * 90;\n}\n',
     'src/farewell.ts': 'export const bye = 1;\n',
     'notes/two words.md': 'Spaced out.\n',
+    'notes/運賃.md': 'Fares.\n',
     'big.txt': 'A line that takes up room.\n'.repeat(2000),
     'scratch.txt': '',
   },
@@ -31,6 +32,7 @@ const ended = (status = 'done') =>
     .waitFor();
 const draft = () => editor.composer.inputValue();
 const options = () => editor.chat.getByRole('option');
+const focused = (locator) => locator.and(editor.chat.locator(':focus')).waitFor();
 const clipboard = () => editor.evaluate((vscode) => vscode.env.clipboard.readText());
 
 async function send(text, ...reply) {
@@ -92,6 +94,34 @@ describe('the composer', () => {
     await editor.press('Enter');
     await ended();
     expect(server.requests.map(({ body }) => body.messages.at(-1).content)).toEqual(['@fares end']);
+  });
+
+  it('completes text that an input method is composing, and picks only on the next Enter', async () => {
+    const input = await editor.page.context().newCDPSession(editor.page);
+    await editor.composer.pressSequentially('@');
+    await input.send('Input.imeSetComposition', { text: '運賃', selectionStart: 2, selectionEnd: 2 });
+    await expect.poll(() => options().allInnerTexts()).toEqual([expect.stringContaining('運賃.md')]);
+    await input.send('Input.dispatchKeyEvent', { type: 'rawKeyDown', key: 'Enter', windowsVirtualKeyCode: 229 });
+    await input.send('Input.insertText', { text: '運賃' });
+    expect(await draft()).toBe('@運賃');
+    await editor.press('Enter');
+    await expect.poll(draft).toMatch(/^@(file:)?notes\/運賃\.md $/);
+    expect(server.requests).toEqual([]);
+  });
+
+  it('completes a slash command by keyboard, and shows its output without asking the model', async () => {
+    await editor.composer.pressSequentially('/hel');
+    const commands = editor.chat.getByRole('listbox', { name: 'Commands' }).getByRole('group');
+    await commands.getByRole('option', { name: /help/, selected: true }).waitFor();
+    await editor.press('Tab');
+    await expect.poll(draft).toMatch(/^\/help ?$/);
+    await editor.press('Enter');
+    const output = editor.chat.getByRole('region', { name: 'Output of /help' });
+    await expect.poll(() => output.innerText()).toContain('/compact');
+    await button('Dismiss').press('Enter');
+    await output.waitFor({ state: 'detached' });
+    await focused(editor.composer);
+    expect(server.requests).toEqual([]);
   });
 
   it('says before sending that a large file is cut', async () => {
@@ -157,14 +187,15 @@ describe('a turn', () => {
 
   it('highlights, copies and inserts code, and opens a cited line', async () => {
     await editor.open('scratch.txt');
-    await send('Code', 'See `src/fares.ts:3`.\n\n```ts\nconst a = "<b>";\n```');
+    await send('Code', 'See `src/farewell.ts:1` (and src/fares.ts:3).\n\n```ts\nconst a = "<b>";\n```');
     await ended();
     expect(await lastTurn().locator('.hljs-keyword').innerText()).toBe('const');
     await button('Insert code').click();
     await expect.poll(() => editor.text('scratch.txt')).toBe('const a = "<b>";');
     await button('Copy code').click();
     await expect.poll(clipboard).toBe('const a = "<b>";');
-    await lastTurn().getByRole('link').click();
+    expect(await lastTurn().getByRole('link').allInnerTexts()).toEqual(['src/farewell.ts:1', 'src/fares.ts:3']);
+    await lastTurn().getByRole('link').last().press('Enter');
     const cursorLine = () =>
       editor.evaluate(({ window: { activeTextEditor: e } }) => e?.document.lineAt(e.selection.start.line).text);
     await expect.poll(cursorLine).toContain('km * 90');
@@ -181,6 +212,34 @@ describe('a turn', () => {
     expect(await lastTurn().locator('img, script, [href], [src]').count()).toBe(0);
     expect(await lastTurn().getByRole('link', { name: 'Run' }).count()).toBe(0);
     expect(await lastTurn().locator('.reply').innerText()).toMatch(/^<img src=[^]*Run \[image: chart\]/);
+    await lastTurn().locator('.hljs-tag').first().waitFor();
+    await lastTurn()
+      .locator('.reply p')
+      .last()
+      .click({ position: { x: 5, y: 8 } });
+    await send('Still here?');
+    await expect.poll(() => editor.chat.locator('[data-status=done]').count()).toBe(2);
+    expect(await editor.chat.locator('title').textContent()).toBe('Hermes Chat');
+    expect(server.lookups.filter(({ path }) => path.includes('pixel'))).toEqual([]);
+  });
+
+  it('is edited and sent again by keyboard, with the picker, and the old version is one key away', async () => {
+    await send('First try', 'Old answer');
+    await ended();
+    await button('Edit message').press('Enter');
+    const field = editor.chat.getByLabel('Edited message');
+    await focused(field);
+    await editor.type(' @farewell');
+    await options().filter({ hasText: 'farewell.ts' }).waitFor();
+    await editor.press('Enter');
+    await expect.poll(() => field.inputValue()).toContain('src/farewell.ts');
+    await editor.press('Enter');
+    await expect.poll(() => editor.chat.locator('[data-status=done] .reply').allInnerTexts()).toEqual(['OK']);
+    expect(server.requests[1].text).toMatch(/First try @[^]*bye = 1/);
+    await focused(button('Edit message'));
+    await button('Previous version').press('Enter');
+    await editor.chat.getByText('Old answer').waitFor();
+    await focused(button('Previous version'));
   });
 
   it('follows the reply until the reader scrolls up', async () => {
@@ -205,6 +264,33 @@ describe('a turn', () => {
     await send('New question');
     await ended();
     expect(server.requests.map(({ text }) => text.includes('Old'))).toEqual([true, false]);
+  });
+});
+
+describe('the history', () => {
+  it('is filtered, renamed and reopened by keyboard alone', async () => {
+    await send('Zones explained', 'Three rings');
+    await ended();
+    await editor.execute('hermesContext.newChat');
+    await editor.execute('hermesContext.showHistory');
+    await focused(editor.chat.getByRole('searchbox'));
+    await editor.type('zones');
+    const rows = editor.chat.getByRole('list', { name: 'Conversations' }).getByRole('listitem');
+    await expect.poll(() => rows.count()).toBe(1);
+    for (const [title, key] of [
+      ['Discarded', 'Escape'],
+      ['Zones <b>map</b>', 'Enter'],
+    ]) {
+      await editor.press('ArrowDown');
+      await editor.press('F2');
+      await focused(editor.chat.getByLabel('Title', { exact: true }));
+      await editor.type(title);
+      await editor.press(key);
+      await focused(button(key === 'Enter' ? title : 'Zones explained'));
+    }
+    await editor.press('Enter');
+    await editor.chat.getByText('Three rings').waitFor();
+    expect(await editor.chat.getByRole('dialog').count()).toBe(0);
   });
 });
 
