@@ -31,7 +31,7 @@ export function Toolbar({ model, running, canSend, onAttach, onPreview, onSend }
       {running ? (
         <IconButton icon="stop-circle" label="Stop" shortcut="Escape" onClick={() => post({ type: 'stop' })} />
       ) : (
-        <IconButton icon="send" label="Send" shortcut="Enter" disabled={!canSend} onClick={onSend} />
+        <IconButton icon="arrow-up" label="Send" shortcut="Enter" disabled={!canSend} onClick={onSend} />
       )}
     </div>
   );

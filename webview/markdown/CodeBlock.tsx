@@ -4,7 +4,8 @@ import { post } from '../host';
 import { Highlighted, LONGEST_PIECE } from './Highlighted';
 
 // Highlighting takes time in proportion to the text, so a growing or huge block is done in pieces that are kept.
-const PIECES = /(?:[^\n]*\n|[^\n]+){1,40}/g;
+// A piece runs on towards a blank line, where it is less likely to split a comment or a string.
+const PIECES = /(?:[^\n]*\n|[^\n]+){1,16}(?:[^\n]+\n?){0,10}/g;
 
 interface CodeBlockProps {
   code: string;

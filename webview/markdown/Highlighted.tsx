@@ -2,7 +2,7 @@ import highlighter from 'highlight.js/lib/common';
 import { useLayoutEffect, useRef, useState } from 'preact/hooks';
 import { memo } from '../controls/memo';
 
-export const LONGEST_PIECE = 8000;
+export const LONGEST_PIECE = 4000;
 
 const highlight = (code: string, language: string) => highlighter.highlight(code, { language, ignoreIllegals: true });
 
