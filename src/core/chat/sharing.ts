@@ -1,8 +1,8 @@
+import { relative } from 'pathe';
 import { splitFrontmatter } from '../context/frontmatter';
 import { splitItems, withoutComment } from '../context/header';
 import { formatReference } from '../references/format';
 import { kindNamed } from '../references/kinds';
-import { relative } from 'pathe';
 import { isInside } from '../workspace/paths';
 import { isPath, type Pin } from './pins';
 
@@ -10,7 +10,7 @@ import { isPath, type Pin } from './pins';
 export function entryOfPin(pin: Pin, folder: string, root: string): string | undefined {
   if (!isPath(pin)) return kindNamed(pin.kind)?.userOnly ? undefined : formatReference(pin);
   if (!isInside(root, pin.value)) return undefined;
-  const value = (relative(folder, pin.value) || '.').replace(/^[~$@]/, './$&');
+  const value = (relative(folder, pin.value) || '.').replace(/^[~$@]|^null$/, './$&');
   return pin.range ? formatReference({ ...pin, value }) : value;
 }
 
@@ -49,8 +49,10 @@ export async function withContextEntries(text: string, wanted: string[]): Promis
   const result = bom + lines.join('');
   const after = await entriesOf(result);
   const isRight = JSON.stringify(after.entries) === JSON.stringify([...entries, ...added]);
-  if (isRight && after.header.faults.length <= header.faults.length) return result;
-  throw new Error(`The header could not be extended safely. Add these to "context:" yourself: ${added.join(', ')}`);
+  if (isRight && after.header.faults.length === 0) return result;
+  throw new Error(
+    `The header has a fault or a form that cannot be extended safely. Mend it, or add these to "context:" yourself: ${added.join(', ')}`,
+  );
 }
 
 function asScalar(entry: string): string {

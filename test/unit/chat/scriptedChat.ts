@@ -83,3 +83,11 @@ export const textOfRequest = ({ system, messages }) =>
   [system, ...messages.flatMap(({ parts }) => parts.map(({ text }) => text))].join('\n');
 
 export const lines = (count, word) => Array.from({ length: count }, (_, n) => `${word} is on line ${n + 1}\n`).join('');
+
+/** The start of a PNG file, which is enough to tell its size. */
+export function png(width, height) {
+  const bytes = Buffer.from('89504e470d0a1a0a0000000d494844520000000000000000080600000000000000', 'hex');
+  bytes.writeUInt32BE(width, 16);
+  bytes.writeUInt32BE(height, 20);
+  return bytes;
+}
