@@ -22,14 +22,8 @@ export function referenceHost(
   projects: Projects,
   codebases: Codebases,
   project: Project,
-  options: HostOptions | number = {},
-  signal?: AbortSignal,
+  { approvedOrigins = [], terminals, ...rest }: HostOptions = {},
 ): ReferenceHost {
-  const {
-    approvedOrigins = [],
-    terminals,
-    ...rest
-  }: HostOptions = typeof options === 'number' ? { window: options, signal } : options;
   // The index starts only when a reference needs it.
   const codebase: Codebase = {
     map: (...args) => codebases.of(project).map(...args),
