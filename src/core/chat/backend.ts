@@ -1,3 +1,5 @@
+import type { AgentSession, SessionPlace } from '../agent/session';
+
 export type Part =
   | { type: 'text'; text: string }
   | { type: 'image'; mediaType: string; base64: string }
@@ -53,6 +55,11 @@ export interface Backend {
   describe(): Promise<ModelInfo>;
   /** Text and reasoning arrive in pieces. Ends quietly when cancelled; any failure is a `BackendError`. */
   stream(request: ModelRequest, signal: AbortSignal): AsyncIterable<ModelEvent>;
+  /**
+   * Present when the backend owns the history. A conversation then goes through a session, and `stream` is for a
+   * request that stands alone. Cheap to call again. Rejects with a `BackendError`.
+   */
+  open?(place: SessionPlace): Promise<AgentSession>;
 }
 
 export type FailureKind = 'connection' | 'key' | 'rateLimit' | 'overflow' | 'model' | 'stream' | 'server';
