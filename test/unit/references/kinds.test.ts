@@ -92,6 +92,10 @@ describe('@terminal', () => {
     expect(text).not.toContain(keyLine(3));
   });
 
+  it('does not pass off missing output as silence', async () => {
+    expect((await run('')).text).toContain('No output was captured');
+  });
+
   it('keeps the command and the end of output that does not fit', async () => {
     const { attachments, codes } = await run(numbered(5000), 2000);
     expect(attachments[0].content).toMatch(/^\$ make\n.*the middle is left out\]\n.*line 5000\n$/s);

@@ -11,6 +11,8 @@ export const resolveTerminal: Resolver = async (reference, host) => {
   const status = isRunning ? 'Still running' : exitCode === undefined ? 'Ended' : `Exit code ${exitCode}`;
   const place = directory !== undefined && host.gate.rootOf(directory) ? `, in ${host.gate.display(directory)}` : '';
   const lines = [`$ ${commandLine}`, `[${status}${place.replace(/, in \.$/, '')}]`];
+  // The editor sometimes passes on nothing of a command that did print.
+  if (!output) lines.push('[No output was captured. There may have been some]');
   if (isCut) lines.push('[...truncated: the start of the output is left out]');
   const resolved = { ...(await redacted(reference, [...lines, output].join('\n'))), keepsEnd: true };
   if (!isCut) return resolved;
