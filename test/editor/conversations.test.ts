@@ -73,6 +73,7 @@ it('a pin, the draft and a half-streamed reply survive a reload', async () => {
   await ended(1, 'stopped');
   expect(await turns().innerText()).toContain('The first half');
   await expect.poll(draft).toBe('Still typing');
+  await button('Unpin @file:api/schema.sql').waitFor();
 
   editor.write('api/schema.sql', 'create table fares;\n');
   await ask('And @api/schema.sql now?');

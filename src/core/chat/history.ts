@@ -98,7 +98,8 @@ export function fitHistory(exchanges: Exchange[], room: number, count: CountToke
     else gone.push(`${first.isSummary ? 'the summary' : 'the first reply'}${after}`);
   }
 
-  const text = `Left out to fit the model's window: ${gone.join(', and ')}. Mention a file again to bring it back, or use /compact to summarize.`;
+  const remedy = stripped > 0 ? 'Mention a file again to bring it back.' : 'A summary would keep the gist.';
+  const text = `Left out to fit the model's window: ${gone.join(', and ')}. ${remedy}`;
   const notices: Notice[] = gone.length > 0 ? [{ severity: 'warning', text, offersCompact: true }] : [];
   return { sections: kept.flatMap(sectionsOf), notices };
 }

@@ -64,7 +64,7 @@ async function addToChat({ project, requests, panel }: Parts, [clicked, chosen]:
 }
 
 function keepDraftCurrent({ projects, models, session, pinning, panel, draft }: Parts): vscode.Disposable[] {
-  const atOnce = () => draft.refreshSoon(0);
+  const atOnce = () => draft.restart();
   // Nothing is read for a panel that nobody sees.
   const soon = () => panel.isVisible && draft.refreshSoon();
   const later = () => panel.isVisible && draft.refreshSoon(1000);

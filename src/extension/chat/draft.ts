@@ -15,7 +15,7 @@ export class Draft {
   private text = '';
   private kinds: string[] = [];
   private timer: NodeJS.Timeout | undefined;
-  private latest: AbortController | undefined;
+  private reading: AbortController | undefined;
 
   constructor(
     private readonly session: Session,
@@ -40,18 +40,26 @@ export class Draft {
   set(text: string): void {
     this.text = text;
     this.remembered.set(text);
-    this.latest?.abort();
-    this.cancelTimer();
-    this.refreshSoon(text ? PAUSE_MS : 0);
+    this.restart(text ? PAUSE_MS : 0);
   }
 
-  /** A stream of changes, as from a build, does not put it off for ever. */
+  /** For a change that makes the reading under way worthless. */
+  restart(delay = 0): void {
+    this.cancel();
+    this.refreshSoon(delay);
+  }
+
+  /** A reading under way ends first, so a stream of changes, as from a build, cannot keep every one from ending. */
   refreshSoon(delay = PAUSE_MS): void {
     this.timer ??= setTimeout(() => {
       this.timer = undefined;
-      this.latest?.abort();
-      const { signal } = (this.latest = new AbortController());
-      this.refresh(signal).catch((error) => signal.aborted || logFailure('Reading the draft')(error));
+      if (this.reading) return this.refreshSoon();
+      const reading = (this.reading = new AbortController());
+      void this.refresh(reading.signal)
+        .catch((error) => reading.signal.aborted || logFailure('Reading the draft')(error))
+        .finally(() => {
+          if (this.reading === reading) this.reading = undefined;
+        });
     }, delay);
   }
 
@@ -63,11 +71,12 @@ export class Draft {
   }
 
   dispose(): void {
-    this.latest?.abort();
-    this.cancelTimer();
+    this.cancel();
   }
 
-  private cancelTimer(): void {
+  private cancel(): void {
+    this.reading?.abort();
+    this.reading = undefined;
     clearTimeout(this.timer);
     this.timer = undefined;
   }
