@@ -98,6 +98,7 @@ it('History reopens, renames, exports and deletes, and @chat attaches', async ()
   await row('Otters').getByRole('button').first().click();
   await ended(1);
 
+  await editor.page.locator('.pane-header').getByText('Otters', { exact: true }).waitFor();
   const exported = editor.execute('hermesContext.exportChat');
   await expect.poll(() => editor.quickInput.locator('input[type=text]').inputValue()).toMatch(/Otters\.md$/);
   await editor.quickInput.getByRole('button', { name: 'OK' }).click();

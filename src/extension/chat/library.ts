@@ -4,7 +4,8 @@ import { titleOf, type Conversation } from '../../core/chat/conversation';
 import { exportAsMarkdown } from '../../core/chat/transcript';
 import { messageOf } from '../../core/problems';
 import type { ConversationStore } from '../../node/conversationStore';
-import type { Notice, Update } from '../../protocol';
+import type { Notice } from '../../protocol';
+import type { Panel } from './panel';
 import type { Saver } from './saver';
 import type { Session } from './session';
 import type { Remembered } from './storage';
@@ -21,7 +22,7 @@ export class Library {
     private readonly saver: Saver,
     private readonly session: Session,
     private readonly lastOpen: Remembered,
-    private readonly post: (update: Update) => void,
+    private readonly panel: Panel,
   ) {}
 
   /** Never rejects. */
@@ -35,21 +36,22 @@ export class Library {
     }
   }
 
-  /** Notes which conversation is open, and tells the panel how saving goes. */
+  /** Notes which conversation is open, and tells the panel its title and how saving goes. */
   sync({ toNewPage = false } = {}): void {
     const { conversation } = this.session;
     const isEmpty = conversation.turns.length === 0;
     this.lastOpen.set(isEmpty ? '' : conversation.id);
+    this.panel.showTitle(isEmpty ? undefined : titleOf(conversation));
     const notices = this.saver.noticesFor(conversation);
     if (isEmpty && this.trouble?.about === conversation) notices.push(this.trouble.notice);
-    if (toNewPage || this.told !== JSON.stringify(notices)) this.post({ type: 'storage', notices });
+    if (toNewPage || this.told !== JSON.stringify(notices)) this.panel.post({ type: 'storage', notices });
     this.told = JSON.stringify(notices);
   }
 
   async showList(open = true): Promise<void> {
     const { rows, notices } = await this.store.list();
     const { id } = this.session.conversation;
-    this.post({ type: 'history', rows: rows.map((row) => ({ ...row, current: row.id === id })), notices, open });
+    this.panel.post({ type: 'history', rows: rows.map((row) => ({ ...row, current: row.id === id })), notices, open });
   }
 
   async open(id: string): Promise<void> {

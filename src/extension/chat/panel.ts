@@ -48,6 +48,11 @@ export class Panel implements vscode.WebviewViewProvider {
     this.post({ type: 'focus' });
   }
 
+  /** Beside the view's name. */
+  showTitle(title: string | undefined): void {
+    if (this.view && this.view.description !== title) this.view.description = title;
+  }
+
   /** Call it once a new page has been told everything else. */
   releaseWaiting(): void {
     for (const update of this.waiting.splice(0)) this.post(update);

@@ -39,7 +39,7 @@ export function createParts(extension: vscode.ExtensionContext, services: Servic
     session,
     pinning,
     draft: new Draft(session, requests, panel, focus, remembered('draft')),
-    library: new Library(store, saver, session, remembered('conversation'), post),
+    library: new Library(store, saver, session, remembered('conversation'), panel),
     commander: new Commander(() => slashCommands(session, pinning), post),
     picker: new Picker(services.projects, services.codebases, chats),
     project: () => requests.projectOf(session.conversation),
