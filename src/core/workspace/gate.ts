@@ -171,7 +171,8 @@ export class Gate {
       : { state: 'untrusted', reason: 'is outside the project. Approve it to let it load', approvable: realPath };
   }
 
-  private async realPathOfMissing(path: string): Promise<string> {
+  /** Where a file would really be created. */
+  async realPathOfMissing(path: string): Promise<string> {
     const parent = parentOf(path);
     if (!parent) return path;
     const realParent = (await this.workspace.stat(parent))?.realPath ?? (await this.realPathOfMissing(parent));

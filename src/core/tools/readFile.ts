@@ -1,0 +1,45 @@
+import { TRUNCATION_MARKER } from '../context/markers';
+import { resolvePath } from '../references/kinds/path';
+import { resolveFile } from '../references/kinds/file';
+import { linesOf } from '../references/lines';
+import { isSent } from '../state';
+import { linesWithin, parameters, type Tool } from './tool';
+
+const MARKER_TOKENS = 40;
+
+export const readFile: Tool = {
+  name: 'read_file',
+  description: 'Read a file of the project, a page at a time, or list a folder.',
+  parameters: parameters(['path'], {
+    path: ['string', 'Relative to the project'],
+    start_line: ['integer', 'From 1'],
+    end_line: ['integer', 'Inclusive'],
+  }),
+
+  async run(input, host) {
+    const path = input.text('path');
+    const [start, end] = [input.line('start_line', 1), input.line('end_line', Infinity)];
+    const range = start > 1 || end < Infinity ? { start, end } : undefined;
+    const reference = { kind: 'file', value: path, text: path, offset: 0, range };
+    const asText = { ...host, takesImages: false };
+    const read = (await resolvePath(reference, asText, '')) ?? (await resolveFile(reference, asText, ''));
+    const { content = '', files, problems = [] } = read ?? {};
+    if (!read || !isSent(read.state))
+      return { text: problems.map(({ message }) => message).join('\n'), isError: true, problems };
+
+    const lines = linesOf(content);
+    const room = host.resultTokens - MARKER_TOKENS;
+    const page = linesWithin(lines, room, host.count);
+    if (page.length === lines.length) return { text: content || '(The file is empty.)', files, problems };
+    const next = start + Math.max(page.length, 1);
+    // No letter takes more than four tokens.
+    const shown =
+      page.length > 0
+        ? page
+        : [`${lines[0]?.slice(0, room / 4).toWellFormed()} ${TRUNCATION_MARKER}: the line is too long]`];
+    const advice = read.firstLine
+      ? `Read on with start_line ${next}; the last line is ${start + lines.length - 1}`
+      : 'Name a folder further down';
+    return { text: [...shown, `${TRUNCATION_MARKER}. ${advice}]`].join('\n'), files, problems };
+  },
+};
