@@ -1,6 +1,6 @@
-import type MarkdownIt from 'markdown-it';
 import { memoizeByText } from '../memoize';
 import { startsWithVariable } from '../workspace/writtenPath';
+import { codeLines } from './codeBlocks';
 
 /** An `@path` that may turn out to be an include. */
 export interface Mention {
@@ -33,7 +33,7 @@ const INLINE = /(?<![\w@/\\.+-])@(?:"([^"]+)"|'([^']+)'|([^\s`"'<>，。；：�
 export const findMentions = memoizeByText(async (text): Promise<MentionLine[]> => {
   if (!text.includes('@')) return [];
   const lines = text.split('\n');
-  const isCode = /```|~~~|^( {4}|\t)/m.test(text) ? await codeLines(text, lines) : [];
+  const isCode = await codeLines(text, lines);
   const found: MentionLine[] = [];
   let start = 0;
   for (const [index, line] of lines.entries()) {
@@ -67,17 +67,4 @@ function mention(written: string, columns: [number, number], isQuoted: boolean):
   const startsLikePath = /^(~|\.\.?[/\\])/.test(written) || startsWithVariable(written);
   const endsLikeFile = KNOWN_EXTENSION.test(written) && (isQuoted || !/\s/.test(written)) && !written.includes('://');
   return { written, columns, looksLikePath: startsLikePath || endsLikeFile };
-}
-
-let blockParser: MarkdownIt | undefined;
-
-async function codeLines(text: string, lines: string[]): Promise<boolean[]> {
-  blockParser ??= new (await import('markdown-it')).default().disable('inline');
-  const isCode = new Array<boolean>(lines.length).fill(false);
-  for (const { type, map } of blockParser.parse(text, {})) {
-    if (!map || (type !== 'fence' && type !== 'code_block')) continue;
-    // Includes may be indented, so an indented block is code only if it holds something else.
-    if (type === 'fence' || lines.slice(...map).some((line) => /^\s*[^@\s]/.test(line))) isCode.fill(true, ...map);
-  }
-  return isCode;
 }

@@ -50,7 +50,8 @@ export async function writePrompt(rules: Rule[], options: PromptOptions): Promis
   const of = (format: Rule['format']) => sent.filter((rule) => rule.format === format);
   const personality = options.personality ? [{ title: 'Personality', text: options.personality }] : [];
   const main = [...of(SOUL), ...personality, ...sent.filter(({ format }) => format !== SOUL && format !== THEORY)];
-  const background = [...onRequestNote(rules, options.graph), ...of(THEORY)];
+  const warnings = of(THEORY).flatMap(({ warning }) => (warning ? { title: 'About THEORY.MD', text: warning } : []));
+  const background = [...onRequestNote(rules, options.graph), ...warnings, ...of(THEORY)];
   const inOrder = [...main, ...background];
 
   let prompt = await writeSections(inOrder, options);

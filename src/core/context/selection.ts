@@ -1,5 +1,6 @@
 import type { Problem } from '../problems';
 import type { State } from '../state';
+import { checkTheory } from '../theory/checks';
 import { Gate } from '../workspace/gate';
 import { childOf, isInside, relativeInside } from '../workspace/paths';
 import { flagProblems } from './config';
@@ -19,6 +20,8 @@ export interface Rule extends Candidate {
   onRequest?: boolean;
   /** What the scanner found. */
   finding?: string;
+  /** Told to the model before the rule. */
+  warning?: string;
   switchedOn: boolean;
   problems: Problem[];
 }
@@ -103,6 +106,7 @@ export async function judgeCandidate(
     return { ...rule, state: document.state, reason: `It ${document.reason}`, finding, problems };
   }
   rule.document = document;
+  if (format === THEORY) return { ...rule, ...(await checkTheory(gate, document)) };
   rule.problems = flagProblems(gate, document, format.keys);
 
   const scope = scopeOf(format, document.header);

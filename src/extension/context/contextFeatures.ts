@@ -14,6 +14,7 @@ import { watchOutsideFiles } from './outsideWatchers';
 import { registerQuickFixes } from './quickFixes';
 import { registerRename } from './rename';
 import { registerStatusBar } from './statusBar';
+import { registerTheoryLens } from './theoryLens';
 import { registerTree } from './tree';
 
 const FEATURES = [
@@ -26,6 +27,7 @@ const FEATURES = [
   registerRename,
   registerTree,
   registerStatusBar,
+  registerTheoryLens,
   watchOutsideFiles,
 ];
 

@@ -1,0 +1,23 @@
+import fs from 'node:fs/promises';
+import * as vscode from 'vscode';
+import { childOf } from '../../core/workspace/paths';
+import { writeAtomically } from '../../node/atomicWrite';
+import { asPlainNotification } from '../log';
+
+export function readSkill(extension: vscode.Uri): Promise<string> {
+  return fs.readFile(vscode.Uri.joinPath(extension, 'media/skills/theorist/SKILL.md').fsPath, 'utf8');
+}
+
+export async function installSkill(extension: vscode.Uri, hermesHome: string): Promise<void> {
+  const skill = await readSkill(extension);
+  const file = childOf(hermesHome, 'skills/software-development/theorist/SKILL.md');
+  const installed = await fs.readFile(file, 'utf8').catch(() => skill);
+  if (installed !== skill) {
+    const detail = `${file} differs from ours. It will be kept as SKILL.md.bak.`;
+    if (!(await vscode.window.showWarningMessage('Replace your Theorist skill?', { modal: true, detail }, 'Replace')))
+      return;
+    await fs.copyFile(file, `${file}.bak`);
+  }
+  await writeAtomically(file, skill);
+  void vscode.window.showInformationMessage(`Hermes: the Theorist skill is installed at ${asPlainNotification(file)}.`);
+}
