@@ -70,6 +70,8 @@ async function framesWhilePosting({ json, articles }) {
     if (frames.length > 20_000) throw new Error(`Only ${drawn.length} of ${articles} turns were drawn.`);
   }
   clearInterval(timer);
+  const { scrollHeight, scrollTop, clientHeight } = document.querySelector('[role=log]')!;
+  if (scrollHeight - scrollTop - clientHeight > 8) throw new Error('The panel did not stay at the end.');
   return frames;
 }
 

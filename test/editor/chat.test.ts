@@ -242,6 +242,15 @@ describe('a turn', () => {
     await focused(button('Previous version'));
   });
 
+  it('keeps long reasoning in view from its start when it is unfolded', async () => {
+    await send('Think', { reasoning: 'A thought.\n\n'.repeat(80) }, 'Done');
+    await ended();
+    await lastTurn().getByText('Reasoning').press('Enter');
+    await lastTurn().getByText('A thought.').last().waitFor();
+    await button('Scroll to the end').waitFor();
+    expect(await editor.chat.getByRole('log').evaluate((e) => e.scrollTop)).toBe(0);
+  });
+
   it('follows the reply until the reader scrolls up', async () => {
     const pause = hold();
     const log = editor.chat.getByRole('log');

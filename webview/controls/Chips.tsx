@@ -7,7 +7,7 @@ const STATES: Record<Chip['state'], { words: string; tone: string }> = {
   loaded: { words: '', tone: '' },
   truncated: { words: 'cut', tone: 'warning' },
   inactive: { words: 'not sent', tone: 'muted' },
-  duplicate: { words: 'already attached', tone: 'muted' },
+  duplicate: { words: 'duplicate', tone: 'muted' },
   blocked: { words: 'blocked', tone: 'error' },
   untrusted: { words: 'needs approval', tone: 'warning' },
   forbidden: { words: 'forbidden', tone: 'error' },
@@ -16,8 +16,11 @@ const STATES: Record<Chip['state'], { words: string; tone: string }> = {
   'over-budget': { words: 'no room', tone: 'warning' },
 };
 
+const DEFERRED = { words: 'read when sent', tone: '' };
+
 /** A path shows its last name, since the end of a long one would be cut off. */
 function shortLabel({ kind, label }: Chip): string {
+  if (kind === 'url') return label.replace(/^@url:["'`]?(https?:\/\/)?/, '');
   if (!['file', 'path', 'folder'].includes(kind)) return label;
   const path = label.replace(/^@(file:|folder:)?/, '').replace(/["'`]/g, '');
   return /[^/\\]+[/\\]?$/.exec(path)?.[0] ?? label;
@@ -37,12 +40,11 @@ export function Chips({ label, chips }: { label: string; chips: Chip[] }) {
 }
 
 export function ChipFace({ chip }: { chip: Chip }) {
-  const { words, tone } = STATES[chip.state];
-  const { file, tokens, pin, isDeferred } = chip;
+  const { words, tone } = chip.isDeferred ? DEFERRED : STATES[chip.state];
+  const { file, tokens, pin } = chip;
   const facts = [
     chip.label,
     tokens > 0 && estimate(tokens),
-    isDeferred && 'read when sent',
     words,
     pin && 'pinned',
     pin?.readOnly && 'read-only',
@@ -54,7 +56,6 @@ export function ChipFace({ chip }: { chip: Chip }) {
       <Icon name={chip.fromProject ? 'organization' : pin ? 'pinned' : iconOfKind(chip.kind)} />
       <span class="name">{shortLabel(chip)}</span>
       {pin?.readOnly && <Icon name="lock" />}
-      {isDeferred && !words && <span class="muted">read when sent</span>}
       {tokens > 0 && <span class="muted">~{shortCount(tokens)}</span>}
       {words && <span class="state">{words}</span>}
     </>

@@ -37,7 +37,7 @@ export function HistoryRow({ row, onOpen }: { row: ConversationRow; onOpen: () =
       >
         <span class="name">{title}</span>
         <span class="name muted" id={factsId}>
-          {current ? 'Open' : age(row.updatedAt, Date.now())} · {counted(row.turns, 'turn')}
+          {current ? 'Current' : age(row.updatedAt, Date.now())} · {counted(row.turns, 'turn')}
         </span>
       </button>
       {renaming ? (

@@ -38,7 +38,10 @@ function QuestionEditor({ turn, onCancel }: { turn: TurnView; onCancel: () => vo
     if (written.trim()) post({ type: 'edit', turnId: turn.id, text: written });
   };
   const picker = usePicker(box, resend);
-  useLayoutEffect(() => box.current?.focus(), []);
+  useLayoutEffect(() => {
+    box.current?.focus();
+    box.current?.closest('.editing')?.scrollIntoView({ block: 'nearest' });
+  }, []);
   return (
     <div class="editing">
       <div class="box">

@@ -6,9 +6,9 @@ import { useFollowing } from './useFollowing';
 
 export function Transcript({ turns }: { turns: TurnView[] }) {
   const { scroller, following, follow } = useFollowing();
-  // A long conversation opens at its end, and the earlier turns are drawn one to a frame.
-  const [undrawn, setUndrawn] = useState(turns.length - 1);
-  const firstDrawn = Math.min(undrawn, turns.length - 1);
+  // A long conversation opens at its end, and is drawn one turn to a frame. Receiving it takes the first frame.
+  const [undrawn, setUndrawn] = useState(turns.length > 1 ? turns.length : 0);
+  const firstDrawn = Math.min(undrawn, turns.length);
   useEffect(() => {
     if (undrawn > 0) setUndrawn(Math.max(0, firstDrawn - 1));
   }, [undrawn]);

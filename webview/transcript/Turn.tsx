@@ -16,6 +16,11 @@ interface TurnProps {
   isLast: boolean;
 }
 
+function progressOf({ reply, sent }: TurnView): string {
+  if (reply.length > 0) return 'Working…';
+  return sent ? `Waiting for ${sent.model.model}…` : 'Gathering context…';
+}
+
 export const Turn = memo(({ turn, isLast }: TurnProps) => {
   const { reply, status, failure } = turn;
   const running = status === 'running';
@@ -42,9 +47,9 @@ export const Turn = memo(({ turn, isLast }: TurnProps) => {
           );
         })}
       </div>
-      {running && reply.length === 0 && (
+      {running && reply.at(-1)?.type !== 'reasoning' && (
         <p class="progress muted">
-          <Icon name="loading" spins /> {turn.sent ? `Waiting for ${turn.sent.model.model}…` : 'Gathering context…'}
+          <Icon name="loading" spins /> {progressOf(turn)}
         </p>
       )}
       {failure && (

@@ -25,6 +25,10 @@ export function useFollowing() {
       if (follows.current) toEnd();
       top = element.scrollTop;
     });
+    // What the reader unfolds or starts to edit must not be pushed out of view by its own growth.
+    element.addEventListener('click', ({ target }) => {
+      if (target instanceof Element && target.closest('details:not([open]) > summary, .asked > button')) set(false);
+    });
     observer.observe(element);
     observer.observe(element.firstElementChild);
     element.addEventListener('scroll', noticeScrolling, { passive: true });
