@@ -3,12 +3,15 @@ import { createRequire } from 'node:module';
 import path from 'node:path';
 import * as esbuild from 'esbuild';
 import { aliases } from './scripts/aliases.mjs';
+import { copyGrammars } from './scripts/grammars.mjs';
+import { noticesFor } from './scripts/notices.mjs';
 
 const root = import.meta.dirname;
 const require = createRequire(import.meta.url);
 const common = {
   absWorkingDir: root,
   bundle: true,
+  metafile: true,
   minify: true,
   keepNames: true,
   logLevel: 'warning',
@@ -39,26 +42,21 @@ const splitLazyPackages = {
   },
 };
 
-const present = (entries) => Object.fromEntries(Object.entries(entries).filter(([, f]) => fs.existsSync(f)));
+const dist = path.join(root, 'dist');
+const entryPoints = {
+  extension: 'src/extension/extension.ts',
+  cli: 'src/cli/main.ts',
+  index: 'src/index.ts',
+  indexWorker: 'src/node/codebase/worker.ts',
+  pageWorker: 'src/node/web/pageWorker.ts',
+};
+const forPanel = { ...common, format: 'iife', target: 'chrome120', loader: { '.ttf': 'file' } };
 
-fs.rmSync(path.join(root, 'dist'), { recursive: true, force: true });
-await esbuild.build({
-  ...forNode,
-  entryPoints: present({
-    extension: 'src/extension/extension.ts',
-    cli: 'src/cli/main.ts',
-    index: 'src/index.ts',
-    indexWorker: 'src/node/codebase/worker.ts',
-  }),
-  plugins: [splitLazyPackages],
-});
-await esbuild.build({ ...forNode, entryPoints: lazyPackages });
-await esbuild.build({
-  ...common,
-  entryPoints: present({ webview: 'webview/main.tsx' }),
-  format: 'iife',
-  target: 'chrome120',
-  loader: { '.ttf': 'file' },
-});
-if (fs.existsSync('scripts/grammars.mjs'))
-  (await import('./scripts/grammars.mjs')).copyGrammars(path.join(root, 'dist'));
+fs.rmSync(dist, { recursive: true, force: true });
+const builds = [
+  await esbuild.build({ ...forNode, entryPoints, plugins: [splitLazyPackages] }),
+  await esbuild.build({ ...forNode, entryPoints: lazyPackages }),
+  await esbuild.build({ ...forPanel, entryPoints: { webview: 'webview/main.tsx' } }),
+];
+copyGrammars(dist);
+fs.writeFileSync(path.join(dist, 'THIRD-PARTY-NOTICES.txt'), noticesFor(builds));

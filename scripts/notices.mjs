@@ -1,0 +1,37 @@
+import fs from 'node:fs';
+import path from 'node:path';
+
+const root = path.join(import.meta.dirname, '..');
+/** Copied, not bundled, so no build lists them. */
+const COPIED = ['web-tree-sitter', '@vscode/tree-sitter-wasm', '@repomix/tree-sitter-wasms'];
+
+const GRAMMARS = `The tree-sitter grammars in dist/grammars, each under the MIT licence that web-tree-sitter's entry gives in full
+
+C, C++, Go, JavaScript: Copyright (c) 2014 Max Brunsfeld
+Python: Copyright (c) 2016 Max Brunsfeld
+Bash, TypeScript, TSX: Copyright (c) 2017 Max Brunsfeld
+C#: Copyright (c) 2014-2023 Max Brunsfeld, Damien Guard, Amaan Qureshi, and contributors
+Java: Copyright (c) 2017 Ayman Nadeem
+PHP: Copyright (c) 2017 Josh Vera, GitHub; Copyright (c) 2019 Max Brunsfeld, Amaan Qureshi, Christian Frøystad, Caleb White
+Ruby: Copyright (c) 2016 Rob Rix
+Rust: Copyright (c) 2017 Maxim Sokolov
+Swift: Copyright (c) 2021 alex-pinkus`;
+
+/** The licence of each package that the builds took code from. */
+export function noticesFor(builds) {
+  const inputs = builds.flatMap(({ metafile }) => Object.keys(metafile.inputs));
+  const bundled = inputs.flatMap((input) => /^.*node_modules\/(?:@[^/]+\/)?[^/]+/.exec(input)?.[0] ?? []);
+  const folders = new Set(
+    [...bundled, ...COPIED.map((name) => `node_modules/${name}`)].map((folder) => path.resolve(root, folder)),
+  );
+  const entries = [...new Set([...folders].map(noticeOf))].sort();
+  return `${['Hermes Context includes the following software.', ...entries, GRAMMARS].join(`\n\n${'-'.repeat(80)}\n\n`)}\n`;
+}
+
+function noticeOf(folder) {
+  const { name, version, license, author } = JSON.parse(fs.readFileSync(path.join(folder, 'package.json'), 'utf8'));
+  const files = fs.readdirSync(folder).filter((file) => /^(licen[cs]e|notice|copying)/i.test(file));
+  const texts = files.map((file) => fs.readFileSync(path.join(folder, file), 'utf8').trim());
+  const by = author ? `, by ${author.name ?? author}` : '';
+  return [`${name} ${version} (${license}${by})`, ...texts].join('\n\n');
+}
