@@ -90,14 +90,15 @@ it.skipIf(process.platform === 'win32')('@terminal attaches the last command, it
     const terminal = vscode.window.createTerminal({ shellPath: '/bin/bash' });
     terminal.show();
     await new Promise((ready) => vscode.window.onDidChangeTerminalShellIntegration(ready));
+    // The editor can lose the output of a command that ends as soon as it starts.
     const execution = terminal.shellIntegration.executeCommand(
-      String.raw`printf '\033[31m%s\033[0m\n' $((6*7)); false`,
+      String.raw`sleep 2; printf '\033[31m%s\033[0m\n' $((6*7)); false`,
     );
     await new Promise((ended) =>
       vscode.window.onDidEndTerminalShellExecution((event) => event.execution === execution && ended()),
     );
   });
-  expect(await send('Explain @terminal please')).toMatch(/\$ printf .*false\n\[Exit code 1\]\n42\n/);
+  expect(await send('Explain @terminal please')).toMatch(/\$ sleep 2; printf .*false\n\[Exit code 1\]\n42\n/);
 });
 
 it('@url fetches nothing while typing, and asks before it contacts a local server', async () => {

@@ -34,5 +34,5 @@ export function watchOutsideFiles(service: ContextService): vscode.Disposable {
   }
 
   const subscription = service.onDidChange(() => update().catch(logFailure('Watching outside files')));
-  return new vscode.Disposable(() => vscode.Disposable.from(subscription, ...watchers.values()).dispose());
+  return new vscode.Disposable(() => void vscode.Disposable.from(subscription, ...watchers.values()).dispose());
 }

@@ -1,43 +1,51 @@
+import path from 'node:path';
 import { messageOf } from '../../core/problems';
 import type { Page, Web } from '../../core/references/sources';
 import { lookUpName } from './addresses';
 import { decodePage } from './charset';
 import { download, type Download } from './download';
-import { markdownOf } from './markdown';
+import { markdownInThread } from './pageThread';
 
 const TIME_LIMIT_MS = 15_000;
 const NOT_TEXT = /^(image\/(?!svg)|audio\/|video\/|font\/|application\/(pdf|zip|gzip))/;
 
 export function createWeb(
   isApproved: (origin: string) => boolean,
-  { lookUp = lookUpName, hasProxy = false, timeLimit = TIME_LIMIT_MS } = {},
+  {
+    lookUp = lookUpName,
+    hasProxy = false,
+    timeLimit = TIME_LIMIT_MS,
+    workerFile = path.join(__dirname, 'pageWorker.js'),
+  } = {},
 ): Web {
   return {
     async read(url, cancelled) {
       const signal = AbortSignal.any([AbortSignal.timeout(timeLimit), ...(cancelled ? [cancelled] : [])]);
-      let result;
       try {
         signal.throwIfAborted();
         // A name lookup cannot be cancelled.
-        result = await Promise.race([download(url, { isApproved, lookUp, hasProxy }, signal), rejectionOn(signal)]);
+        const result = await Promise.race([
+          download(url, { isApproved, lookUp, hasProxy }, signal),
+          rejectionOn(signal),
+        ]);
+        return 'unapprovedOrigin' in result ? result : await pageOf(result, workerFile, signal);
       } catch (error) {
         const reason = signal.aborted
           ? `it did not arrive within ${timeLimit / 1000} s. Try again later`
           : explain(error);
         throw new Error(reason, { cause: error });
       }
-      return 'unapprovedOrigin' in result ? result : pageOf(result);
     },
   };
 }
 
-async function pageOf({ url, contentType, bytes }: Download): Promise<Page> {
+async function pageOf({ url, contentType, bytes }: Download, workerFile: string, signal: AbortSignal): Promise<Page> {
   const type = /^[\w.+-]{1,30}\/[\w.+-]{1,80}/.exec(contentType.toLowerCase())?.[0] ?? '';
   const text = NOT_TEXT.test(type) ? undefined : await decodePage(bytes, contentType);
   if (text === undefined) throw new Error(`it is ${type || 'binary data'}, not text. Name a web page or a text file`);
   const isHtml = type ? /html/.test(type) : /^\s*<(!doctype html|html)/i.test(text);
   if (!isHtml) return { url: url.href, text, language: /json|xml|markdown/.exec(type)?.[0] ?? '' };
-  const markdown = await markdownOf(text, url);
+  const markdown = await markdownInThread(workerFile, text, url, signal);
   if (!markdown) throw new Error('the page has no text until its scripts run. Paste the text instead');
   return { url: url.href, text: markdown, language: 'markdown' };
 }

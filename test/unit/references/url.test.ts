@@ -21,7 +21,10 @@ async function serve(routes) {
 /** Attaches `/` of a server that is approved unless the options say otherwise. */
 async function attach(routes, { approved = true, timeLimit = undefined, ...rest } = {}) {
   const server = await serve(routes);
-  const web = createWeb((origin) => approved && origin === server.origin, { timeLimit });
+  const web = createWeb((origin) => approved && origin === server.origin, {
+    timeLimit,
+    workerFile: './dist/pageWorker.js',
+  });
   return { ...server, ...(await expandIn({}, `@url:${server.origin}/`, { web, ...rest })) };
 }
 
