@@ -11,7 +11,11 @@ export function memoizeByText<T extends object>(compute: (text: string) => T): (
 }
 
 /** The entry for `key`, made on first use. */
-export function remember<K, V>(entries: Map<K, V>, key: K, make: () => V): V {
+export function remember<K, V>(
+  entries: Pick<Map<K, V>, 'has' | 'get'> & { set(key: K, value: V): unknown },
+  key: K,
+  make: () => V,
+): V {
   if (!entries.has(key)) entries.set(key, make());
   return entries.get(key) as V;
 }

@@ -1,11 +1,9 @@
 import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
-import { IncludeGraph } from '../../src/core/context/includeGraph';
-import { candidatesOf } from '../../src/core/context/inspection';
-import { loadProjectContext } from '../../src/core/context/loader';
+import { candidatesOf, inspectAll } from '../../src/core/context/inspection';
+import { loadFromGraph, openGraph } from '../../src/core/context/loader';
 import { flattenSources } from '../../src/core/context/projectContext';
-import { Survey } from '../../src/core/context/survey';
 import { CachedWorkspace } from '../../src/core/workspace/cachedWorkspace';
 import { Gate } from '../../src/core/workspace/gate';
 import { createDiskWorkspace, realPathOf } from '../../src/node/diskWorkspace';
@@ -32,19 +30,21 @@ async function measure(size) {
   const root = realPathOf(fs.mkdtempSync(path.join(os.tmpdir(), 'hermes-bench-')));
   const files = writeRules(root, size);
   const cache = new CachedWorkspace(createDiskWorkspace());
-  const survey = new Survey();
+  const graph = await openGraph(new Gate(cache, { root }), {});
+  const changed = (file) => {
+    cache.invalidate(file, false);
+    graph.forget(file);
+  };
   const times = { reload: [], diagnostics: [] };
   for (let edit = 0; edit < EDITS; edit++) {
     const edited = `${root}/docs/${edit}.md`;
     fs.appendFileSync(edited, `\nEDIT${edit}\n@gone.md`);
     const start = performance.now();
-    cache.invalidate(edited, false);
-    const context = await loadProjectContext(new Gate(cache, { root }), { folder: root, window: WINDOW });
+    changed(edited);
+    const context = await loadFromGraph(graph, { folder: root, window: WINDOW });
     times.reload.push(performance.now() - start);
 
-    survey.forgetAll();
-    const gate = new Gate(cache, { root });
-    const inspections = await survey.inspectAll(new IncludeGraph(gate), await candidatesOf(gate, [root]));
+    const inspections = await inspectAll(graph, await candidatesOf(graph.gate, [root]));
     times.diagnostics.push(performance.now() - start);
 
     const loaded = flattenSources(context.sources).filter(({ state }) => state === 'loaded').length;
@@ -52,7 +52,7 @@ async function measure(size) {
     if (loaded !== files || !context.text.includes(`EDIT${edit}\n`) || !isReported)
       throw new Error('The edit did not show.');
     fs.writeFileSync(edited, prose(`part ${edit}`));
-    cache.invalidate(edited, false);
+    changed(edited);
   }
   fs.rmSync(root, { recursive: true });
   return { reload: percentile(times.reload, 0.5), diagnostics: percentile(times.diagnostics, 0.5) };

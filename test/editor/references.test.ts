@@ -103,7 +103,7 @@ it.skipIf(process.platform === 'win32')('@terminal attaches the last command, it
 
 it('@url fetches nothing while typing, and asks before it contacts a local server', async () => {
   await editor.composer.fill(`Read @url:${site.origin}/guide please`);
-  await editor.chat.getByRole('list', { name: 'Attachments to send' }).getByText('@url:').waitFor();
+  await editor.chat.getByRole('list', { name: 'Attachments to send' }).getByText('read when sent').waitFor();
   await button('Send').click();
   await editor.page.locator('.monaco-dialog-box').getByText(site.origin).first().waitFor();
   expect([site.requested, server.requests]).toEqual([[], []]);

@@ -31,9 +31,10 @@ export interface ReadingOptions {
   truncate?: (text: string, path: string) => string;
 }
 
-/** Reads each file of one load once. */
+/** Reads each file once, until it is told to forget it. */
 export class DocumentReader {
   private readonly documents = new Map<string, Promise<ContextDocument | Unread>>();
+  private readonly links = new Set<string>();
 
   constructor(
     readonly gate: Gate,
@@ -44,11 +45,17 @@ export class DocumentReader {
     return remember(this.documents, file, () => this.open(file));
   }
 
+  /** For a file whose text changed. A change of which files exist, or may be read, needs a new reader. */
+  forget(realPath: string): void {
+    for (const file of [realPath, ...this.links]) this.documents.delete(file);
+  }
+
   private async open(file: string): Promise<ContextDocument | Unread> {
     const { scan = scanForInjection, truncate, loadAnyway } = this.options;
     const read = await this.gate.read(file);
     if (read.state !== 'loaded') return read;
     const { realPath, text, unredacted } = read;
+    if (realPath !== file) this.links.add(file);
     const path = this.gate.display(realPath);
     const place = { path, file: realPath };
 

@@ -8,9 +8,9 @@ export interface GraphOptions extends ReadingOptions {
   expandIncludes?: boolean;
 }
 
-/** The documents of one load and the includes between them, each worked out once. */
+/** Documents and the includes between them, each worked out once. */
 export class IncludeGraph extends DocumentReader {
-  private readonly sites = new Map<ContextDocument, Promise<Sites>>();
+  private readonly sites = new WeakMap<ContextDocument, Promise<Sites>>();
   private readonly expands: boolean;
 
   constructor(gate: Gate, options: GraphOptions = {}) {

@@ -48,6 +48,12 @@ export async function inspect(
   };
 }
 
+export async function inspectAll(graph: IncludeGraph, candidates: Candidate[], window?: number): Promise<Inspection[]> {
+  const inspections: Inspection[] = [];
+  for (const candidate of candidates) inspections.push(await inspect(graph, candidate, { window }));
+  return inspections;
+}
+
 /** Every context file in the project, whether or not it applies now. */
 export async function findAllCandidates(gate: Gate): Promise<Candidate[]> {
   const { root } = gate;

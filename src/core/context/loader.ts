@@ -4,13 +4,21 @@ import type { Gate } from '../workspace/gate';
 import { mergeConfig } from './config';
 import { readContextEntries } from './contextEntries';
 import { IncludeGraph } from './includeGraph';
-import type { ContextRequest, ProjectContext, Source } from './projectContext';
+import type { ContextChoices, ContextRequest, ProjectContext, Source } from './projectContext';
 import { writePrompt, type Written } from './prompt';
 import { selectRules, selectTheory, withUserFiles, type Rule } from './selection';
 
 /** Decides what the model sees. The prompt, the editor's views and the command line all show this result. */
 export async function loadProjectContext(gate: Gate, request: ContextRequest): Promise<ProjectContext> {
-  const graph = new IncludeGraph(await withUserFiles(gate, request), request);
+  return loadFromGraph(await openGraph(gate, request), request);
+}
+
+export async function openGraph(gate: Gate, choices: ContextChoices): Promise<IncludeGraph> {
+  return new IncludeGraph(await withUserFiles(gate, choices), choices);
+}
+
+/** The editor keeps a graph between loads, so that a reload reads only the file that was edited. */
+export async function loadFromGraph(graph: IncludeGraph, request: ContextRequest): Promise<ProjectContext> {
   const rules = await selectRules(graph, request);
   const configFiles = rules.flatMap(({ state, format, document }) =>
     state === 'loaded' && format.configures && document ? [document] : [],
@@ -30,7 +38,7 @@ export async function loadProjectContext(gate: Gate, request: ContextRequest): P
   return {
     text: prompt.text,
     tokens: prompt.tokens,
-    sources: rules.map((rule) => sourceOf(gate, rule, prompt.written.get(rule))),
+    sources: rules.map((rule) => sourceOf(graph.gate, rule, prompt.written.get(rule))),
     config: { ...config, context },
     problems: distinctProblems(
       [

@@ -1,10 +1,10 @@
 import * as vscode from 'vscode';
 import { formatOf } from '../../core/context/formats';
-import { IncludeGraph } from '../../core/context/includeGraph';
+import type { IncludeGraph } from '../../core/context/includeGraph';
 import { inspect, type Inspection } from '../../core/context/inspection';
-import { loadProjectContext } from '../../core/context/loader';
+import { loadFromGraph, openGraph } from '../../core/context/loader';
 import { flattenSources, type ProjectContext, type Source } from '../../core/context/projectContext';
-import { withUserFiles } from '../../core/context/selection';
+import { remember } from '../../core/memoize';
 import { isSent } from '../../core/state';
 import { loadTokenCounter } from '../../core/tokens';
 import { CachedWorkspace } from '../../core/workspace/cachedWorkspace';
@@ -31,17 +31,16 @@ const BURST = 100;
 /** The loader's results, kept current for the editor's views. Nothing is loaded until one of them asks. */
 export class ContextService implements vscode.Disposable {
   private cache;
+  private readonly graphs = new Map<Project, Promise<IncludeGraph>>();
   private surveys: ProjectSurvey[] = [];
   private liveContext?: Promise<LiveContext | undefined>;
   private inspections?: Promise<Inspection[]>;
   private eventsInBurst = 0;
+  private readonly endBurst = batched(REFRESH_DELAY, () => (this.eventsInBurst = 0));
 
   private readonly changed = new vscode.EventEmitter<void>();
   readonly onDidChange = this.changed.event;
-  private readonly announce = batched(REFRESH_DELAY, () => {
-    this.eventsInBurst = 0;
-    this.changed.fire();
-  });
+  private readonly announce = batched(REFRESH_DELAY, () => this.changed.fire());
   private readonly searchAgain = batched(SEARCH_DELAY, () => {
     for (const survey of this.surveys) survey.searchAgain();
     this.outdate();
@@ -56,6 +55,7 @@ export class ContextService implements vscode.Disposable {
     this.reload();
     this.subscriptions = [
       this.announce,
+      this.endBurst,
       this.searchAgain,
       projects.onDidChange(() => this.reload()),
       projects.onDidChangeFile((change) => this.follow(change)),
@@ -130,38 +130,46 @@ export class ContextService implements vscode.Disposable {
     const { project = this.projects.active, filesInPlay: mentioned, window } = this.focus.current;
     if (!project) return undefined;
     const filesInPlay = [...new Set([...mentioned, this.projects.activeFile ?? []].flat())];
-    const context = await loadProjectContext(
-      this.gate(project),
+    const context = await loadFromGraph(
+      await this.graphOf(project),
       this.projects.contextRequest(project, filesInPlay, window),
     );
     return { ...context, project, filesInPlay, window };
   }
 
-  private async graphOf(project: Project): Promise<IncludeGraph> {
-    const request = this.projects.contextRequest(project, []);
-    return new IncludeGraph(await withUserFiles(this.gate(project), request), request);
+  private graphOf(project: Project): Promise<IncludeGraph> {
+    return remember(this.graphs, project, () =>
+      openGraph(this.gate(project), this.projects.contextRequest(project, [])),
+    );
   }
 
   private follow({ path, kind }: FileChange): void {
-    if (kind === 'edited') {
-      if (!this.cache.knows(path)) return;
-      for (const survey of this.surveys) survey.forgetEdited(path);
-      return this.outdate();
-    }
+    if (kind === 'edited') return this.cache.knows(path) ? this.forgetText(path) : undefined;
     if (/\/\.git\//.test(path)) return;
     const isNewPlace = kind === 'created' && this.surveys.filter((survey) => survey.notice(path)).length > 0;
     // A folder that is moved in may come as one event.
     if (kind === 'created' && !/[^/]\.\w+$|\/node_modules\//.test(path)) this.searchAgain();
+    this.endBurst();
     if (++this.eventsInBurst > BURST) return this.forgetAll();
-    if (this.cache.invalidate(path, kind !== 'changed') || isNewPlace) {
-      for (const survey of this.surveys) survey.forgetAll();
-      this.outdate();
+    if (!this.cache.invalidate(path, kind !== 'changed') && !isNewPlace) return;
+    if (kind === 'changed' && !path.endsWith('ignore')) return this.forgetText(path);
+    this.graphs.clear();
+    this.outdate();
+  }
+
+  private forgetText(path: string): void {
+    for (const [project, graph] of this.graphs) {
+      this.graphs.set(
+        project,
+        graph.then((opened) => (opened.forget(path), opened)),
+      );
     }
+    this.outdate();
   }
 
   private forgetAll(): void {
     this.cache = new CachedWorkspace(this.projects.workspace);
-    for (const survey of this.surveys) survey.forgetAll();
+    this.graphs.clear();
     this.outdate();
   }
 

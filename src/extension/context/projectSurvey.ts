@@ -1,24 +1,21 @@
 import { formatOf } from '../../core/context/formats';
 import type { IncludeGraph } from '../../core/context/includeGraph';
-import { candidatesOf, type Inspection } from '../../core/context/inspection';
-import { Survey } from '../../core/context/survey';
+import { candidatesOf, inspectAll, type Inspection } from '../../core/context/inspection';
 import { isInside } from '../../core/workspace/paths';
 import type { Project } from '../workspace/project';
 import { findGovernedDirectories, searchedDirectories } from './directories';
 
 /** Every context file of one workspace folder, inspected. */
-export class ProjectSurvey extends Survey {
+export class ProjectSurvey {
   private found?: Promise<Set<string>>;
   private readonly added = new Set<string>();
 
-  constructor(readonly project: Project) {
-    super();
-  }
+  constructor(readonly project: Project) {}
 
   async run(graph: IncludeGraph, window?: number): Promise<Inspection[]> {
     const found = await (this.found ??= findGovernedDirectories(this.project));
     const directories = await searchedDirectories(graph.gate, this.project, new Set([...found, ...this.added]));
-    return this.inspectAll(graph, await candidatesOf(graph.gate, directories), window);
+    return inspectAll(graph, await candidatesOf(graph.gate, directories), window);
   }
 
   /** Takes in a file that the search has not seen. Returns whether its directory is new. */

@@ -1,6 +1,8 @@
 import { expect, it } from 'vitest';
 import { formatOf } from '../../../src/core/context/formats';
+import { loadFromGraph, loadProjectContext, openGraph } from '../../../src/core/context/loader';
 import { checkContext, load, withHeader } from '../support/context';
+import { memoryGate } from '../support/memoryWorkspace';
 
 const IN_ORDER = [
   'SOUL.md',
@@ -226,3 +228,15 @@ it.each([
   ['/p/.cursor/rules/notes.md', undefined],
   ['/p/MY-AGENTS.md', undefined],
 ])('%s governs %s', (file, directory) => expect(formatOf(file)?.directory).toBe(directory));
+
+it('a kept graph follows an edit, also through a link, as a fresh load would', async () => {
+  const gate = memoryGate({ 'AGENTS.md': { link: 'rules.md' }, 'rules.md': '@a.md', 'a.md': 'AAA', 'b.md': 'BBB' });
+  const request = { folder: gate.root };
+  const graph = await openGraph(gate, request);
+  await loadFromGraph(graph, request);
+  gate.workspace.edit('rules.md', '@b.md');
+  graph.forget('/project/rules.md');
+  const reloaded = await loadFromGraph(graph, request);
+  expect(reloaded.text).toContain('BBB');
+  expect(reloaded).toEqual(await loadProjectContext(gate, request));
+});
