@@ -1,4 +1,5 @@
 import type { Backend, BackendError } from '../core/chat/backend';
+import type { Provider } from './provider';
 
 /** Stands for a provider that is set up wrongly: the request can be previewed, and sending says what to fix. */
 export function unavailable(provider: string, model: string, error: BackendError): Backend {
@@ -13,6 +14,11 @@ export function unavailable(provider: string, model: string, error: BackendError
     }),
     stream: () => ({ [Symbol.asyncIterator]: () => ({ next: () => Promise.reject(error) }) }),
   };
+}
+
+export function unusable(provider: string, model: string, error: BackendError): Provider {
+  const backend = unavailable(provider, model, error);
+  return { chosen: async () => backend, named: async () => backend };
 }
 
 /** Opens the first reply with a notice. */

@@ -1,13 +1,17 @@
 import { BackendError } from '../core/chat/backend';
 
+export type Api = 'openai' | 'anthropic';
+
 export interface Endpoint {
+  /** OpenAI's when absent. */
+  api?: Api;
   /** As `parseBaseUrl` returns it. */
   baseUrl: string;
   key?: string;
 }
 
 /** One spelling for each address, since a key is stored under it. Throws what is wrong with a bad one. */
-export function parseBaseUrl(written: string): string {
+export function parseBaseUrl(written: string, api?: Api): string {
   const refuse = (message: string) => new BackendError('connection', message);
   const url = URL.canParse(written.trim()) ? new URL(written.trim()) : undefined;
   if (url?.protocol !== 'http:' && url?.protocol !== 'https:')
@@ -17,6 +21,11 @@ export function parseBaseUrl(written: string): string {
   if (url.search || url.hash) throw refuse('The address must end with its path: remove the part from ? or # on.');
   const segments = url.pathname.split('/').filter(Boolean);
   if (segments.slice(-2).join('/') === 'chat/completions') segments.length -= 2;
+  if (api === 'anthropic') {
+    if (segments.at(-1) === 'messages') segments.pop();
+    // Other clients of this API take the address without it.
+    if (segments.at(-1) !== 'v1') segments.push('v1');
+  }
   return [url.origin, ...segments].join('/');
 }
 

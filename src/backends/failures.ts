@@ -12,12 +12,14 @@ export interface Refusal {
 export const CHOOSE_MODEL = '"Hermes: Choose Model"';
 
 const OVERFLOW =
-  /context[ _](length|size|window)|maximum context|(prompt|input|request) (is )?too (long|large)|too many (input )?tokens|token limit|exceeds the maximum number of tokens/i;
-const NO_CREDIT = /insufficient[ _](quota|credits|balance)|credit balance|exceeded your current quota|quota exceeded/i;
+  /context[ _](length|size|window)|maximum context|(prompt|input|request) (is )?too (long|large)|too many (input )?tokens|token limit|context limit|exceeds the maximum number of tokens/i;
+const NO_CREDIT =
+  /insufficient[ _](quota|credits|balance)|credit balance|exceeded your current quota|billing_error|usage limits|quota exceeded/i;
 const RATE_LIMIT = /rate[ _-]?limit|too many requests/i;
 const BAD_KEY = /(invalid|incorrect)[ _](x-)?api[ _-]key|api key not valid|authentication_error/i;
 const NO_IMAGES = /image[ _](input|url)s? (is |are )?(not|only) supported|support images?\b|not a multimodal model/i;
-const NO_MODEL = /model_not_found|(unknown|invalid|no such|not a valid) model|model\b.{0,120}(not found|not exist)/i;
+const NO_MODEL =
+  /^model: |model_not_found|(unknown|invalid|no such|not a valid) model|model\b.{0,120}(not found|not exist)/i;
 
 /** `who` opens the sentence. `key` is hidden where the provider echoes it. */
 export function refused(who: string, refusal: Refusal, key?: string): BackendError {
@@ -46,6 +48,7 @@ function diagnose({ body, retryAfter, ...refusal }: Refusal, words: string, hasK
       'overflow',
       "cannot fit the request in the model's context window. Remove references, start a new chat, or use a larger window.",
     ];
+  if (status === 529 || type === 'overloaded_error') return ['server', 'is overloaded. Wait a moment, then retry.'];
   if (NO_IMAGES.test(clues)) return ['model', 'takes no images with this model. Remove the image, or choose another.'];
   if (NO_MODEL.test(clues)) return ['model', `does not have this model. Pick one with ${CHOOSE_MODEL}.`];
   if (status === 404 || status === 405)

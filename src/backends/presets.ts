@@ -1,4 +1,7 @@
+import type { Api } from './endpoint';
+
 export interface Preset {
+  api?: Api;
   name: string;
   baseUrl: string;
   needsKey?: boolean;
@@ -18,6 +21,13 @@ export const PRESETS = {
   llamaCpp: { name: 'llama.cpp', baseUrl: 'http://localhost:8080/v1', howToStart: 'Start llama-server' },
   openRouter: { name: 'OpenRouter', baseUrl: 'https://openrouter.ai/api/v1', needsKey: true, hosted: true },
   openAi: { name: 'OpenAI', baseUrl: 'https://api.openai.com/v1', needsKey: true, hosted: true },
+  anthropic: {
+    api: 'anthropic',
+    name: 'Anthropic',
+    baseUrl: 'https://api.anthropic.com/v1',
+    needsKey: true,
+    hosted: true,
+  },
   hermes: {
     name: 'Hermes API server',
     baseUrl: 'http://localhost:8642/v1',

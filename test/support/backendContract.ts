@@ -7,8 +7,8 @@ import { hold, type ModelServer, type Reply } from './modelServer';
 type Peer = Pick<ModelServer, 'reply' | 'requests' | 'close'>;
 
 export interface Subject<P extends Peer> {
-  /** What the protocol cannot carry. */
-  lacks?: ('reasoning' | 'usage' | 'tools')[];
+  /** What the protocol cannot carry. Without `name`, only a live peer can tell what it is called. */
+  lacks?: ('reasoning' | 'usage' | 'tools' | 'name')[];
   start(): Promise<P>;
   /** Whether the backend gave up its request, where the peer cannot tell. */
   hungUp?(): Promise<boolean>;
@@ -117,7 +117,7 @@ export function backendContract<P extends Peer>(subject: Subject<P>) {
   it('reports a peer that is gone, and still describes itself', async () => {
     await peer.close();
     expect((await run([])).failure).toEqual({ kind: 'connection', message: expect.stringMatching(/Start|Check/) });
-    expect((await subject.describe(peer)).model).toMatch(/scripted/i);
+    expect((await subject.describe(peer)).model).toMatch(has('name') ? /scripted/i : /\w/);
   });
 
   it.each(['reset', 'end'] as const)('keeps the partial reply when the stream breaks (%s)', async (how) => {

@@ -1,5 +1,6 @@
 import http from 'node:http';
 import type { AddressInfo } from 'node:net';
+import { playMessage } from './messagesScript';
 import { play, type Reply } from './modelScript';
 
 export { hold, type Reply, type Step } from './modelScript';
@@ -8,7 +9,7 @@ export type ModelServer = Awaited<ReturnType<typeof startModelServer>>;
 
 export const SCRIPTED_MODEL = 'scripted';
 
-/** A scripted OpenAI-compatible server on a free loopback port. */
+/** A scripted server on a free loopback port, which speaks OpenAI's protocol and Anthropic's. */
 export async function startModelServer({ models = [SCRIPTED_MODEL], window = undefined as number | undefined } = {}) {
   const replies: Reply[] = [];
   const requests: ReturnType<typeof record>[] = [];
@@ -20,12 +21,15 @@ export async function startModelServer({ models = [SCRIPTED_MODEL], window = und
   const server = http.createServer(async (incoming, response) => {
     const request = record(incoming, Buffer.concat(await incoming.toArray()).toString());
     response.on('close', () => (request.closed = true));
-    if (request.path === '/v1/chat/completions') {
+    if (request.path === '/v1/chat/completions' || request.path === '/v1/messages') {
       requests.push(request);
-      return play(replies.shift() ?? ['OK'], response);
+      const reply = replies.shift() ?? ['OK'];
+      return request.path === '/v1/messages' && Array.isArray(reply)
+        ? playMessage(reply, response)
+        : play(reply, response);
     }
     lookups.push(request);
-    const answer = routes[request.path] ?? 404;
+    const answer = routes[request.path.replace(/\?.*/, '')] ?? 404;
     response.writeHead(typeof answer === 'number' ? answer : 200, { 'content-type': 'application/json' });
     response.end(JSON.stringify(typeof answer === 'number' ? { error: http.STATUS_CODES[answer] } : answer));
   });
@@ -54,7 +58,7 @@ export async function startModelServer({ models = [SCRIPTED_MODEL], window = und
 
 function record({ url = '', headers }: http.IncomingMessage, raw: string) {
   const body = raw ? JSON.parse(raw) : {};
-  const texts = (body.messages ?? []).map(({ content }) =>
+  const texts = [...(body.system ? [{ content: body.system }] : []), ...(body.messages ?? [])].map(({ content }) =>
     Array.isArray(content) ? content.map((part) => part.text ?? '').join('\n') : (content ?? ''),
   );
   /** `text` is the text of all messages; `closed` turns true when either side ends the response. */

@@ -1,7 +1,8 @@
 import { BackendError } from '../../core/chat/backend';
 import { brokeOff } from '../failures';
 import { asList, at, parseJson } from '../json';
-import type { Client } from './client';
+import type { Client } from '../server/client';
+import { watched } from '../server/watched';
 
 /** The chunks of a reply. Throws if the stream ends before the reply does. */
 export async function* readChunks(response: Response, client: Client, alive: () => void): AsyncGenerator<unknown> {
@@ -31,19 +32,11 @@ export async function* readChunks(response: Response, client: Client, alive: () 
 /** The SDK's own `Stream` hides keep-alives and `[DONE]`, so it cannot tell a slow or broken reply from a whole one. */
 async function* readEvents(response: Response, client: Client, alive: () => void) {
   const { _iterSSEMessages } = await import('openai/core/streaming');
-  const noticeBytes = new TransformStream<Uint8Array, Uint8Array>({
-    transform(bytes, output) {
-      alive();
-      output.enqueue(bytes);
-    },
-    // An event counts only once a blank line ends it, and some servers leave out the last.
-    flush: (output) => output.enqueue(new TextEncoder().encode('\n\n')),
-  });
   try {
     if (/json|html/.test(response.headers.get('content-type') ?? '')) {
       yield* asEvents(await response.text());
     } else {
-      yield* _iterSSEMessages(new Response(response.body?.pipeThrough(noticeBytes)), new AbortController());
+      yield* _iterSSEMessages(watched(response, alive), new AbortController());
     }
   } catch {
     throw brokeOff(client.who);

@@ -1,23 +1,16 @@
+import type { ChatCompletionCreateParamsStreaming as ChatBody } from 'openai/resources/chat/completions';
 import type { Backend, ModelEvent, ModelInfo, ModelRequest } from '../../core/chat/backend';
 import { wordsOf } from '../failures';
 import { guardedStream, type Watch } from '../guardedStream';
 import { PRESETS } from '../presets';
 import { readChunks } from './chunks';
-import type { ChatBody } from './client';
 import { toWireMessages } from './messages';
 import { readReply } from './reply';
-import type { Server } from './server';
+import type { ModelOptions, Server } from '../server/server';
 
 const HERMES_PART_LIMIT = 65_536;
 const NO_TOOLS =
   /(not|n't) support (tools|tool use|(tool|function)[ _]call)|no endpoints found that support tool|tools? (param|choice) requires|(tools|tool use|(tool|function) calling)\W+(is |are )?(not supported|unsupported)/i;
-
-export interface OpenAiOptions {
-  model: string;
-  /** From the settings. The server's own word counts for more. */
-  window?: number;
-  stallMs?: number;
-}
 
 export class OpenAiBackend implements Backend {
   #refusedTools = false;
@@ -25,7 +18,7 @@ export class OpenAiBackend implements Backend {
 
   constructor(
     private readonly server: Server,
-    private readonly options: OpenAiOptions,
+    private readonly options: ModelOptions,
   ) {}
 
   async describe(): Promise<ModelInfo> {
@@ -66,7 +59,12 @@ export class OpenAiBackend implements Backend {
         function: { name, description, parameters },
       }));
 
-    const response = await client.chat(body, watch.signal);
+    const { OpenAI } = await import('openai');
+    const response = await client.post((options) =>
+      new OpenAI({ ...options, baseURL: client.endpoint.baseUrl }).chat.completions
+        .create(body, { signal: watch.signal })
+        .asResponse(),
+    );
     this.server.used(model);
     if (response instanceof Response) return yield* readReply(readChunks(response, client, watch.alive), source);
 

@@ -1,8 +1,10 @@
 import * as vscode from 'vscode';
+import { HERMES_COMMAND } from '../../backends/agent/command';
 import type { Endpoint } from '../../backends/endpoint';
 import { PRESETS, type Preset } from '../../backends/presets';
 import { formatTokens } from '../../core/tokens';
 import { settings } from '../settings';
+import { setUpAgent } from './agentSetup';
 import { fullName } from './editorProvider';
 import type { Keys } from './keys';
 import { pick, whileBusy } from './prompts';
@@ -11,6 +13,7 @@ import { setUpServer } from './serverSetup';
 export interface Choice {
   provider: string;
   endpoint?: Endpoint;
+  agentCommand?: string;
   model?: string;
   contextWindow?: number;
 }
@@ -18,9 +21,13 @@ export interface Choice {
 type Source = vscode.QuickPickItem & { setUp: () => Promise<Choice> };
 
 /** Nothing is saved before the last question is answered. */
-export async function chooseModel(keys: Keys, commit: (save: () => Promise<void>) => Promise<void>): Promise<void> {
+export async function chooseModel(
+  keys: Keys,
+  keeper: string,
+  commit: (save: () => Promise<void>) => Promise<void>,
+): Promise<void> {
   try {
-    const choice = await (await pick('Where should requests go?', sources(keys))).setUp();
+    const choice = await (await pick('Where should requests go?', sources(keys, keeper))).setUp();
     await commit(() => save(choice, keys));
     warnOfOverrides();
   } catch (error) {
@@ -28,19 +35,30 @@ export async function chooseModel(keys: Keys, commit: (save: () => Promise<void>
   }
 }
 
-function sources(keys: Keys): Source[] {
-  const baseUrl = settings().get('provider') === 'openai' ? settings().get<string>('baseUrl') : undefined;
-  const other = () => setUpServer(keys);
+function sources(keys: Keys, keeper: string): Source[] {
+  const api = (['openai', 'anthropic'] as const).find((name) => name === settings().get('provider'));
+  const baseUrl = api && settings().get<string>('baseUrl');
   return [
-    ...(baseUrl ? [{ label: 'Current server', description: baseUrl, setUp: other }] : []),
+    ...(baseUrl ? [{ label: 'Current server', description: baseUrl, setUp: () => setUpServer(keys, api) }] : []),
+    { label: 'Hermes Agent', description: HERMES_COMMAND, setUp: () => setUpAgent(keeper, HERMES_COMMAND) },
     { label: "The editor's models", description: 'GitHub Copilot, or another extension', setUp: pickEditorModel },
     ...Object.values<Preset>(PRESETS).map((preset) => ({
       label: preset.name,
       description: preset.baseUrl,
-      setUp: () => setUpServer(keys, preset),
+      setUp: () => setUpServer(keys, preset.api, preset),
     })),
-    { label: 'Another server', description: 'Any OpenAI-compatible address', setUp: other },
-    { label: 'Automatic', description: "The editor's first model, if any", setUp: async () => ({ provider: 'auto' }) },
+    { label: 'Another server', description: 'Any OpenAI-compatible address', setUp: () => setUpServer(keys) },
+    {
+      label: 'A Messages API server',
+      description: 'Any Anthropic-compatible address',
+      setUp: () => setUpServer(keys, 'anthropic'),
+    },
+    { label: 'Another agent', description: 'Any Agent Client Protocol command', setUp: () => setUpAgent(keeper) },
+    {
+      label: 'Automatic',
+      description: "Hermes Agent if it is installed, else the editor's first model",
+      setUp: async () => ({ provider: 'auto' }),
+    },
   ];
 }
 
@@ -56,10 +74,11 @@ async function pickEditorModel(): Promise<Choice> {
   return { provider: 'vscode', model: (await pick('Which model?', items)).model };
 }
 
-async function save({ provider, endpoint, model, contextWindow }: Choice, keys: Keys): Promise<void> {
+async function save({ provider, endpoint, agentCommand, model, contextWindow }: Choice, keys: Keys): Promise<void> {
   if (endpoint) await keys.set(endpoint.baseUrl, endpoint.key);
   const values = {
     ...(endpoint && { baseUrl: endpoint.baseUrl }),
+    ...(agentCommand && { agentCommand }),
     model,
     contextWindow: contextWindow || undefined,
     provider,

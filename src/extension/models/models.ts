@@ -13,6 +13,7 @@ export class Models implements vscode.Disposable {
   readonly #changed = new vscode.EventEmitter<void>();
   readonly onDidChange = this.#changed.event;
   readonly #keys: Keys;
+  readonly #keeper: string;
   readonly #subscriptions: vscode.Disposable;
   readonly #substitutes = new WeakMap<Backend, Map<string, Backend>>();
   #provider?: Promise<Provider>;
@@ -20,9 +21,11 @@ export class Models implements vscode.Disposable {
 
   constructor(extension: vscode.ExtensionContext) {
     this.#keys = new Keys(extension.secrets);
+    this.#keeper = extension.asAbsolutePath('dist/agentKeeper.js');
     this.#subscriptions = vscode.Disposable.from(
       this.#changed,
-      command('chooseModel', () => chooseModel(this.#keys, (save) => this.#atomically(save))),
+      command('chooseModel', () => chooseModel(this.#keys, this.#keeper, (save) => this.#atomically(save))),
+      vscode.workspace.onDidGrantWorkspaceTrust(() => this.#reset()),
       extension.secrets.onDidChange(() => this.#reset()),
       vscode.workspace.onDidChangeConfiguration((event) => {
         if (MODEL_SETTINGS.some((name) => event.affectsConfiguration(`hermesContext.${name}`))) this.#reset();
@@ -33,7 +36,7 @@ export class Models implements vscode.Disposable {
   /** Undefined when there is no model. A project's `preferredModel` counts only if the user's provider has it. */
   async backend(preferredModel?: string): Promise<Backend | undefined> {
     await this.#saving;
-    const provider = await (this.#provider ??= openProvider(this.#keys, () => this.#changed.fire()));
+    const provider = await (this.#provider ??= openProvider(this.#keys, this.#keeper, () => this.#changed.fire()));
     const preferred = preferredModel ? await provider.named(preferredModel) : undefined;
     if (preferred) return preferred;
     const chosen = await provider.chosen();
@@ -47,7 +50,8 @@ export class Models implements vscode.Disposable {
 
   /** Settings are written one by one, and a mixture of old and new must not be used. */
   #atomically(save: () => Promise<void>): Promise<void> {
-    const saved = save();
+    // Choosing the same again also looks for the agent again.
+    const saved = save().then(() => this.#reset());
     this.#saving = saved.catch(() => {});
     return saved;
   }

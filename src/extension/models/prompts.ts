@@ -1,4 +1,5 @@
 import * as vscode from 'vscode';
+import { messageOf } from '../../core/problems';
 
 const COMMON = { title: 'Hermes: Choose Model', ignoreFocusOut: true };
 
@@ -15,6 +16,15 @@ export async function pick<T extends vscode.QuickPickItem>(placeHolder: string, 
 export async function ask(options: vscode.InputBoxOptions): Promise<string> {
   return answered(await vscode.window.showInputBox({ ...COMMON, ...options })).trim();
 }
+
+/** Turns a parser that throws into an input box's validation. */
+export const problemsOf = (parse: (written: string) => unknown) => (written: string) => {
+  try {
+    return void parse(written);
+  } catch (error) {
+    return messageOf(error);
+  }
+};
 
 /** Shows a busy picker while `work` runs. Escape stops it. */
 export async function whileBusy<T>(placeholder: string, work: (signal: AbortSignal) => PromiseLike<T>): Promise<T> {

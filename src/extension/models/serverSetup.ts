@@ -1,10 +1,10 @@
 import type * as vscode from 'vscode';
-import { keyProblem, parseBaseUrl, travelsUnencrypted, type Endpoint } from '../../backends/endpoint';
+import { keyProblem, parseBaseUrl, travelsUnencrypted, type Api, type Endpoint } from '../../backends/endpoint';
 import { CHOOSE_MODEL } from '../../backends/failures';
 import { asText } from '../../backends/json';
-import { listModels, type ListedModel } from '../../backends/openai/catalog';
-import { Client } from '../../backends/openai/client';
-import { Server } from '../../backends/openai/server';
+import { listModels, type ListedModel } from '../../backends/server/catalog';
+import { Client } from '../../backends/server/client';
+import { Server } from '../../backends/server/server';
 import { presetAt, type Preset } from '../../backends/presets';
 import { parseWindow } from '../../backends/window';
 import { BackendError } from '../../core/chat/backend';
@@ -13,23 +13,23 @@ import { DEFAULT_WINDOW, formatTokens } from '../../core/tokens';
 import { settings } from '../settings';
 import type { Choice } from './chooseModel';
 import type { Keys } from './keys';
-import { ask, pick, whileBusy } from './prompts';
+import { ask, pick, problemsOf, whileBusy } from './prompts';
 
-/** Address, key, model and window of an OpenAI-compatible server. */
-export async function setUpServer(keys: Keys, preset?: Preset): Promise<Choice> {
+/** Address, key, model and window of a server. */
+export async function setUpServer(keys: Keys, api: Api = 'openai', preset?: Preset): Promise<Choice> {
   let baseUrl = preset?.hosted
     ? preset.baseUrl
-    : await askAddress(preset?.baseUrl ?? asText(settings().get('baseUrl')));
+    : await askAddress(preset?.baseUrl ?? asText(settings().get('baseUrl')), api);
   let key = await askKey(keys, baseUrl);
   for (;;) {
-    const models = await fetchModels({ baseUrl, key });
+    const models = await fetchModels({ api, baseUrl, key });
     const next = await (typeof models === 'string' ? askRemedy(models) : askModel(models));
-    if (next.action === 'address') key = await askKey(keys, (baseUrl = await askAddress(baseUrl)));
+    if (next.action === 'address') key = await askKey(keys, (baseUrl = await askAddress(baseUrl, api)));
     else if (next.action === 'key') key = await typeKey(baseUrl);
     else if (next.action !== 'retry') {
       const model = next.action === 'model' ? next.label : await typeModel();
-      const endpoint = { baseUrl, key };
-      return { provider: 'openai', endpoint, model, contextWindow: await askWindow(endpoint, model) };
+      const endpoint = { api, baseUrl, key };
+      return { provider: api, endpoint, model, contextWindow: await askWindow(endpoint, model) };
     }
   }
 }
@@ -67,15 +67,9 @@ function askRemedy(failure: string): Promise<Next> {
   ]);
 }
 
-async function askAddress(value: string): Promise<string> {
-  const validateInput = (written: string) => {
-    try {
-      return void parseBaseUrl(written);
-    } catch (error) {
-      return messageOf(error);
-    }
-  };
-  return parseBaseUrl(await ask({ prompt: "The server's address, usually ending in /v1.", value, validateInput }));
+async function askAddress(value: string, api: Api): Promise<string> {
+  const validateInput = problemsOf(parseBaseUrl);
+  return parseBaseUrl(await ask({ prompt: "The server's address, usually ending in /v1.", value, validateInput }), api);
 }
 
 async function askKey(keys: Keys, baseUrl: string): Promise<string | undefined> {

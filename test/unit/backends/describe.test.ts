@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { openAiProvider } from '../../../src/backends/openai/openAiProvider';
+import { serverProvider } from '../../../src/backends/server/serverProvider';
 import { converse } from '../../support/converse';
 import { connect } from './support';
 
@@ -67,7 +67,7 @@ describe('a model is described', () => {
 describe('a server with no model chosen', () => {
   const providerOf = async (...ids: string[]) => {
     const { server } = await connect({ routes: { '/v1/models': { data: ids.map((id) => ({ id })) } } });
-    return openAiProvider(server, { model: '' });
+    return serverProvider(server, { model: '' });
   };
 
   it('uses its only model', async () => {

@@ -1,10 +1,15 @@
 import { onTestFinished } from 'vitest';
+import { AnthropicBackend } from '../../../src/backends/anthropic/anthropicBackend';
 import { OpenAiBackend } from '../../../src/backends/openai/openAiBackend';
-import { Server } from '../../../src/backends/openai/server';
+import { Server } from '../../../src/backends/server/server';
 import { SCRIPTED_MODEL, startModelServer } from '../../support/modelServer';
 
 export function backendAt(baseUrl: string, { key = undefined as string | undefined, ...options } = {}) {
   return new OpenAiBackend(new Server({ baseUrl, key }), { model: SCRIPTED_MODEL, ...options });
+}
+
+export function anthropicAt(baseUrl: string, { key = undefined as string | undefined, ...options } = {}) {
+  return new AnthropicBackend(new Server({ api: 'anthropic', baseUrl, key }), { model: SCRIPTED_MODEL, ...options });
 }
 
 /** A server that lasts for one test, and a backend pointed at it. */

@@ -1,11 +1,18 @@
-import type { ChatCompletionCreateParamsStreaming } from 'openai/resources/chat/completions';
 import type { Endpoint } from '../endpoint';
 import { refused, type Refusal } from '../failures';
 import { parseJson } from '../json';
 import { presetAt } from '../presets';
 import { unreachable } from '../unreachable';
 
-export type ChatBody = ChatCompletionCreateParamsStreaming;
+/** The version that the SDK's types describe. */
+const ANTHROPIC_VERSION = '2026-10-21';
+
+interface SdkOptions {
+  apiKey: string;
+  maxRetries: number;
+  logLevel: 'off';
+  fetch: typeof fetch;
+}
 
 /** Talks to one server, and to no other. */
 export class Client {
@@ -16,25 +23,22 @@ export class Client {
     this.who = `${presetAt(endpoint.baseUrl)?.name ?? 'The server'} at ${endpoint.baseUrl}`;
   }
 
-  /** A streaming response, or what the server said instead. */
-  async chat(body: ChatBody, signal: AbortSignal): Promise<Response | Refusal> {
-    const { OpenAI } = await import('openai');
+  /** Lets an SDK make one request with the options it is given. A streaming response, or what the server said instead. */
+  async post(request: (options: SdkOptions) => Promise<Response>): Promise<Response | Refusal> {
     let failure: Refusal | undefined;
-    const sdk = new OpenAI({
-      baseURL: this.endpoint.baseUrl,
-      apiKey: 'replaced by our own headers',
-      // Its retries sleep for as long as the server asks, cannot be cancelled, and would make an agent act twice.
-      maxRetries: 0,
-      logLevel: 'off',
-      fetch: async (url, init) => {
-        const response = await this.#fetch(url, init);
-        // Its errors keep only the body's `error` field, which many servers do not use.
-        if (!response.ok) failure = await refusalOf(response.clone());
-        return response;
-      },
-    });
     try {
-      return await sdk.chat.completions.create(body, { signal }).asResponse();
+      return await request({
+        apiKey: 'replaced by our own headers',
+        // Its retries sleep for as long as the server asks, cannot be cancelled, and would make an agent act twice.
+        maxRetries: 0,
+        logLevel: 'off',
+        fetch: async (url, init) => {
+          const response = await this.#fetch(url, init);
+          // Its errors keep only the body's `error` field, which many servers do not use.
+          if (!response.ok) failure = await refusalOf(response.clone());
+          return response;
+        },
+      });
     } catch (error) {
       if (failure) return failure;
       throw this.#unreachable(error);
@@ -56,10 +60,11 @@ export class Client {
 
   /** Replaces all headers: the SDK fills some from the environment, whatever its options say. */
   #fetch(url: string | URL | Request, init?: RequestInit): Promise<Response> {
-    const { key } = this.endpoint;
+    const { key, api } = this.endpoint;
     const headers = {
       'user-agent': 'hermes-context',
       ...(init?.body && { 'content-type': 'application/json' }),
+      ...(api === 'anthropic' && { 'anthropic-version': ANTHROPIC_VERSION }),
       ...(key && { authorization: `Bearer ${key}` }),
     };
     return fetch(url, { ...init, headers, redirect: 'manual' });

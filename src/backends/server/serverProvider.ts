@@ -1,18 +1,19 @@
 import { BackendError, type Backend } from '../../core/chat/backend';
 import { remember } from '../../core/memoize';
+import { AnthropicBackend } from '../anthropic/anthropicBackend';
 import { unavailable } from '../derived';
 import type { Endpoint } from '../endpoint';
 import { CHOOSE_MODEL } from '../failures';
+import { OpenAiBackend } from '../openai/openAiBackend';
 import type { Provider } from '../provider';
 import { isSameModel } from './catalog';
-import { OpenAiBackend, type OpenAiOptions } from './openAiBackend';
-import { Server } from './server';
+import { Server, type ModelOptions } from './server';
 
-export function openAiProvider(endpoint: Endpoint, options: OpenAiOptions): Provider {
+export function serverProvider(endpoint: Endpoint, options: ModelOptions): Provider {
+  const Kind = endpoint.api === 'anthropic' ? AnthropicBackend : OpenAiBackend;
   const server = new Server(endpoint);
   const backends = new Map<string, Backend>();
-  const backendFor = (model: string) =>
-    remember(backends, model, () => new OpenAiBackend(server, { ...options, model }));
+  const backendFor = (model: string) => remember(backends, model, () => new Kind(server, { ...options, model }));
   return {
     async chosen() {
       if (options.model) return backendFor(options.model);

@@ -6,6 +6,13 @@ import { isSameModel, listModels, type ListedModel, type ModelFacts } from './ca
 import { Client } from './client';
 import { readStatusPages } from './statusPages';
 
+export interface ModelOptions {
+  model: string;
+  /** From the settings. The server's own word counts for more. */
+  window?: number;
+  stallMs?: number;
+}
+
 /** What is known about one server. Nothing here rejects, and nothing is asked twice in quick succession. */
 export class Server {
   readonly client: Client;

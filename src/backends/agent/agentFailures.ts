@@ -1,0 +1,41 @@
+import { BackendError } from '../../core/chat/backend';
+import { messageOf } from '../../core/problems';
+import { CHOOSE_MODEL, refused, wordsOf } from '../failures';
+import { asText, at } from '../json';
+
+const AUTH_REQUIRED = -32000;
+const NOT_SET_UP = /no \w+ provider configured/i;
+
+export const said = (words: string): string => words && ` It said: ${words.slice(0, 400)}`;
+
+export function notFound(program: string): BackendError {
+  return new BackendError(
+    'connection',
+    `The agent's program "${program}" was not found. Check that it is installed and on the editor's PATH, or give its absolute path with ${CHOOSE_MODEL}.`,
+  );
+}
+
+export function didNotStart(who: string, what: string, words: string): BackendError {
+  const remedy = 'Check that the command runs in a terminal and speaks the Agent Client Protocol.';
+  return new BackendError('connection', `${who} ${what}. ${remedy}${said(words)}`);
+}
+
+export function crashed(who: string, ending: string, words: string): BackendError {
+  return new BackendError('stream', `${who} broke off: it ${ending}. A retry starts it again.${said(words)}`);
+}
+
+/** An error in answer to a request. An agent's key and model are its own affair, so the remedies differ from a server's. */
+export function declined(who: string, error: unknown): BackendError {
+  const code = at(error, 'code');
+  const data = at(error, 'data');
+  const words = [messageOf(error), asText(at(data, 'details')) || wordsOf(data)].filter(Boolean).join(': ');
+  // Some agents pass on their provider's HTTP status as the code.
+  const status = typeof code === 'number' && code >= 400 && code < 600 ? code : undefined;
+  const failure = refused(who, { status, body: words });
+  const remedy = `with the agent's own command line, or pick another with ${CHOOSE_MODEL}.${said(words)}`;
+  if (code === AUTH_REQUIRED || failure.kind === 'key')
+    return new BackendError('key', `${who} is not signed in. Sign in or set its key ${remedy}`);
+  if (failure.kind === 'model' || NOT_SET_UP.test(words))
+    return new BackendError('model', `${who} has no model that it can use. Set one ${remedy}`);
+  return failure;
+}

@@ -1,0 +1,13 @@
+import type { Provider } from '../provider';
+import type { AgentBackend } from './agentBackend';
+
+export function agentProvider(backend: AgentBackend): Provider {
+  return {
+    chosen: async () => backend,
+    async named(model) {
+      backend.tell(`The project asks for the model "${model}", but an agent uses the one that it is set up with.`);
+      return backend;
+    },
+    dispose: () => backend.dispose(),
+  };
+}

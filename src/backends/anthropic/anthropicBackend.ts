@@ -1,0 +1,58 @@
+import type { MessageCreateParamsStreaming } from '@anthropic-ai/sdk/resources/messages';
+import type { Backend, ModelEvent, ModelInfo, ModelRequest } from '../../core/chat/backend';
+import { guardedStream, type Watch } from '../guardedStream';
+import type { ModelOptions, Server } from '../server/server';
+import { readEvents } from './events';
+import { toWire } from './messages';
+import { readReply } from './reply';
+
+export class AnthropicBackend implements Backend {
+  constructor(
+    private readonly server: Server,
+    private readonly options: ModelOptions,
+  ) {}
+
+  async describe(): Promise<ModelInfo> {
+    const { model, window } = this.options;
+    const facts = await this.server.facts(model);
+    return {
+      provider: facts.server ?? new URL(this.server.client.endpoint.baseUrl).host,
+      model,
+      window: facts.window ?? window ?? facts.likelyWindow,
+      hasSystemRole: true,
+      takesImages: facts.takesImages ?? true,
+      takesTools: facts.takesTools ?? true,
+      ownsHistory: false,
+    };
+  }
+
+  stream(request: ModelRequest, signal: AbortSignal): AsyncIterable<ModelEvent> {
+    const guard = { who: this.server.client.who, signal, stallMs: this.options.stallMs };
+    return guardedStream(guard, (watch) => this.#converse(request, watch));
+  }
+
+  async *#converse(request: ModelRequest, { signal, alive }: Watch): AsyncGenerator<ModelEvent, void> {
+    const { client } = this.server;
+    const { baseUrl } = client.endpoint;
+    const { model } = this.options;
+    const { replyLimit = Infinity, thinksAdaptively } = await this.server.facts(model);
+    const { fields, prefix } = toWire(request, `${baseUrl} ${model}`);
+    const body: MessageCreateParamsStreaming = {
+      model,
+      max_tokens: Math.min(request.replyTokens, replyLimit),
+      ...(thinksAdaptively && { thinking: { type: 'adaptive', display: 'summarized' } }),
+      ...fields,
+      stream: true,
+    };
+
+    const { Anthropic } = await import('@anthropic-ai/sdk');
+    const response = await client.post((options) =>
+      new Anthropic({ ...options, baseURL: baseUrl.replace(/\/v1$/, ''), openTelemetry: false }).messages
+        .create(body, { signal })
+        .asResponse(),
+    );
+    this.server.used(model);
+    if (!(response instanceof Response)) throw client.explain(response);
+    yield* readReply(readEvents(response, client, alive), prefix);
+  }
+}

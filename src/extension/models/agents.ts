@@ -1,0 +1,47 @@
+import { homedir } from 'node:os';
+import * as vscode from 'vscode';
+import { AgentBackend } from '../../backends/agent/agentBackend';
+import { agentProvider } from '../../backends/agent/agentProvider';
+import { findProgram, HERMES_COMMAND } from '../../backends/agent/command';
+import { unusable } from '../../backends/derived';
+import { CHOOSE_MODEL } from '../../backends/failures';
+import { asText } from '../../backends/json';
+import type { Provider } from '../../backends/provider';
+import { BackendError } from '../../core/chat/backend';
+import { logFailure } from '../log';
+import { settings } from '../settings';
+
+export const RESTRICTED = 'An agent runs commands in the workspace, so none is started in Restricted Mode.';
+
+interface Setup {
+  keeper: string;
+  window?: number;
+}
+
+/** The only place that makes an agent, so that none starts in a workspace that is not trusted. */
+export function agentFor(command: string, { keeper, window }: Setup): AgentBackend | undefined {
+  if (!vscode.workspace.isTrusted) return undefined;
+  const folder = vscode.workspace.workspaceFolders?.[0]?.uri.fsPath ?? homedir();
+  return new AgentBackend({ command, keeper, window, folder });
+}
+
+export const agentCommand = (): string => asText(settings().get('agentCommand')).trim();
+
+export function configuredAgent(setup: Setup): Provider {
+  const backend = agentFor(agentCommand(), setup);
+  if (backend) return agentProvider(backend);
+  const message = `${RESTRICTED} Trust the workspace, or pick a model with ${CHOOSE_MODEL}.`;
+  return unusable('Agent', 'Restricted Mode', new BackendError('connection', message));
+}
+
+export async function hermesIfItAnswers(setup: Setup): Promise<Provider | undefined> {
+  const backend = (await findProgram('hermes')) ? agentFor(HERMES_COMMAND, setup) : undefined;
+  try {
+    await backend?.handshake();
+    return backend && agentProvider(backend);
+  } catch (error) {
+    logFailure("Using the editor's models in place of Hermes Agent")(error);
+    backend?.dispose();
+    return undefined;
+  }
+}
