@@ -8,11 +8,13 @@ import { noticesFor } from './scripts/notices.mjs';
 
 const root = import.meta.dirname;
 const require = createRequire(import.meta.url);
+const debug = process.argv.includes('--debug');
 const common = {
   absWorkingDir: root,
   bundle: true,
   metafile: true,
-  minify: true,
+  minify: !debug,
+  sourcemap: debug,
   keepNames: true,
   logLevel: 'warning',
   outdir: 'dist',

@@ -21,5 +21,5 @@ for (const name of chosen.length > 0 ? chosen : all) {
   const entryPoints = [path.join(import.meta.dirname, `${name}.bench.ts`)];
   await esbuild.build({ entryPoints, outfile, bundle: true, platform: 'node', alias: aliases, logLevel: 'error' });
   if (node('--expose-gc', outfile, ...words.filter((word) => !all.includes(word))) !== 0) process.exitCode = 1;
-  fs.rmSync(outfile);
+  fs.rmSync(outfile, { force: true });
 }

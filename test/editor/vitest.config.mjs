@@ -6,7 +6,7 @@ export default defineConfig({
   root: path.resolve(import.meta.dirname, '../..'),
   resolve: { alias: aliases },
   test: {
-    include: ['test/editor/*.test.ts'],
+    include: [process.env.HERMES_EDITOR_TESTS ?? 'test/editor/*.test.ts'],
     globalSetup: 'test/editor/support/globalSetup.ts',
     fileParallelism: false,
     testTimeout: 180_000,

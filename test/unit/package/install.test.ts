@@ -1,0 +1,60 @@
+import { execFileSync } from 'node:child_process';
+import fs from 'node:fs';
+import path from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { expect, it } from 'vitest';
+import { diskProject } from '../support/diskProject';
+
+const run = (cwd, command, ...args) =>
+  execFileSync(command, args, {
+    cwd,
+    encoding: 'utf8',
+    stdio: 'pipe',
+    shell: command === 'npm' && process.platform === 'win32',
+  });
+
+/** A repository of this checkout's files as they are now. Installing builds, which must not touch our own dist/. */
+function copyOfCheckout() {
+  const copy = diskProject();
+  for (const file of run('.', 'git', 'ls-files', '-z', '-co', '--exclude-standard').split('\0')) {
+    if (file && fs.existsSync(file)) copy.write(file, fs.readFileSync(file));
+  }
+  copy.commit();
+  return copy.root;
+}
+
+const SOURCES = {
+  'a packed tarball'() {
+    const root = copyOfCheckout();
+    fs.symlinkSync(path.resolve('node_modules'), `${root}/node_modules`, 'junction');
+    return path.join(root, run(root, 'npm', 'pack', '--silent').trim().split('\n').at(-1));
+  },
+  'a git URL': () => `git+${pathToFileURL(copyOfCheckout())}`,
+};
+
+it.each(Object.keys(SOURCES))('the command line and expandIncludes run from %s', { timeout: 900_000 }, (source) => {
+  const { base, root } = diskProject({
+    '.gitignore': 'node_modules\npackage*.json',
+    'package.json': '{ "private": true }',
+    'AGENTS.md': '@style.md',
+    'style.md': 'STYLE RULES',
+    'tax.py': 'def add_sales_tax(price):\n    return price\n',
+    'plugin.mjs': `import { expandIncludes } from 'hermes-context';
+      console.log((await expandIncludes('@style.md', { file: 'AGENTS.md' })).text);`,
+  });
+  run(root, 'npm', 'install', '--prefer-offline', '--no-audit', '--no-fund', SOURCES[source]());
+  process.env.XDG_CACHE_HOME = `${base}/cache`;
+
+  const cli = (...args) => run(root, 'npm', 'exec', '--offline', '--', 'hermes-context', ...args);
+  expect(cli('show')).toContain('STYLE RULES');
+  expect(cli('map', 'tax')).toContain('def add_sales_tax');
+  expect(run(root, process.execPath, 'plugin.mjs')).toContain('STYLE RULES');
+  expect(fs.readdirSync(`${root}/node_modules/hermes-context`).toSorted()).toEqual([
+    'LICENSE',
+    'README.md',
+    'dist',
+    'package.json',
+    'src',
+  ]);
+  expect(fs.readdirSync(`${root}/node_modules/hermes-context/src`)).toEqual(['api.d.ts']);
+});
