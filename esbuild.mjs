@@ -50,6 +50,7 @@ const entryPoints = {
   cli: 'src/cli/main.ts',
   index: 'src/index.ts',
   indexWorker: 'src/node/codebase/worker.ts',
+  agentKeeper: 'src/backends/agent/keeper.ts',
   pageWorker: 'src/node/web/pageWorker.ts',
 };
 const forPanel = { ...common, format: 'iife', target: 'chrome120', loader: { '.ttf': 'file' } };
