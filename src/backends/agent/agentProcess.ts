@@ -56,12 +56,13 @@ export class AgentProcess {
     };
   }
 
-  /** The end of its log. */
+  /** From the end of its log. */
   get lastWords(): string {
     const lines = stripVTControlCharacters(this.#stderr)
       .trim()
       .split(/\s*\n\s*/);
-    return lines.slice(-3).join(' ').slice(-400);
+    // A stack trace would crowd out the line that says what happened.
+    return lines.findLast((line) => /^[\w.]*(Error|Exception)\b/.test(line)) ?? lines.slice(-3).join(' ').slice(-400);
   }
 
   stop(): void {

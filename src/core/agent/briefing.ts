@@ -50,15 +50,17 @@ export async function briefAgent(job: BriefingJob, count: CountTokens): Promise<
     return { sections, expected: [], alreadySent: [], started: before, finished: before };
   }
 
-  const ownReading = before.isBriefed ? before.ownReading : fingerprintsOf(job.ownFiles);
+  const ownReading = ownReadingOf(job.ownFiles, before);
   const news = await standingNews(job, { ...before, ownReading }, count);
-  const attached = new Set(before.attached);
+  const attached = new Map(before.attached);
   const alreadySent = [...news.alreadySent];
   const once = async (sections: Section[]) => {
     const fresh: Section[] = [];
     for (const each of sections) {
-      const print = each.key === undefined ? undefined : await fingerprintOf(JSON.stringify(each.part));
-      const isKnown = print !== undefined && attached.size === attached.add(print).size;
+      const name = each.key === undefined ? undefined : `${each.part.type} ${each.key}`;
+      const print = await fingerprintOf(JSON.stringify(each.part));
+      const isKnown = name !== undefined && attached.get(name) === print;
+      if (name !== undefined) attached.set(name, print);
       if (isKnown) alreadySent.push(each.label);
       fresh.push(isKnown ? section('user', each.label, `[${each.label} is as it was attached earlier.]`, count) : each);
     }
@@ -69,21 +71,26 @@ export async function briefAgent(job: BriefingJob, count: CountTokens): Promise<
   const lead = context.length > 0 ? [section('user', 'Heading', "# The user's message", count)] : [];
   const sections = [...context, ...lead, ...(await once(message))];
 
-  const doubted = news.sections.map(({ label }): [string, string] => [label, '']);
+  const labels = Object.keys({ ...before.standing, ...news.standing });
+  const unchanged = (label: string) => (before.standing[label] === news.standing[label] && news.standing[label]) || '';
+  const sure = {
+    standing: Object.fromEntries(labels.map((label) => [label, unchanged(label)])),
+    attached: before.attached.filter(([name, print]) => attached.get(name) === print),
+  };
   return {
     sections,
     expected: news.expected,
     alreadySent,
-    started: { ...before, ownReading, standing: { ...before.standing, ...unsure(doubted, news.standing) } },
+    started: { ...before, ownReading, ...sure },
     finished: { ...before, ownReading, isBriefed: true, standing: news.standing, attached: [...attached] },
   };
 }
 
-const unsure = (labels: [string, string][], standing: Record<string, string>) =>
-  Object.fromEntries(labels.filter(([label]) => Object.hasOwn(standing, label)));
-
-const fingerprintsOf = (files: OwnFile[]) =>
-  Object.fromEntries(files.map(({ realPath, fingerprint }) => [realPath, fingerprint ?? '']));
+/** The agent keeps the text that it read as the session began. A file that has changed since is ours to send for good. */
+function ownReadingOf(files: OwnFile[], { isBriefed, ownReading }: AgentMemory): Record<string, string> {
+  const intact = files.filter(({ realPath, fingerprint }) => !isBriefed || ownReading[realPath] === fingerprint);
+  return Object.fromEntries(intact.map(({ realPath, fingerprint }) => [realPath, fingerprint ?? '']));
+}
 
 /** What can still be counted on, with this turn added. */
 function recall({ memory, session: { id, epoch }, earlier, turn }: BriefingJob): AgentMemory {

@@ -11,8 +11,8 @@ export interface AgentMemory {
   isBriefed: boolean;
   /** The fingerprint of each rule and pin, by label. Empty where it is unsure what arrived. */
   standing: Record<string, string>;
-  /** The fingerprint of what each mention attached. */
-  attached: string[];
+  /** The fingerprint of what each mention last attached. */
+  attached: [name: string, fingerprint: string][];
   /** The fingerprint of each file that the agent read by itself as the session began, by real path. */
   ownReading: Record<string, string>;
 }

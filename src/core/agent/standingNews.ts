@@ -16,8 +16,7 @@ const CHANGED = 'The project context has changed. What follows adds to it, or re
 
 /** The instructions, rules and pins that the agent does not have as they now are. */
 export async function standingNews(job: BriefingJob, memory: AgentMemory, count: CountTokens) {
-  // It keeps the text that it read as the session began.
-  const current = job.ownFiles.filter((own) => own.fingerprint && own.fingerprint === memory.ownReading[own.realPath]);
+  const current = job.ownFiles.filter(({ realPath }) => memory.ownReading[realPath]);
   const known = new Set(current.map(({ realPath }) => realPath));
   const standing = new Map<string, string>();
   const sections: Section[] = [];
@@ -31,9 +30,9 @@ export async function standingNews(job: BriefingJob, memory: AgentMemory, count:
     else sections.push(each);
   }
 
-  const gone = Object.keys(memory.standing).filter((label) => !standing.has(label));
-  const stillRead = new Set(current.map(({ path }) => path));
-  const withdrawn = gone.filter((label) => !stillRead.has(label));
+  // Listed, so that the agent is told when one of them is deleted.
+  for (const { path } of job.ownFiles) if (!standing.has(path)) standing.set(path, '');
+  const withdrawn = Object.keys(memory.standing).filter((label) => !standing.has(label));
   if (sections.length > 0 && alreadySent.length > 0) sections.unshift(section('user', 'Changes', CHANGED, count));
   if (withdrawn.length > 0)
     sections.push(section('user', 'Withdrawn', `These no longer apply: ${withdrawn.join(', ')}.`, count));
