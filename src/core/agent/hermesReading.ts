@@ -1,4 +1,5 @@
 import { fingerprintOf } from '../context/document';
+import { withUserFiles } from '../context/selection';
 import { compareText } from '../text';
 import type { Gate } from '../workspace/gate';
 import { childOf, parentOf } from '../workspace/paths';
@@ -26,7 +27,7 @@ export async function readByHermes(gate: Gate, folder: string): Promise<OwnFile[
     async () => here('claude.md'),
     async () => [...here('.cursorrules'), ...(await cursorRules(gate, childOf(folder, '.cursor/rules')))],
   ];
-  const soul = await ownFiles(gate, [childOf(gate.workspace.hermesHome, 'SOUL.md')]);
+  const soul = await ownFiles(await withUserFiles(gate, {}), [childOf(gate.workspace.hermesHome, 'SOUL.md')]);
   for (const kind of kinds) {
     const files = await ownFiles(gate, await kind());
     if (files.length > 0) return [...soul, ...files];

@@ -106,6 +106,7 @@ describe('Hermes', () => {
   const nested = { '.hermes.md': 'MAIN\n@d/a.md\nEND', 'd/a.md': '@b.md\nAAA', 'd/b.md': 'BBB' };
   it.each([
     ['its own file, but its includes', FILES, 'OTHER INCLUDED WHY', ['.hermes.md']],
+    ['its own SOUL.md', { '~/.hermes/SOUL.md': 'KIND', 'SOUL.md': 'OURS' }, 'OURS', ['~/.hermes/SOUL.md']],
     ['its own file, but includes of includes', nested, 'BBB AAA', ['.hermes.md']],
     ['AGENTS.md, where there is no .hermes.md', { 'AGENTS.md': 'AAA', 'CLAUDE.md': 'CCC' }, 'CCC', ['AGENTS.md']],
     ['AGENTS.md, past an empty .hermes.md', { '.hermes.md': '\n', 'AGENTS.md': 'AAA' }, '', ['AGENTS.md']],
