@@ -42,8 +42,9 @@ async function send() {
 
 beforeEach(async () => {
   await editor.reset();
-  await configure({});
+  // In this order: the editor may not announce that models are gone, and a change of settings lists them at once.
   await offer();
+  await configure({});
   server.reset();
   other.reset();
 });
@@ -51,7 +52,7 @@ beforeEach(async () => {
 describe('Choose Model', () => {
   it('refuses a bad address, and saves nothing when abandoned', async () => {
     await editor.command('Hermes: Choose Model');
-    await expect.poll(() => editor.picks()).toEqual(expect.arrayContaining(['Ollama', 'Hermes API server']));
+    await expect.poll(() => editor.picks()).toEqual(expect.arrayContaining(['Hermes Agent', 'Ollama', 'Anthropic']));
     await editor.screenshot('choose-model');
     await editor.pick('Another server');
     await editor.answer('example.test', "server's address");
@@ -89,6 +90,17 @@ describe('Choose Model', () => {
     await editor.configure({ 'hermesContext.baseUrl': other.baseUrl });
     await send();
     expect(other.requests.map(({ headers }) => headers.authorization)).toEqual([undefined]);
+  });
+
+  it('sets up a server of the Messages API', async () => {
+    await editor.command('Hermes: Choose Model');
+    await editor.pick('A Messages API server');
+    await editor.answer(other.baseUrl.replace('/v1', ''), "server's address");
+    await editor.answer('', 'The key for');
+    await editor.pick('small');
+    await expect.poll(saved).toEqual(['anthropic', other.baseUrl, 'small', 0]);
+    expect(await send()).toContain('OK');
+    expect(other.requests).toMatchObject([{ path: '/v1/messages' }]);
   });
 
   it("sets up one of the editor's models", async () => {

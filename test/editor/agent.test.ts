@@ -1,0 +1,86 @@
+import fs from 'node:fs';
+import os from 'node:os';
+import path from 'node:path';
+import { afterAll, beforeAll, beforeEach, describe, expect, it } from 'vitest';
+import { agentDoes, isAlive, startScriptedAgent } from '../support/agents';
+import { hold } from '../support/modelServer';
+import { useEditor } from './support/editor';
+
+let peer: Awaited<ReturnType<typeof startScriptedAgent>>;
+const bin = fs.mkdtempSync(path.join(os.tmpdir(), 'hermes-bin-'));
+const env = { PATH: `${bin}${path.delimiter}${process.env.PATH}` };
+
+beforeAll(async () => {
+  peer = await startScriptedAgent({ name: 'hermes-agent' });
+  fs.writeFileSync(path.join(bin, 'hermes'), `#!/bin/sh\nexec ${peer.command}\n`, { mode: 0o755 });
+  fs.writeFileSync(path.join(bin, 'hermes.cmd'), `@${peer.command}\r\n`);
+});
+beforeEach(() => peer.reset());
+afterAll(async () => {
+  await peer.close();
+  fs.rmSync(bin, { recursive: true });
+});
+
+async function send(editor) {
+  await editor.openChat();
+  await editor.execute('hermesContext.newChat');
+  await editor.chat.getByRole('article').waitFor({ state: 'detached' });
+  await editor.composer.fill('Hello');
+  await editor.composer.press('Enter');
+}
+const finished = (editor) => editor.chat.locator('article:not([data-status=running])').innerText();
+
+describe('in a trusted workspace', () => {
+  const editor = useEditor({ env, files: { 'a.txt': '' } });
+  const setting = (name) =>
+    editor.evaluate((vscode, name) => vscode.workspace.getConfiguration('hermesContext').get(name), name);
+
+  it('Hermes answers by default, from the workspace folder', async () => {
+    await send(editor);
+    expect(await finished(editor)).toContain('OK');
+    expect(await editor.chat.getByRole('button', { name: /^Model: / }).innerText()).toContain('hermes-agent');
+    expect(peer.reports('cwd')).toMatchObject([{ cwd: fs.realpathSync(editor.root) }]);
+  });
+
+  it('Choose Model explains a missing command, and saves one that answers', async () => {
+    await editor.command('Hermes: Choose Model');
+    await editor.pick('Another agent');
+    await editor.answer('no-such-agent', 'starts the agent');
+    await editor.quickInput.getByPlaceholder(/"no-such-agent" was not found/).waitFor();
+    await editor.pick(/Change the command/);
+    await editor.answer(peer.command, 'starts the agent');
+    await expect.poll(() => setting('provider')).toBe('agent');
+    expect(await setting('agentCommand')).toBe(peer.command);
+  });
+
+  const killHost = async () => process.kill(await editor.evaluate(() => process.pid), 'SIGKILL');
+  it.each([
+    ['the window', () => editor.reload()],
+    ['an extension host that is killed', killHost],
+  ])('no process outlives %s', async (_, end) => {
+    await editor.configure({ 'hermesContext.provider': 'agent', 'hermesContext.agentCommand': peer.command });
+    peer.reply([agentDoes.startChild({ detached: true }), hold()]);
+    await send(editor);
+    await expect.poll(() => peer.reports('child')).toHaveLength(1);
+    const [{ pid, child }] = peer.reports('child');
+    expect([pid, child].map(isAlive)).toEqual([true, true]);
+    await end();
+    await expect.poll(() => [pid, child].map(isAlive)).toEqual([false, false]);
+  });
+});
+
+describe('in Restricted Mode', () => {
+  const editor = useEditor({ env, files: { 'a.txt': '' }, restricted: true });
+
+  it('no agent is started, by default, by the settings or by Choose Model', async () => {
+    await editor.openChat();
+    await expect.poll(() => editor.chat.getByRole('button', { name: /^Model: / }).innerText()).toContain('No model');
+    await editor.configure({ 'hermesContext.provider': 'agent' });
+    await send(editor);
+    expect(await finished(editor)).toMatch(/Restricted Mode. Trust the workspace/);
+    await editor.command('Hermes: Choose Model');
+    await editor.pick('hermes acp');
+    await editor.notification('Restricted Mode');
+    expect(peer.lookups).toEqual([]);
+  });
+});
