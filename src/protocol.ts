@@ -61,9 +61,64 @@ export interface ModelLabel {
   model: string;
 }
 
-export interface ReplyBlock {
+export interface TextBlock {
   type: 'text' | 'reasoning';
   text: string;
+}
+
+export interface DiffView {
+  path: string;
+  /** Each starts with `+`, `-`, a space, or `@` for a remark such as the line number. */
+  lines: string[];
+  added: number;
+  removed: number;
+}
+
+/** A call of one of our tools, or of an agent's. */
+export interface CallBlock {
+  type: 'call';
+  id: string;
+  title: string;
+  /** As in the Agent Client Protocol: `read`, `edit`, `search`, `execute` and so on. */
+  kind: string;
+  /** `ended`: the turn is over, and how the call went is not known. */
+  status: 'pending' | 'running' | 'done' | 'failed' | 'ended';
+  input?: string;
+  output: string;
+  diffs: DiffView[];
+  locations: FileResult[];
+}
+
+export interface PlanBlock {
+  type: 'plan';
+  id: string;
+  entries: { text: string; status: 'pending' | 'running' | 'done' }[];
+}
+
+/** A question for the user: an edit or a theory to accept, or an agent's request for permission. */
+export interface PromptBlock {
+  type: 'prompt';
+  id: string;
+  title: string;
+  detail?: string;
+  diffs: DiffView[];
+  options: { id: string; name: string; isPrimary?: boolean }[];
+  /** `showDiff` opens it in the editor. */
+  opensDiff?: boolean;
+  /** In words. Absent while it waits. */
+  outcome?: string;
+}
+
+export type Activity = CallBlock | PlanBlock | PromptBlock;
+
+export type ReplyBlock = TextBlock | Activity;
+
+export interface AgentView {
+  caveat: string;
+  /** The rule files that it is expected to read by itself. */
+  expected: string[];
+  modes: { id: string; name: string; description?: string }[];
+  mode?: string;
 }
 
 export interface TurnView {
@@ -79,6 +134,8 @@ export interface TurnView {
   usage?: { inputTokens?: number; outputTokens?: number };
   /** Set on a `/compact` turn, whose reply is the summary: how many earlier turns it stands for. */
   summarizes?: number;
+  /** Set on a rewrite of THEORY.MD. Its `text` is empty when the user did not ask for it. */
+  theory?: { occasion: string; isByAgent: boolean };
   /** Set once it was retried or edited. Each version keeps the turns that followed it. `current` is 1-based. */
   versions?: { current: number; count: number };
 }
@@ -118,10 +175,11 @@ export interface DraftView {
   notices: Notice[];
   budget: Budget;
   rules: { files: number; tokens: number; notices: Notice[] };
+  agent?: AgentView;
 }
 
 export interface RequestPart {
-  role: 'system' | 'user' | 'assistant';
+  role: 'tools' | 'system' | 'user' | 'assistant';
   label: string;
   text: string;
   tokens: number;
@@ -168,7 +226,7 @@ export type Update =
   /** Replaces every turn: on opening a conversation, and after a retry, an edit or a change of version. */
   | { type: 'conversation'; id: string; title: string; turns: TurnView[] }
   | { type: 'turn'; turn: TurnView }
-  | { type: 'delta'; turnId: string; block: ReplyBlock }
+  | { type: 'delta'; turnId: string; block: TextBlock }
   | { type: 'model'; model?: ModelLabel }
   | { type: 'draft'; draft: DraftView }
   | { type: 'accepted'; text: string }
@@ -201,6 +259,9 @@ export type Intent =
   | { type: 'edit'; turnId: string; text: string }
   | { type: 'showVersion'; turnId: string; version: number }
   | { type: 'compact' }
+  | { type: 'answer'; turnId: string; promptId: string; optionId: string }
+  | { type: 'showDiff'; turnId: string; promptId: string }
+  | { type: 'setMode'; modeId: string }
   | { type: 'showHistory' }
   | { type: 'openConversation'; conversationId: string }
   | { type: 'renameConversation'; conversationId: string; title: string }

@@ -1,5 +1,6 @@
 import '@vscode/codicons/dist/codicon.css';
 import './styles/base.css';
+import './styles/activity.css';
 import './styles/welcome.css';
 import './styles/transcript.css';
 import './styles/markdown.css';

@@ -7,6 +7,7 @@ import type {
   ReplyBlock,
   RequestView,
   Starter,
+  TextBlock,
   TurnView,
   Update,
 } from '../src/protocol';
@@ -84,7 +85,7 @@ function kept(old: TurnView | undefined, turn: TurnView): TurnView {
   return old?.id === turn.id && JSON.stringify(old) === JSON.stringify(turn) ? old : turn;
 }
 
-function appended(reply: ReplyBlock[], block: ReplyBlock): ReplyBlock[] {
+function appended(reply: ReplyBlock[], block: TextBlock): ReplyBlock[] {
   const last = reply.at(-1);
   return last?.type === block.type ? reply.with(-1, { ...last, text: last.text + block.text }) : [...reply, block];
 }

@@ -7,7 +7,7 @@ const SHARES = [
   { key: 'rules', name: 'Rules' },
   { key: 'attachments', name: 'Attachments' },
   { key: 'history', name: 'Messages' },
-  { key: 'reserved', name: 'Kept for the reply' },
+  { key: 'reserved', name: 'Kept for the reply and tools' },
 ] as const;
 
 export function BudgetBar({ draft: { budget, rules } }: { draft: DraftView }) {

@@ -5,6 +5,7 @@ import { Chips } from '../controls/Chips';
 import { memo } from '../controls/memo';
 import { Notices } from '../controls/Notices';
 import { post } from '../host';
+import { AgentBar } from './AgentBar';
 import { BudgetBar } from './BudgetBar';
 import { MessageField } from './MessageField';
 import { Pins } from './Pins';
@@ -44,6 +45,7 @@ export const Composer = memo(({ handle, model, draft, running }: ComposerProps) 
     <section class="composer" aria-label="Composer">
       <div aria-live="polite">{draft && <Notices notices={draft.notices} />}</div>
       {draft && <RuleNotices notices={draft.rules.notices} />}
+      {draft?.agent && <AgentBar agent={draft.agent} />}
       <div class="box">
         {draft && <Pins pins={draft.chips.filter(({ pin }) => pin)} onUnpin={focus} />}
         {draft && <Chips label="Attachments to send" chips={draft.chips.filter(({ pin }) => !pin)} />}

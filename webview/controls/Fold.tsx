@@ -3,7 +3,7 @@ import { useState } from 'preact/hooks';
 import { Icon } from './Icon';
 
 interface FoldProps {
-  title: string;
+  title: ComponentChildren;
   busy?: boolean;
   startsOpen?: boolean;
   children: ComponentChildren;

@@ -9,9 +9,11 @@ export function Announcer({ turn }: { turn?: TurnView }) {
   const words = { running: 'Waiting for the reply.', stopped: 'Stopped.', failed: '', done: 'Reply finished.' };
   const isNews = turn?.id === watched.current;
   const readsAloud = isNews && turn.status === 'done' && document.body.classList.contains('vscode-using-screen-reader');
+  const prompt = turn?.reply.filter((block) => block.type === 'prompt').find(({ outcome }) => !outcome);
+  const news = readsAloud ? replyText(turn) : isNews && words[turn.status];
   return (
     <div class="unseen" role="status">
-      {readsAloud ? replyText(turn) : isNews && words[turn.status]}
+      {isNews && prompt ? `Your answer is needed: ${prompt.title}` : news}
     </div>
   );
 }

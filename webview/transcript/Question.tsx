@@ -2,6 +2,7 @@ import { useLayoutEffect, useRef, useState } from 'preact/hooks';
 import type { TurnView } from '../../src/protocol';
 import { MessageField } from '../composer/MessageField';
 import { usePicker } from '../composer/usePicker';
+import { Icon } from '../controls/Icon';
 import { IconButton } from '../controls/IconButton';
 import { Button } from '../controls/toolkit';
 import { post } from '../host';
@@ -17,10 +18,16 @@ export function Question({ turn }: { turn: TurnView }) {
     wasEditing.current = editing;
   }, [editing]);
 
+  if (turn.theory && !turn.text)
+    return (
+      <p class="progress muted">
+        <Icon name="lightbulb" /> {turn.theory.occasion}
+      </p>
+    );
   if (editing) return <QuestionEditor turn={turn} onCancel={() => setEditing(false)} />;
   return (
     <div class="asked" ref={row}>
-      {turn.summarizes === undefined && (
+      {turn.summarizes === undefined && !turn.theory && (
         <IconButton icon="edit" label="Edit message" onClick={() => setEditing(true)} />
       )}
       <p class="question" dir="auto">

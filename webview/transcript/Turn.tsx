@@ -1,14 +1,13 @@
 import type { TurnView } from '../../src/protocol';
 import { Chips } from '../controls/Chips';
-import { Fold } from '../controls/Fold';
 import { Icon } from '../controls/Icon';
 import { memo } from '../controls/memo';
 import { Notices } from '../controls/Notices';
 import { Results } from '../controls/Results';
 import { Button } from '../controls/toolkit';
 import { post } from '../host';
-import { Markdown } from '../markdown/Markdown';
 import { Question } from './Question';
+import { Reply } from './Reply';
 import { TurnFooter } from './TurnFooter';
 
 interface TurnProps {
@@ -21,10 +20,18 @@ function progressOf({ reply, sent }: TurnView): string {
   return sent ? `Waiting for ${sent.model.model}…` : 'Gathering context…';
 }
 
+/** Nothing else on show says that the turn goes on. */
+function isSilent({ reply }: TurnView): boolean {
+  const isBusy = reply.some((block) =>
+    block.type === 'prompt' ? !block.outcome : block.type === 'call' && block.status === 'running',
+  );
+  const last = reply.at(-1)?.type;
+  return !isBusy && last !== 'text' && last !== 'reasoning';
+}
+
 export const Turn = memo(({ turn, isLast }: TurnProps) => {
-  const { reply, status, failure } = turn;
+  const { status, failure } = turn;
   const running = status === 'running';
-  const summaryTitle = turn.summarizes !== undefined && 'Summary of earlier turns';
   return (
     <article class="turn" aria-busy={running} data-status={status}>
       <h2 class="unseen">You</h2>
@@ -33,23 +40,10 @@ export const Turn = memo(({ turn, isLast }: TurnProps) => {
       <Notices notices={turn.notices} />
       <h2 class="unseen">Reply</h2>
       <Results results={turn.chips.flatMap(({ results }) => results ?? [])} />
-      <div class="reply">
-        {reply.map(({ type, text }, index) => {
-          const growing = running && index === reply.length - 1;
-          const markdown = <Markdown key={index} text={text} growing={growing} />;
-          const title = type === 'reasoning' ? (growing ? 'Thinking…' : 'Reasoning') : summaryTitle;
-          return title ? (
-            <Fold key={index} title={title} busy={growing}>
-              {markdown}
-            </Fold>
-          ) : (
-            markdown
-          );
-        })}
-      </div>
-      {running && reply.at(-1)?.type !== 'reasoning' && (
+      <Reply turn={turn} />
+      {running && isSilent(turn) && (
         <p class="progress muted">
-          <Icon name="loading" spins /> {progressOf(turn)}
+          <Icon name="loading" spins /> {turn.sent ? `Waiting for ${turn.sent.model.model}…` : 'Gathering context…'}
         </p>
       )}
       {failure && (

@@ -5,7 +5,7 @@ import { post } from '../host';
 import { Versions } from './Versions';
 
 export const replyText = ({ reply }: TurnView): string =>
-  reply.flatMap(({ type, text }) => (type === 'text' ? [text] : [])).join('\n\n');
+  reply.flatMap((block) => (block.type === 'text' ? [block.text] : [])).join('\n\n');
 
 function tokensUsed({ sent, usage }: TurnView): string | undefined {
   if (usage?.inputTokens === undefined) return sent && estimate(sent.tokens);

@@ -1,11 +1,12 @@
 import { DEFAULT_WINDOW, loadTokenCounter, type CountTokens } from '../tokens';
 import { BackendError, type ModelInfo } from './backend';
-import { keepSections, type Turn } from './conversation';
+import type { Turn } from './conversation';
+import { headOf } from './headOf';
 import { isAnswered, latestSummary } from './history';
 import { replyTokensFor } from './prepare';
-import { settle, streamReply, unlessStopped, type ChosenModel, type TurnJob } from './runTurn';
 import { section, tokensOf } from './sections';
 import { replyTextOf, transcriptOf } from './transcript';
+import { noteRequest, settle, streamReply, unlessStopped, type ChosenModel, type TurnJob } from './turnJob';
 
 const MOST_KEPT_TURNS = 2;
 const MOST_SUMMARY_WORDS = 800;
@@ -49,15 +50,7 @@ export function runCompaction(job: TurnJob, choose: () => Promise<ChosenModel>):
       rest = rest.slice(piece.length);
 
       const sections = [...opening, pieceOf(piece)];
-      turn.sent = {
-        model: { provider: model.provider, model: model.model },
-        sections: keepSections(conversation, sections),
-        earlier: turn.sent && [...(turn.sent.earlier ?? []), turn.sent.sections],
-        message: [],
-        ruleNotices: [],
-        replyTokens,
-        tokens: tokensOf(sections),
-      };
+      noteRequest(job, model, sections, replyTokens);
       turn.reply = [];
       await streamReply(job, { backend, model }, sections, replyTokens);
       summary = replyTextOf(turn);
@@ -82,21 +75,4 @@ function endOfSummarized(turns: Turn[], start: number, room: number, count: Coun
   for (let end = Math.max(start, turns.length - MOST_KEPT_TURNS); end < turns.length; end++)
     if (turns.slice(start, end).some(isAnswered) && count(transcriptOf(turns.slice(end))) <= room) return end;
   return turns.length;
-}
-
-// Few tokens are longer, and a piece that comes out short is only a little wasteful.
-const MOST_CHARACTERS_A_TOKEN = 8;
-
-/** A start of `text` that fits `room`. It ends at a line end unless that would waste much. */
-function headOf(text: string, room: number, count: CountTokens): string {
-  let head = text.slice(0, Math.floor(room * MOST_CHARACTERS_A_TOKEN));
-  for (;;) {
-    if (head.length < text.length) {
-      const lineEnd = head.lastIndexOf('\n') + 1;
-      head = lineEnd > head.length * 0.8 ? head.slice(0, lineEnd) : head.replace(/[\ud800-\udbff]$/, '');
-    }
-    const tokens = count(head);
-    if (tokens <= room) return head;
-    head = head.slice(0, Math.floor((head.length * room) / tokens));
-  }
 }

@@ -1,4 +1,6 @@
-import type { Chip, ModelLabel, Notice, TurnView } from '../../protocol';
+import type { Activity, Chip, ModelLabel, Notice, TurnView } from '../../protocol';
+import type { AgentMemory } from '../agent/memory';
+import type { ProposedEdit } from '../tools/tool';
 import type { FailureKind, Part } from './backend';
 import type { Section } from './sections';
 
@@ -19,7 +21,10 @@ export interface Conversation {
   shelved: Turn[][];
   /** Each distinct section that was sent. Requests repeat one another, so turns hold indexes into this. */
   sections: Section[];
+  agent?: AgentMemory;
 }
+
+export type ReplyPart = Part | Activity;
 
 export interface Turn {
   /** The same for all its versions. */
@@ -31,9 +36,17 @@ export interface Turn {
   attachments: Chip[];
   notices: Notice[];
   /** In the order they came, with tool calls, their results and a provider's opaque blocks. */
-  reply: Part[];
+  reply: ReplyPart[];
   /** Set where the reply is a summary: how many turns, from the first, it stands for. */
   summarizes?: number;
+  /** Set on a rewrite of THEORY.MD, which is no part of the history. A proposal is here until it is answered. */
+  theory?: { occasion: string; proposal?: ProposedEdit };
+  /** Why the model asked for a rewrite. */
+  theoryReason?: string;
+  /** THEORY.MD changed while an agent had this turn. */
+  wroteTheory?: boolean;
+  /** In milliseconds since 1970. */
+  time?: { startedAt: number; endedAt: number };
   sent?: Sent;
   usage?: { inputTokens?: number; outputTokens?: number };
   failure?: Failure;
@@ -82,7 +95,13 @@ const MAX_TITLE = 60;
 
 export function titleOf({ title, turns }: Conversation): string {
   if (title) return title;
-  const letters = [...(turns[0]?.text.trim().slice(0, 1000).replace(/\s+/g, ' ') ?? 'New chat')];
+  const letters = [
+    ...(turns
+      .find(({ text }) => text)
+      ?.text.trim()
+      .slice(0, 1000)
+      .replace(/\s+/g, ' ') ?? 'New chat'),
+  ];
   return letters.length > MAX_TITLE
     ? `${letters
         .slice(0, MAX_TITLE - 1)

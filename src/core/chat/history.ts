@@ -2,11 +2,14 @@ import type { Notice } from '../../protocol';
 import { plural } from '../text';
 import type { CountTokens } from '../tokens';
 import { sectionsAt, type Conversation, type Turn } from './conversation';
+import { blocksOf, isPart } from './reply';
 import { section, tokensOf, type Section } from './sections';
 import { replyTextOf } from './transcript';
 
 /** An earlier turn, ready to be sent again. */
 export interface Exchange {
+  /** Its turn's place in the conversation. */
+  index: number;
   message: Section;
   attachments: Section[];
   reply: Section[];
@@ -18,32 +21,72 @@ export interface History {
   sections: Section[];
   /** What was left out. */
   notices: Notice[];
+  /** How many turns, from the first, are no longer there. */
+  turnsLeftOut: number;
 }
 
 const ATTACHMENTS_GONE = '[The attachments of this message were left out to fit the context window.]';
+const RESULT_GONE = '[This result was left out to fit the context window. Call again if you need it.]';
 const TURNS_GONE = '[Some of the conversation was left out here to fit the context window.]';
 
 /** A turn that got no reply is not history: the user sends it again or words it anew, and it would arrive twice. */
-export const isAnswered = (turn: Turn): boolean => turn.summarizes === undefined && replyTextOf(turn).trim() !== '';
+export const isAnswered = (turn: Turn): boolean =>
+  turn.summarizes === undefined &&
+  !turn.theory &&
+  (replyTextOf(turn).trim() !== '' || turn.reply.some(({ type }) => type === 'toolCall' || type === 'call'));
 
 /** An unfinished summary stands for nothing. */
 export const latestSummary = (turns: Turn[]): Turn | undefined =>
   turns.findLast(({ summarizes, status }) => summarizes !== undefined && status === 'done');
 
-export function exchangesOf(conversation: Conversation, turns: Turn[], count: CountTokens): Exchange[] {
+/** Tool calls go back as such only in a request that offers tools: some providers refuse them otherwise. */
+function replySections(turn: Turn, label: string, hasTools: boolean, count: CountTokens): Section[] {
+  if (hasTools && turn.reply.some(({ type }) => type === 'toolCall'))
+    return turn.reply
+      .filter(isPart)
+      .filter((part) => (part.type === 'text' ? part.text.trim() : part.type !== 'reasoning'))
+      .map((part) => section(part.type === 'toolResult' ? 'user' : 'assistant', label, part, count));
+  return blocksOf(turn).flatMap((block) => {
+    if (block.type === 'call')
+      return section('assistant', label, `[Tool call, ${block.status}: ${block.title}]`, count);
+    return block.type === 'text' ? section('assistant', label, block.text, count) : [];
+  });
+}
+
+/** A tool's result gives way to a marker. Any other section stays. */
+export function withoutResult(whole: Section, count: CountTokens): Section {
+  const { role, label, part } = whole;
+  const marker = part.type === 'toolResult' ? section(role, label, { ...part, text: RESULT_GONE }, count) : whole;
+  return marker.tokens < whole.tokens ? marker : whole;
+}
+
+export function exchangesOf(
+  conversation: Conversation,
+  turns: Turn[],
+  hasTools: boolean,
+  count: CountTokens,
+): Exchange[] {
   const summary = latestSummary(turns);
   const exchanges: Exchange[] = [];
   for (const [index, turn] of turns.entries()) {
     const [message, ...attachments] = sectionsAt(conversation, turn.sent?.message ?? []);
     if (!message || !isAnswered(turn)) continue;
     if (!summary || index >= (summary.summarizes ?? 0)) {
-      const reply = turn.reply
-        .filter((part) => part.type !== 'reasoning')
-        .map((part) => section(part.type === 'toolResult' ? 'user' : 'assistant', `Reply ${index + 1}`, part, count));
-      exchanges.push({ message, attachments, reply });
+      exchanges.push({
+        index,
+        message,
+        attachments,
+        reply: replySections(turn, `Reply ${index + 1}`, hasTools, count),
+      });
     } else if (exchanges.length === 0) {
       const text = `[A summary of the conversation from that message on]\n${replyTextOf(summary)}\n[End of the summary]`;
-      exchanges.push({ message, attachments: [], reply: [section('user', 'Summary', text, count)], isSummary: true });
+      exchanges.push({
+        index,
+        message,
+        attachments: [],
+        reply: [section('user', 'Summary', text, count)],
+        isSummary: true,
+      });
     }
   }
   return exchanges;
@@ -65,7 +108,7 @@ export function refreshed(exchanges: Exchange[], pinnedKeys: Set<string>, takesI
 }
 
 /**
- * Drops old attachments, then old turns, and last the summary, until the rest fits `room`. The first message stays
+ * Drops old tool results, then old attachments, then old turns, and last the summary, until the rest fits `room`. The first message stays
  * even if it does not.
  */
 export function fitHistory(exchanges: Exchange[], room: number, count: CountTokens): History {
@@ -75,6 +118,15 @@ export function fitHistory(exchanges: Exchange[], room: number, count: CountToke
   const sectionsOf = ({ message, attachments, reply }: Exchange) => [message, ...attachments, ...reply];
   let excess = tokensOf(kept.flatMap(sectionsOf)) - room;
   const gone: string[] = [];
+
+  const before = excess;
+  for (const exchange of kept) {
+    if (excess <= 0) break;
+    const reply = exchange.reply.map((each) => withoutResult(each, count));
+    excess -= tokensOf(exchange.reply) - tokensOf(reply);
+    exchange.reply = reply;
+  }
+  if (excess < before) gone.push('the results of earlier tool calls');
 
   let stripped = 0;
   for (const exchange of kept) {
@@ -87,10 +139,12 @@ export function fitHistory(exchanges: Exchange[], room: number, count: CountToke
   if (stripped > 0) gone.push(`the attachments of ${plural(stripped, 'earlier message')}`);
 
   const [first, ...later] = kept;
+  let turnsLeftOut = 0;
   if (first && excess > 0 && tokensOf([...first.reply, ...later.flatMap(sectionsOf)]) > turnsGone.tokens) {
     excess += turnsGone.tokens - (first.isSummary ? 0 : tokensOf(first.reply));
     let dropped = 0;
     for (; excess > 0 && kept.length > 1; dropped++) excess -= tokensOf(kept.splice(1, 1).flatMap(sectionsOf));
+    turnsLeftOut = (exchanges[dropped]?.index ?? 0) + 1;
     const keepsSummary = first.isSummary && excess <= 0;
     first.reply = keepsSummary ? [...first.reply, turnsGone] : [turnsGone];
     const after = dropped > 0 ? ` with the ${plural(dropped, 'turn')} after it` : '';
@@ -101,5 +155,5 @@ export function fitHistory(exchanges: Exchange[], room: number, count: CountToke
   const remedy = stripped > 0 ? 'Mention a file again to bring it back.' : 'A summary would keep the gist.';
   const text = `Left out to fit the model's window: ${gone.join(', and ')}. ${remedy}`;
   const notices: Notice[] = gone.length > 0 ? [{ severity: 'warning', text, offersCompact: true }] : [];
-  return { sections: kept.flatMap(sectionsOf), notices };
+  return { sections: kept.flatMap(sectionsOf), notices, turnsLeftOut };
 }

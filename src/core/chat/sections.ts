@@ -1,10 +1,11 @@
 import type { AttachedImage } from '../references/reference';
 import type { CountTokens } from '../tokens';
-import type { ModelMessage, ModelRequest, Part } from './backend';
+import type { ModelMessage, ModelRequest, Part, ToolSchema } from './backend';
 
 /** A named piece of a request. The request is nothing but its sections joined, so Preview cannot differ from it. */
 export interface Section {
-  role: 'system' | 'user' | 'assistant';
+  /** The text of a `tools` section is their schemas, as JSON. */
+  role: 'tools' | 'system' | 'user' | 'assistant';
   label: string;
   part: Part;
   tokens: number;
@@ -61,13 +62,15 @@ export function cutIntoSections(role: Section['role'], label: string, text: stri
 export function joinSections(sections: Section[], replyTokens: number): ModelRequest {
   const system: string[] = [];
   const messages: ModelMessage[] = [];
+  const tools: ToolSchema[] = [];
   for (const { role, part } of sections) {
     const message = messages.at(-1);
     const last = message?.parts.at(-1);
-    if (role === 'system') system.push(textOf(part));
+    if (role === 'tools') tools.push(...(JSON.parse(textOf(part)) as ToolSchema[]));
+    else if (role === 'system') system.push(textOf(part));
     else if (message?.role !== role) messages.push({ role, parts: [{ ...part }] });
     else if (last?.type === 'text' && part.type === 'text') last.text += SEPARATOR + part.text;
     else message.parts.push({ ...part });
   }
-  return { system: system.join(SEPARATOR), messages, tools: [], replyTokens };
+  return { system: system.join(SEPARATOR), messages, tools, replyTokens };
 }

@@ -1,5 +1,6 @@
 import type { ZodType } from 'zod';
 import type { Conversation } from './conversation';
+import { closeReply } from './reply';
 
 /** `newer` was written by a later version of the extension. */
 export type Parsed<T> = { state: 'read'; value: T } | { state: 'newer' | 'damaged' };
@@ -28,6 +29,7 @@ export async function parseConversation(text: string): Promise<Parsed<Conversati
   for (const turn of parsed.state === 'read' ? parsed.value.turns : []) {
     if (turn.status !== 'running') continue;
     turn.status = 'stopped';
+    closeReply(turn);
     turn.notices.push({ severity: 'warning', text: INTERRUPTED });
   }
   return parsed;
@@ -47,6 +49,37 @@ async function createSchema(): Promise<ZodType<Conversation>> {
     z.object({ type: z.literal('toolCall'), id: text, name: text, input: text }),
     z.object({ type: z.literal('toolResult'), id: text, text }),
   ]);
+  const diffs = z.array(z.object({ path: text, lines: z.array(text), added: number, removed: number }));
+  const activity = z.discriminatedUnion('type', [
+    z.object({
+      type: z.literal('call'),
+      id: text,
+      title: text,
+      kind: text,
+      status: word<never>(),
+      output: text,
+      diffs,
+      locations: z.array(z.object({ path: text })),
+    }),
+    z.object({ type: z.literal('plan'), id: text, entries: z.array(z.object({ text, status: word<never>() })) }),
+    z.object({
+      type: z.literal('prompt'),
+      id: text,
+      title: text,
+      diffs,
+      options: z.array(z.object({ id: text, name: text })),
+    }),
+  ]);
+  const proposal = z.object({ file: text, before: text.optional(), after: text });
+  const agent = z.object({
+    session: text,
+    epoch: text,
+    turns: z.array(text),
+    isBriefed: z.boolean(),
+    standing: z.record(text, text),
+    attached: z.array(z.tuple([text, text])),
+    ownReading: z.record(text, text),
+  });
   const chip = z.object({
     label: text,
     kind: text,
@@ -71,7 +104,10 @@ async function createSchema(): Promise<ZodType<Conversation>> {
     status: z.enum(['running', 'done', 'stopped', 'failed']),
     attachments: z.array(chip),
     notices,
-    reply: z.array(part),
+    reply: z.array(z.union([part, activity])),
+    theory: z.object({ occasion: text, proposal: proposal.optional() }).optional(),
+    theoryReason: text.optional(),
+    time: z.object({ startedAt: number, endedAt: number }).optional(),
     summarizes: z.int().nonnegative().optional(),
     sent: sent.optional(),
     usage: z.object({ inputTokens: number.optional(), outputTokens: number.optional() }).optional(),
@@ -85,9 +121,12 @@ async function createSchema(): Promise<ZodType<Conversation>> {
       updatedAt: number,
       folder: text.optional(),
       filesInPlay: z.array(text),
+      agent: agent.optional(),
       turns: z.array(turn),
       shelved: z.array(z.array(turn)),
-      sections: z.array(z.object({ role: z.enum(['system', 'user', 'assistant']), label: text, part, tokens: number })),
+      sections: z.array(
+        z.object({ role: z.enum(['tools', 'system', 'user', 'assistant']), label: text, part, tokens: number }),
+      ),
     })
     .refine(({ turns, shelved, sections }) =>
       [...turns, ...shelved.flat()]

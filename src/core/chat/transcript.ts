@@ -1,6 +1,6 @@
+import type { DiffView } from '../../protocol';
 import { fenced } from '../text';
-import type { Part } from './backend';
-import { titleOf, type Conversation, type Turn } from './conversation';
+import { titleOf, type Conversation, type ReplyPart, type Turn } from './conversation';
 
 export const replyTextOf = ({ reply }: Turn): string =>
   reply.flatMap((part) => (part.type === 'text' ? part.text : [])).join('\n\n');
@@ -8,7 +8,7 @@ export const replyTextOf = ({ reply }: Turn): string =>
 /** What was said, for a model to read: no reasoning, and attachments only as they were mentioned. */
 export function transcriptOf(turns: Turn[]): string {
   return turns
-    .filter((turn) => turn.summarizes === undefined && replyTextOf(turn).trim())
+    .filter((turn) => turn.summarizes === undefined && !turn.theory && replyTextOf(turn).trim())
     .map((turn) => `## User\n\n${turn.text}\n\n## Assistant\n\n${replyTextOf(turn)}\n`)
     .join('\n');
 }
@@ -22,11 +22,11 @@ export function exportAsMarkdown(conversation: Conversation): string {
   return `${[`# ${titleOf(conversation)}`, ...conversation.turns.flatMap(blocksOf), ...others].join('\n\n')}\n`;
 }
 
-function blocksOf({ text, attachments, sent, reply, status, failure, summarizes }: Turn): string[] {
+function blocksOf({ text, attachments, sent, reply, status, failure, summarizes, theory }: Turn): string[] {
   const names = attachments.map(({ label, state }) => (state === 'loaded' ? label : `${label} (${state})`));
-  const speaker = summarizes === undefined ? 'Hermes' : 'Summary of earlier turns';
+  const speaker = theory ? 'THEORY.MD' : summarizes === undefined ? 'Hermes' : 'Summary of earlier turns';
   return [
-    ...(summarizes === undefined ? ['## You', closed(text)] : []),
+    ...(summarizes === undefined && text ? ['## You', closed(text)] : []),
     ...(names.length > 0 ? [`Attached: ${names.join(', ')}`] : []),
     `## ${speaker}${sent ? ` (${sent.model.model})` : ''}`,
     ...reply.flatMap(blockOf),
@@ -34,7 +34,10 @@ function blocksOf({ text, attachments, sent, reply, status, failure, summarizes 
   ];
 }
 
-function blockOf(part: Part): string | [] {
+const diffsOf = (diffs: DiffView[]) =>
+  diffs.map(({ path, lines }) => `${path}:\n\n${fenced(lines.join('\n'), 'diff')}`);
+
+function blockOf(part: ReplyPart): string | [] {
   switch (part.type) {
     case 'text':
       return closed(part.text);
@@ -44,6 +47,14 @@ function blockOf(part: Part): string | [] {
       return `Called ${part.name}:\n\n${fenced(part.input, 'json')}`;
     case 'toolResult':
       return `${part.isError ? 'Error' : 'Result'}:\n\n${fenced(part.text)}`;
+    case 'call':
+      return [`${part.title} (${part.status})`, ...diffsOf(part.diffs), part.output && fenced(part.output)]
+        .filter(Boolean)
+        .join('\n\n');
+    case 'prompt':
+      return [part.title, ...diffsOf(part.diffs), `> ${part.outcome ?? 'Not answered yet'}`].join('\n\n');
+    case 'plan':
+      return part.entries.map(({ text, status }) => `- [${status === 'done' ? 'x' : ' '}] ${text}`).join('\n');
     case 'image':
       return `[${part.mediaType}]`;
   }

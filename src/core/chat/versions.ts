@@ -11,6 +11,7 @@ export function rewind(conversation: Conversation, turnId: string, text?: string
   const tail = conversation.turns.splice(at);
   const turn = newTurn(old.id, text ?? old.text);
   if (turn.text === old.text && old.summarizes !== undefined) turn.summarizes = old.summarizes;
+  if (turn.text === old.text && old.theory) turn.theory = { occasion: old.theory.occasion };
   const losesNothing = tail.length === 1 && old.reply.length === 0 && turn.text === old.text;
   if (losesNothing) return { ...turn, version: old.version };
   conversation.shelved.push(tail);

@@ -1,20 +1,21 @@
 import type { DraftView, ModelLabel, RequestView, TurnView } from '../../protocol';
+import { AGENT_CAVEAT, type AgentSession } from '../agent/session';
+import { briefingNotices } from './agentTurn';
 import { sectionsAt, type Conversation, type Turn } from './conversation';
 import type { Prepared } from './prepare';
+import { blocksOf } from './reply';
 import { joinSections, SEPARATOR, textOf, tokensOf, type Section } from './sections';
 import { versionCount } from './versions';
 
 export function turnView(conversation: Conversation, turn: Turn): TurnView {
-  const { id, text, attachments, notices, reply, status, failure, sent, usage, summarizes } = turn;
+  const { id, text, attachments, notices, status, failure, sent, usage, summarizes, theory } = turn;
   const count = versionCount(conversation, id);
   return {
     id,
     text,
     chips: attachments,
     notices,
-    reply: reply.flatMap((part) =>
-      (part.type === 'text' || part.type === 'reasoning') && part.text ? [{ type: part.type, text: part.text }] : [],
-    ),
+    reply: blocksOf(turn),
     status,
     failure: failure && {
       message: failure.message,
@@ -23,6 +24,7 @@ export function turnView(conversation: Conversation, turn: Turn): TurnView {
     sent: sent && { model: sent.model, tokens: sent.tokens },
     usage,
     summarizes,
+    theory: theory && { occasion: theory.occasion, isByAgent: (sent?.message.length ?? 0) > 0 },
     versions: count > 1 ? { current: turn.version, count } : undefined,
   };
 }
@@ -30,13 +32,15 @@ export function turnView(conversation: Conversation, turn: Turn): TurnView {
 const allNotices = ({ notices, overflow }: Prepared) =>
   overflow ? [{ severity: 'error' as const, text: overflow }, ...notices] : notices;
 
-export function draftView(prepared: Prepared): DraftView {
+export function draftView(prepared: Prepared, session?: AgentSession): DraftView {
   const { chips, budget, rules, ruleNotices } = prepared;
-  return { chips, budget, rules: { ...rules, notices: ruleNotices }, notices: allNotices(prepared) };
+  const expected = prepared.briefing?.expected ?? [];
+  const agent = session && { caveat: AGENT_CAVEAT, expected, modes: session.modes, mode: session.mode };
+  return { chips, budget, rules: { ...rules, notices: ruleNotices }, notices: allNotices(prepared), agent };
 }
 
 export function previewView(prepared: Prepared, model?: ModelLabel): RequestView {
-  const notices = [...allNotices(prepared), ...prepared.ruleNotices];
+  const notices = [...allNotices(prepared), ...prepared.ruleNotices, ...briefingNotices(prepared.briefing)];
   const results = prepared.chips.findLast((chip) => chip.results)?.results;
   return { title: 'Preview', model, notices, results, ...shown(prepared.sections, prepared.replyTokens) };
 }

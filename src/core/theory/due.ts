@@ -38,6 +38,13 @@ export function whyDue(work: Work[]): string | undefined {
   return isSustained && activeTime(work) >= ACTIVE_MINUTES * MINUTE ? 'ten minutes of work' : undefined;
 }
 
+/** Whether it is more than a short exchange, and so worth considering before it is out of the model's view. */
+export function isSubstantial(work: Work[]): boolean {
+  const written = work.reduce((total, { replyLength }) => total + replyLength, 0);
+  const steps = work.flatMap((turn) => turn.steps).length;
+  return steps >= LEAST_STEPS || (work.length >= LEAST_TURNS && written >= LEAST_TURNS * SUBSTANTIAL_REPLY);
+}
+
 function activeTime(work: Work[]): number {
   return work.reduce((total, { startedAt, endedAt }, index) => {
     const pause = startedAt - (work[index - 1]?.endedAt ?? startedAt);

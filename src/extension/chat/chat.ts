@@ -37,6 +37,11 @@ export function registerChat(extension: vscode.ExtensionContext, services: Servi
       await restore();
       await library.showList();
     }),
+    command('updateTheory', async () => {
+      await panel.reveal();
+      await restore();
+      await parts.sender.updateTheory();
+    }),
     command('exportChat', () => restore().then(() => library.export())),
     command('addToChat', (...args: unknown[]) => addToChat(parts, args)),
     session.onDidChange(() => library.sync()),

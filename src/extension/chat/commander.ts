@@ -7,30 +7,33 @@ import type { RunnableCommand } from './slashCommands';
 /** Runs slash commands, and shows what they have to say. */
 export class Commander {
   constructor(
-    private readonly commands: () => RunnableCommand[],
+    private readonly commands: () => Promise<RunnableCommand[]>,
     private readonly post: (update: Update) => void,
   ) {}
 
-  complete(text: string, cursor: number): Promise<Suggestions | undefined> {
-    return completeSlash(this.commands(), text, cursor);
+  async complete(text: string, cursor: number): Promise<Suggestions | undefined> {
+    return text.startsWith('/') ? completeSlash(await this.commands(), text, cursor) : undefined;
   }
 
-  /** False when the text is a message. */
+  /** False when the text is a message, or one of the agent's commands. */
   async take(text: string): Promise<boolean> {
     const typed = parseSlash(text);
     if (!typed) return false;
     const { name, argument } = typed;
-    const command = commandNamed(this.commands(), name);
+    const commands = await this.commands();
+    const command = commandNamed(commands, name);
     if (!command) {
       // As in "/tmp is full".
       if (argument && fs.existsSync(`/${name}`)) return false;
-      const markdown = explainUnknown(this.commands(), name);
+      const markdown = explainUnknown(commands, name);
       this.post({ type: 'output', output: { command: `/${name}`, markdown, isError: true } });
       return true;
     }
+    const { run } = command;
+    if (!run) return false;
     const hasRun = await this.report(`/${command.name}`, () => {
       if (argument && !command.argument) throw new Error(`/${command.name} takes nothing after it. Send it alone.`);
-      return command.run(argument);
+      return run(argument);
     });
     if (hasRun) this.post({ type: 'accepted', text });
     return true;

@@ -15,6 +15,7 @@ export class Draft {
   private text = '';
   private kinds: string[] = [];
   private timer: NodeJS.Timeout | undefined;
+  private stopWatchingAgent: (() => void) | undefined;
   private reading: AbortController | undefined;
 
   constructor(
@@ -65,12 +66,13 @@ export class Draft {
 
   async preview(text: string): Promise<void> {
     const { conversation } = this.session;
-    const model = (await this.requests.modelFor(conversation))?.model;
-    const prepared = await this.requests.prepare({ conversation, earlier: conversation.turns, text, model });
+    const { model, session } = (await this.requests.modelFor(conversation)) ?? {};
+    const prepared = await this.requests.prepare({ conversation, earlier: conversation.turns, text, model, session });
     this.panel.post({ type: 'request', request: previewView(prepared, model) });
   }
 
   dispose(): void {
+    this.stopWatchingAgent?.();
     this.cancel();
   }
 
@@ -83,8 +85,10 @@ export class Draft {
 
   private async refresh(signal: AbortSignal): Promise<void> {
     const { conversation } = this.session;
-    const model = (await this.requests.modelFor(conversation))?.model;
+    const { model, session, failure } = (await this.requests.modelFor(conversation)) ?? {};
     if (signal.aborted) return;
+    this.stopWatchingAgent?.();
+    this.stopWatchingAgent = session?.onChange(() => this.refreshSoon(0));
     this.panel.post({ type: 'model', model });
     const earlier = conversation.turns;
     const prepared = await this.requests.prepare({
@@ -92,12 +96,14 @@ export class Draft {
       earlier,
       text: this.text,
       model,
+      session,
       signal,
       isDraft: true,
     });
     if (signal.aborted) return;
     this.kinds = prepared.chips.map(({ kind }) => kind);
-    this.panel.post({ type: 'draft', draft: draftView(prepared) });
+    if (failure) prepared.notices.push({ severity: 'error', text: failure.message });
+    this.panel.post({ type: 'draft', draft: draftView(prepared, session) });
     this.focus.set({
       project: conversation.folder === undefined ? undefined : this.requests.projectOf(conversation),
       filesInPlay: [...new Set([...conversation.filesInPlay, ...prepared.ownFiles])],

@@ -8,6 +8,7 @@ type Handlers = { [Type in Intent['type']]: (intent: Extract<Intent, { type: Typ
 /** What each of the panel's intents does. */
 export function handlersFor(parts: Parts): Handlers {
   const { projects, models, panel, requests, session, pinning, draft, library, commander, picker, project } = parts;
+  const { sender, prompts, rewrites, diffs } = parts;
   return {
     ready: ({ draft: text }) => {
       session.show();
@@ -26,14 +27,26 @@ export function handlersFor(parts: Parts): Handlers {
     },
     send: async ({ text }) => {
       if (await commander.take(text)) return;
-      await ((await models.backend()) ? session.send(text) : draft.preview(text));
+      await ((await models.backend()) ? sender.send(text) : draft.preview(text));
     },
     preview: ({ text }) => draft.preview(text),
     stop: () => session.stop(),
-    retry: ({ turnId }) => session.resend(turnId),
-    edit: ({ turnId, text }) => session.resend(turnId, text),
+    retry: ({ turnId }) => sender.resend(turnId),
+    edit: ({ turnId, text }) => sender.resend(turnId, text),
     showVersion: ({ turnId, version }) => session.showVersion(turnId, version),
-    compact: () => commander.report('/compact', () => session.compact()),
+    compact: () => commander.report('/compact', () => sender.compact()),
+    answer: async ({ turnId, promptId, optionId }) => {
+      const { conversation } = session;
+      const turn = session.turn(turnId);
+      if (!turn?.theory?.proposal) return prompts.answer(promptId, optionId);
+      await rewrites.decide(conversation, turn, optionId);
+      session.update(conversation, turn);
+    },
+    showDiff: ({ turnId, promptId }) => {
+      const proposal = session.turn(turnId)?.theory?.proposal;
+      return proposal ? diffs.show(proposal) : prompts.showDiff(promptId);
+    },
+    setMode: async ({ modeId }) => (await requests.agentFor(session.conversation))?.setMode(modeId),
     showSent: ({ turnId }) => session.showSent(turnId),
     showHistory: () => library.showList(),
     openConversation: ({ conversationId }) => library.open(conversationId),

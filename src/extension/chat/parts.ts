@@ -11,8 +11,12 @@ import { Draft } from './draft';
 import { Library } from './library';
 import type { Panel } from './panel';
 import { Pinning } from './pinning';
+import { Prompts } from './prompts';
 import { Requests, type Services } from './requests';
+import { Rewrites } from './rewrites';
+import { Runner } from './runner';
 import { Saver } from './saver';
+import { Sender } from './sender';
 import { Session } from './session';
 import { slashCommands } from './slashCommands';
 import { Remembered, storageFolderOf } from './storage';
@@ -29,18 +33,27 @@ export function createParts(extension: vscode.ExtensionContext, services: Servic
   const chats = storedChats(store);
   const saver = new Saver(store);
   const requests = new Requests(services, pins, chats);
-  const session = new Session(requests, saver, post);
+  const prompts = new Prompts(services, requests);
+  const rewrites = new Rewrites(services, requests);
+  const session = new Session(new Runner(requests, prompts, rewrites), saver, post);
+  const sender = new Sender(session, requests, rewrites, post);
   const pinning = new Pinning(pins, services.projects, requests, session);
   return {
     ...services,
     panel,
     saver,
     requests,
+    prompts,
+    rewrites,
     session,
+    sender,
     pinning,
     draft: new Draft(session, requests, panel, focus, remembered('draft')),
     library: new Library(store, saver, session, remembered('conversation'), panel),
-    commander: new Commander(() => slashCommands(session, pinning), post),
+    commander: new Commander(
+      async () => slashCommands(session, sender, pinning, await requests.agentFor(session.conversation)),
+      post,
+    ),
     picker: new Picker(services.projects, services.codebases, chats),
     project: () => requests.projectOf(session.conversation),
   };

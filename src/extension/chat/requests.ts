@@ -1,15 +1,22 @@
-import { BackendError, type ModelInfo } from '../../core/chat/backend';
+import { sessionToResume } from '../../core/agent/memory';
+import type { AgentSession } from '../../core/agent/session';
+import { prepareForAgent, type AgentJob } from '../../core/chat/agentTurn';
+import { BackendError, type Backend, type ModelInfo } from '../../core/chat/backend';
 import type { Conversation, Turn } from '../../core/chat/conversation';
+import { isPath } from '../../core/chat/pins';
 import { prepareRequest, type Prepared } from '../../core/chat/prepare';
-import type { ChosenModel } from '../../core/chat/runTurn';
+import type { ChosenModel } from '../../core/chat/turnJob';
 import { loadProjectContext } from '../../core/context/loader';
+import type { ProjectConfig } from '../../core/context/projectContext';
 import type { ReferenceHost } from '../../core/references/reference';
 import type { Chats } from '../../core/references/sources';
 import type { PinStore } from '../../node/pinStore';
 import type { Codebases } from '../codebase/codebases';
+import type { Diffs } from '../edits/diffs';
 import type { Models } from '../models/models';
 import { referenceHost, type HostOptions } from '../references/host';
 import type { Terminals } from '../references/terminals';
+import type { Theories } from '../theory/theories';
 import type { Project } from '../workspace/project';
 import type { Projects } from '../workspace/projects';
 import { Origins } from './origins';
@@ -19,13 +26,15 @@ export interface Services {
   codebases: Codebases;
   models: Models;
   terminals: Terminals;
+  diffs: Diffs;
+  theories: Theories;
 }
 
-export interface Asking {
-  conversation: Conversation;
-  earlier: Turn[];
-  text: string;
+type Found = ChosenModel & { failure?: BackendError };
+
+export interface Asking extends Omit<AgentJob, 'sources'> {
   model?: ModelInfo;
+  session?: AgentSession;
   signal?: AbortSignal;
   /** The user is still typing: nothing is fetched, and nothing is asked. */
   isDraft?: boolean;
@@ -52,34 +61,66 @@ export class Requests {
     return referenceHost(projects, codebases, project, { terminals, chats: this.chats, approvedOrigins, ...options });
   }
 
-  /** The user's model, or the one that the project prefers among their provider's. */
-  async modelFor(conversation: Conversation): Promise<ChosenModel | undefined> {
-    const { projects, models } = this.services;
+  async configOf(conversation: Conversation): Promise<ProjectConfig | undefined> {
+    const { projects } = this.services;
     const project = this.projectOf(conversation);
     const request = project && projects.contextRequest(project, this.filesInPlay(conversation));
-    const preferred = request && (await loadProjectContext(projects.gate(project), request)).config.model;
-    const backend = await models.backend(preferred);
-    return backend && { backend, model: await backend.describe() };
+    return request && (await loadProjectContext(projects.gate(project), request)).config;
   }
 
-  async requireModel(conversation: Conversation): Promise<ChosenModel> {
-    const chosen = await this.modelFor(conversation);
-    if (!chosen) throw new BackendError('model', 'No model is set up. Choose one, then retry.');
-    return chosen;
+  /** The user's model, or the one that the project prefers among their provider's. An agent may have failed to start. */
+  async modelFor(conversation: Conversation, earlier = conversation.turns): Promise<Found | undefined> {
+    const backend = await this.services.models.backend((await this.configOf(conversation))?.model);
+    if (!backend) return undefined;
+    try {
+      const session = await this.sessionOf(backend, conversation, earlier);
+      return { backend, session, model: session?.model ?? (await backend.describe()) };
+    } catch (failure) {
+      if (!(failure instanceof BackendError)) throw failure;
+      return { backend, failure, model: await backend.describe() };
+    }
+  }
+
+  async requireModel(conversation: Conversation, earlier: Turn[]): Promise<ChosenModel> {
+    const found = await this.modelFor(conversation, earlier);
+    if (!found) throw new BackendError('model', 'No model is set up. Choose one, then retry.');
+    if (found.failure) throw found.failure;
+    return found;
+  }
+
+  /** Undefined unless an agent answers, and has started. */
+  async agentFor(conversation: Conversation): Promise<AgentSession | undefined> {
+    const backend = await this.services.models.backend();
+    return backend && this.sessionOf(backend, conversation, conversation.turns)?.catch(() => undefined);
+  }
+
+  /** The real paths of the files and folders that are pinned read-only. */
+  async readOnlyPaths(conversation: Conversation): Promise<string[]> {
+    const project = this.projectOf(conversation);
+    const pins = project ? (await this.pins.read(project.path)).pins : [];
+    const { workspace } = this.services.projects;
+    const paths = pins.filter((pin) => pin.readOnly && isPath(pin)).map(({ value }) => value);
+    return Promise.all(paths.map(async (path) => (await workspace.stat(path))?.realPath ?? path));
   }
 
   async prepare(asking: Asking): Promise<Prepared> {
-    const { conversation, model, signal, isDraft } = asking;
+    const { conversation, model, session, signal, isDraft } = asking;
+    const prepare = (job: AgentJob) => (session ? prepareForAgent(job, session) : prepareRequest(job));
     const project = this.projectOf(conversation);
-    if (!project) return prepareRequest(asking);
+    if (!project) return prepare(asking);
     const { pins, notices } = await this.pins.read(project.path);
     const host = this.hostOf(project, { window: model?.window, takesImages: model?.takesImages, signal, isDraft });
     const request = this.services.projects.contextRequest(project, this.filesInPlay(conversation), model?.window);
-    const prepared = await prepareRequest({ ...asking, sources: { host, request, pins } });
+    const prepared = await prepare({ ...asking, sources: { host, request, pins } });
     // A page that was approved may redirect to another local address.
     const origins = isDraft || signal?.aborted ? [] : prepared.notices.flatMap(({ origin }) => origin ?? []);
     if (await this.origins.askAboutNew(origins)) return this.prepare(asking);
     return { ...prepared, notices: [...notices, ...prepared.notices] };
+  }
+
+  private sessionOf(backend: Backend, conversation: Conversation, earlier: Turn[]) {
+    const folder = this.projectOf(conversation)?.path;
+    return backend.open?.({ folder, resume: sessionToResume(conversation.agent, earlier) });
   }
 
   private filesInPlay({ filesInPlay }: Conversation): string[] {

@@ -1,12 +1,11 @@
 import { randomUUID } from 'node:crypto';
 import * as vscode from 'vscode';
-import { canCompact, runCompaction } from '../../core/chat/compact';
-import { newConversation, newTurn, titleOf, type Conversation, type Turn } from '../../core/chat/conversation';
-import { runTurn, type TurnJob } from '../../core/chat/runTurn';
-import { rewind, showVersion } from '../../core/chat/versions';
+import { newConversation, titleOf, type Conversation, type Turn } from '../../core/chat/conversation';
+import type { TurnJob } from '../../core/chat/turnJob';
+import { showVersion } from '../../core/chat/versions';
 import { sentView, turnView } from '../../core/chat/views';
 import type { Update } from '../../protocol';
-import type { Requests } from './requests';
+import type { Runner } from './runner';
 import type { Saver } from './saver';
 
 /** The open conversation, and the one turn that may be running in it. */
@@ -18,7 +17,7 @@ export class Session {
   readonly onDidChange = this.changed.event;
 
   constructor(
-    private readonly requests: Requests,
+    private readonly runner: Runner,
     private readonly saver: Saver,
     private readonly post: (update: Update) => void,
   ) {}
@@ -33,8 +32,12 @@ export class Session {
     this.post({ type: 'conversation', id: conversation.id, title: titleOf(conversation), turns });
   }
 
+  turn(turnId: string): Turn | undefined {
+    return this.conversation.turns.find(({ id }) => id === turnId);
+  }
+
   showSent(turnId: string): void {
-    const turn = this.conversation.turns.find(({ id }) => id === turnId);
+    const turn = this.turn(turnId);
     const request = turn && sentView(this.conversation, turn);
     if (request) this.post({ type: 'request', request });
   }
@@ -49,27 +52,6 @@ export class Session {
     this.changed.fire();
   }
 
-  async send(text: string): Promise<void> {
-    if (this.running) return;
-    this.post({ type: 'accepted', text });
-    this.post({ type: 'output' });
-    await this.run(newTurn(randomUUID(), text));
-  }
-
-  /** Throws when it cannot start, and does not wait for the summary. */
-  compact(wish = ''): void {
-    this.assertIdle();
-    if (!canCompact(this.conversation.turns)) throw new Error('There is nothing new to summarize yet.');
-    void this.run({ ...newTurn(randomUUID(), `/compact ${wish}`.trim()), summarizes: 0 });
-  }
-
-  /** Runs a turn again, with new text if given. Its files are read anew. */
-  async resend(turnId: string, text?: string): Promise<void> {
-    this.assertIdle();
-    const turn = rewind(this.conversation, turnId, text);
-    if (turn) await this.run(turn, () => this.show());
-  }
-
   async showVersion(turnId: string, version: number): Promise<void> {
     this.assertIdle();
     showVersion(this.conversation, turnId, version);
@@ -82,42 +64,47 @@ export class Session {
     this.running?.abort();
   }
 
-  private assertIdle(): void {
+  assertIdle(): void {
     if (this.running) throw new Error('A reply is still coming. Wait for it, or stop it.');
   }
 
-  private async run(turn: Turn, onStart?: () => void): Promise<void> {
-    const { conversation, requests, saver } = this;
+  /** For work that waits before it starts a turn. The result tells whether the chat is idle, and still as it was. */
+  idleCheck(): () => boolean {
+    const { conversation } = this;
+    const last = conversation.turns.at(-1);
+    return () => !this.running && this.conversation === conversation && conversation.turns.at(-1) === last;
+  }
+
+  /** Saves a turn that changed, and draws it if it is on show. */
+  update(conversation: Conversation, turn: Turn): void {
+    void this.saver.save(conversation);
+    if (this.conversation !== conversation || !conversation.turns.includes(turn)) return;
+    this.post({ type: 'turn', turn: turnView(conversation, turn) });
+    this.changed.fire();
+  }
+
+  /** Adds a turn and waits for its end. Does nothing while another runs. */
+  async run(turn: Turn, onStart?: () => void): Promise<void> {
+    if (this.running) return;
+    const { conversation } = this;
     const { signal } = (this.running = new AbortController());
-    const earlier = [...conversation.turns];
-    const isOpen = () => this.conversation === conversation;
     const job: TurnJob = {
       conversation,
       turn,
       signal,
       onChange: () => {
-        void saver.save(conversation);
-        if (!isOpen()) return;
         if (turn.status !== 'running' && this.running?.signal === signal) this.running = undefined;
-        this.post({ type: 'turn', turn: turnView(conversation, turn) });
-        this.changed.fire();
+        this.update(conversation, turn);
       },
       onDelta: (block) => {
-        saver.saveSoon(conversation);
-        if (isOpen()) this.post({ type: 'delta', turnId: turn.id, block });
+        this.saver.saveSoon(conversation);
+        if (this.conversation === conversation) this.post({ type: 'delta', turnId: turn.id, block });
       },
     };
-
     conversation.turns.push(turn);
     conversation.updatedAt = Date.now();
     onStart?.();
     job.onChange();
-    const choose = () => requests.requireModel(conversation);
-    if (turn.summarizes !== undefined) return runCompaction(job, choose);
-    await runTurn(job, async () => {
-      const chosen = await choose();
-      const prepared = await requests.prepare({ conversation, earlier, text: turn.text, model: chosen.model, signal });
-      return { ...chosen, prepared };
-    });
+    await this.runner.run(job);
   }
 }

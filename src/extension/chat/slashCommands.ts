@@ -1,16 +1,33 @@
+import type { AgentSession } from '../../core/agent/session';
 import { helpFor, type SlashCommand } from '../../core/chat/slash';
 import { runCommand } from './editorActions';
 import type { Pinning } from './pinning';
+import type { Sender } from './sender';
 import type { Session } from './session';
 
 export interface RunnableCommand extends SlashCommand {
-  /** A string that it returns is shown as Markdown. If it throws, the message is shown and the typed text is kept. */
-  run(argument: string): unknown;
+  /**
+   * A string that it returns is shown as Markdown. If it throws, the message is shown and the typed text is kept.
+   * An agent's command has none, and is sent as a message.
+   */
+  run?: (argument: string) => unknown;
 }
 
 /** In the order of the list. Of two with one name, the earlier wins. */
-export function slashCommands(session: Session, pinning: Pinning): RunnableCommand[] {
+export function slashCommands(
+  session: Session,
+  sender: Sender,
+  pinning: Pinning,
+  agent?: AgentSession,
+): RunnableCommand[] {
   const commands: RunnableCommand[] = [
+    ...(agent?.commands ?? []).map(({ name, description, hint }) => ({
+      name,
+      description,
+      argument: hint,
+      icon: 'hubot',
+      group: 'Agent',
+    })),
     {
       name: 'add',
       argument: '[REF…]',
@@ -56,7 +73,14 @@ export function slashCommands(session: Session, pinning: Pinning): RunnableComma
       argument: '[what to keep]',
       description: 'Send a summary in place of the earlier turns',
       icon: 'fold',
-      run: (argument) => session.compact(argument),
+      run: (argument) => sender.compact(argument),
+    },
+    {
+      name: 'theory',
+      argument: '[what to consider]',
+      description: 'Rewrite THEORY.MD from this conversation',
+      icon: 'lightbulb',
+      run: (argument) => sender.updateTheory(argument),
     },
     { name: 'new', description: 'Start a new chat', icon: 'add', run: () => session.open() },
     { name: 'help', description: 'List the commands', icon: 'question', run: () => helpFor(commands) },

@@ -8,6 +8,7 @@ const SCHEME = 'hermes-diff';
 /** Shows a change in the editor's diff view, read-only on both sides. */
 export class Diffs implements vscode.Disposable {
   private readonly texts = new Map<string, string>();
+  private readonly shown = new WeakMap<ProposedEdit, string>();
   private readonly subscriptions = vscode.Disposable.from(
     vscode.workspace.registerTextDocumentContentProvider(SCHEME, {
       provideTextDocumentContent: ({ query }) =>
@@ -18,19 +19,22 @@ export class Diffs implements vscode.Disposable {
     ),
   );
 
-  /** Leaves the focus where it is. Returns a function that closes the view. */
-  async show({ file, before = '', after }: ProposedEdit, caption = 'proposed'): Promise<() => Promise<void>> {
+  /** Leaves the focus where it is. */
+  async show(edit: ProposedEdit, caption = 'proposed'): Promise<void> {
+    const { file, before = '', after } = edit;
+    await this.close(edit);
     const [left, right] = [this.uriFor(file, before), this.uriFor(file, after)];
+    this.shown.set(edit, right.query);
     await vscode.commands.executeCommand('vscode.diff', left, right, `${basename(file)} (${caption})`, {
       preserveFocus: true,
     });
-    return async () => {
-      const tabs = vscode.window.tabGroups.all.flatMap((group) => group.tabs);
-      const own = tabs.filter(
-        ({ input }) => input instanceof vscode.TabInputTextDiff && input.modified.query === right.query,
-      );
-      await vscode.window.tabGroups.close(own, true);
-    };
+  }
+
+  async close(edit: ProposedEdit): Promise<void> {
+    const own = vscode.window.tabGroups.all
+      .flatMap((group) => group.tabs)
+      .filter(({ input }) => input instanceof vscode.TabInputTextDiff && input.modified.query === this.shown.get(edit));
+    if (own.length > 0) await vscode.window.tabGroups.close(own, true);
   }
 
   dispose(): void {

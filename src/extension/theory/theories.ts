@@ -9,7 +9,6 @@ import { childOf } from '../../core/workspace/paths';
 import { applyEdit } from '../edits/applyEdit';
 import type { Diffs } from '../edits/diffs';
 import { command, logFailure } from '../log';
-import { settings } from '../settings';
 import type { Project } from '../workspace/project';
 import type { Projects } from '../workspace/projects';
 import { askWhetherToTrack } from './gitChoice';
@@ -51,19 +50,10 @@ export class Theories implements vscode.Disposable {
     return this.read(project);
   }
 
-  /** Puts a draft to the user through `review`, or applies it in `auto` mode. Returns what became of it, in words. */
-  async offer(
-    project: Project,
-    base: TheoryFile,
-    draft: string,
-    review: (edit: ProposedEdit) => Promise<boolean>,
-  ): Promise<string> {
-    const isAuto = settings().get('theory') === 'auto';
-    if (!isAuto && !(await review({ file: base.file, before: base.text, after: draft })))
-      return 'The rewrite was rejected.';
-
+  /** Writes a rewrite, with the edits that the user has made since it began. Returns what became of it, in words. */
+  async write(project: Project, { before: base, after: draft }: ProposedEdit, isAuto: boolean): Promise<string> {
     const { file, text: before } = await this.read(project);
-    const after = await withUserEdits(base.text ?? '', draft, before ?? '');
+    const after = await withUserEdits(base ?? '', draft, before ?? '');
     if (after === undefined) {
       await this.diffs.show({ file, before, after: draft }, 'yours ↔ the rewrite');
       return 'You edited the same passage meanwhile, so THEORY.MD is left as you wrote it. The rewrite is open beside it.';
@@ -72,7 +62,7 @@ export class Theories implements vscode.Disposable {
     const refusal = await applyEdit(this.projects, edit);
     if (refusal) return refusal;
     this.followUp(project, edit, isAuto && 'Hermes rewrote THEORY.MD.');
-    return before === base.text ? 'THEORY.MD is rewritten.' : 'THEORY.MD is rewritten, and keeps your own edits.';
+    return before === base ? 'THEORY.MD is rewritten.' : 'THEORY.MD is rewritten, and keeps your own edits.';
   }
 
   /** Call before an outside agent's turn, and the result after it. That tells whether the agent wrote the file. */

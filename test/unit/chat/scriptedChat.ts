@@ -2,12 +2,13 @@ import { newConversation, newTurn } from '../../../src/core/chat/conversation';
 import { pinsNamedBy } from '../../../src/core/chat/pins';
 import { prepareRequest } from '../../../src/core/chat/prepare';
 import { runCompaction } from '../../../src/core/chat/compact';
-import { runTurn } from '../../../src/core/chat/runTurn';
+import { exchange } from '../../../src/core/chat/runTurn';
+import { settle } from '../../../src/core/chat/turnJob';
 import { memoryGate, ROOT } from '../support/memoryWorkspace';
 
 /**
  * A conversation about files held in memory. A reply is a list of steps: text, an event, an Error to throw, or a
- * function that is given the turn's AbortController.
+ * function that is given the turn's AbortController. A list of such lists is a reply for each request of the turn.
  */
 export function scriptedChat(
   files = {},
@@ -32,12 +33,15 @@ export function scriptedChat(
     });
   };
 
-  async function run(turn, steps) {
+  const reviewer = { readOnly: async () => [], decide: async () => true, apply: async () => undefined };
+
+  async function run(turn, script) {
+    const replies = Array.isArray(script[0]) ? [...script] : undefined;
     const controller = new AbortController();
     const backend = {
       async *stream(request) {
         requests.push(request);
-        for (const step of steps) {
+        for (const step of replies ? (replies.shift() ?? ['OK']) : script) {
           if (step instanceof Error) throw step;
           if (typeof step === 'function') step(controller);
           else yield typeof step === 'string' ? { type: 'text', text: step } : step;
@@ -54,7 +58,7 @@ export function scriptedChat(
       onChange() {},
     };
     if (turn.summarizes !== undefined) await runCompaction(job, async () => ({ backend, model }));
-    else await runTurn(job, async () => ({ backend, model, prepared: await prepare(turn.text, earlier) }));
+    else await settle(job, () => exchange(job, { backend, model }, prepare(turn.text, earlier), reviewer));
     return turn;
   }
 
@@ -71,6 +75,7 @@ export function scriptedChat(
     host,
     model,
     pins,
+    reviewer,
     prepare,
     run,
     send,

@@ -1,0 +1,44 @@
+import { BackendError } from '../chat/backend';
+import { replyTextOf } from '../chat/transcript';
+import { noteRequest, notify, streamReply, type ChosenModel, type TurnJob } from '../chat/turnJob';
+import { loadTokenCounter } from '../tokens';
+import { rewriteTheory, type RewriteJob } from './rewrite';
+import { accountOf, turnsToDrawOn } from './work';
+
+const CUT_SHORT = 'The draft was cut short, so THEORY.MD is unchanged. Retry, or choose a model with a larger window.';
+
+/** Has the model rewrite the theory in this turn. Returns a draft only when it is whole and sound. */
+export async function draftTheory(
+  job: TurnJob,
+  chosen: ChosenModel,
+  given: Pick<RewriteJob, 'skill' | 'current' | 'occasion'>,
+): Promise<string | undefined> {
+  const { conversation, turn, signal } = job;
+  const rewrite = await rewriteTheory({
+    ...given,
+    transcript: accountOf(turnsToDrawOn(conversation.turns.slice(0, conversation.turns.indexOf(turn)))),
+    model: chosen.model,
+    count: await loadTokenCounter(),
+    async ask(sections, replyTokens) {
+      signal.throwIfAborted();
+      noteRequest(job, chosen.model, sections, replyTokens);
+      turn.reply = [];
+      const { isCutShort } = await streamReply(job, chosen, sections, replyTokens);
+      signal.throwIfAborted();
+      if (isCutShort) throw new BackendError('model', CUT_SHORT);
+      return replyTextOf(turn);
+    },
+  });
+  signal.throwIfAborted();
+  if (rewrite.outcome === 'rejected')
+    throw new BackendError('model', `The draft was refused, so THEORY.MD is unchanged. ${rewrite.faults.join(' ')}`);
+  turn.reply = rewrite.outcome === 'draft' ? [{ type: 'text', text: rewrite.text }] : [];
+  if (rewrite.outcome === 'draft') return rewrite.text;
+  notify(turn, { severity: 'hint', text: 'The model found nothing to change in THEORY.MD.' });
+  return undefined;
+}
+
+/** What an agent is asked, since it writes the file with its own tools. */
+export const agentTaskFor = (occasion: string, file: string): string =>
+  `${occasion}\n\nFollowing the Theorist skill, rewrite ${file} as a whole with your own tools, and change no other file. ` +
+  'If understanding has not moved, leave it alone and say so.';

@@ -1,0 +1,50 @@
+import type { AgentSession } from '../../core/agent/session';
+import type { Conversation } from '../../core/chat/conversation';
+import { ACCEPT } from '../../core/chat/reply';
+import type { Reviewer } from '../../core/loop/calls';
+import type { ProposedEdit } from '../../core/tools/tool';
+import { applyEdit } from '../edits/applyEdit';
+import { logFailure } from '../log';
+import type { Requests, Services } from './requests';
+
+/** Takes the user's answers to the running turn: a verdict on an edit, or an agent's permission. */
+export class Prompts {
+  /** The one whose turn ran last. */
+  agent: AgentSession | undefined;
+  private waiting: { id: string; edit: ProposedEdit; decide: (accepts: boolean) => void } | undefined;
+
+  constructor(
+    private readonly services: Services,
+    private readonly requests: Requests,
+  ) {}
+
+  reviewerFor(conversation: Conversation): Reviewer {
+    return {
+      readOnly: () => this.requests.readOnlyPaths(conversation),
+      apply: (edit) => applyEdit(this.services.projects, edit),
+      decide: (id, edit, signal) =>
+        new Promise((resolve) => {
+          const end = () => {
+            if (this.waiting?.edit !== edit) return;
+            this.waiting = undefined;
+            this.services.diffs.close(edit).catch(logFailure('Closing a diff'));
+          };
+          const decide = (accepts: boolean) => {
+            end();
+            resolve(accepts);
+          };
+          this.waiting = { id, edit, decide };
+          signal.addEventListener('abort', end);
+        }),
+    };
+  }
+
+  answer(promptId: string, optionId: string): void {
+    if (this.waiting?.id === promptId) this.waiting.decide(optionId === ACCEPT);
+    else this.agent?.answer(promptId, optionId);
+  }
+
+  async showDiff(promptId: string): Promise<void> {
+    if (this.waiting?.id === promptId) await this.services.diffs.show(this.waiting.edit);
+  }
+}

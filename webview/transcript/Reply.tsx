@@ -1,0 +1,35 @@
+import type { TurnView } from '../../src/protocol';
+import { Call } from '../activity/Call';
+import { Plan } from '../activity/Plan';
+import { Prompt } from '../activity/Prompt';
+import { Fold } from '../controls/Fold';
+import { Markdown } from '../markdown/Markdown';
+
+/** Set where the text is not addressed to the user, and so is folded. */
+function titleOfText({ summarizes, theory }: TurnView): string | undefined {
+  if (summarizes !== undefined) return 'Summary of earlier turns';
+  return theory && !theory.isByAgent ? 'Draft of THEORY.MD' : undefined;
+}
+
+export function Reply({ turn }: { turn: TurnView }) {
+  const { reply, status } = turn;
+  return (
+    <div class="reply">
+      {reply.map((block, index) => {
+        if (block.type === 'call') return <Call key={index} call={block} />;
+        if (block.type === 'plan') return <Plan key={index} plan={block} isLive={status === 'running'} />;
+        if (block.type === 'prompt') return <Prompt key={index} turnId={turn.id} prompt={block} />;
+        const growing = status === 'running' && index === reply.length - 1;
+        const markdown = <Markdown key={index} text={block.text} growing={growing} />;
+        const title = block.type === 'reasoning' ? (growing ? 'Thinking…' : 'Reasoning') : titleOfText(turn);
+        return title ? (
+          <Fold key={index} title={title} busy={growing}>
+            {markdown}
+          </Fold>
+        ) : (
+          markdown
+        );
+      })}
+    </div>
+  );
+}
