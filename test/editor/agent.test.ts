@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
 import { afterAll, beforeAll, beforeEach, describe, expect, it } from 'vitest';
-import { agentDoes, isAlive, startScriptedAgent } from '../support/agents';
+import { agentDoes, EXAMPLE_AGENT, isAlive, startScriptedAgent } from '../support/agents';
 import { hold } from '../support/modelServer';
 import { useEditor } from './support/editor';
 
@@ -51,6 +51,16 @@ describe('in a trusted workspace', () => {
     await editor.answer(peer.command, 'starts the agent');
     await expect.poll(() => setting('provider')).toBe('agent');
     expect(await setting('agentCommand')).toBe(peer.command);
+  });
+
+  it("a turn with a permission request completes against the SDK's example agent", async () => {
+    await editor.configure({ 'hermesContext.provider': 'agent', 'hermesContext.agentCommand': EXAMPLE_AGENT });
+    await send(editor);
+    const allow = editor.chat.getByRole('button', { name: 'Allow this change' });
+    await allow.waitFor();
+    await editor.screenshot('agent-permission');
+    await allow.click();
+    expect(await finished(editor)).toContain('The changes have been applied');
   });
 
   const killHost = async () => process.kill(await editor.evaluate(() => process.pid), 'SIGKILL');
