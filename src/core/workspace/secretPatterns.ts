@@ -1,5 +1,7 @@
 /** The secrets that secretlint's recommended preset misses. */
 
+import { isAssignedSecret, isPlaceholder, looksGenerated } from './secretValues';
+
 export interface SecretSpan {
   start: number;
   end: number;
@@ -8,56 +10,77 @@ export interface SecretSpan {
 
 interface Pattern {
   kind: string;
-  /** Its `secret` group is what gets hidden. */
+  /** Its `secret` or `quoted` group is what gets hidden. */
   pattern: RegExp;
   confirm?: (secret: string, groups: Record<string, string | undefined>) => boolean;
 }
 
-const PLACEHOLDER =
-  /^[$%<{[(*]|\$\{|\{\{|\$\(|%s|\.\.\.|…|x{4}|\*{3}|your|example|sample|dummy|placeholder|change[-_]?(me|it|this)|replace|redacted|fake|[-_]here$|^(my|the|some|db|test|dev|user)?[-_]?(pass(word|wd)?|pwd|secret|token|key|postgres|string|true|false|null|none|undefined|required)$/i;
-const SECRET_NAME = String.raw`pass(?:word|wd|phrase)|[_-]pwd|[_-]pass|secret|token|(?:api|access|secret|private|auth|signing|encryption)[_-]?key(?:_base)?`;
-const WORDS_OF_CODE = /^[A-Za-z_][a-z]*\d{0,3}(?:[._-]+[A-Za-z]+\d{0,3}|[A-Z][a-z]{2,}\d{0,3}){0,12}$/;
+const NAME = String.raw`(?<name>pass(?:word|wd|phrase)|[_-]pwd|[_-]pass|secret|token|(?:api|access|secret|private|auth|signing|encryption)[_-]?key(?:_base)?)(?:_?\d{1,2}|_(?:prod|production|live|staging|dev))?`;
+/** These names often hold something else, so only a generated value counts. */
+const VAGUE_NAME = String.raw`\b(?:pass|pwd|auth|credentials?|accountkey)|_key(?<!(?:public|publishable|cache|idempotency)_key)`;
+/** The end of a quoted, indexed or bold name, or a declared type. */
+const AFTER_NAME = String.raw`(?:\\?["'\x60]\]?|\*\*|(?:: ?| )&?str(?:ing)?(?= ?=))?`;
+const OPERATOR = String.raw`(?<operator>[ \t]{0,20}(?::=|=>|[:=])[ \t]{0,20})(?:\*\* )?`;
+const QUOTED = String.raw`[bru]?(?<quote>\\?["'\x60])(?<quoted>[^\n"'\x60]{6,500}?)\k<quote>`;
+const VALUE = String.raw`(?:${QUOTED}|(?<secret>[^\s"'\x60,;)}&=][^\s"'\x60,;)}&]{5,500}))`;
+const KEY_START = String.raw`-----BEGIN [A-Z0-9 ]{0,30}PRIVATE KEY(?: BLOCK)?-----(?:\s|\\n){0,40}`;
 
-export const isPlaceholder = (value: string): boolean => PLACEHOLDER.test(value);
-
-function isAssignedSecret(value: string, { name = '', operator = '', quote }: Record<string, string | undefined>) {
-  if (/^(https?:|\.{0,2}\/)/.test(value)) return false;
-  const isPassword = /pass|pwd/i.test(name);
-  const isMixed = /[a-z]/i.test(value) && /[\d!@#%^&*+]/.test(value);
-  if (quote) return isPassword ? isMixed : isMixed && value.length >= 12 && !WORDS_OF_CODE.test(value);
-  if (/[([]|^[&*@!]|::|->|\?\.|^\w+(\.[A-Za-z_]\w*)+!?$/.test(value)) return false;
-  const isEnvironmentLine = operator === '=' && name === name.toUpperCase();
-  if (isEnvironmentLine) return isPassword ? !/^[A-Z_]+$|^[a-z_]*password$/.test(value) : isMixed;
-  if (operator.trim() === ':' && isPassword && /^[a-z]+\d+$/.test(value)) return !/^(u?int|float|bytes)/.test(value);
-  return isMixed && value.length >= 8 && !WORDS_OF_CODE.test(value) && !/</.test(value);
-}
+const anyCase = (source: string) => new RegExp(source, 'dgi');
 
 const PATTERNS: Pattern[] = [
   {
     kind: 'private key',
-    pattern:
-      /-----BEGIN [A-Z0-9 ]{0,30}PRIVATE KEY(?: BLOCK)?-----(?:\s|\\n){0,40}(?<secret>(?:[\w+/=:, \t\n\\]|-(?!-)){40,20000})/dg,
+    pattern: new RegExp(String.raw`${KEY_START}(?<secret>(?:[\w+/=:, \t\n\\]|-(?!-)){40,20000})`, 'dg'),
     confirm: (body) => /[A-Za-z0-9+/]{32}/.test(body),
+  },
+  {
+    // In a comment, a quotation or joined strings.
+    kind: 'private key',
+    pattern: new RegExp(String.raw`${KEY_START}(?<secret>(?:[^-]|-(?!----)){40,20000})-----END`, 'dg'),
+    confirm: (body) => (body.match(/[A-Za-z0-9+/]{40,}/g) ?? []).some(looksGenerated),
   },
   { kind: 'AWS key', pattern: /\b(?<secret>(?:AKIA|ASIA)[A-Z0-9]{16})\b/dg },
   { kind: 'Google key', pattern: /\b(?<secret>AIza[\w-]{35})(?![\w-])/dg },
   { kind: 'Stripe key', pattern: /\b(?<secret>[sr]k_live_[A-Za-z0-9]{16,200})/dg },
   { kind: 'API key', pattern: /(?<![\w-])(?<secret>sk-[\w-]{32,300})/dg, confirm: (key) => /[a-z0-9]{20}/i.test(key) },
+  {
+    kind: 'API key',
+    pattern: /\b(?<secret>(?:(?:hf|gsk|whsec|[sr]k_test|gh[pousr])_|xai-|pypi-|GOCSPX-)[\w-]{20,300})/dg,
+    confirm: looksGenerated,
+  },
   { kind: 'token', pattern: /(?<![\w-])(?<secret>eyJ[\w-]{10,2000}\.eyJ[\w-]{10,8000}\.[\w-]{20,2000})/dg },
   {
     kind: 'token',
-    pattern: /\b(?:Bearer|Authorization: Basic) (?<secret>[\w+/=.-]{24,2000})/dg,
+    pattern: /\b(?:Bearer|Authorization["']?: ["']?(?:Basic|Token)) (?<secret>[\w+/=.-]{24,2000})/dgi,
     confirm: (token) => /\d/.test(token),
   },
-  { kind: 'password', pattern: /:\/\/[^\s:/@]{0,100}:(?<secret>[^\s/@]{3,200})@[\w[]/dg },
+  { kind: 'token', pattern: /:\/\/(?<secret>[\w-]{20,200})(?::[\w-]{0,20})?@\w/dg, confirm: looksGenerated },
+  { kind: 'password', pattern: /:\/\/[^\s:/@]{0,100}:(?!\d+[?#"',])(?<secret>[^\s/"]{3,200})@[\w[]/dg },
+  {
+    // With a slash that should have been escaped.
+    kind: 'password',
+    pattern: /:\/\/[\w.-]{0,100}:(?!\d+\/)(?<secret>[^\s@"']{8,200})@\w/dg,
+    confirm: looksGenerated,
+  },
+  { kind: 'secret', pattern: anyCase(NAME + AFTER_NAME + OPERATOR + VALUE), confirm: isAssignedSecret },
   {
     kind: 'secret',
-    pattern: new RegExp(
-      String.raw`(?<name>${SECRET_NAME})["']?(?<operator>[ \t]{0,20}(?::=|=>|[:=])[ \t]{0,20})` +
-        String.raw`(?:(?<quote>["'])(?<quoted>[^\s"']{6,500})\k<quote>|(?<secret>[^\s"'\x60,;)}&=][^\s"'\x60,;)}&]{5,500}))`,
-      'dgi',
+    pattern: anyCase(`(?:${VAGUE_NAME})${AFTER_NAME}${OPERATOR}${VALUE}`),
+    confirm: (value, groups) => looksGenerated(value) && isAssignedSecret(value, groups),
+  },
+  {
+    // An environment file's value runs to the end of the line, whatever signs it holds.
+    kind: 'secret',
+    pattern: /(?:PASS(?:WORD|WD)?|SECRET|TOKEN|SECRET_KEY)=(?<secret>[^\s"'`]{8,500})$/dgm,
+    confirm: (value) => looksGenerated(value) && !/[),;]$|^https?:|^\.{0,2}\//.test(value),
+  },
+  {
+    // A flag, a Dockerfile line, an XML element or a pair of arguments.
+    kind: 'secret',
+    pattern: anyCase(
+      String.raw`(?:(?:--|\bENV )[\w-]{0,40}?${NAME} ["']?|(?:password|secret|token|api_?key)(?:>|["'], ?["'])|\s(?:-u|--user) ["']?[\w.@-]{1,60}:)(?<secret>[^\s"'\x60<]{8,500})`,
     ),
-    confirm: isAssignedSecret,
+    confirm: looksGenerated,
   },
 ];
 

@@ -1,7 +1,8 @@
 import { memoizeByText } from '../memoize';
 import { problem, type Place, type Problem } from '../problems';
 import { positionsIn } from '../text';
-import { findCommonSecrets, isPlaceholder, type SecretSpan } from './secretPatterns';
+import { findCommonSecrets, type SecretSpan } from './secretPatterns';
+import { isPlaceholder } from './secretValues';
 
 export interface Secret {
   kind: string;

@@ -17,6 +17,43 @@ it.each([
   ['postgres://app:%@db.internal/app', 'tr0ub4dor'],
   ['Authorization: Bearer %', random(32)],
   ['key %', `sk-${random(48)}`],
+  ['password = "%"', 'correcthorsebattery'],
+  ['password: "%"', '12345678'],
+  ['API_KEY=%', 'QwErTyUiOpAsDfGhJkLzXcVb'],
+  ...[
+    'DB_PASSWORD=ab&%',
+    'DB_PASSWORD=abc123;%',
+    'DB_PASSWORD=abc(%',
+    'DB_PASSWORD=!%',
+    "DB_PASSWORD='$%'",
+    'password = "% two"',
+    'password: str = "%"',
+    "const apiKey: string = '%';",
+    'os.environ["API_KEY"] = "%"',
+    'password: `%`',
+    '**Password**: %',
+    '**Password:** %',
+    '<password>%</password>',
+    'mysql --password %',
+    'curl -u admin:% https://host',
+    'Server=x;Pwd=%;',
+    'AccountKey=%==;',
+    'OPENAI_KEY=%',
+    'ENV API_TOKEN %',
+    'postgres://app:p@%@host/db',
+    'postgres://app:ab/%@host/db',
+    'https://%@github.com/a',
+    'PASS=%',
+    '{\\"password\\": \\"%\\"}',
+    "define('DB_PASSWORD', '%');",
+    'API_KEY_PROD=%',
+    'authorization: bearer %',
+    'Authorization: token %',
+    'hf_%',
+    'whsec_%',
+    'token = b"%"',
+    '"auth": "%"',
+  ].map((template) => [template, random(32)]),
 ])('hides the value in %j', async (template, secret) => {
   const { text, secrets } = await redactSecrets(template.replace('%', () => secret));
   expect(text).toContain('[REDACTED');
@@ -38,13 +75,27 @@ it.each([
   'MAX_TOKEN=100000',
   'postgres://user:password@localhost/db',
   'if (text.startsWith("-----BEGIN PRIVATE KEY-----")) parse(text);',
+  'password: "Must be 8 characters!"',
+  'password: "current-password"',
+  'password = base64encode',
+  'render_pass = "shadow"',
+  'PASSWORD=$DB_PASSWORD',
+  'PASSWORD=get_password2()',
+  'PWD=/home/user',
+  'CACHE_KEY=user_profile_v2',
+  'http://localhost:3000/a/b@2x.png',
+  'http://localhost:3000?to=bob@example.com',
+  'mysql --password --verbose',
+  `PUBLIC_KEY=${random(32)}`,
 ])('leaves %j', async (text) => expect(await redactSecrets(text)).toEqual({ text, secrets: [] }));
 
-it('hides each line of a private key and keeps the line count', async () => {
-  const armour = (edge) => `-----${edge} RSA PRIVATE KEY-----`;
-  const { text } = await redactSecrets(
-    ['before', armour('BEGIN'), `MII${random(61)}`, random(64), armour('END'), 'after'].join('\n'),
-  );
-  expect(text).not.toContain(random(10));
-  expect(text).toMatch(/^before(\n.*){4}\nafter$/);
-});
+it.each(['%', '# %', '> %', '  "%\\n" +'])(
+  'hides a private key written as %j and keeps the line count',
+  async (form) => {
+    const armour = (edge) => `-----${edge} RSA PRIVATE KEY-----`;
+    const key = [armour('BEGIN'), `MII${random(61)}`, random(64), armour('END')].map((line) => form.replace('%', line));
+    const { text } = await redactSecrets(['before', ...key, 'after'].join('\n'));
+    expect(text).not.toContain(random(10));
+    expect(text).toMatch(/^before(\n.*){4}\nafter$/);
+  },
+);
