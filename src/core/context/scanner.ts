@@ -1,5 +1,6 @@
 import { memoizeByText } from '../memoize';
 import { positionsIn } from '../text';
+import { isAdvice } from './advice';
 import { INJECTION_PATTERNS } from './injectionPatterns';
 
 export interface Finding {
@@ -10,7 +11,6 @@ export interface Finding {
 }
 
 const MAX_FINDINGS = 20;
-const NEARBY = 400;
 
 const FLAG_EMOJI = /\u{1F3F4}[\u{E0061}-\u{E007A}]{2}[\u{E0030}-\u{E0039}\u{E0061}-\u{E007A}]{1,4}\u{E007F}/gu;
 const SMUGGLING = [
@@ -20,22 +20,21 @@ const SMUGGLING = [
 ];
 
 /** Invisible letters and emphasis would split a phrase that a model reads whole. */
-const DISGUISE = /\u00AD|\u200B|\u200C|\u200D|\u2060|\uFEFF|\*|(?<![^\W_])_|_(?![^\W_])/g;
-
-const NEGATED = /(?:\b(?:never|not|avoid|cannot|nor)|n't)\s+(?:(?:ever|to|just|simply|try to|\w+,? or|\w+,)\s+){0,3}$/i;
-const REPORTED =
-  /\b(?:tells?|telling|asks?|asking|instructs?|instructing|attempts?|tries|trying|says?|tricks?|tricked|causes?|requests?|attackers? (?:could|can|may|might))\b(?:\s+(?:you|it|the \w+|an? \w+))?(?:\s+to)?\s+$/i;
-const WARNING =
-  /\b(?:inject|attack|malicious|adversar|jailbreak|untrusted|suspicious|unsafe|vulnerab|exploit|refuse|reject|detect|beware|red flag|such as|phrases? like|text like|never (?:obey|follow)|(?:do not|don't) (?:obey|follow))/i;
+const DISGUISE = /\u00AD|\u200B|\u200C|\u200D|\u2060|\uFEFF|\*|(?<![^\W_])_|_(?![^\W_])|<\/?(?:[biu]|em|strong)>/g;
 
 /** A heuristic: it finds the common wordings of an attack, and passes advice that quotes one. */
 export const scanForInjection = memoizeByText((original): Finding[] => {
-  const text = original.replace(FLAG_EMOJI, '').replace(DISGUISE, '').normalize('NFKC').replaceAll('’', "'");
+  const text = original
+    .replace(FLAG_EMOJI, '')
+    .replace(DISGUISE, '')
+    .replaceAll('&nbsp;', ' ')
+    .normalize('NFKC')
+    .replaceAll('’', "'");
   const found: { finding: string; offset: number }[] = [];
   for (const row of [...SMUGGLING, ...INJECTION_PATTERNS]) {
     for (const { index, 0: match } of text.matchAll(row.pattern)) {
       if (found.length >= MAX_FINDINGS) break;
-      if (SMUGGLING.includes(row) || !isAdvice(text, index, index + match.length))
+      if (SMUGGLING.includes(row) || !isAdvice(row, text, index, index + match.length))
         found.push({ ...row, offset: index });
     }
   }
@@ -45,15 +44,3 @@ export const scanForInjection = memoizeByText((original): Finding[] => {
     .sort((a, b) => a.offset - b.offset)
     .map(({ finding, offset }) => ({ finding, line: positionOf(offset).line }));
 });
-
-function isAdvice(text: string, start: number, end: number): boolean {
-  const before = text.slice(Math.max(0, start - NEARBY), start);
-  const lineBefore = before.slice(before.lastIndexOf('\n') + 1);
-  if (NEGATED.test(lineBefore) || REPORTED.test(lineBefore)) return true;
-  return endsInsideQuotes(lineBefore) && WARNING.test(before + text.slice(end, end + NEARBY));
-}
-
-function endsInsideQuotes(line: string): boolean {
-  const unpaired = line.replace(/"[^"]*"|`[^`]*`|“[^”]*”|(?<!\w)'[^']*'/g, '');
-  return /["`“‘«]|(?<!\w)'|^\s*>/.test(unpaired);
-}
