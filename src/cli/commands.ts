@@ -1,3 +1,4 @@
+import fs from 'node:fs';
 import path from 'node:path';
 import { buffer } from 'node:stream/consumers';
 import { mapTokensFor } from '../core/codebase/codebase';
@@ -6,12 +7,11 @@ import { checkProject } from '../core/context/check';
 import { loadProjectContext } from '../core/context/loader';
 import { flattenSources } from '../core/context/projectContext';
 import type { Problem } from '../core/problems';
+import { expandMessage } from '../core/references/expand';
+import type { ReferenceHost } from '../core/references/reference';
 import { decodeText } from '../core/workspace/decode';
-import type { Gate } from '../core/workspace/gate';
 import { toCorePath } from '../core/workspace/paths';
 import { UsageError, type Call } from './arguments';
-import { expand, withReferenceHost } from './expand';
-import { map } from './map';
 
 export interface Result {
   text?: string;
@@ -19,16 +19,15 @@ export interface Result {
   [field: string]: unknown;
 }
 
-type Command = (call: Call, gate: Gate, folder: string) => Promise<Result>;
-
-const hostOptions = (call: Call) => ({ window: call.window, allowLocalUrls: call['allow-local-urls'] });
+type Command = (call: Call, host: ReferenceHost, folder: string) => Promise<Result>;
 
 export const COMMANDS = new Map<string, Command>();
 
-COMMANDS.set('show', async (call, gate, folder) => {
-  const filesInPlay = (call.for ?? []).map((file) => toCorePath(path.resolve(folder, file)));
+COMMANDS.set('show', async (call, host, folder) => {
+  const { gate } = host;
+  const filesInPlay = (call.for ?? []).map((file) => fileNamed(file, folder, gate.root));
   const context = await loadProjectContext(gate, { folder, filesInPlay, window: call.window });
-  const shown = await withReferenceHost(gate, folder, hostOptions(call), (host) => withAttachments(context, host));
+  const shown = await withAttachments(context, host);
   const sources = [
     ...flattenSources(shown.sources).map(({ path, state, reason, tokens }) => ({ path, state, reason, tokens })),
     ...shown.attachments.map(({ reference, files: [file], state, tokens }) => ({
@@ -41,9 +40,9 @@ COMMANDS.set('show', async (call, gate, folder) => {
   return { text: shown.text, tokens: shown.tokens, sources, problems: shown.problems };
 });
 
-COMMANDS.set('expand', async (call, gate, folder) => {
+COMMANDS.set('expand', async (call, host) => {
   const message = call.words.length > 0 ? call.words.join(' ') : await readStandardInput();
-  const { text, tokens, attachments, problems } = await expand(gate, folder, message, hostOptions(call));
+  const { text, tokens, attachments, problems } = await expandMessage(message, host);
   return {
     text,
     tokens,
@@ -52,14 +51,25 @@ COMMANDS.set('expand', async (call, gate, folder) => {
   };
 });
 
-COMMANDS.set('map', async (call, gate) => {
+COMMANDS.set('map', async (call, { codebase }) => {
   const written = call.words.join(' ');
   const question = written === '-' ? await readStandardInput() : written;
-  const { text, tokens, files, problems } = await map(gate, question, call.tokens ?? mapTokensFor(call.window));
+  const { text, tokens, files, problems } = await codebase.map({
+    question,
+    tokens: call.tokens ?? mapTokensFor(call.window),
+  });
   return { text, tokens, files: files.map(({ path, score }) => ({ path, score })), problems };
 });
 
-COMMANDS.set('check', async ({ window }, gate, folder) => ({ problems: await checkProject(gate, { folder, window }) }));
+COMMANDS.set('check', async ({ window }, { gate }, folder) => ({
+  problems: await checkProject(gate, { folder, window }),
+}));
+
+/** Relative to the folder, else to the root, as git prints paths. The file need not exist. */
+function fileNamed(written: string, folder: string, root: string): string {
+  const from = (base: string) => toCorePath(path.resolve(base, written));
+  return from([folder, root].find((base) => fs.existsSync(from(base))) ?? folder);
+}
 
 async function readStandardInput(): Promise<string> {
   const decoded = await decodeText(await buffer(process.stdin));

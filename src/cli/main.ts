@@ -6,6 +6,7 @@ import { findProjectRoot } from '../core/workspace/projectRoot';
 import { createDiskWorkspace, realPathOf } from '../node/diskWorkspace';
 import { parseCall, USAGE, UsageError } from './arguments';
 import { COMMANDS, type Result } from './commands';
+import { withHost } from './host';
 
 async function run(args: string[]): Promise<number> {
   const call = parseCall(args);
@@ -19,7 +20,8 @@ async function run(args: string[]): Promise<number> {
   const workspace = createDiskWorkspace({ blocking: true });
   const folder = realPathOf(call.cwd);
   const root = await findProjectRoot(workspace, folder);
-  const result = await command(call, new Gate(workspace, { root, approved: call.trust?.map(realPathOf) }), folder);
+  const gate = new Gate(workspace, { root, approved: call.trust?.map(realPathOf) });
+  const result = await withHost(call, gate, folder, (host) => command(call, host, folder));
   if (call.json) console.log(JSON.stringify({ ...result, problems: result.problems.map(reportedProblem) }));
   else print(result);
   return call.command === 'check' && result.problems.some(({ severity }) => severity === 'error') ? 1 : 0;

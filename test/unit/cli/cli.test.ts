@@ -103,3 +103,8 @@ it.each([
 ])('%j is a wrong call', (args, message) =>
   expect(run({}, args)).toMatchObject({ status: 2, stdout: '', stderr: expect.stringContaining(message) }),
 );
+
+it('--for takes a path from the root when the folder has no such file', () => {
+  const files = { 'pkg/api/AGENTS.md': 'NESTED', 'pkg/api/a.ts': '' };
+  expect(run(files, ['show', '--cwd', 'pkg', '--for', 'pkg/api/a.ts']).stdout).toContain('NESTED');
+});
