@@ -1,4 +1,5 @@
 import { execFile } from 'node:child_process';
+import path from 'node:path';
 import type { Git } from '../core/workspace/workspace';
 
 const TIME_LIMIT_SECONDS = 20;
@@ -7,14 +8,25 @@ const MAX_OUTPUT_BYTES = 128 * 1024 * 1024;
 // A repository's own settings must not start programs or change what we parse.
 const SETTINGS = ['core.fsmonitor=false', 'core.quotepath=false', 'color.ui=false', 'log.showSignature=false'];
 
+// Git sets these for its hooks, where they would make any subfolder count as the top.
+const UNSET = { GIT_DIR: undefined, GIT_WORK_TREE: undefined };
+
 export const runGit: Git = (directory, args, { input, signal, encoding = 'utf8' } = {}) =>
   new Promise((resolve) => {
     const child = execFile(
       'git',
-      ['--no-pager', '--no-optional-locks', ...SETTINGS.flatMap((setting) => ['-c', setting]), ...args],
+      [
+        '-C',
+        directory,
+        '--no-pager',
+        '--no-optional-locks',
+        ...SETTINGS.flatMap((setting) => ['-c', setting]),
+        ...args,
+      ],
       {
-        cwd: directory,
-        env: { ...process.env, GIT_TERMINAL_PROMPT: '0', GIT_NO_LAZY_FETCH: '1', LC_ALL: 'C' },
+        // Windows looks for a program in the working directory first, and a repository could hold a git.exe.
+        cwd: path.dirname(process.execPath),
+        env: { ...process.env, ...UNSET, GIT_TERMINAL_PROMPT: '0', GIT_NO_LAZY_FETCH: '1', LC_ALL: 'C' },
         timeout: TIME_LIMIT_SECONDS * 1000,
         maxBuffer: MAX_OUTPUT_BYTES,
         windowsHide: true,
