@@ -1,8 +1,10 @@
 import { dirname } from 'pathe';
 import { problem, type Problem } from '../problems';
 import { parseReferences } from '../references/grammar';
+import type { Reference } from '../references/reference';
 import { plural } from '../text';
 import { unreadProblems, type ContextDocument } from './document';
+import type { HeaderValue } from './header';
 import type { IncludeGraph } from './includeGraph';
 import type { ContextEntry } from './projectContext';
 import { MAX_GLOB_MATCHES, resolveTargets } from './targets';
@@ -13,9 +15,8 @@ export async function readContextEntries(graph: IncludeGraph, { header, realPath
   const entries: ContextEntry[] = [];
   const problems: Problem[] = [];
 
-  for (const { text, line } of header.values('context') ?? []) {
+  for (const { text, line, reference } of (header.values('context') ?? []).flatMap(partsOf)) {
     const at = { ...gate.placeOf(realPath), line };
-    const reference = text.startsWith('@') ? parseReferences(text)[0] : undefined;
     if (reference?.kind === 'url') {
       problems.push(
         problem(
@@ -50,4 +51,12 @@ export async function readContextEntries(graph: IncludeGraph, { header, realPath
     }
   }
   return { entries, problems };
+}
+
+/** An item is a path, or any number of references. */
+function partsOf({ text, line }: HeaderValue): (HeaderValue & { reference?: Reference })[] {
+  const references = text.startsWith('@') ? parseReferences(text) : [];
+  return references.length > 0
+    ? references.map((reference) => ({ text: reference.text, line, reference }))
+    : [{ text, line }];
 }

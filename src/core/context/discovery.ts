@@ -12,8 +12,15 @@ export interface Candidate {
   directory: string;
 }
 
-/** The real paths of the files in play that may bring rules, and the directories that hold them. */
-export async function placesInPlay(gate: Gate, folder: string, filesInPlay: string[]) {
+export interface InPlay {
+  /** The real paths of the files that may bring rules. */
+  files: string[];
+  directories: string[];
+  /** No file in the workspace folder is in play, so the folder stands in for one. */
+  isFolderAlone: boolean;
+}
+
+export async function placesInPlay(gate: Gate, folder: string, filesInPlay: string[]): Promise<InPlay> {
   const files: string[] = [];
   const directories = new Set<string>();
   for (const path of filesInPlay) {
@@ -21,12 +28,13 @@ export async function placesInPlay(gate: Gate, folder: string, filesInPlay: stri
     if (verdict.state !== 'allowed' && verdict.state !== 'missing') continue;
     const file = verdict.state === 'allowed' ? verdict.realPath : path;
     if (!gate.rootOf(file)) continue;
-    files.push(file);
+    if (file !== folder) files.push(file);
     const directory = verdict.state === 'allowed' && verdict.kind === 'directory' ? file : parentOf(file);
     if (directory) directories.add(directory);
   }
-  if (![...directories].some((directory) => isInside(folder, directory))) directories.add(folder);
-  return { files, directories: [...directories] };
+  const isFolderAlone = ![...directories].some((directory) => isInside(folder, directory));
+  if (isFolderAlone) directories.add(folder);
+  return { files, directories: [...directories], isFolderAlone };
 }
 
 /** Each directory from its root down to one of `targets`, farthest first. */

@@ -1,18 +1,16 @@
-import { dirname, isAbsolute, join } from 'pathe';
-import { problem, type Problem, type ProblemCode } from '../problems';
-import type { State } from '../state';
+import { problem, type Problem } from '../problems';
 import { plural, positionsIn } from '../text';
-import { startsWithVariable } from '../workspace/writtenPath';
+import { admit, type Omission } from './admission';
 import type { BudgetedText } from './budgetedText';
 import type { ContextDocument } from './document';
 import type { IncludeGraph } from './includeGraph';
 import { includeProblems } from './includeProblems';
 import type { Site } from './includeSites';
-import { MAX_INCLUDE_DEPTH, MAX_INCLUDED_FILES, middleToCut } from './limits';
+import { middleToCut } from './limits';
 import { blockedMarker, marker, truncationMarker } from './markers';
 import type { Include, Source } from './projectContext';
 import type { Taken } from './taken';
-import { MAX_GLOB_MATCHES, type Target } from './targets';
+import { labelOf, MAX_GLOB_MATCHES, type Target } from './targets';
 
 export type Outcome = Pick<Source, 'state' | 'reason' | 'includes'>;
 
@@ -132,41 +130,23 @@ export class Expansion {
   }
 
   private async writeTarget(site: Site, target: Target, parentLabel: string): Promise<Outcome> {
-    const { written, realPath = '' } = target;
-    const leaveOut = (state: State, line: string, reason: string, fault?: [ProblemCode, remedy: string]): Outcome => {
+    const { written } = target;
+    const leaveOut = ({ state, line, reason, fault }: Omission): Outcome => {
       this.output.writeLine(line);
-      if (fault) this.problems.push(problem(fault[0], `${written} ${reason}. ${fault[1]}`, site.at));
+      if (fault) this.problems.push(problem(fault.code, `${written} ${reason}. ${fault.remedy}`, site.at));
       return { state, reason: `It ${reason}`, includes: [] };
     };
-
-    const seen = marker('cycle', `already-included ${written}`);
-    if (this.open.includes(realPath)) {
-      return leaveOut('duplicate', seen, 'leads back to this file', [
-        'include.cycle',
-        'Remove one include of the cycle.',
-      ]);
-    }
-    if (this.taken.documents.has(realPath)) return leaveOut('duplicate', seen, 'is already in the prompt');
-    if (this.open.length > MAX_INCLUDE_DEPTH) {
-      const reason = `is more than ${MAX_INCLUDE_DEPTH} includes deep`;
-      return leaveOut('over-budget', marker('max-depth', written), reason, [
-        'include.depth',
-        'Include it from a file higher up.',
-      ]);
-    }
-    if (!target.refusal && ++this.taken.includedFiles > MAX_INCLUDED_FILES) {
-      const reason = `is past the limit of ${plural(MAX_INCLUDED_FILES, 'included file')}`;
-      return leaveOut('over-budget', marker('over-budget', written), reason, ['budget.exceeded', 'Include fewer.']);
-    }
+    const omission = admit(target, this.open, this.taken);
+    if (omission) return leaveOut(omission);
 
     const document = target.refusal ?? (await this.graph.read(target.file));
     if (document.state !== 'loaded') {
       this.problems.push(...(await includeProblems(this.graph.gate, site, target, document)));
       const line =
         document.state === 'blocked' ? blockedMarker(written, document.finding) : marker(document.state, written);
-      return leaveOut(document.state, line, document.reason);
+      return leaveOut({ state: document.state, line, reason: document.reason });
     }
-    const label = this.labelOf(target, parentLabel);
+    const label = labelOf(this.graph.gate, target, parentLabel);
     const outcome = await this.write(document, label, {
       opening: marker('include-begin', written),
       closing: marker('include-end', written),
@@ -174,19 +154,17 @@ export class Expansion {
     return { ...outcome, reason: outcome.reason || `Included by ${site.at.path}` };
   }
 
-  /** A path that `read_file` can open, and that never shows a variable's value. */
-  private labelOf({ written, file, realPath }: Target, parentLabel = ''): string {
-    if (startsWithVariable(written)) return written;
-    if (startsWithVariable(parentLabel) && !isAbsolute(written) && !written.startsWith('~')) {
-      const [variable, ...folders] = dirname(parentLabel).split('/');
-      return `${variable}/${join(...folders, written)}`;
-    }
-    return this.graph.gate.display(realPath ?? file);
-  }
-
   private entry(site: Site, target: Target, outcome: Outcome): Include {
     const { realPath, file } = target;
-    return { path: this.labelOf(target), file, realPath, tokens: 0, written: site.written, at: site.at, ...outcome };
+    return {
+      path: labelOf(this.graph.gate, target),
+      file,
+      realPath,
+      tokens: 0,
+      written: site.written,
+      at: site.at,
+      ...outcome,
+    };
   }
 }
 

@@ -12,7 +12,7 @@ import type { IncludeGraph } from './includeGraph';
 import { characterCap } from './limits';
 import { sourceOf } from './loader';
 import type { Source } from './projectContext';
-import { judgeCandidate } from './selection';
+import { judgeCandidate } from './rule';
 import { Taken } from './taken';
 
 /** One context file as it would load if it applied and stood alone. */

@@ -3,10 +3,12 @@ import { loadTokenCounter } from '../tokens';
 import type { Gate } from '../workspace/gate';
 import { mergeConfig } from './config';
 import { readContextEntries } from './contextEntries';
+import { placesInPlay } from './discovery';
 import { IncludeGraph } from './includeGraph';
 import type { ContextChoices, ContextRequest, ProjectContext, Source } from './projectContext';
 import { writePrompt, type Written } from './prompt';
-import { selectRules, selectTheory, withUserFiles, type Rule } from './selection';
+import type { Rule } from './rule';
+import { selectRules, selectTheory, withUserFiles } from './selection';
 
 /** Decides what the model sees. The prompt, the editor's views and the command line all show this result. */
 export async function loadProjectContext(gate: Gate, request: ContextRequest): Promise<ProjectContext> {
@@ -19,7 +21,9 @@ export async function openGraph(gate: Gate, choices: ContextChoices): Promise<In
 
 /** The editor keeps a graph between loads, so that a reload reads only the file that was edited. */
 export async function loadFromGraph(graph: IncludeGraph, request: ContextRequest): Promise<ProjectContext> {
-  const rules = await selectRules(graph, request);
+  const { folder, filesInPlay = [] } = request;
+  const inPlay = await placesInPlay(graph.gate, folder, filesInPlay);
+  const rules = await selectRules(graph, request, inPlay);
   const configFiles = rules.flatMap(({ state, format, document }) =>
     state === 'loaded' && format.configures && document ? [document] : [],
   );
@@ -40,6 +44,7 @@ export async function loadFromGraph(graph: IncludeGraph, request: ContextRequest
     tokens: prompt.tokens,
     sources: rules.map((rule) => sourceOf(graph.gate, rule, prompt.written.get(rule))),
     config: { ...config, context },
+    keptInPlay: [...new Set([...filesInPlay, ...(inPlay.isFolderAlone ? [folder] : [])])],
     problems: distinctProblems(
       [
         ...rules,

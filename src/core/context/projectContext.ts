@@ -63,6 +63,8 @@ export interface ProjectContext {
   tokens: number;
   sources: Source[];
   config: ProjectConfig;
+  /** The `filesInPlay` that keep these rules applied, whatever later turns add to them. */
+  keptInPlay: string[];
   problems: Problem[];
 }
 

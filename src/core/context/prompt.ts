@@ -8,7 +8,7 @@ import { SOUL, THEORY } from './formats';
 import type { IncludeGraph } from './includeGraph';
 import { characterCap, rulesBudget } from './limits';
 import { asLabel, blockedMarker } from './markers';
-import type { Rule } from './selection';
+import type { Rule } from './rule';
 import { Taken } from './taken';
 
 const INTRODUCTION = `# Project Context

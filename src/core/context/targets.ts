@@ -1,6 +1,8 @@
+import { dirname, isAbsolute, join } from 'pathe';
 import type { Gate, Refusal } from '../workspace/gate';
-import { childOf } from '../workspace/paths';
-import { resolveWrittenPath } from '../workspace/writtenPath';
+import { respelled } from '../workspace/nearestName';
+import { childOf, foldName } from '../workspace/paths';
+import { resolveWrittenPath, startsWithVariable } from '../workspace/writtenPath';
 import { globMatcher, isGlob } from './globs';
 import { walkFiles } from './walk';
 
@@ -42,9 +44,25 @@ export async function resolveTargets(gate: Gate, bases: string[], written: strin
   return { targets: first ? [first] : [], omitted: 0 };
 }
 
+/** A path that `read_file` can open, and that never shows a variable's value. */
+export function labelOf(gate: Gate, { written, file, realPath }: Target, parentLabel = ''): string {
+  if (startsWithVariable(written)) return written;
+  if (startsWithVariable(parentLabel) && !isAbsolute(written) && !written.startsWith('~')) {
+    const [variable, ...folders] = dirname(parentLabel).split('/');
+    return `${variable}/${join(...folders, written)}`;
+  }
+  return gate.display(realPath ?? file);
+}
+
 async function resolveOne(gate: Gate, base: string, written: string): Promise<Target> {
   const file = resolveWrittenPath(gate.workspace, base, written);
-  if (file !== undefined) return judged(gate, file, written);
+  if (file !== undefined) {
+    const target = await judged(gate, file, written);
+    // Without a dot or a slash, `@License` is a word and not the file LICENSE.
+    const mayRespell = target.refusal?.state === 'missing' && /[./\\]/.test(written);
+    const other = mayRespell && (await respelled(gate, file, foldName));
+    return other ? judged(gate, other, written) : target;
+  }
   const reason = 'starts with a variable that is not set. Set it or write the path out';
   return { written, file: written, refusal: { state: 'missing', reason } };
 }

@@ -1,5 +1,5 @@
 import { isAbsolute, join, relative } from 'pathe';
-import { nearestPath } from '../workspace/nearestName';
+import { nearestPath, respelled } from '../workspace/nearestName';
 import { isInside, parentOf, relativeInside, toCorePath } from '../workspace/paths';
 import { resolveWrittenPath } from '../workspace/writtenPath';
 import type { Reference, ReferenceHost } from './reference';
@@ -29,6 +29,11 @@ export async function locate(reference: Reference, host: Folders): Promise<Locat
     for (const path of paths) {
       const exists = gate.rootOf(path) ? await gate.workspace.stat(path) : (await gate.judge(path)).state === 'allowed';
       if (exists) return { path, inProject: gate.rootOf(path) !== undefined, reference: variant };
+    }
+    // A name from macOS may be stored in another normal form than a keyboard gives.
+    for (const path of /[^ -~]/.test(variant.value) && variant.value.length <= MAX_PATH_LENGTH ? paths : []) {
+      const other = gate.rootOf(path) && (await respelled(gate, path, (name) => name.normalize('NFC')));
+      if (other) return { path: other, inProject: true, reference: variant };
     }
     likeliest ??= { path: paths[0] ?? gate.root, inProject: false, reference };
   }

@@ -48,7 +48,11 @@ async function decodeLegacy(bytes: Uint8Array): Promise<Decoded> {
   if (intact > damaged || bytes[0] === 0xef) {
     return { text: normalizeLineEnds(lenient), fallbackEncoding: 'UTF-8 with damaged bytes' };
   }
-  // Node 20's own decoder gets this encoding's curly quotes wrong.
+  return { text: await decodeWindows1252(bytes), fallbackEncoding: 'Windows-1252' };
+}
+
+/** Node 20's own decoder gets this encoding's curly quotes wrong. */
+export async function decodeWindows1252(bytes: Uint8Array): Promise<string> {
   const { default: iconv } = await import('iconv-lite');
-  return { text: normalizeLineEnds(iconv.decode(bytes, 'windows-1252')), fallbackEncoding: 'Windows-1252' };
+  return normalizeLineEnds(iconv.decode(bytes, 'windows-1252'));
 }

@@ -4,19 +4,42 @@ import type { Gate } from './gate';
 import { listDirectory } from './listing';
 import { childOf, foldName, parentOf } from './paths';
 
-/** The existing path that a missing one most likely means, mending a slip in any of its names. */
-export async function nearestPath(gate: Gate, missing: string): Promise<string | undefined> {
-  const parent = parentOf(missing);
-  if (!parent) return undefined;
-  const directory = (await gate.judge(parent)).state === 'missing' ? await nearestPath(gate, parent) : parent;
-  if (!directory) return undefined;
+const MAX_MENDED_NAMES = 16;
 
-  const wanted = foldName(basename(missing));
-  let best: string | undefined;
-  let least = Math.max(2, Math.floor(wanted.length / 4)) + 1;
-  for (const { name } of await listDirectory(gate, directory)) {
-    const edits = distance(wanted, foldName(name));
-    if (edits < least) [best, least] = [name, edits];
-  }
-  return best && childOf(directory, best);
+/** Picks the entry of an allowed directory that a missing name stands for. */
+type Chooser = (directory: string, name: string) => Promise<string | undefined>;
+
+/** The existing path that a missing one most likely means, mending a slip in any of its names. */
+export function nearestPath(gate: Gate, missing: string): Promise<string | undefined> {
+  return mended(gate, missing, async (directory, written) => {
+    const wanted = foldName(written);
+    let best: string | undefined;
+    let least = Math.max(2, Math.floor(wanted.length / 4)) + 1;
+    for (const { name } of await listDirectory(gate, directory)) {
+      const edits = distance(wanted, foldName(name));
+      if (edits < least) [best, least] = [name, edits];
+    }
+    return best;
+  });
+}
+
+/**
+ * The existing path that differs from a missing one only as far as `fold` ignores. What was written on macOS, whose
+ * disk ignores letter case and Unicode normal form, then works on Linux too. The gate has yet to judge the result.
+ */
+export function respelled(gate: Gate, missing: string, fold: (name: string) => string): Promise<string | undefined> {
+  return mended(gate, missing, async (directory, written) => {
+    const names = (await gate.workspace.readDirectory(directory)).map(({ name }) => name);
+    return names.filter((name) => fold(name) === fold(written)).sort()[0];
+  });
+}
+
+async function mended(gate: Gate, missing: string, choose: Chooser, depth = 1): Promise<string | undefined> {
+  const parent = parentOf(missing);
+  if (!parent || depth > MAX_MENDED_NAMES) return undefined;
+  const isMissing = (await gate.judge(parent)).state === 'missing';
+  const directory = isMissing ? await mended(gate, parent, choose, depth + 1) : parent;
+  if (!directory || (await gate.judge(directory)).state !== 'allowed') return undefined;
+  const name = await choose(directory, basename(missing));
+  return name && childOf(directory, name);
 }

@@ -1,4 +1,4 @@
-import { decodeText, normalizeLineEnds } from '../../core/workspace/decode';
+import { decodeText, decodeWindows1252, normalizeLineEnds } from '../../core/workspace/decode';
 
 const CHARSET = /charset\s*=\s*["']?([\w:.-]+)/i;
 const DECLARATION = /<meta\s[^<>]*charset\s*=\s*["']?([\w:.-]+)|^<\?xml\s[^<>]*encoding\s*=\s*["']([\w:.-]+)/i;
@@ -11,10 +11,8 @@ export async function decodePage(bytes: Uint8Array, contentType: string): Promis
   // A declaration that could be read as ASCII is not in UTF-16, whatever it says.
   const encoding = encodingNamed(CHARSET.exec(contentType)?.[1]) ?? encodingNamed(declared)?.replace(/16.*/, '8');
   if (!encoding || encoding === 'utf-8' || BYTE_ORDER_MARK.test(start)) return (await decodeText(bytes))?.text;
-  if (encoding !== 'windows-1252') return normalizeLineEnds(new TextDecoder(encoding).decode(bytes));
-  // Node 20's own decoder gets this encoding's curly quotes wrong.
-  const { default: iconv } = await import('iconv-lite');
-  return normalizeLineEnds(iconv.decode(bytes, encoding));
+  if (encoding === 'windows-1252') return decodeWindows1252(bytes);
+  return normalizeLineEnds(new TextDecoder(encoding).decode(bytes));
 }
 
 function encodingNamed(label: string | undefined): string | undefined {

@@ -202,3 +202,8 @@ describe('context: entries', () => {
     expect(await resolve(entry)).toMatchObject([{ content: '', problems: [{ code, ...at }] }]);
   });
 });
+
+it('a path finds its file in the other Unicode normal form', async () => {
+  const files = { 'e\u0301te\u0301/cafe\u0301.md': 'COFFEE' };
+  expect(await expandIn(files, '@\u00e9t\u00e9/caf\u00e9.md')).toMatchObject({ contents: ['COFFEE\n'], codes: [] });
+});
