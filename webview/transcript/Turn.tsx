@@ -25,8 +25,7 @@ function isSilent({ reply }: TurnView): boolean {
   const isBusy = reply.some((block) =>
     block.type === 'prompt' ? !block.outcome : block.type === 'call' && block.status === 'running',
   );
-  const last = reply.at(-1)?.type;
-  return !isBusy && last !== 'text' && last !== 'reasoning';
+  return !isBusy && reply.at(-1)?.type !== 'reasoning';
 }
 
 export const Turn = memo(({ turn, isLast }: TurnProps) => {
@@ -43,7 +42,7 @@ export const Turn = memo(({ turn, isLast }: TurnProps) => {
       <Reply turn={turn} />
       {running && isSilent(turn) && (
         <p class="progress muted">
-          <Icon name="loading" spins /> {turn.sent ? `Waiting for ${turn.sent.model.model}…` : 'Gathering context…'}
+          <Icon name="loading" spins /> {progressOf(turn)}
         </p>
       )}
       {failure && (

@@ -130,10 +130,9 @@ function unusedId({ turns }: Conversation, wanted: string): string {
 
 /** Stop takes effect at once, even while a slow server is being asked about its model. */
 export async function unlessStopped<T>(work: Promise<T>, signal: AbortSignal): Promise<T> {
-  const stopped = new Promise<never>((_, reject) => {
-    const stop = () => reject(new Error('Stopped'));
-    if (signal.aborted) stop();
-    else signal.addEventListener('abort', stop, { once: true });
-  });
-  return Promise.race([stopped, work]);
+  let stop = () => {};
+  const stopped = new Promise<never>((_, reject) => (stop = () => reject(new Error('Stopped'))));
+  if (signal.aborted) stop();
+  signal.addEventListener('abort', stop);
+  return Promise.race([stopped, work]).finally(() => signal.removeEventListener('abort', stop));
 }

@@ -5,7 +5,7 @@ import { section, textOf, tokensOf, type Section } from '../chat/sections';
 import { ruleSections } from '../chat/standing';
 import type { ProjectContext } from '../context/projectContext';
 import type { CountTokens } from '../tokens';
-import { shrinkRounds, type Round } from './rounds';
+import { GAP_LABEL, shrinkRounds, type Round } from './rounds';
 
 const MOST_RESULT_TOKENS = 12_000;
 const LEAST_RESULT_TOKENS = 100;
@@ -56,8 +56,8 @@ export class LoopRequest {
   /** The rules move to the opening. Reasoning goes, since its signature covers what came before it. */
   private layOutAnew(): Notice[] {
     const allowance = this.allowance();
-    const isKept = ({ role, part }: Section) =>
-      role === 'user' ? part.type === 'toolResult' : part.type !== 'reasoning';
+    const isKept = ({ role, label, part }: Section) =>
+      role === 'user' ? part.type === 'toolResult' || label === GAP_LABEL : part.type !== 'reasoning';
     const whole = this.rounds.map((round) => round.filter(isKept));
     this.rounds = shrinkRounds(whole, allowance, this.count);
     const taken = tokensOf(this.rounds.flat());

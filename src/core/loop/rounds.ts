@@ -7,6 +7,7 @@ import type { CountTokens } from '../tokens';
 /** One reply of a tool loop, then the results of its calls. */
 export type Round = Section[];
 
+export const GAP_LABEL = 'Steps left out';
 const STEPS_GONE = '[Your earlier tool calls in this turn were left out to fit the context window.]';
 const CUT = `\n${TRUNCATION_MARKER} to fit the context window]`;
 
@@ -25,7 +26,7 @@ export function shrinkRounds(rounds: Round[], room: number, count: CountTokens):
     if (tokens() > room * 0.6) older[index] = round.map((each) => withoutResult(each, count));
   if (tokens() <= room) return [...older, newest];
 
-  const gone = older.length > 0 ? [section('user', 'Steps left out', STEPS_GONE, count)] : [];
+  const gone = older.length > 0 ? [section('user', GAP_LABEL, STEPS_GONE, count)] : [];
   const left = room - tokensOf(gone);
   while (older.length > 0 && tokens() > left) older.shift();
   return [gone, ...older, cutRound(newest, left, count)];

@@ -27,6 +27,7 @@ export class Prompts {
           const end = () => {
             if (this.waiting?.edit !== edit) return;
             this.waiting = undefined;
+            signal.removeEventListener('abort', end);
             this.services.diffs.close(edit).catch(logFailure('Closing a diff'));
           };
           const decide = (accepts: boolean) => {
