@@ -94,6 +94,15 @@ function createProfile(profile: string, installation, options: EditorOptions) {
   }
 }
 
+/** Under `auto` a test would otherwise talk to the developer's own agent. */
+function pathWithoutHermes() {
+  const hasHermes = (folder) =>
+    ['hermes', 'hermes.exe', 'hermes.cmd'].some((name) => fs.existsSync(path.join(folder, name)));
+  return process.env.PATH.split(path.delimiter)
+    .filter((folder) => !hasHermes(folder))
+    .join(path.delimiter);
+}
+
 /** Lays out one window's project, home directory and profile. Nothing of the user's own is read or written. */
 export function createSandbox(installation, options: EditorOptions) {
   const profile = fs.mkdtempSync(path.join(installation.scratch, 'w'));
@@ -106,6 +115,7 @@ export function createSandbox(installation, options: EditorOptions) {
   const personal = /^(HERMES_|GIT_|XDG_(?!RUNTIME_DIR))|_API_KEY$/;
   const env = {
     ...Object.fromEntries(Object.entries(process.env).filter(([name]) => !personal.test(name))),
+    PATH: pathWithoutHermes(),
     HOME: home,
     USERPROFILE: home,
     LOCALAPPDATA: path.join(home, 'AppData', 'Local'),
