@@ -1,0 +1,89 @@
+// npm run bench -- codebase [REPOSITORY] [--no-growth]: the index's speed and memory. It works on a copy.
+import { spawnSync } from 'node:child_process';
+import fs from 'node:fs';
+import os from 'node:os';
+import path from 'node:path';
+import { bareParse, editorSession, QUESTIONS } from './codebase/probes';
+import { copy, copyTenTimes, filesIn, generate } from './codebase/trees';
+import { percentile, report } from './measure';
+
+const GENERATED_FILES = 3000;
+const RUNS = 3;
+const PROBES = { bareParse, editorSession };
+const PRINT_PEAK = `if (require('node:worker_threads').isMainThread)
+  process.on('exit', () => console.error('\\n' + process.resourceUsage().maxRSS));`;
+
+function benchmark(scratch, repository, withGrowth) {
+  const [root, large, cache, hook] = ['tree', 'large', 'cache', 'peak.cjs'].map((name) => path.join(scratch, name));
+  fs.writeFileSync(hook, PRINT_PEAK);
+  const run = (script, args, { cold }) => {
+    if (cold) fs.rmSync(cache, { recursive: true, force: true });
+    const options = { encoding: 'utf8', env: { ...process.env, XDG_CACHE_HOME: cache } };
+    const start = performance.now();
+    const { status, stdout, stderr } = spawnSync(process.execPath, ['-r', hook, script, ...args], options);
+    if (status !== 0) throw new Error(stderr);
+    const peak = Number(stderr.trim().split('\n').at(-1)) / 1024;
+    return { ...JSON.parse(stdout), process: performance.now() - start, peak };
+  };
+  const probe = (name, tree) => run(__filename, [`--probe=${name}`, tree], { cold: true });
+  const commandLine = (tree, cold, question = QUESTIONS[0]) => {
+    const result = run(path.join(__dirname, 'cli.js'), ['map', question, '--json', '--cwd', tree], { cold });
+    if (!result.text) throw new Error(`No answer: ${JSON.stringify(result.problems)}`);
+    return result;
+  };
+  const median = (runs, key) =>
+    percentile(
+      runs.map((result) => result[key]),
+      0.5,
+    );
+  const measure = (tree, runs) => {
+    const cold = Array.from({ length: runs }, () => commandLine(tree, true));
+    // Other questions than the one that filled the cache, so each has files to parse.
+    const warm = Array.from({ length: runs }, (_, at) => commandLine(tree, false, QUESTIONS[at + 1]));
+    const editor = probe('editorSession', tree);
+    const peak = Math.max(...[...cold, ...warm, editor].map((result) => result.peak));
+    return { ...editor, cold: median(cold, 'process'), warm: median(warm, 'process'), peak };
+  };
+
+  if (repository) copy(repository, root);
+  else generate(root, GENERATED_FILES);
+  const bare = probe('bareParse', root);
+  console.log(`${filesIn(root).length} files, of which ${bare.files} are code (${(bare.bytes / 1e6).toFixed(1)} MB)`);
+  report('B, a bare parse on one thread', bare.milliseconds);
+  const inB = (what, time, limit?) => report(`${what} (${time.toFixed(0)} ms)`, time / bare.milliseconds, limit, 'B');
+  const usual = measure(root, RUNS);
+  inB('First answer, no cache, command line', usual.cold, 0.6);
+  inB('First answer, no cache, editor', usual.first, 0.6);
+  inB('Complete index', usual.complete, 1.5);
+  inB('Answer in a new process, cache warm', usual.warm, 0.2);
+  inB('Next question', usual.next, 0.02);
+  inB('After one file is saved', usual.saved, 0.02);
+  inB('After one file is created', usual.created);
+  inB('Symbol search', usual.symbol);
+  inB('Map with no question, index complete', usual.central);
+  report('Peak memory', usual.peak, 350, 'MB');
+  report('Longest stall of the calling thread', usual.stall, 50);
+
+  if (withGrowth) {
+    if (repository) copyTenTimes(repository, large);
+    else generate(large, 10 * GENERATED_FILES);
+    const tenfold = measure(large, 1);
+    const rows = { cold: 'first answer', complete: 'complete index', warm: 'cache warm', next: 'next question' };
+    for (const [key, what] of Object.entries({ ...rows, saved: 'after a save', peak: 'peak memory' }))
+      report(`At ten times the files, ${what} (${tenfold[key].toFixed(0)})`, tenfold[key] / usual[key], 12, 'times');
+  }
+  console.log(`Load average over the last minute: ${os.loadavg()[0].toFixed(1)}`);
+}
+
+const words = process.argv.slice(2);
+const folder = words.find((word) => !word.startsWith('--'));
+const probe = PROBES[words[0]?.replace('--probe=', '')];
+if (probe) probe(folder).then((result) => console.log(JSON.stringify(result)));
+else {
+  const scratch = fs.mkdtempSync(path.join(os.tmpdir(), 'hermes-bench-'));
+  try {
+    benchmark(scratch, folder && path.resolve(process.env.INIT_CWD ?? '', folder), !words.includes('--no-growth'));
+  } finally {
+    fs.rmSync(scratch, { recursive: true, force: true });
+  }
+}

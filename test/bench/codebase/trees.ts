@@ -1,0 +1,48 @@
+import { execFileSync } from 'node:child_process';
+import fs from 'node:fs';
+import path from 'node:path';
+
+const WORDS =
+  'order user cache field query model admin form token route index value event queue price stock mail page'.split(' ');
+const git = (root, ...args) => execFileSync('git', args, { cwd: root, encoding: 'utf8', maxBuffer: Infinity });
+
+export const filesIn = (root) => git(root, 'ls-files', '-z').split('\0').slice(0, -1);
+
+function commitAll(root) {
+  git(root, 'init', '-q');
+  git(root, 'add', '-Af');
+  const settings = ['user.name=bench', 'user.email=bench@example.com', 'commit.gpgsign=false', 'gc.auto=0'];
+  git(root, ...settings.flatMap((setting) => ['-c', setting]), 'commit', '-qm', 'Add everything');
+}
+
+/** Python modules of about 6 KB that call one another. Each brings names of its own, so the vocabulary grows too. */
+export function generate(root, count) {
+  const word = (seed) => WORDS[(Math.imul(seed + 1, 0x9e3779b1) >>> 8) % WORDS.length];
+  const name = (file, at) => `${word(file * 31 + at)}_${word(file * 17 + at * 5)}_${(file * 24 + at).toString(36)}`;
+  for (let file = 0; file < count; file++) {
+    const methods = Array.from({ length: 24 }, (_, at) => {
+      const [own, other] = [name(file, at), name((file * 7 + at * 13) % count, at)];
+      const item = word(file + at);
+      return `    def ${own}(self, ${item}, limit=${at}):
+        """Return each ${item} that the ${word(at * file)} allows."""
+        found = [x for x in self.${other}(${item}) if x.size < limit]
+        return {"${item}": found, "count": len(found)}\n`;
+    });
+    const target = path.join(root, `app/part${Math.floor(file / 40)}/${word(file)}_${file}.py`);
+    fs.mkdirSync(path.dirname(target), { recursive: true });
+    fs.writeFileSync(target, `class Service${file}:\n${methods.join('\n')}`);
+  }
+  commitAll(root);
+}
+
+/** With its history, which the ranking reads. */
+export function copy(repository, root) {
+  fs.cpSync(repository, root, { recursive: true, verbatimSymlinks: true });
+}
+
+export function copyTenTimes(repository, root) {
+  const filter = (file) => path.basename(file) !== '.git';
+  for (let at = 0; at < 10; at++)
+    fs.cpSync(repository, path.join(root, `copy${at}`), { recursive: true, verbatimSymlinks: true, filter });
+  commitAll(root);
+}
