@@ -1,3 +1,5 @@
+import { BytePairs } from './bytePairs';
+
 /** Estimates tokens. Counts add up across line ends, so a text can be budgeted piece by piece. */
 export type CountTokens = (text: string) => number;
 
@@ -20,10 +22,31 @@ export function loadTokenCounter(): Promise<CountTokens> {
   return (counter ??= createCounter());
 }
 
+/** Where the o200k encoding splits text before it merges bytes. */
+function wordPattern(): RegExp {
+  const lead = String.raw`[^\r\n\p{L}\p{N}]?`;
+  const upper = String.raw`[\p{Lu}\p{Lt}\p{Lm}\p{Lo}\p{M}]`;
+  const lower = String.raw`[\p{Ll}\p{Lm}\p{Lo}\p{M}]`;
+  const contraction = "(?:'(?:[sSſdDmMtT]|[lL][lL]|[vVrR][eE]))?";
+  const space = String.raw`\p{White_Space}`;
+  const kinds = [
+    `${lead}${upper}*${lower}+${contraction}`,
+    `${lead}${upper}+${lower}*${contraction}`,
+    String.raw`\p{N}{1,3}`,
+    String.raw` ?[^${space}\p{L}\p{N}]+[\r\n/]*`,
+    String.raw`${space}*[\r\n]+`,
+    `${space}+(?![^${space}])`,
+    `${space}+`,
+  ];
+  return new RegExp(kinds.join('|'), 'gu');
+}
+
 async function createCounter(): Promise<CountTokens> {
-  const { countTokens } = await import('gpt-tokenizer/encoding/o200k_base');
-  const asPlainText = { disallowedSpecial: new Set<string>() };
-  const countPiece = remembering((piece) => countTokens(piece, asPlainText));
+  const pairs = await BytePairs.of((await import('gpt-tokenizer/bpeRanks/o200k_base')).default);
+  const words = wordPattern();
+  const countPiece = remembering((piece) =>
+    (piece.match(words) ?? []).reduce((sum, word) => sum + pairs.count(word), 0),
+  );
   const countPieces = (text: string) =>
     (text.match(PIECES) ?? []).reduce((total, piece) => total + countPiece(piece), 0);
   const countPassage = remembering(countPieces);
