@@ -1,6 +1,7 @@
 import v8 from 'node:v8';
 import { basename } from 'pathe';
 import type { Codebase } from '../core/codebase/codebase';
+import type { Problem } from '../core/problems';
 import type { ReferenceHost } from '../core/references/reference';
 import type { Gate } from '../core/workspace/gate';
 import { WorkerCodebase } from '../node/codebase/workerCodebase';
@@ -8,7 +9,7 @@ import { createWeb } from '../node/web/web';
 import type { Call } from './arguments';
 
 /** Starts the index only if `use` needs it, and stops it afterwards. */
-export async function withHost<T>(
+export async function withHost<T extends { problems: Problem[] }>(
   call: Call,
   gate: Gate,
   folder: string,
@@ -23,7 +24,10 @@ export async function withHost<T>(
   };
   const web = createWeb(() => call['allow-local-urls']);
   try {
-    return await use({ gate, folders: [{ name: basename(folder), path: folder }], codebase, window: call.window, web });
+    const folders = [{ name: basename(folder), path: folder }];
+    const result = await use({ gate, folders, codebase, window: call.window, web });
+    // The cache is written last, and that may fail.
+    return { ...result, problems: [...result.problems, ...((await worker?.dispose()) ?? [])] };
   } finally {
     await worker?.dispose();
   }

@@ -31,17 +31,35 @@ export async function findSymbol(index: FileIndex, name: string, source: Source,
   return (primary.length > 0 ? primary : found).map(({ file, definition }) => locate(file, definition));
 }
 
-/** Fuzzy search over every definition outside vendored and generated code. */
+/**
+ * Fuzzy search over the definitions outside vendored and generated code. Someone is typing, so it waits for tests and
+ * examples to be parsed only when nothing else matches.
+ */
 export async function searchSymbols(index: FileIndex, typed: string, limit: number, source: Source, job: Job) {
   const files = index.files.filter((file) => file.role !== 'foreign').sort(byRole);
+  const own = files.filter((file) => file.role === 'source');
+  await index.parse(own, source, job);
+  const found = await resembling(files, typed, limit);
+  if (found.length > 0) return found;
   await index.parse(files, source, job);
+  return resembling(files, typed, limit);
+}
+
+async function resembling(files: IndexedFile[], typed: string, limit: number): Promise<SymbolLocation[]> {
   const { default: fuzzysort } = await import('fuzzysort');
   const wanted = dotted(typed);
+  const letters = wanted.toLowerCase().match(/[a-z\d]/g) ?? [];
+  const holdsLetters = (name: string) => {
+    const lower = name.toLowerCase();
+    return letters.every((letter) => lower.includes(letter)) || /[^ -~]/.test(name);
+  };
   const found: { file: IndexedFile; definition: Definition; score: number }[] = [];
   for (const file of files) {
     for (const definition of file.outline?.definitions ?? []) {
       if (isSecondary(definition)) continue;
       const name = wanted.includes('.') ? fullName(definition) : definition.name;
+      // Preparing a name for a fuzzy match is slow, and the library keeps each one.
+      if (!holdsLetters(name)) continue;
       const score = wanted ? fuzzysort.single(wanted, name)?.score : 1 / (1 + definition.depth);
       if (score !== undefined) found.push({ file, definition, score: score * Math.sqrt(roleFactor(file.role)) });
     }

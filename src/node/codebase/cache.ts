@@ -10,6 +10,7 @@ import { writeAtomically } from '../atomicWrite';
 // The file: a digest of the rest, the table's length, the table as JSON padded to four bytes, then all postings.
 const DIGEST_BYTES = 32;
 const TABLE_START = DIGEST_BYTES + 4;
+const HOUR = 3_600_000;
 
 interface Table {
   version: string;
@@ -35,6 +36,8 @@ export const cacheFileFor = (root: string, folder = defaultCacheFolder()): strin
 export async function readCache(file: string, version: string): Promise<Snapshot | 'damaged' | undefined> {
   const bytes = await fs.readFile(file).catch(() => undefined);
   if (!bytes) return undefined;
+  // Marks it as in use, for `pruneCache`.
+  await fs.utimes(file, new Date(), new Date()).catch(() => {});
   if (!digestOf(bytes.subarray(DIGEST_BYTES)).equals(bytes.subarray(0, DIGEST_BYTES))) return 'damaged';
   try {
     const tableEnd = TABLE_START + bytes.readUInt32LE(DIGEST_BYTES);
@@ -69,4 +72,14 @@ export async function writeCache(file: string, version: string, snapshot: Snapsh
   bytes.writeUInt32LE(table.length + padding.length, DIGEST_BYTES);
   digestOf(bytes.subarray(DIGEST_BYTES)).copy(bytes);
   await writeAtomically(file, bytes);
+}
+
+/** Deletes indexes unused for 30 days, and the drafts of writers that were killed. Never rejects. */
+export async function pruneCache(folder: string): Promise<void> {
+  for (const name of await fs.readdir(folder).catch(() => [])) {
+    const match = /^[\da-f]{24}\.index(\..+\.tmp)?$/.exec(name);
+    const file = path.join(folder, name);
+    const stats = match && (await fs.stat(file).catch(() => undefined));
+    if (stats && Date.now() - stats.mtimeMs > (match[1] ? HOUR : 30 * 24 * HOUR)) await fs.rm(file).catch(() => {});
+  }
 }

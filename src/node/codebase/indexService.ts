@@ -1,16 +1,18 @@
 import { answer } from '../../core/codebase/answer';
 import type { MapRequest, RepositoryMap } from '../../core/codebase/codebase';
+import type { IndexedFile } from '../../core/codebase/index/indexedFile';
 import { Job, type Progress } from '../../core/codebase/job';
 import { gateSource, type Source } from '../../core/codebase/source';
 import { findSymbol, searchSymbols } from '../../core/codebase/symbols';
 import { messageOf } from '../../core/problems';
 import { Gate } from '../../core/workspace/gate';
 import { createDiskWorkspace } from '../diskWorkspace';
+import { Follower } from './follower';
 import type { Call, FromIndex, ProjectState, ToIndex } from './messages';
+import type { ParserPool } from './parserPool';
+import { withQuickStat } from './quickStat';
 import type { StoredIndex } from './storedIndex';
 
-/** Watchers miss changes, so their word is taken for this long only. */
-const TRUST_MILLISECONDS = 30_000;
 const SAVE_DELAY_MILLISECONDS = 5000;
 
 /** The index's thread: answers calls one at a time, and parses ahead between them. */
@@ -19,13 +21,15 @@ export class IndexService {
   private readonly calls = new Map<number, AbortController>();
   private ahead?: AbortController;
   private saveTimer?: NodeJS.Timeout;
-  private listedAt = -Infinity;
-  private readonly changed = new Set<string>();
+  private readonly follower: Follower;
 
   constructor(
     private readonly stored: StoredIndex,
+    private readonly parsers: ParserPool,
     private readonly post: (message: FromIndex) => void,
-  ) {}
+  ) {
+    this.follower = new Follower(stored.index);
+  }
 
   receive(message: ToIndex): void {
     if (message.kind === 'cancel') return this.calls.get(message.id)?.abort();
@@ -41,7 +45,7 @@ export class IndexService {
         this.ahead?.abort();
         this.post({ kind: 'progress' });
         await this.stored.save();
-        if (message.kind === 'close') this.post({ kind: 'closed' });
+        if (message.kind === 'close') this.post({ kind: 'closed', problems: this.stored.takeProblems() });
       });
     }
   }
@@ -51,33 +55,27 @@ export class IndexService {
   }
 
   private async serve({ id, call, state }: Extract<ToIndex, { kind: 'call' }>, signal: AbortSignal): Promise<void> {
-    const { policy, unsaved } = state;
-    const disk = { restricted: policy.restricted, blocking: true, unsavedText: (path: string) => unsaved.get(path) };
-    const source = gateSource(new Gate(createDiskWorkspace(disk), policy));
+    const source = this.sourceFor(state);
     const job = this.job(signal);
     try {
-      await this.catchUp(state, source, job);
+      await this.follower.catchUp(state, source, job);
       this.post({ kind: 'result', id, result: await this.run(call, source, job) });
     } catch (error) {
       this.post({ kind: 'failure', id, message: messageOf(error) });
     }
     this.calls.delete(id);
-    if (this.calls.size === 0) void this.rest(source, state.parseAhead && !signal.aborted);
+    if (this.calls.size === 0) await this.rest(source, state.parseAhead && !signal.aborted);
   }
 
-  /** What is known to have changed stays noted until it is read, so a cancelled call loses nothing. */
-  private async catchUp({ changed, unsaved }: ProjectState, source: Source, job: Job): Promise<void> {
-    const { index } = this.stored;
-    if (changed === 'unknown' || performance.now() - this.listedAt > TRUST_MILLISECONDS) {
-      this.listedAt = -Infinity;
-      await index.refresh(source, job);
-      this.listedAt = performance.now();
-    } else {
-      for (const path of [...changed, ...unsaved.keys()]) this.changed.add(source.relative(path) ?? '');
-      const paths = new Set([...index.unsettled, ...[...this.changed].filter((path) => index.has(path))]);
-      await index.update([...paths], source, job);
-    }
-    this.changed.clear();
+  private sourceFor({ policy, unsaved }: ProjectState): Source {
+    const disk = { restricted: policy.restricted, blocking: true, unsavedText: (path: string) => unsaved.get(path) };
+    const source = gateSource(new Gate(withQuickStat(createDiskWorkspace(disk)), policy));
+    const list = async (signal?: AbortSignal) => {
+      const paths = await source.list(signal);
+      this.parsers.warmUp(paths);
+      return paths;
+    };
+    return { ...source, list };
   }
 
   private run(call: Call, source: Source, job: Job): Promise<unknown> {
@@ -92,19 +90,24 @@ export class IndexService {
     let map = await answer(index, request, source, job);
     const paths = map.files.map(({ path }) => path);
     if (await index.isOutdated(paths, source)) {
-      this.listedAt = -Infinity;
-      await index.refresh(source, job);
+      await this.follower.recover(source, job);
       map = await answer(index, request, source, job);
     }
     return { ...map, problems: [...this.stored.takeProblems(), ...map.problems] };
   }
 
+  /** What fails here is tried again, and reported, by the call that needs it. Any message ends it. */
   private async rest(source: Source, parseAhead: boolean): Promise<void> {
-    const { index } = this.stored;
     const { signal } = (this.ahead = new AbortController());
-    const files = parseAhead ? index.files.filter((file) => file.role !== 'foreign') : [];
-    // A file that fails here is tried again, and reported, by the call that needs it.
-    await index.parse(files, source, this.job(signal)).catch(() => {});
+    // Awaited, since only one update may run at a time.
+    await this.follower.checkWatchers(source, new Job(signal)).catch(() => {});
+    void this.parseThenSave(parseAhead ? this.stored.index.files : [], source, signal);
+  }
+
+  private async parseThenSave(files: IndexedFile[], source: Source, signal: AbortSignal): Promise<void> {
+    const ownFirst = (a: IndexedFile, b: IndexedFile) => Number(b.role === 'source') - Number(a.role === 'source');
+    const wanted = files.filter((file) => file.role !== 'foreign').sort(ownFirst);
+    await this.stored.index.parse(wanted, source, this.job(signal)).catch(() => {});
     if (signal.aborted) return;
     this.post({ kind: 'progress' });
     this.saveTimer = setTimeout(() => void this.stored.save(), SAVE_DELAY_MILLISECONDS);

@@ -1,12 +1,15 @@
 import { Worker } from 'node:worker_threads';
 import type { Progress } from '../../core/codebase/job';
-import { messageOf } from '../../core/problems';
+import { messageOf, type Problem } from '../../core/problems';
 import type { Call, FromIndex, ProjectState, ToIndex, WorkerSetup } from './messages';
 
 export type Reply = { result: unknown } | { failure: string };
 
 /** Time to write the cache before the thread is ended anyway. */
 const CLOSE_MILLISECONDS = 10_000;
+
+/** A third of the default, which would add more to the peak than a large project's words do. */
+const YOUNG_HEAP_MB = 16;
 
 /** One life of the index's worker. It keeps the process alive only while a call waits. */
 export class IndexThread {
@@ -15,9 +18,11 @@ export class IndexThread {
   private readonly worker: Worker;
   private readonly waiting = new Map<number, (reply: Reply) => void>();
   private lastId = 0;
+  private lastProblems: Problem[] = [];
 
   constructor(workerFile: string, cacheFile: string, onProgress?: (progress?: Progress) => void) {
-    this.worker = new Worker(workerFile, { workerData: { role: 'index', cacheFile } satisfies WorkerSetup });
+    const workerData: WorkerSetup = { role: 'index', cacheFile };
+    this.worker = new Worker(workerFile, { workerData, resourceLimits: { maxYoungGenerationSizeMb: YOUNG_HEAP_MB } });
     const end = (failure: string) => {
       this.ended ??= failure;
       for (const settle of [...this.waiting.values()]) settle({ failure: this.ended });
@@ -27,8 +32,10 @@ export class IndexThread {
     this.worker.on('exit', (code) => end(`its thread ended with code ${code}`));
     this.worker.on('message', (message: FromIndex) => {
       if (message.kind === 'progress') onProgress?.(message.progress);
-      else if (message.kind === 'closed') void this.worker.terminate();
-      else this.waiting.get(message.id)?.(message.kind === 'result' ? message : { failure: message.message });
+      else if (message.kind === 'closed') {
+        this.lastProblems = message.problems;
+        void this.worker.terminate();
+      } else this.waiting.get(message.id)?.(message.kind === 'result' ? message : { failure: message.message });
     });
   }
 
@@ -57,11 +64,12 @@ export class IndexThread {
     this.worker.postMessage(message);
   }
 
-  async close(): Promise<void> {
-    if (this.ended) return;
+  async close(): Promise<Problem[]> {
+    if (this.ended) return [];
     const timer = setTimeout(() => void this.worker.terminate(), CLOSE_MILLISECONDS);
     this.post({ kind: 'close' });
     await new Promise((resolve) => this.worker.once('exit', resolve));
     clearTimeout(timer);
+    return this.lastProblems;
   }
 }

@@ -1,5 +1,6 @@
 import type { MapRequest } from '../../core/codebase/codebase';
 import type { Progress } from '../../core/codebase/job';
+import type { Problem } from '../../core/problems';
 import type { GatePolicy } from '../../core/workspace/gate';
 
 /** One bundle serves as the index's thread and as its parsers' threads. */
@@ -20,8 +21,8 @@ export interface ProjectState {
   policy: GatePolicy;
   /** By real path. */
   unsaved: Map<string, string>;
-  /** The absolute paths of files whose text changed since the last call, or `unknown`. */
-  changed: string[] | 'unknown';
+  /** What changed since the last call, by absolute path: true if it was created or deleted. */
+  changed: Map<string, boolean> | 'unknown';
   /** Whether to parse the other files after answering. */
   parseAhead: boolean;
 }
@@ -37,4 +38,4 @@ export type FromIndex =
   | { kind: 'failure'; id: number; message: string }
   /** Without progress, the index is idle. */
   | { kind: 'progress'; progress?: Progress }
-  | { kind: 'closed' };
+  | { kind: 'closed'; problems: Problem[] };

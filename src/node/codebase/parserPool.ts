@@ -1,6 +1,8 @@
 import { availableParallelism } from 'node:os';
 import { Worker } from 'node:worker_threads';
+import { languageOf } from '../../core/codebase/languages/table';
 import type { Outliner } from '../../core/codebase/outline';
+import { remember } from '../../core/memoize';
 import { messageOf } from '../../core/problems';
 import type { ParseRequest, WorkerSetup } from './messages';
 
@@ -11,10 +13,15 @@ type Task = ParseRequest & { resolve(result: Result): void };
 const HANG_MILLISECONDS = 15_000;
 /** WebAssembly memory never shrinks, so an idle thread is ended. */
 const IDLE_MILLISECONDS = 60_000;
+/** Fewer files are read before a thread has started. */
+const WORTH_WARMING = 200;
+/** Little outlives one file, and the default adds 40 MB a thread. */
+const YOUNG_HEAP_MB = 8;
 
 /** Parses in other threads, so that a hang or a crash costs one file. */
 export class ParserPool {
   private readonly threads: ParserThread[];
+  private isWarm = false;
 
   constructor(workerFile: string, hangLimit = HANG_MILLISECONDS) {
     const size = Math.min(2, availableParallelism());
@@ -26,6 +33,18 @@ export class ParserPool {
       const leastBusy = this.threads.reduce((a, b) => (b.tasks.length < a.tasks.length ? b : a));
       leastBusy.add({ path, text, resolve });
     });
+
+  /** The first time, starts the threads on a project's commonest grammar, so they are ready when its files are read. */
+  warmUp(paths: string[]): void {
+    if (this.isWarm || paths.length < WORTH_WARMING) return;
+    this.isWarm = true;
+    const step = Math.ceil(paths.length / WORTH_WARMING);
+    const sample = paths.filter((path, at) => at % step === 0 && languageOf(path));
+    const byLanguage = new Map<unknown, string[]>();
+    for (const path of sample) remember(byLanguage, languageOf(path), () => []).push(path);
+    const path = [...byLanguage.values()].sort((a, b) => b.length - a.length)[0]?.[0];
+    if (path) for (const thread of this.threads) thread.add({ path, text: '', resolve: () => {} });
+  }
 
   async dispose(): Promise<void> {
     await Promise.all(this.threads.map((thread) => thread.stop()));
@@ -56,7 +75,9 @@ class ParserThread {
   }
 
   private start(): Worker {
-    const worker = new Worker(this.workerFile, { workerData: { role: 'parser' } satisfies WorkerSetup });
+    const workerData: WorkerSetup = { role: 'parser' };
+    const resourceLimits = { maxYoungGenerationSizeMb: YOUNG_HEAP_MB };
+    const worker = new Worker(this.workerFile, { workerData, resourceLimits });
     const fail = (cause: string) => this.worker === worker && this.fail(`could not be parsed (${cause})`);
     worker.on('error', (error) => fail(messageOf(error)));
     worker.on('exit', () => fail('the parser stopped'));

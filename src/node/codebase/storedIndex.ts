@@ -1,12 +1,15 @@
+import path from 'node:path';
 import { FileIndex } from '../../core/codebase/index/fileIndex';
 import type { Outliner } from '../../core/codebase/outline';
 import { messageOf, problem, type Problem } from '../../core/problems';
-import { readCache, writeCache } from './cache';
+import { pruneCache, readCache, writeCache } from './cache';
 
 /** An index and its file in the cache. */
 export class StoredIndex {
   private savedRevision = 0;
   private saving = Promise.resolve();
+  private pruned?: Promise<void>;
+  private lastFailure?: string;
 
   private constructor(
     readonly index: FileIndex,
@@ -27,15 +30,23 @@ export class StoredIndex {
     return this.problems.splice(0);
   }
 
-  /** Never rejects. */
+  /** Never rejects. A failure is reported once, and the next save tries again. */
   save(): Promise<void> {
     return (this.saving = this.saving.then(async () => {
-      if (this.savedRevision === this.index.revision) return;
-      this.savedRevision = this.index.revision;
-      await writeCache(this.file, this.version, this.index.snapshot()).catch((error) => {
-        const message = `The index could not be cached (${messageOf(error)}). Make that folder writable.`;
-        this.problems.push(problem('index.skipped', message));
-      });
+      const { revision } = this.index;
+      if (this.savedRevision === revision) return;
+      const folder = path.dirname(this.file);
+      await (this.pruned ??= pruneCache(folder));
+      try {
+        await writeCache(this.file, this.version, this.index.snapshot());
+        this.savedRevision = revision;
+      } catch (error) {
+        const cause = messageOf(error).split(',')[0];
+        if (cause === this.lastFailure) return;
+        this.lastFailure = cause;
+        const remedy = `Make ${folder} writable, free some space there, or set XDG_CACHE_HOME`;
+        this.problems.push(problem('index.skipped', `The index could not be cached (${cause}). ${remedy}.`));
+      }
     }));
   }
 }

@@ -21,8 +21,9 @@ function serveParses(port: MessagePort): void {
 async function serveIndex(port: MessagePort, cacheFile: string): Promise<void> {
   // Any change to how words are split or files are parsed changes this bundle, and so retires the cache.
   const version = digestOf(fs.readFileSync(__filename)).toString('hex');
-  const stored = await StoredIndex.open(cacheFile, version, new ParserPool(__filename).outline);
-  const service = new IndexService(stored, (message) => port.postMessage(message));
+  const parsers = new ParserPool(__filename);
+  const stored = await StoredIndex.open(cacheFile, version, parsers.outline);
+  const service = new IndexService(stored, parsers, (message) => port.postMessage(message));
   port.on('message', (message: ToIndex) => service.receive(message));
 }
 

@@ -30,7 +30,7 @@ const DECIDES_LISTING = /\/(\.\w+ignore|\.git\/(HEAD|info\/exclude))$/;
 /** A project's index, in a worker that starts on first use and again after it dies. */
 export class WorkerCodebase implements Codebase {
   private thread?: IndexThread;
-  private changed: Set<string> | 'unknown' = 'unknown';
+  private changed: ProjectState['changed'] = 'unknown';
   private lastPolicy = '';
   private running = new AbortController();
   private parseAhead: boolean;
@@ -62,7 +62,8 @@ export class WorkerCodebase implements Codebase {
     if (this.changed === 'unknown') return;
     if (DECIDES_LISTING.test(file)) this.changed = 'unknown';
     else if (file.includes('/.git/')) return;
-    else if (existenceChanged || this.changed.add(file).size > MAX_NOTED_CHANGES) this.changed = 'unknown';
+    else if (this.changed.size >= MAX_NOTED_CHANGES) this.changed = 'unknown';
+    else if (!this.changed.get(file)) this.changed.set(file, existenceChanged);
   }
 
   /** Rejects the waiting calls and ends parsing ahead for good. What was indexed is kept. */
@@ -72,12 +73,14 @@ export class WorkerCodebase implements Codebase {
     this.thread?.post({ kind: 'pause' });
   }
 
-  /** Saves the cache and ends the worker. */
-  async dispose(): Promise<void> {
+  /** Saves the cache and ends the worker. It returns the problems that no answer has carried. */
+  async dispose(): Promise<Problem[]> {
     const { thread } = this;
     this.thread = undefined;
     this.abortCalls();
-    await thread?.close();
+    const problems = (await thread?.close()) ?? [];
+    for (const found of problems) this.options.onProblem?.(found);
+    return problems;
   }
 
   private abortCalls(): void {
@@ -115,8 +118,8 @@ export class WorkerCodebase implements Codebase {
     const { policy: given, unsaved, watched } = this.options;
     const policy = typeof given === 'function' ? given() : given;
     const samePolicy = this.lastPolicy === (this.lastPolicy = JSON.stringify(policy));
-    const changed = this.changed !== 'unknown' && samePolicy ? [...this.changed] : 'unknown';
-    if (watched) this.changed = new Set();
+    const changed = samePolicy ? this.changed : 'unknown';
+    if (watched) this.changed = new Map();
     return { policy, changed, unsaved: unsaved?.() ?? new Map<string, string>(), parseAhead: this.parseAhead };
   }
 }

@@ -20,11 +20,14 @@ export class FileIndex {
   readonly vocabulary: Vocabulary;
   /** Every listed file, by path. */
   paths: string[] = [];
-  /** Grows with each change to a file's words or outline. */
+  /** Grows with each change that is worth caching. */
   revision = 0;
+  /** Grows when a file appears, vanishes, or turns out to differ from what its stamp had vouched for. */
+  changesSeen = 0;
   private readonly byPath = new Map<string, IndexedFile>();
   private readonly parses = new WeakMap<IndexedFile, Promise<void>>();
   private leftOut: Problem[] = [];
+  private withText?: IndexedFile[];
 
   constructor(
     private readonly outliner: Outliner,
@@ -37,7 +40,8 @@ export class FileIndex {
 
   /** The files that have text, in the order of their paths. */
   get files(): IndexedFile[] {
-    return this.paths.map((path) => this.byPath.get(path)).filter((file): file is IndexedFile => !!file?.role);
+    const hasText = (file?: IndexedFile): file is IndexedFile => !!file?.role;
+    return (this.withText ??= this.paths.map((path) => this.byPath.get(path)).filter(hasText));
   }
 
   has(path: string): boolean {
@@ -52,24 +56,27 @@ export class FileIndex {
   get problems(): Problem[] {
     const all = this.paths.flatMap((path) => this.byPath.get(path)?.problem ?? []);
     const rest = all.splice(MAX_SKIPS_LISTED);
+    if (rest.length === 0) return [...this.leftOut, ...all];
     const more = `The index skipped ${plural(rest.length, 'more file')}. List what you do not need in .hermesignore.`;
-    return [...this.leftOut, ...all, ...(rest.length > 0 ? [problem('index.skipped', more)] : [])];
+    return [...this.leftOut, ...all, problem('index.skipped', more)];
   }
 
-  /** Lists the tree, and reads what changed. */
-  async refresh(source: Source, job: Job): Promise<void> {
+  /** Lists the tree, and reads what changed. Of the files that it knows, it looks only at those in doubt. */
+  async refresh(source: Source, job: Job, inDoubt: (path: string) => boolean = () => true): Promise<void> {
     const paths = await source.list(job.signal);
     // A cancelled listing is incomplete.
     job.signal?.throwIfAborted();
     const rest = paths.splice(this.maxFiles);
-    const message =
+    const message = () =>
       `The index holds the first ${plural(paths.length, 'file')} and leaves out ${plural(rest.length, 'file')}, ` +
       `from ${rest[0]} on. List what you do not need in .hermesignore.`;
-    this.leftOut = rest.length > 0 ? [problem('index.skipped', message)] : [];
+    this.leftOut = rest.length > 0 ? [problem('index.skipped', message())] : [];
     const listed = new Set(paths);
     for (const path of this.byPath.keys()) if (!listed.has(path)) this.remove(path);
     this.paths = paths;
-    await this.update(paths, source, job);
+    this.withText = undefined;
+    const doubted = paths.filter((path) => !this.byPath.get(path)?.version || inDoubt(path));
+    await this.update(doubted, source, job);
   }
 
   /** Reads those of the listed `paths` that changed. */
@@ -77,9 +84,12 @@ export class FileIndex {
     return job.each('reading', paths, 1, async (path) => {
       const stamp = await source.stamp(path);
       if (!stamp) return this.remove(path);
-      if (stamp.version && stamp.version === this.byPath.get(path)?.version) return;
+      const known = this.byPath.get(path);
+      if (stamp.version && stamp.version === known?.version) return;
       this.byPath.set(path, await readFile(source, path, stamp, this.vocabulary));
-      this.revision++;
+      this.withText = undefined;
+      if (stamp.version) this.revision++;
+      if (!known || known.version) this.changesSeen++;
     });
   }
 
@@ -118,10 +128,13 @@ export class FileIndex {
     const result = await this.outliner(file.path, text);
     if ('failure' in result) file.problem = skipped(file.path, `${result.failure}, so it is found by its words alone`);
     else file.outline = result;
-    this.revision++;
+    if (file.version) this.revision++;
   }
 
   private remove(path: string): void {
-    if (this.byPath.delete(path)) this.revision++;
+    if (!this.byPath.delete(path)) return;
+    this.withText = undefined;
+    this.revision++;
+    this.changesSeen++;
   }
 }
