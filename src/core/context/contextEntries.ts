@@ -6,6 +6,7 @@ import { plural } from '../text';
 import { unreadProblems, type ContextDocument } from './document';
 import type { HeaderValue } from './header';
 import type { IncludeGraph } from './includeGraph';
+import { MAX_INCLUDED_FILES } from './limits';
 import type { ContextEntry } from './projectContext';
 import { MAX_GLOB_MATCHES, resolveTargets } from './targets';
 
@@ -15,8 +16,13 @@ export async function readContextEntries(graph: IncludeGraph, { header, realPath
   const entries: ContextEntry[] = [];
   const problems: Problem[] = [];
 
-  for (const { text, line, reference } of (header.values('context') ?? []).flatMap(partsOf)) {
+  for (const [index, { text, line, reference }] of (header.values('context') ?? []).flatMap(partsOf).entries()) {
     const at = { ...gate.placeOf(realPath), line };
+    if (Math.max(index, entries.length) >= MAX_INCLUDED_FILES) {
+      const message = `"context" stops here, after ${plural(MAX_INCLUDED_FILES, 'file')}. Attach fewer, or use @codebase.`;
+      problems.push(problem('budget.exceeded', message, at));
+      break;
+    }
     if (reference?.kind === 'url') {
       problems.push(
         problem(

@@ -1,6 +1,7 @@
 import { remember } from '../memoize';
 import { problem, type Place, type Problem } from '../problems';
 import { refusalProblem, type Gate, type Refusal } from '../workspace/gate';
+import { withFewerSecrets } from '../workspace/secrets';
 import { formatOf } from './formats';
 import { splitFrontmatter, type SplitText } from './frontmatter';
 import { Header } from './header';
@@ -73,7 +74,14 @@ export class DocumentReader {
       problem('frontmatter.invalid', message, { ...place, line }),
     );
     const body = truncate ? truncate(split.body, path) : split.body;
-    return { state: 'loaded', file, realPath, ...split, body, problems: [...read.problems, ...faults] };
+    return {
+      state: 'loaded',
+      file,
+      realPath,
+      ...split,
+      body,
+      problems: [...withFewerSecrets(read.problems), ...faults],
+    };
   }
 }
 

@@ -61,7 +61,8 @@ async function readHeader(lines: HeaderValue[]): Promise<Header> {
   for (const { key, first, rest } of groups) {
     const entry = await readValue(first, rest);
     if (entry) entries.set(key.toLowerCase(), entry);
-    else faults.push({ line: first.line, message: `The list in "${key}" never closes. Add the missing "]".` });
+    else
+      faults.push({ line: first.line, message: `A bracket in "${key}" never closes. Close it, or quote the value.` });
   }
   return new Header(entries, faults);
 }
@@ -80,6 +81,7 @@ async function readValue(first: HeaderValue, rest: HeaderValue[]): Promise<Heade
     if (inside !== undefined) return { text, line, items: splitItems(inside).map((item) => ({ text: item, line })) };
     if (!text.includes(']')) return undefined;
   }
+  if (text.startsWith('{') && !text.includes('}')) return undefined;
   if (/^["'|>]/.test(text)) {
     const source = [first.text, ...rest.map((part) => ` ${part.text}`)].join('\n');
     return { text: (await readScalar(source)) ?? (splitItems(text).length > 1 ? text : unquoted(text)), line };

@@ -23,23 +23,31 @@ function compile(glob: string, nocase: boolean): Matcher {
   const tidy = glob
     // `app/(auth)/` is a folder's name, and `{ts, tsx}` has no space in it.
     .replace(/(?<![@!+*?\\])\(([^()|]*)\)/g, '\\($1\\)')
-    .replace(/,\s+/g, ',');
+    .replace(/,\s+/g, ',')
+    // Whoever writes `*.{ts}` or `src/**.ts` means no literal brace, and any depth.
+    .replace(/\.\{(\w+)\}/g, '.$1')
+    .replace(/(^|\/)\*\*(?=\.)/g, '$1**/*');
   const matches = picomatch(tidy, { dot: true, nocase, windows: false });
   return (path) => matches(path.normalize('NFC'));
 }
 
 /** Whether a rule's globs cover `path`, which is relative to the rule's directory. `!glob` excludes. */
 export function coversPath(
-  globs: string[],
+  items: string[],
   path: string,
   options: { anchored?: boolean; ignoresCase: boolean },
 ): boolean {
   const covers = (written: string) => {
     const glob = written.replace(/\\(?![[\]()])/g, '/').replace(/\/$/, '/**');
     const placed = glob.includes('/') || options.anchored ? glob.replace(/^\.?\//, '') : `**/${glob}`;
-    return globMatcher(placed, options.ignoresCase)(path);
+    // A plain name may be a folder's.
+    return [placed, ...(isGlob(glob) ? [] : [`${placed}/**`])].some((one) =>
+      globMatcher(one, options.ignoresCase)(path),
+    );
   };
   const isExclusion = (glob: string) => /^!(?!\()/.test(glob);
+  // `*.ts *.tsx` and `*.ts;*.tsx` are two globs.
+  const globs = items.flatMap((item) => item.split(/(?<=\*\.\w{1,20})[ ;]{1,9}(?=\S{0,200}\*)/));
   const wanted = globs.filter((glob) => !isExclusion(glob));
   return (
     (wanted.length === 0 || wanted.some(covers)) && !globs.some((glob) => isExclusion(glob) && covers(glob.slice(1)))

@@ -1,6 +1,7 @@
 import { memoizeByText } from '../memoize';
 import { startsWithVariable } from '../workspace/writtenPath';
 import { codeLines } from './codeBlocks';
+import { MAX_MENTIONS } from './limits';
 
 /** An `@path` that may turn out to be an include. */
 export interface Mention {
@@ -29,7 +30,7 @@ const KNOWN_EXTENSION =
 const CODE_SPAN = /(?<!`)(`+)(?!`).*?(?<!`)\1(?!`)/g;
 const INLINE = /(?<![\w@/\\.+-])@(?:"([^"]+)"|'([^']+)'|([^\s`"'<>，。；：、）]+))/g;
 
-/** The lines outside code blocks that hold an `@path`. */
+/** The lines outside code blocks that hold an `@path`, up to the first that is past the limit. */
 export const findMentions = memoizeByText(async (text): Promise<MentionLine[]> => {
   if (!text.includes('@')) return [];
   const lines = text.split('\n');
@@ -38,7 +39,9 @@ export const findMentions = memoizeByText(async (text): Promise<MentionLine[]> =
   let start = 0;
   for (const [index, line] of lines.entries()) {
     if (!isCode[index] && line.length <= MAX_LINE && line.includes('@')) {
-      found.push({ index, start, end: start + line.length, whole: wholeLine(line), inline: inlineMentions(line) });
+      const [whole, inline] = [wholeLine(line), inlineMentions(line)];
+      if (whole || inline.length > 0) found.push({ index, start, end: start + line.length, whole, inline });
+      if (found.length > MAX_MENTIONS) break;
     }
     start += line.length + 1;
   }

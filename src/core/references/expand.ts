@@ -1,7 +1,7 @@
 import { distinctProblems, messageOf, problem, type Problem } from '../problems';
 import { isSent } from '../state';
 import { loadTokenCounter } from '../tokens';
-import { redactSecrets } from '../workspace/secrets';
+import { redactSecrets, withFewerSecrets } from '../workspace/secrets';
 import { attachmentTokensFor, crowdingProblems, fitAttachments } from './budget';
 import { failed, invalid, unavailable } from './failures';
 import { parseReferences, withoutReferences } from './grammar';
@@ -64,6 +64,7 @@ export async function resolveReferences(
     };
     attachments.set(reference, {
       ...attachment,
+      problems: withFewerSecrets(attachment.problems),
       tokens: isSent(attachment.state) ? count(renderAttachment(attachment)) + (attachment.image?.tokens ?? 0) : 0,
     });
     filesInPlay.push(...attachment.files);

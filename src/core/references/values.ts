@@ -9,7 +9,7 @@ const VALUE_END = new RegExp(`[\\s"\`${WIDE_PUNCTUATION}]|${OPENING_AT}`, 'gu');
 const QUOTED = /"([^"\r\n]*)"|'([^'\r\n]*)'|`([^`\r\n]*)`/y;
 // A JSON string, for a value with a line end or all three quotes.
 const ESCAPED = /\$("(?:[ !#-[\]-\uffff]|\\["\\/bfnrt]|\\u[\da-fA-F]{4}){0,32768}")/y;
-const RANGE = String.raw`:(\d+)(?::\d+)?(?:[-–](\d+)(?::\d+)?)?|#L(\d+)(?:C\d+)?(?:-L?(\d+)(?:C\d+)?)?`;
+const RANGE = String.raw`:L?(\d+)(?::\d+)?(?:[-–]L?(\d+)(?::\d+)?)?|#L(\d+)(?:C\d+)?(?:-L?(\d+)(?:C\d+)?)?`;
 const RANGE_HERE = new RegExp(RANGE, 'y');
 const FINAL_RANGE = new RegExp(`(?:${RANGE})(?=$|[${CJK}])`, 'u');
 const TRAILING = `.,;:!?'*([{<`;

@@ -4,7 +4,8 @@ import type { Gate } from './gate';
 import { listDirectory } from './listing';
 import { childOf, foldName, parentOf } from './paths';
 
-const MAX_MENDED_NAMES = 16;
+// Judging a path takes time in its depth, and each missing folder is judged.
+const MAX_DEPTH = 64;
 
 /** Picks the entry of an allowed directory that a missing name stands for. */
 type Chooser = (directory: string, name: string) => Promise<string | undefined>;
@@ -34,11 +35,11 @@ export function respelled(gate: Gate, missing: string, fold: (name: string) => s
   });
 }
 
-async function mended(gate: Gate, missing: string, choose: Chooser, depth = 1): Promise<string | undefined> {
+async function mended(gate: Gate, missing: string, choose: Chooser): Promise<string | undefined> {
   const parent = parentOf(missing);
-  if (!parent || depth > MAX_MENDED_NAMES) return undefined;
+  if (!parent || missing.split('/').length > MAX_DEPTH) return undefined;
   const isMissing = (await gate.judge(parent)).state === 'missing';
-  const directory = isMissing ? await mended(gate, parent, choose, depth + 1) : parent;
+  const directory = isMissing ? await mended(gate, parent, choose) : parent;
   if (!directory || (await gate.judge(directory)).state !== 'allowed') return undefined;
   const name = await choose(directory, basename(missing));
   return name && childOf(directory, name);

@@ -1,6 +1,6 @@
 import { memoizeByText } from '../memoize';
 import { problem, type Place, type Problem } from '../problems';
-import { positionsIn } from '../text';
+import { plural, positionsIn } from '../text';
 import { findCommonSecrets, type SecretSpan } from './secretPatterns';
 import { isPlaceholder } from './secretValues';
 
@@ -18,6 +18,7 @@ export interface Redacted {
 
 export const REDACTION_MARKER = '[REDACTED';
 
+const MAX_REPORTED = 100;
 // A file must not be able to switch the scan off, and our own patterns hide only the password of a URL.
 const UNUSED_RULES = /filter-comments|basicauth|database-connection-string/;
 
@@ -78,4 +79,17 @@ export function secretProblems(secrets: Secret[], place: Place): Problem[] {
       columns,
     }),
   );
+}
+
+/** A dump of credentials would bury every other problem. */
+export function withFewerSecrets(problems: Problem[]): Problem[] {
+  const secrets = problems.filter(({ code }) => code === 'secret.redacted');
+  const next = secrets[MAX_REPORTED];
+  if (!next) return problems;
+  const message = `From here on, ${plural(secrets.length - MAX_REPORTED, 'likely secret')} went unlisted, all hidden from the model. Put the file in .hermesignore.`;
+  return [
+    ...secrets.slice(0, MAX_REPORTED),
+    { ...next, message },
+    ...problems.filter(({ code }) => code !== next.code),
+  ];
 }

@@ -59,3 +59,26 @@ it.each(
     },
   }),
 )('%s', (_, test) => checkContext(test));
+
+it.each([
+  ['src/**.ts', 'src/deep/a.ts', 'loaded'],
+  ['**/*.{ts}', 'a.ts', 'loaded'],
+  ['src/api', 'src/api/a.ts', 'loaded'],
+  ['src/api', 'src/api2/a.ts', 'inactive'],
+  ['*.ts *.tsx', 'a.tsx', 'loaded'],
+  ['*.ts;lib/*.py', 'lib/a.py', 'loaded'],
+  ['My Docs/*.md', 'My Docs/a.md', 'loaded'],
+])('with the loosely written glob %s and %s in play, the rule is %s', (glob, file, state) =>
+  checkContext({
+    files: { '.cursor/rules/a.mdc': withHeader(`globs: ${glob}`) },
+    inPlay: [file],
+    states: { '.cursor/rules/a.mdc': state },
+  }),
+);
+
+it('a brace that never closes is reported, and the body loads', () =>
+  checkContext({
+    files: { '.cursor/rules/a.mdc': withHeader('globs: {src,lib/**') },
+    has: ['BODY'],
+    faults: ['frontmatter.invalid .cursor/rules/a.mdc:2'],
+  }));

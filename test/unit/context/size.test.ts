@@ -69,3 +69,19 @@ it('a file over 10 MB is refused unread', async () => {
   expect(faults).toEqual(['file.unreadable AGENTS.md:1']);
   expect(opened).not.toContain('/project/AGENTS.md');
 });
+
+it('"context" stops after 1,000 items and says where', async () => {
+  const { config, faults } = await load({
+    '.hermes.md': `---\ncontext:\n${'- a.md\n'.repeat(1500)}---\n`,
+    'a.md': 'A',
+  });
+  expect(config.context).toHaveLength(1000);
+  expect(faults).toEqual(['budget.exceeded .hermes.md:1003']);
+});
+
+it('past 100 secrets in a file, all are hidden and one problem counts the rest', async () => {
+  const { text, problems } = await load({ 'AGENTS.md': 'DB_PASSWORD=hunter2\n'.repeat(150) });
+  expect(text).not.toContain('hunter2');
+  expect(problems).toHaveLength(101);
+  expect(problems.at(-1)).toMatchObject({ line: 101, message: expect.stringContaining('50 likely secrets') });
+});

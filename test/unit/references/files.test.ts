@@ -17,6 +17,7 @@ describe('@file', () => {
 
   it.each([
     ['@a.py#L2-L3', ['TWO\nTHREE\n']],
+    ['@a.py:L2-L3', ['TWO\nTHREE\n']],
     ['@file:a.py:3-99', ['THREE\n']],
     ['@file:src\\b.py', ['B\n']],
     ['@file:/project/src/b.py', ['B\n']],
