@@ -1,59 +1,9 @@
-import fs from 'node:fs';
-import { createRequire } from 'node:module';
 import path from 'node:path';
-import { buildSync } from 'esbuild';
 import { expect, it, onTestFinished } from 'vitest';
-import { aliases } from '../../../scripts/aliases.mjs';
-import { cacheFileFor, readCache, writeCache } from '../../../src/node/codebase/cache';
 import { ParserPool } from '../../../src/node/codebase/parserPool';
-import { WorkerCodebase } from '../../../src/node/codebase/workerCodebase';
 import { diskProject } from '../support/diskProject';
 import { dist, pathsIn, shop } from './support';
-
-const workerFile = path.join(dist, 'indexWorker.js');
-buildSync({
-  entryPoints: ['src/node/codebase/worker.ts'],
-  outfile: workerFile,
-  bundle: true,
-  platform: 'node',
-  alias: { ...aliases, 'web-tree-sitter': createRequire(import.meta.url).resolve('web-tree-sitter') },
-});
-
-function open(project, options = {}) {
-  const cacheFolder = `${project.base}/cache`;
-  const codebase = new WorkerCodebase({ policy: { root: project.root }, workerFile, cacheFolder, ...options });
-  onTestFinished(() => codebase.dispose());
-  const map = (question, signal?) => codebase.map({ question, tokens: 2000 }, signal);
-  return { codebase, map, cacheFile: cacheFileFor(project.root, cacheFolder) };
-}
-
-function script(name, text) {
-  fs.writeFileSync(path.join(dist, name), text);
-  return path.join(dist, name);
-}
-
-it('a cached index gives the same answer, and a damaged one is rebuilt with a message', async () => {
-  const { codebase, map, cacheFile } = open(diskProject(shop));
-  const first = await map('basket');
-  expect(first.text).toContain('body of the sum');
-  await codebase.dispose();
-  expect(await map('basket')).toEqual(first);
-  await codebase.dispose();
-  const bytes = fs.readFileSync(cacheFile);
-  bytes[bytes.length - 1] ^= 1;
-  fs.writeFileSync(cacheFile, bytes);
-  expect(await map('basket')).toMatchObject({
-    text: first.text,
-    problems: [{ message: expect.stringMatching(/damaged/) }],
-  });
-});
-
-it('the cache drops unused terms, and serves one version only', async () => {
-  const file = `${diskProject().base}/index`;
-  await writeCache(file, 'v1', { terms: ['gone', 'é'], files: [{ path: 'a', words: Uint32Array.of(256 + 7) }] });
-  expect(await readCache(file, 'v1')).toEqual({ terms: ['é'], files: [{ path: 'a', words: Uint32Array.of(7) }] });
-  expect(await readCache(file, 'v2')).toBeUndefined();
-});
+import { open, script } from './workerSupport';
 
 it('a watched index follows unsaved text, reported changes and a change that nobody reported', async () => {
   const project = diskProject(shop);
@@ -119,4 +69,18 @@ it('a parser that hangs or crashes costs one file', async () => {
     { references: ['a'] },
     { references: ['b'] },
   ]);
+});
+
+it('a worker that is killed in the middle of an answer costs one rebuild', async () => {
+  const killedOnce = `const fs = require('fs'), mark = __filename + '.ran', { readFileSync } = fs;
+    fs.readFileSync = (file, ...rest) => {
+      if (/session.ts$/.test(file) && !fs.existsSync(mark)) { fs.writeFileSync(mark, ''); process.exit(9); }
+      return readFileSync(file, ...rest);
+    };
+    require('./indexWorker.js');`;
+  const project = diskProject(shop);
+  const { map } = open(project, { watched: true, workerFile: script('killedOnce.js', killedOnce) });
+  const result = await map('basket');
+  expect(result.problems).toMatchObject([{ message: expect.stringMatching(/code 9.*restarted/) }]);
+  expect({ ...result, problems: [] }).toEqual(await open(project).map('basket'));
 });

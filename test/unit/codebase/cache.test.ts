@@ -1,0 +1,65 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { expect, it } from 'vitest';
+import { readCache, writeCache } from '../../../src/node/codebase/cache';
+import { diskProject } from '../support/diskProject';
+import { shop } from './support';
+import { open } from './workerSupport';
+
+it('a cached index gives the same answer, and a damaged one is rebuilt with a message', async () => {
+  const { codebase, map, cacheFile } = open(diskProject(shop));
+  const first = await map('basket');
+  expect(first.text).toContain('body of the sum');
+  await codebase.dispose();
+  expect(await map('basket')).toEqual(first);
+  await codebase.dispose();
+  const bytes = fs.readFileSync(cacheFile);
+  bytes[bytes.length - 1] ^= 1;
+  fs.writeFileSync(cacheFile, bytes);
+  expect(await map('basket')).toMatchObject({
+    text: first.text,
+    problems: [{ message: expect.stringMatching(/damaged/) }],
+  });
+});
+
+it('the cache drops unused terms, and serves one version only', async () => {
+  const file = `${diskProject().base}/index`;
+  await writeCache(file, 'v1', { terms: ['gone', 'é'], files: [{ path: 'a', words: Uint32Array.of(256 + 7) }] });
+  expect(await readCache(file, 'v1')).toEqual({ terms: ['é'], files: [{ path: 'a', words: Uint32Array.of(7) }] });
+  expect(await readCache(file, 'v2')).toBeUndefined();
+});
+
+it('a cache that is cut short anywhere counts as damaged', async () => {
+  const file = `${diskProject().base}/index`;
+  await writeCache(file, 'v1', { terms: ['a'], files: [{ path: 'a', words: Uint32Array.of(7) }] });
+  for (let size = fs.statSync(file).size - 1; size >= 0; size--) {
+    fs.truncateSync(file, size);
+    expect(await readCache(file, 'v1')).toBe('damaged');
+  }
+});
+
+it('a cache that cannot be written costs only a message', async () => {
+  const project = diskProject(shop);
+  fs.writeFileSync(`${project.base}/cache`, 'a file where the folder should be');
+  const { codebase, map } = open(project);
+  expect((await map('basket')).text).toContain('body of the sum');
+  expect(await codebase.dispose()).toMatchObject([
+    { code: 'index.skipped', message: expect.stringMatching(/could not be cached.*Make .*cache writable/) },
+  ]);
+});
+
+it('saving deletes old indexes and abandoned drafts, and nothing else', async () => {
+  const { codebase, map, cacheFile } = open(diskProject(shop));
+  const folder = path.dirname(cacheFile);
+  const [a, b] = ['a', 'b'].map((digit) => `${digit.repeat(24)}.index`);
+  const daysOld = { [a]: 31, [b]: 29, [`${a}.1.tmp`]: 1, [`${a}.2.tmp`]: 0, 'notes.index': 99 };
+  fs.mkdirSync(folder);
+  for (const [name, days] of Object.entries(daysOld)) {
+    const time = new Date(Date.now() - days * 86_400_000);
+    fs.writeFileSync(path.join(folder, name), '');
+    fs.utimesSync(path.join(folder, name), time, time);
+  }
+  await map('basket');
+  await codebase.dispose();
+  expect(fs.readdirSync(folder).sort()).toEqual([path.basename(cacheFile), b, `${a}.2.tmp`, 'notes.index'].sort());
+});
