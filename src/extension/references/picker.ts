@@ -14,6 +14,7 @@ export class Picker implements vscode.Disposable {
   private catalogs: PathCatalog[] | undefined;
   private visited: string[] = [];
   private inTabs: string[] | undefined;
+  private latest: AbortController | undefined;
   private readonly subscriptions: vscode.Disposable;
 
   constructor(
@@ -42,10 +43,18 @@ export class Picker implements vscode.Disposable {
     );
     this.inTabs ??= filesInTabs();
     const recent = [...new Set([...this.visited, ...this.inTabs])];
-    return complete(text, cursor, referenceHost(projects, this.codebases, project, { chats: this.chats }), {
-      catalogs: this.catalogs,
-      recent,
+    this.cancel();
+    const { signal } = (this.latest = new AbortController());
+    const host = referenceHost(projects, this.codebases, project, { chats: this.chats, signal });
+    return complete(text, cursor, host, { catalogs: this.catalogs, recent }).catch((error) => {
+      if (!signal.aborted) throw error;
+      return undefined;
     });
+  }
+
+  /** A search for symbols may parse the whole project, and the index answers nothing else meanwhile. */
+  cancel(): void {
+    this.latest?.abort();
   }
 
   dispose(): void {
