@@ -11,7 +11,7 @@ import { MapRenderer } from './rendering/render';
 import type { Source } from './source';
 
 /** Ranks the files of an index that was refreshed from `source`. The result is the same however much was parsed before. */
-export function rank(
+export async function rank(
   index: FileIndex,
   request: Omit<MapRequest, 'tokens'>,
   source: Source,
@@ -19,7 +19,8 @@ export function rank(
 ): Promise<Ranking> {
   const question = parseQuestion(request.question);
   const inPlay = new Set((request.filesInPlay ?? []).flatMap((path) => source.relative(path) ?? []));
-  const matching = shortlist(index, question, inPlay);
+  const history = question.terms.size > 0 ? await source.history() : [];
+  const matching = shortlist(index, question, inPlay, history);
   return matching.candidates.length > 0
     ? rankByQuestion(index, question, matching, source, job)
     : rankByCentrality(index, inPlay, source, job);

@@ -40,7 +40,8 @@ export class Vocabulary {
     return this.ids.get(term);
   }
 
-  count(text: string): Postings {
+  /** `order` receives each term's id and its word's offset, as they stand in the text. */
+  count(text: string, order?: number[]): Postings {
     const { termLists } = this;
     const seen: number[] = [];
     for (let at = 0; at < text.length; at++) {
@@ -53,8 +54,9 @@ export class Vocabulary {
       }
       if (at === start) continue;
       const list = this.slots[this.slotOf(first, second) + 2] || this.learn(text.slice(start, at), first, second);
-      for (let item = list + (termLists[list] ?? 0); item > list; item--) {
+      for (let item = list + 1, last = list + (termLists[list] ?? 0); item <= last; item++) {
         const id = termLists[item] ?? 0;
+        order?.push(id, start);
         const count = this.counts[id] ?? 0;
         if (count === 0) seen.push(id);
         if (count < 255) this.counts[id] = count + 1;

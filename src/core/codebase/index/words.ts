@@ -12,6 +12,7 @@ export const wordsIn = (text: string): string[] => text.match(/[\p{L}\p{M}\p{N}_
 
 /** What a word is found by: its stemmed parts and, if it has several, the whole. `getUsers` gives get, user, getusers. */
 export function termsOf(word: string): string[] {
+  if (word.length <= LONGEST_WORD && /^[a-z]{2,}$/.test(word)) return [stem(word)];
   const isAscii = /^\w*$/.test(word);
   if (isAscii && word.length > LONGEST_WORD) return [];
   const parts = (isAscii ? word.match(ASCII_PARTS) : word.normalize('NFC').match(PARTS)) ?? [];
@@ -34,8 +35,9 @@ function pairsIn(run: string): string[] {
 function stem(part: string): string {
   const word = part.toLowerCase();
   if (word.length < 4 || word.length > LONGEST_WORD) return word;
-  const singular = word.replace(/(?<=..)ie[sd]$/, 'y').replace(/(?<![su])s$/, '');
-  const root = /^(.*[aeiouy].*?)(?:ing|(?<!e)ed|(?<=..[ts])ion)$/.exec(singular)?.[1];
+  // Most words end in none of these letters, and are spared the slower patterns.
+  const singular = /[sd]$/.test(word) ? word.replace(/(?<=..)ie[sd]$/, 'y').replace(/(?<![su])s$/, '') : word;
+  const root = /[gdn]$/.test(singular) && /^(.*[aeiouy].*?)(?:ing|(?<!e)ed|(?<=..[ts])ion)$/.exec(singular)?.[1];
   const base = root && root.length > 2 ? root.replace(/(?<=..)([^aeioulsfz])\1$/, '$1') : singular;
   return base.length > 3 && base.endsWith('e') ? base.slice(0, -1) : base;
 }

@@ -1,41 +1,42 @@
 import { countIn, termIn, type Postings, type Vocabulary } from '../index/vocabulary';
-import { termsOf, wordsIn } from '../index/words';
 
-const SATURATION = 1.2;
-const LENGTH_EFFECT = 0.75;
+/** Each term with its weight. */
+export type Terms = Map<string, number>;
 
-export const rarity = (holders: number, total: number): number =>
-  Math.log(1 + (total - holders + 0.5) / (holders + 0.5));
+export const SATURATION = 1.2;
 
-/** A question's terms, ready to score texts by. */
-export class TermMatcher {
-  private readonly terms: [string, number][];
-  /** From a term's id to its place in `terms`, plus one. */
-  private readonly places: Uint32Array;
+const rarity = (holders: number, total: number): number => Math.log(1 + (total - holders + 0.5) / (holders + 0.5));
 
-  constructor(terms: Map<string, number>, vocabulary: Vocabulary) {
-    this.terms = [...terms];
-    this.places = new Uint32Array(vocabulary.terms.length);
-    this.terms.forEach(([term], place) => {
-      const id = vocabulary.idOf(term);
-      if (id !== undefined) this.places[id] = place + 1;
-    });
-  }
+/** From a term's id to its place among `terms`, plus one. */
+export function placesOf(terms: string[], vocabulary: Vocabulary): Uint32Array {
+  const places = new Uint32Array(vocabulary.terms.length);
+  terms.forEach((term, place) => {
+    const id = vocabulary.idOf(term);
+    if (id !== undefined) places[id] = place + 1;
+  });
+  return places;
+}
 
-  /** Matches whole identifiers, not their parts. */
-  static forNames(names: string[], vocabulary: Vocabulary): TermMatcher {
-    const wholes = names.flatMap((name) => wordsIn(name).flatMap((word) => termsOf(word).slice(-1)));
-    return new TermMatcher(new Map(wholes.map((term) => [term, 1])), vocabulary);
-  }
+/**
+ * Where some terms occur, found in one pass over every posting. That takes milliseconds, and spares an inverted index
+ * that each edit would have to mend.
+ */
+export class Matches {
+  private readonly terms: string[];
+  private readonly holders: Uint32Array;
+  /** For each text, pairs of a term's place and its count. */
+  private readonly hits: number[][];
 
-  /**
-   * BM25, in one pass over every posting. That takes milliseconds, and spares an inverted index that each edit
-   * would have to mend. `weights` are the terms' weights times their rarity.
-   */
-  score(texts: Postings[], lengths = texts.map((text) => text.length)) {
-    const { places, terms } = this;
-    const holders = new Uint32Array(terms.length);
-    const hits = texts.map((postings) => {
+  constructor(
+    terms: Terms,
+    vocabulary: Vocabulary,
+    texts: Postings[],
+    private readonly lengths = texts.map((text) => text.length),
+  ) {
+    this.terms = [...terms.keys()];
+    const places = placesOf(this.terms, vocabulary);
+    const holders = (this.holders = new Uint32Array(terms.size));
+    this.hits = texts.map((postings) => {
       const found: number[] = [];
       for (let at = 0; at < postings.length; at++) {
         const posting = postings[at] ?? 0;
@@ -46,10 +47,21 @@ export class TermMatcher {
       }
       return found;
     });
-    const weights = terms.map(([, weight], place) => weight * rarity(holders[place] ?? 0, texts.length));
-    const meanLength = lengths.reduce((sum, length) => sum + length, 0) / texts.length || 1;
-    const scores = hits.map((found, text) => {
-      const damping = SATURATION * (1 - LENGTH_EFFECT + (LENGTH_EFFECT * (lengths[text] ?? 0)) / meanLength);
+  }
+
+  /** The weights times the terms' rarity in these texts. */
+  byRarity(weights: Terms): Terms {
+    const rarityAt = (place: number) => rarity(this.holders[place] ?? 0, this.hits.length);
+    return new Map(this.terms.map((term, place) => [term, (weights.get(term) ?? 0) * rarityAt(place)]));
+  }
+
+  /** BM25 for each text, scaled. The higher `saturation` is, the more a repeated term counts. */
+  scores(terms: Terms, saturation = SATURATION, lengthEffect = 0.75): number[] {
+    const { lengths } = this;
+    const weights = [...this.byRarity(terms).values()];
+    const meanLength = lengths.reduce((sum, length) => sum + length, 0) / lengths.length || 1;
+    const scores = this.hits.map((found, text) => {
+      const damping = saturation * (1 - lengthEffect + (lengthEffect * (lengths[text] ?? 0)) / meanLength);
       let score = 0;
       for (let at = 0; at < found.length; at += 2) {
         const count = found[at + 1] ?? 0;
@@ -57,7 +69,7 @@ export class TermMatcher {
       }
       return score;
     });
-    return { scores, weights: new Map(terms.map(([term], place) => [term, weights[place] ?? 0])) };
+    return scaled(scores);
   }
 }
 

@@ -1,5 +1,7 @@
 import { remember } from '../../memoize';
 
+const FOLDER_MODULES = ['__init__', 'index', 'mod'];
+
 /**
  * How clearly the question points at each path, from 0 to 1: by the path or its end, as in a traceback,
  * or by a dotted module. A name that several files share is divided among them.
@@ -16,7 +18,10 @@ export function mentionsIn(question: string, paths: string[]): Map<string, numbe
     remember(byName, segments.at(-1) ?? '', () => []).push(segments);
     pathOf.set(segments, path);
   };
+  const writtenNames = new Set(mentions.flatMap((mention) => mention.split(/[./]/)));
   for (const path of paths) {
+    const name = path.slice(path.lastIndexOf('/') + 1).split('.', 1)[0] ?? '';
+    if (!writtenNames.has(name) && !FOLDER_MODULES.includes(name)) continue;
     register(path.split('/'), path);
     const module = path.replace(/(\/(__init__|index|mod))?\.\w+$/, '');
     if (module !== path) register(module.split('/'), path);
@@ -42,4 +47,25 @@ function sharedEnd(a: string[], b: string[]): number {
   let count = 0;
   while (count < a.length && a.at(-1 - count) === b.at(-1 - count)) count++;
   return count;
+}
+
+const FRAME = /File ".*", line \d|^\S+\.\w+ in \S+|^\s*at .*:\d+|^\S+\.\w+:\d+:|^File \S+:\d+/;
+const IMPORT = /^\W*(from \S+ )?import |require\(|^\s*use /;
+const MAX_FRAMES = 40;
+
+/** A path that the user wrote says more than one in a pasted traceback, where the last frames say most. */
+export function mentionSignals(question: string, paths: string[]) {
+  const lines = question.split('\n');
+  const frames = lines.filter((line) => FRAME.test(line)).slice(-MAX_FRAMES);
+  const written = mentionsIn(lines.filter((line) => !FRAME.test(line) && !IMPORT.test(line)).join('\n'), paths);
+  const traced = mentionsIn(frames.join('\n'), paths);
+  const nearness = new Map<string, number>();
+  let depth = 1;
+  // Python prints the innermost frame last, and most other languages print it first.
+  for (const frame of frames.every((line) => /^\s*at /.test(line)) ? frames : frames.toReversed()) {
+    const fresh = [...mentionsIn(frame, [...traced.keys()]).keys()].filter((path) => !nearness.has(path));
+    for (const path of fresh) nearness.set(path, (traced.get(path) ?? 0) / depth);
+    if (fresh.length > 0) depth++;
+  }
+  return { mention: paths.map((path) => written.get(path) ?? 0), frame: paths.map((path) => nearness.get(path) ?? 0) };
 }

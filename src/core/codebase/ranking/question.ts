@@ -1,4 +1,6 @@
 import { termsOf, wordsIn } from '../index/words';
+import type { Terms } from './bm25';
+import { partsOf, type Parts } from './report';
 
 /** Whether the question is after a kind of file, names it in passing, or neither. */
 export type Interest = 'asked' | 'mentioned' | 'none';
@@ -6,7 +8,13 @@ export type Interest = 'asked' | 'mentioned' | 'none';
 export interface Question {
   text: string;
   /** Each term with its weight. Empty when the question names nothing to search for. */
-  terms: Map<string, number>;
+  terms: Terms;
+  /** The same without code samples and output. */
+  proseTerms: Terms;
+  /** The first line. */
+  title: string;
+  /** Each `owner.name`, in lower case. */
+  members: Set<string>;
   /** Each word as written, with how much it looks like code, from 0 to 1. */
   identifiers: Map<string, number>;
   /** Quoted runs of several words, in lower case. */
@@ -24,27 +32,37 @@ const OVERVIEW_WORDS = wordSet(`project repo repository codebase code overview e
   summary tell give show work works structure structured organized organised architecture purpose important files`);
 const FIRST_LINE_WEIGHT = 3;
 const MAX_PHRASES = 12;
+const MEMBER = /\b(\w+)(?:\.|::|#)(?=(\w+))/g;
+
+const meaningful = (text: string) => wordsIn(text).filter((word) => !STOP_WORDS.has(word.toLowerCase()));
 
 export function parseQuestion(written: string): Question {
   const text = written.replace(/(^|\s)@codebase\b/g, '$1').trim();
-  const firstLine = text.split('\n', 1)[0] ?? '';
-  const meaningful = (part: string) => wordsIn(part).filter((word) => !STOP_WORDS.has(word.toLowerCase()));
-  const words = meaningful(text);
-  const terms = new Map<string, number>();
-  if (!words.every((word) => OVERVIEW_WORDS.has(word.toLowerCase()))) {
-    const inFirstLine = new Set(meaningful(firstLine).flatMap(termsOf));
-    for (const term of words.flatMap(termsOf)) terms.set(term, (terms.get(term) ?? 0) + 1);
-    for (const [term, count] of terms)
-      terms.set(term, (1 + Math.log(count)) * (inFirstLine.has(term) ? FIRST_LINE_WEIGHT : 1));
-  }
+  const parts = partsOf(text);
+  const { title, prose, code } = parts;
+  const all = [title, prose, code].join('\n');
+  const words = meaningful(all);
+  const isGeneral = words.every((word) => OVERVIEW_WORDS.has(word.toLowerCase()));
+  const titleTerms = termsIn(title);
+  const stressed = (terms: Terms): Terms =>
+    new Map([...terms].map(([term, weight]) => [term, weight * (titleTerms.has(term) ? FIRST_LINE_WEIGHT : 1)]));
   return {
     text,
-    terms,
-    identifiers: identifiersIn(text, words),
+    title,
+    terms: isGeneral ? new Map<string, number>() : stressed(termsIn(all)),
+    proseTerms: stressed(termsIn(`${title}\n${prose}`)),
+    identifiers: identifiersIn(all, words),
+    members: new Set([...all.matchAll(MEMBER)].map(([, owner, name]) => `${owner}.${name}`.toLowerCase())),
     phrases: phrasesIn(text),
-    tests: interestIn(firstLine, 'tests?|specs?|tested'),
-    docs: interestIn(firstLine, 'docs?|documentation|documented|readme|guide|changelog|examples?'),
+    tests: interestIn(parts, 'tests?|specs?|tested'),
+    docs: interestIn(parts, 'docs?|documentation|documented|readme|guide|changelog|examples?'),
   };
+}
+
+function termsIn(text: string): Terms {
+  const counts = new Map<string, number>();
+  for (const term of meaningful(text).flatMap(termsOf)) counts.set(term, (counts.get(term) ?? 0) + 1);
+  return new Map([...counts].map(([term, count]) => [term, 1 + Math.log(count)]));
 }
 
 function identifiersIn(text: string, words: string[]): Map<string, number> {
@@ -60,9 +78,10 @@ function phrasesIn(text: string): string[] {
   return [...new Set(phrases.filter((phrase) => phrase.includes(' ')))].slice(0, MAX_PHRASES);
 }
 
-function interestIn(line: string, nouns: string): Interest {
-  const opening = 'which|what|where|find|show|list|add|write|update|any|is there';
+/** A report that names tests or docs in passing is about the code that breaks them. */
+function interestIn({ title, prose }: Parts, nouns: string): Interest {
+  const opening = 'which|what|where|find|show(?! up)|list|add|write|update|any|is there';
   const asking = `\\b(${opening})\\b(\\s+\\S+){0,4}\\s+(${nouns})\\b|\\b(${nouns})\\s+(for|of|that|about|on|cover\\w*)\\b`;
-  if (new RegExp(asking, 'i').test(line)) return 'asked';
-  return new RegExp(`\\b(${nouns})\\b`, 'i').test(line) ? 'mentioned' : 'none';
+  if (new RegExp(asking, 'i').test(title)) return 'asked';
+  return !prose.trim() && new RegExp(`\\b(${nouns})\\b`, 'i').test(title) ? 'mentioned' : 'none';
 }

@@ -24,7 +24,7 @@ export const byScore = (a: Candidate, b: Candidate): number =>
   b.score - a.score || compareText(a.file.path, b.file.path);
 
 /** The best, in order. Vendored and generated files follow the project's own unless the question names them. */
-export function best(candidates: Candidate[]): Candidate[] {
+export function best<T extends Candidate>(candidates: T[]): T[] {
   const isBehind = ({ file, signals }: Candidate) => file.role === 'foreign' && signals.mention !== 1;
   const sorted = candidates.filter(({ score }) => score > 0).sort(byScore);
   const ceiling = (sorted.find((candidate) => !isBehind(candidate))?.score ?? Infinity) * 0.99;

@@ -1,45 +1,58 @@
+import type { Commit } from '../history';
 import type { FileIndex } from '../index/fileIndex';
-import { scaled, TermMatcher } from './bm25';
-import { mentionsIn } from './mentions';
+import { termsOf, wordsIn } from '../index/words';
+import { Matches, type Terms } from './bm25';
+import { changeSignals } from './changes';
+import { againstSource, mixAll, signalsAt, type Columns } from './columns';
+import { folderScores } from './siblings';
+import { mentionSignals } from './mentions';
 import type { Question } from './question';
 import { best, type Candidate } from './ranking';
-import { mix, roleFactor } from './weights';
+import { roleFactor } from './weights';
 
 export interface Shortlist {
-  /** Empty when nothing matches. */
+  /** Best first. Empty when nothing matches. */
   candidates: Candidate[];
-  terms: Map<string, number>;
+  /** The question's terms, weighted by their rarity. */
+  terms: Terms;
 }
 
-/** A test that matches well points at the code it uses, even when its penalty keeps it from being ranked. */
-const WITNESSES = 3;
-/** In terms. Larger files are no likelier. */
-const FULL_SIZE = 20_000;
-
-/** The first pass: every file, by its words and its path. It reads no outline, so what was parsed cannot change it. */
-export function shortlist(index: FileIndex, question: Question, inPlay: Set<string>): Shortlist {
+/** The first pass: every file, by its words, path and history. It reads no outline, so what was parsed cannot change it. */
+export function shortlist(index: FileIndex, question: Question, inPlay: Set<string>, history: Commit[]): Shortlist {
   const { files, vocabulary } = index;
-  const matcher = new TermMatcher(question.terms, vocabulary);
-  const { scores, weights } = matcher.score(
+  const { terms, proseTerms } = question;
+  const paths = files.map((file) => file.path);
+  const inText = new Matches(
+    terms,
+    vocabulary,
     files.map((file) => file.words),
     files.map((file) => file.length),
   );
-  const text = scaled(scores);
-  const path = scaled(matcher.score(files.map((file) => file.pathWords)).scores);
-  const mentions = mentionsIn(
-    question.text,
-    files.map((file) => file.path),
+  const inPath = new Matches(
+    terms,
+    vocabulary,
+    files.map((file) => file.pathWords),
   );
-  const matching = files.flatMap((file, at): Candidate[] => {
-    const found = { text: text[at] ?? 0, path: path[at] ?? 0, mention: mentions.get(file.path) ?? 0 };
-    if (mix(found) === 0) return [];
-    const size = found.text * Math.min(1, Math.log1p(file.length) / Math.log(FULL_SIZE));
-    const signals = { ...found, size, inPlay: Number(inPlay.has(file.path)) };
-    return [{ file, signals, score: mix(signals) * factorOf({ file, signals }, question) }];
+  const matching = {
+    text: againstSource(inText.scores(terms, 2, 0.3), files),
+    repeats: againstSource(inText.scores(terms, 4), files),
+    prose: againstSource(inText.scores(proseTerms, 2), files),
+    path: againstSource(inPath.scores(terms), files),
+    ...mentionSignals(question.text, paths),
+  };
+  const columns: Columns = {
+    ...matching,
+    folder: folderScores(files, inText.scores(terms)),
+    ...changeSignals(paths, history, question, vocabulary),
+    inPlay: paths.map((path) => Number(inPlay.has(path))),
+  };
+  const [matches, sums] = [mixAll(matching, files.length), mixAll(columns, files.length)];
+  const scored = files.map((file, at) => {
+    const signals = { mention: matching.mention[at] };
+    return { file, at, signals, score: matches[at] ? (sums[at] ?? 0) * factorOf({ file, signals }, question) : 0 };
   });
-  const witnesses = best(matching.filter(({ file }) => file.role === 'test' && file.language)).slice(0, WITNESSES);
-  const candidates = new Map([...best(matching), ...witnesses].map((candidate) => [candidate.file, candidate]));
-  return { candidates: [...candidates.values()], terms: weights };
+  const candidates = best(scored).map(({ file, at, score }) => ({ file, score, signals: signalsAt(columns, at) }));
+  return { candidates, terms: inText.byRarity(terms) };
 }
 
 /** A file that a one-line question names is wanted whatever its role. A long report names many, as in a traceback. */
@@ -50,10 +63,20 @@ export function factorOf({ file, signals }: Omit<Candidate, 'score'>, question: 
 
 /** When few files match, the source files that probably define what the best of them use. */
 export function neighbours(index: FileIndex, candidates: Candidate[], room: number): Candidate[] {
-  const { vocabulary } = index;
   const listed = new Set(candidates.map(({ file }) => file));
   const others = index.files.filter((file) => file.role === 'source' && file.language && !listed.has(file));
   const used = candidates.slice(0, 3).flatMap(({ file }) => file.outline?.references ?? []);
-  const { scores } = TermMatcher.forNames(used, vocabulary).score(others.map((file) => file.words));
+  // A word's last term is the whole of it.
+  const wholes = new Map(
+    used
+      .flatMap(wordsIn)
+      .flatMap((word) => termsOf(word).slice(-1))
+      .map((term) => [term, 1]),
+  );
+  const scores = new Matches(
+    wholes,
+    index.vocabulary,
+    others.map((file) => file.words),
+  ).scores(wholes);
   return best(others.map((file, at) => ({ file, score: scores[at] ?? 0, signals: {} }))).slice(0, room);
 }

@@ -1,24 +1,38 @@
 import type { Role } from '../index/roles';
 import type { Question } from './question';
 
-/** Each signal runs from 0 to 1. The first five need no parse. */
-export const WEIGHTS = {
-  text: 1,
-  path: 0.25,
-  mention: 0.6,
-  size: 0.15,
-  inPlay: 0.15,
-  names: 0.25,
-  identifier: 0.3,
-  phrase: 0.4,
-  graph: 0.12,
+/** Fitted by test/bench/retrievalFit.bench.ts. docs/codebase.md says what each signal rewards. */
+export const FITTED = {
+  text: 1.17,
+  repeats: 1.07,
+  prose: 1.11,
+  path: 1.22,
+  mention: 1.69,
+  frame: 0.64,
+  folder: 1.61,
+  commits: 1.07,
+  recentCommits: 1.47,
+  // These need the file read or parsed.
+  passage: 1.12,
+  pair: 1.39,
+  phrase: 0.82,
+  identifier: 0.99,
+  member: 0.63,
+  name: 0.86,
+  functions: 1.25,
+  graph: 0.85,
 };
 
-export type Signals = Partial<Record<keyof typeof WEIGHTS, number>>;
+/** No public case says which files were in play, so that weight is a judgement. */
+export const WEIGHTS = { ...FITTED, inPlay: 1 };
 
-const SIGNALS = Object.keys(WEIGHTS) as (keyof Signals)[];
+export type Signal = keyof typeof WEIGHTS;
+export type Signals = Partial<Record<Signal, number>>;
+
+const SIGNALS = Object.keys(WEIGHTS) as Signal[];
+/** Not fitted: the cases' answers leave tests out, so a fit would bury them. */
 const ROLE_FACTORS: Record<Role, number> = { source: 1, data: 0.55, docs: 0.5, test: 0.45, foreign: 0.2 };
-const LIFTED = { mentioned: 0.85, asked: 1.8 };
+const LIFTED = { mentioned: 0.85, asked: 2.5 };
 
 export const mix = (signals: Signals): number =>
   SIGNALS.reduce((sum, name) => sum + WEIGHTS[name] * (signals[name] ?? 0), 0);

@@ -1,0 +1,36 @@
+import type { IndexedFile } from '../index/indexedFile';
+import { WEIGHTS, type Signal, type Signals } from './weights';
+
+/** Each signal's value for each of a list of files. */
+export type Columns = Partial<Record<Signal, number[]>>;
+
+const CEILING = 1.5;
+
+/** Scaled so that the best source file has 1, unless another file would then pass the ceiling. */
+export function againstSource(scores: number[], files: IndexedFile[]): number[] {
+  const unit = scores.reduce(
+    (most, score, at) => Math.max(most, files[at]?.role === 'source' ? score : score / CEILING),
+    0,
+  );
+  return unit > 0 ? scores.map((score) => score / unit) : scores;
+}
+
+export const signalsAt = (columns: Columns, at: number): Signals =>
+  Object.fromEntries(Object.entries(columns).map(([name, values]) => [name, values[at] ?? 0]));
+
+/** The weighted sum for each of `count` files. */
+export function mixAll(columns: Columns, count: number): Float64Array {
+  const sums = new Float64Array(count);
+  for (const [name, values] of Object.entries(columns)) {
+    const weight = WEIGHTS[name as Signal];
+    for (let at = 0; at < count; at++) sums[at] = (sums[at] ?? 0) + weight * (values[at] ?? 0);
+  }
+  return sums;
+}
+
+/** For each holder, the worth of what it holds. A thing that several hold is divided among them. */
+export function shares<T>(held: Set<T>[], worth: (thing: T) => number = () => 1): number[] {
+  const holders = new Map<T, number>();
+  for (const things of held) for (const thing of things) holders.set(thing, (holders.get(thing) ?? 0) + 1);
+  return held.map((things) => [...things].reduce((sum, thing) => sum + worth(thing) / (holders.get(thing) ?? 1), 0));
+}

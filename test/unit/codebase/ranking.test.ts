@@ -1,0 +1,132 @@
+import { execFileSync } from 'node:child_process';
+import fs from 'node:fs';
+import os from 'node:os';
+import path from 'node:path';
+import { describe, expect, it, onTestFinished } from 'vitest';
+import { mapTokensFor } from '../../../src/core/codebase/codebase';
+import { readHistory } from '../../../src/core/codebase/history';
+import { parseQuestion } from '../../../src/core/codebase/ranking/question';
+import { partsOf } from '../../../src/core/codebase/ranking/report';
+import { createDiskWorkspace } from '../../../src/node/diskWorkspace';
+import { indexOf, pathsIn } from './support';
+
+const firstOf = async (files, question) => pathsIn(await indexOf(files).map(question))[0];
+
+describe('a question', () => {
+  it('loses its template, links and versions, and keeps prose apart from code', () => {
+    const report = [
+      'Saving fails',
+      '<!-- Please read\nthe guide -->',
+      '### Steps to reproduce',
+      'It fails twice, see https://example.com/issues/1',
+      '```py',
+      'save it',
+      '```',
+      'cart.save(force=True)',
+      'numpy: 1.21.0',
+    ];
+    const { title, prose, code } = partsOf(report.join('\r\n'));
+    expect([title, prose, code].map((part) => part.trim())).toEqual([
+      'Saving fails',
+      'It fails twice, see',
+      'save it\ncart.save(force=True)',
+    ]);
+  });
+
+  it.each([
+    ['which tests cover the basket?', 'asked', 'none'],
+    ['tests for the basket', 'asked', 'none'],
+    ['where is the basket documented?', 'none', 'asked'],
+    ['which tests cover this?\nbasket.sum()', 'asked', 'none'],
+    ['the basket test is slow', 'mentioned', 'none'],
+    ["The basket doesn't show up in docs", 'none', 'mentioned'],
+    ['The basket fails its tests\nIt began with the last release.', 'none', 'none'],
+  ])('%j has its interest in tests and docs', (text, tests, docs) => {
+    expect(parseQuestion(text)).toMatchObject({ tests, docs });
+  });
+});
+
+describe('between two files with the same words', () => {
+  const filler = 'def rest():\n' + '    pass\n'.repeat(60);
+
+  it('the one that has them close together wins', async () => {
+    const [apart, together] = [
+      `def one():\n    lease\n${filler}def two():\n    expiry\n    other\n`,
+      `def one():\n    other\n${filler}def two():\n    expiry\n    lease\n`,
+    ];
+    expect(await firstOf({ 'a.py': apart, 'b.py': together }, 'lease expiry')).toBe('b.py');
+  });
+
+  it.each([
+    ['the stable fragment is lost', 'FRAGMENT_STABLE = 1', 'STABLE_FRAGMENT = 1'],
+    ['Cart.save fails', 'class Box:\n  def save(): 1\nclass Cart: 1', 'class Cart:\n  def save(): 1\nclass Box: 1'],
+    ['It fails\nFile "a.py", line 1\nFile "b.py", line 1', 'line = 1', 'line = 1'],
+    ['It fails\n  at run (b.py:1)\n  at run (a.py:1)', 'run = 1', 'run = 1'],
+  ])('%j prefers the second', async (question, a, b) => {
+    expect(await firstOf({ 'a.py': a, 'b.py': b }, question)).toBe('b.py');
+  });
+
+  it('the one whose neighbours match wins', async () => {
+    const files = { 'a/x.py': 'lease', 'a/y.py': 'other', 'b/x.py': 'lease', 'b/y.py': 'lease other' };
+    expect(await firstOf(files, 'lease')).toBe('b/x.py');
+  });
+});
+
+describe('history', () => {
+  function repository() {
+    const root = fs.realpathSync(fs.mkdtempSync(path.join(os.tmpdir(), 'hermes-history-')));
+    onTestFinished(() => fs.rmSync(root, { recursive: true, force: true }));
+    const settings = ['-c', 'user.name=test', '-c', 'user.email=test@example.com', '-c', 'commit.gpgsign=false'];
+    const git = (...args) => execFileSync('git', [...settings, ...args], { cwd: root });
+    git('init', '-q');
+    const commit = (subject, ...files) => {
+      for (const file of files) {
+        fs.mkdirSync(path.dirname(path.join(root, file)), { recursive: true });
+        fs.writeFileSync(path.join(root, file), 'def retry(): pass\n');
+      }
+      git('add', '.');
+      git('commit', '-qm', subject);
+    };
+    return { root: root.replaceAll('\\', '/'), commit };
+  }
+  const workspace = createDiskWorkspace({ restricted: false });
+
+  it('follows HEAD, and gives paths from the project root', async () => {
+    const { root, commit } = repository();
+    expect(await readHistory(workspace, root)).toEqual([]);
+    commit('Start', 'app/é b.py', 'top.py');
+    expect(await readHistory(workspace, root)).toMatchObject([{ subject: 'Start', paths: ['app/é b.py', 'top.py'] }]);
+    commit('Go on', 'c.py');
+    expect(await readHistory(workspace, root)).toMatchObject([{ paths: ['c.py'] }, { subject: 'Start' }]);
+    expect(await readHistory(workspace, `${root}/app`)).toContainEqual(expect.objectContaining({ paths: ['é b.py'] }));
+    expect(await readHistory(createDiskWorkspace({ restricted: true }), root)).toEqual([]);
+  });
+
+  it('lifts the file that a commit on the same subject changed', async () => {
+    const { root, commit } = repository();
+    commit('Retry a failed upload', 'b.py');
+    commit('Retry a failed download', 'c.py');
+    commit('Start', 'a.py');
+    const { map } = indexOf({}, { workspace: { ...workspace, root } });
+    expect(pathsIn(await map('retry the upload'))[0]).toBe('b.py');
+    expect(pathsIn(await map('retry the download'))[0]).toBe('c.py');
+  });
+});
+
+it('the ten best files are in the default output, however long their paths and definitions', async () => {
+  const body = Array.from({ length: 40 }, (_, n) => `def ship_parcel_${n}(${'parcel, '.repeat(30)}):\n    pass\n`);
+  const folder = Array.from({ length: 30 }, (_, n) => `q${n}z`).join('/');
+  const files = Object.fromEntries(Array.from({ length: 25 }, (_, n) => [`${folder}/m${n}.py`, body.join('')]));
+  const map = await indexOf(files).map('ship a parcel', { tokens: mapTokensFor() });
+  expect(map.files).toHaveLength(25);
+  for (const file of pathsIn(map).slice(0, 10)) expect(map.text).toContain(`\n${file}\n`);
+});
+
+it('a settings file that matches well beats source that barely does', async () => {
+  const files = {
+    'deploy.yml': 'deploy:\n  replicas: 3\n  region: north\n  timeout: 30\n',
+    'src/wait.py': 'def wait(timeout):\n    pass\n',
+    'src/other.py': 'def other():\n    pass\n',
+  };
+  expect(await firstOf(files, 'deploy replicas, region and timeout')).toBe('deploy.yml');
+});
