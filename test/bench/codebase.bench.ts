@@ -31,18 +31,20 @@ function benchmark(scratch, repository, withGrowth) {
     if (!result.text) throw new Error(`No answer: ${JSON.stringify(result.problems)}`);
     return result;
   };
-  const median = (runs, key) =>
+  const median = (runs) =>
     percentile(
-      runs.map((result) => result[key]),
+      runs.map((result) => result.process),
       0.5,
     );
   const measure = (tree, runs) => {
     const cold = Array.from({ length: runs }, () => commandLine(tree, true));
-    // Other questions than the one that filled the cache, so each has files to parse.
-    const warm = Array.from({ length: runs }, (_, at) => commandLine(tree, false, QUESTIONS[at + 1]));
+    // The command line parses only what its question needs, so another question finds files to parse.
+    const askAgain = () => Array.from({ length: runs }, (_, at) => commandLine(tree, false, QUESTIONS[at + 1]));
+    const partial = askAgain();
     const editor = probe('editorSession', tree);
-    const peak = Math.max(...[...cold, ...warm, editor].map((result) => result.peak));
-    return { ...editor, cold: median(cold, 'process'), warm: median(warm, 'process'), peak };
+    const warm = askAgain();
+    const peak = Math.max(...[...cold, ...partial, ...warm, editor].map((result) => result.peak));
+    return { ...editor, cold: median(cold), partial: median(partial), warm: median(warm), peak };
   };
 
   if (repository) copy(repository, root);
@@ -55,7 +57,8 @@ function benchmark(scratch, repository, withGrowth) {
   inB('First answer, no cache, command line', usual.cold, 0.6);
   inB('First answer, no cache, editor', usual.first, 0.6);
   inB('Complete index', usual.complete, 1.5);
-  inB('Answer in a new process, cache warm', usual.warm, 0.2);
+  inB('Answer in a new process, complete index cached', usual.warm, 0.2);
+  inB('Answer in a new process, cache left by other questions', usual.partial, 0.2);
   inB('Next question', usual.next, 0.02);
   inB('After one file is saved', usual.saved, 0.02);
   inB('After one file is created', usual.created);

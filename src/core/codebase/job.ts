@@ -2,6 +2,8 @@ export interface Progress {
   phase: 'reading' | 'parsing';
   done: number;
   total: number;
+  /** Nobody waits for this work. */
+  ahead?: boolean;
 }
 
 const SLICE_MILLISECONDS = 40;

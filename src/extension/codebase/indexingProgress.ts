@@ -4,10 +4,11 @@ import type { Progress } from '../../core/codebase/job';
 /** Work that ends sooner shows nothing. */
 const QUIET_MILLISECONDS = 1000;
 
-/** A notification with a Cancel button, for as long as one project is being indexed. */
+/** One project's indexing: a notification with a Cancel button while a call waits, and else the status bar. */
 export class IndexingProgress {
   private timer?: NodeJS.Timeout;
   private message = '';
+  private ahead?: boolean;
   private shown?: { view: vscode.Progress<{ message: string }>; close(): void };
 
   constructor(
@@ -17,20 +18,22 @@ export class IndexingProgress {
 
   /** Without progress, the work has ended. */
   update(progress?: Progress): void {
-    if (!progress) {
+    if (!progress || progress.ahead !== this.ahead) {
       clearTimeout(this.timer);
       this.shown?.close();
       this.timer = this.shown = undefined;
-      return;
     }
-    const { phase, done, total } = progress;
+    if (!progress) return;
+    const { phase, done, total, ahead } = progress;
+    this.ahead = ahead;
     this.message = `${phase} ${done.toLocaleString()} of ${total.toLocaleString()} files`;
     this.shown?.view.report({ message: this.message });
     this.timer ??= setTimeout(() => this.show(), QUIET_MILLISECONDS);
   }
 
   private show(): void {
-    const options = { location: vscode.ProgressLocation.Notification, title: this.title, cancellable: true };
+    const location = this.ahead ? vscode.ProgressLocation.Window : vscode.ProgressLocation.Notification;
+    const options = { location, title: this.title, cancellable: !this.ahead };
     void vscode.window.withProgress(options, (view, token) => {
       token.onCancellationRequested(this.cancel);
       view.report({ message: this.message });

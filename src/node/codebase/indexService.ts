@@ -5,7 +5,9 @@ import { Job, type Progress } from '../../core/codebase/job';
 import { gateSource, type Source } from '../../core/codebase/source';
 import { findSymbol, searchSymbols } from '../../core/codebase/symbols';
 import { messageOf } from '../../core/problems';
+import { loadTokenCounter } from '../../core/tokens';
 import { Gate } from '../../core/workspace/gate';
+import { redactSecrets } from '../../core/workspace/secrets';
 import { createDiskWorkspace } from '../diskWorkspace';
 import { Follower } from './follower';
 import type { Call, FromIndex, ProjectState, ToIndex } from './messages';
@@ -71,8 +73,10 @@ export class IndexService {
     const disk = { restricted: policy.restricted, blocking: true, unsavedText: (path: string) => unsaved.get(path) };
     const source = gateSource(new Gate(withQuickStat(createDiskWorkspace(disk)), policy));
     const list = async (signal?: AbortSignal) => {
+      // This thread is idle while git lists the files. A failure here is met again by the answer.
+      setTimeout(() => void Promise.allSettled([loadTokenCounter(), redactSecrets('')]));
       const paths = await source.list(signal);
-      this.parsers.warmUp(paths);
+      this.parsers.warmUp(paths.filter((path) => !this.stored.index.isParsed(path)));
       return paths;
     };
     return { ...source, list };
@@ -107,13 +111,13 @@ export class IndexService {
   private async parseThenSave(files: IndexedFile[], source: Source, signal: AbortSignal): Promise<void> {
     const ownFirst = (a: IndexedFile, b: IndexedFile) => Number(b.role === 'source') - Number(a.role === 'source');
     const wanted = files.filter((file) => file.role !== 'foreign').sort(ownFirst);
-    await this.stored.index.parse(wanted, source, this.job(signal)).catch(() => {});
+    await this.stored.index.parse(wanted, source, this.job(signal, true)).catch(() => {});
     if (signal.aborted) return;
     this.post({ kind: 'progress' });
     this.saveTimer = setTimeout(() => void this.stored.save(), SAVE_DELAY_MILLISECONDS);
   }
 
-  private job(signal: AbortSignal): Job {
-    return new Job(signal, (progress: Progress) => this.post({ kind: 'progress', progress }));
+  private job(signal: AbortSignal, ahead = false): Job {
+    return new Job(signal, (progress: Progress) => this.post({ kind: 'progress', progress: { ...progress, ahead } }));
   }
 }

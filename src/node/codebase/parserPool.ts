@@ -1,5 +1,6 @@
 import { availableParallelism } from 'node:os';
 import { Worker } from 'node:worker_threads';
+import type { Language } from '../../core/codebase/languages/language';
 import { languageOf } from '../../core/codebase/languages/table';
 import type { Outliner } from '../../core/codebase/outline';
 import { remember } from '../../core/memoize';
@@ -34,15 +35,15 @@ export class ParserPool {
       leastBusy.add({ path, text, resolve });
     });
 
-  /** The first time, starts the threads on a project's commonest grammar, so they are ready when its files are read. */
-  warmUp(paths: string[]): void {
-    if (this.isWarm || paths.length < WORTH_WARMING) return;
+  /** The first time, starts the threads on the commonest grammar, so they are ready when the files are read. */
+  warmUp(unparsed: string[]): void {
+    if (this.isWarm) return;
     this.isWarm = true;
-    const step = Math.ceil(paths.length / WORTH_WARMING);
-    const sample = paths.filter((path, at) => at % step === 0 && languageOf(path));
-    const byLanguage = new Map<unknown, string[]>();
-    for (const path of sample) remember(byLanguage, languageOf(path), () => []).push(path);
-    const path = [...byLanguage.values()].sort((a, b) => b.length - a.length)[0]?.[0];
+    const byLanguage = new Map<Language | undefined, string[]>();
+    for (const path of unparsed) remember(byLanguage, languageOf(path), () => []).push(path);
+    byLanguage.delete(undefined);
+    const [paths = []] = [...byLanguage.values()].sort((a, b) => b.length - a.length);
+    const path = paths[WORTH_WARMING];
     if (path) for (const thread of this.threads) thread.add({ path, text: '', resolve: () => {} });
   }
 

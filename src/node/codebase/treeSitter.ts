@@ -22,8 +22,12 @@ export function treeSitterOutliner(grammarFolder: string, limit = PARSE_LIMIT_MI
     if (!language) return { definitions: [], references: [] };
     const { parser, query } = await remember(loaded, language, () => load(language));
     const deadline = performance.now() + limit;
+    const usage = process.cpuUsage();
     let isLate = false;
-    const options = { progressCallback: () => (isLate = performance.now() > deadline) };
+    // On a busy machine the clock runs on while the process waits its turn, and that is not the file's fault.
+    const progressCallback = () =>
+      (isLate = performance.now() > deadline && process.cpuUsage(usage).user / 1000 >= limit);
+    const options = { progressCallback };
     const tree = parser.parse(text, null, options);
     try {
       const matches = tree && query.matches(tree.rootNode, options);

@@ -48,6 +48,10 @@ export class FileIndex {
     return this.byPath.has(path);
   }
 
+  isParsed(path: string): boolean {
+    return !!this.byPath.get(path)?.outline;
+  }
+
   /** Files whose stamp could not vouch for their text. */
   get unsettled(): string[] {
     return [...this.byPath.values()].filter((file) => !file.version).map((file) => file.path);
