@@ -60,6 +60,8 @@ export class IndexService {
     const source = this.sourceFor(state);
     const job = this.job(signal);
     try {
+      // Git reads its log while the files are read.
+      if (call.method === 'map' && call.request.question) source.history().catch(() => {});
       await this.follower.catchUp(state, source, job);
       this.post({ kind: 'result', id, result: await this.run(call, source, job) });
     } catch (error) {
