@@ -65,6 +65,8 @@ export async function editorSession(folder) {
     return percentile(times, 0.5);
   };
 
+  // The worker keeps a process alive only while a call waits.
+  const alive = setInterval(() => {}, 60_000);
   const delay = monitorEventLoopDelay({ resolution: 1 });
   delay.enable();
   let best;
@@ -85,5 +87,6 @@ export async function editorSession(folder) {
   );
   const central = await timed(() => ask(''));
   await codebase.dispose();
+  clearInterval(alive);
   return { first, complete, next, saved, created, symbol, central, stall: delay.max / 1e6 };
 }
