@@ -1,6 +1,7 @@
 // npm run bench -- [NAME…] [ARGUMENT…]: runs each NAME.bench.ts, or all of them, in a process of its own.
 import { spawnSync } from 'node:child_process';
 import fs from 'node:fs';
+import { createRequire } from 'node:module';
 import os from 'node:os';
 import path from 'node:path';
 import * as esbuild from 'esbuild';
@@ -19,7 +20,14 @@ for (const name of chosen.length > 0 ? chosen : all) {
   // Beside the shipped files, so that it finds the worker and the grammars.
   const outfile = path.join(root, 'dist', `${name}.bench.js`);
   const entryPoints = [path.join(import.meta.dirname, `${name}.bench.ts`)];
-  await esbuild.build({ entryPoints, outfile, bundle: true, platform: 'node', alias: aliases, logLevel: 'error' });
+  await esbuild.build({
+    entryPoints,
+    outfile,
+    bundle: true,
+    platform: 'node',
+    alias: { ...aliases, 'web-tree-sitter': createRequire(import.meta.url).resolve('web-tree-sitter') },
+    logLevel: 'error',
+  });
   if (node('--expose-gc', outfile, ...words.filter((word) => !all.includes(word))) !== 0) process.exitCode = 1;
   fs.rmSync(outfile, { force: true });
 }
