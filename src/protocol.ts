@@ -70,6 +70,8 @@ export interface DiffView {
   path: string;
   /** Each starts with `+`, `-`, a space, or `@` for a remark such as the line number. */
   lines: string[];
+  /** The same lines for an export, where the file holds secrets. Only the whole file shows what is part of one. */
+  redacted?: string[];
   added: number;
   removed: number;
 }
@@ -228,6 +230,7 @@ export type Update =
   | { type: 'turn'; turn: TurnView }
   | { type: 'delta'; turnId: string; block: TextBlock }
   | { type: 'model'; model?: ModelLabel }
+  | { type: 'agentStart'; isWaiting: boolean }
   | { type: 'draft'; draft: DraftView }
   | { type: 'accepted'; text: string }
   | { type: 'suggestions'; id: number; suggestions?: Suggestions }

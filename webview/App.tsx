@@ -1,6 +1,7 @@
 import { useCallback, useLayoutEffect, useReducer, useRef } from 'preact/hooks';
 import { Composer, type ComposerHandle } from './composer/Composer';
 import { Output } from './composer/Output';
+import { Icon } from './controls/Icon';
 import { Notices } from './controls/Notices';
 import { HistoryDialog } from './history/HistoryDialog';
 import { post, savedDraft, useUpdatesByFrame } from './host';
@@ -32,6 +33,11 @@ export function App() {
       )}
       <div class="messages" aria-live="polite">
         <Notices notices={storage} />
+        {state.isAgentStarting && (
+          <p class="progress muted">
+            <Icon name="loading" spins /> Starting the agent…
+          </p>
+        )}
         {output && <Output output={output} onDismiss={dismissOutput} />}
       </div>
       <Composer handle={composer} model={model} draft={draft} running={last?.status === 'running'} />

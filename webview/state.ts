@@ -18,6 +18,7 @@ export interface PanelState {
   turns: TurnView[];
   /** Null when there is none, undefined until the host has said. */
   model?: ModelLabel | null;
+  isAgentStarting?: boolean;
   draft?: DraftView;
   request?: RequestView;
   /** Set while the list is on show. */
@@ -51,6 +52,8 @@ export function reduce(state: PanelState, action: Action): PanelState {
     }
     case 'model':
       return { ...state, model: action.model ?? null };
+    case 'agentStart':
+      return { ...state, isAgentStarting: action.isWaiting };
     case 'draft':
       return { ...state, draft: action.draft };
     case 'request':

@@ -10,7 +10,6 @@ export function unavailable(provider: string, model: string, error: BackendError
       hasSystemRole: true,
       takesImages: false,
       takesTools: false,
-      ownsHistory: false,
     }),
     stream: () => ({ [Symbol.asyncIterator]: () => ({ next: () => Promise.reject(error) }) }),
   };

@@ -94,6 +94,12 @@ export function brokeOff(who: string): BackendError {
   return new BackendError('stream', `${who} broke off before the reply was complete. Check that it is up, then retry.`);
 }
 
+export const AT_LENGTH_LIMIT =
+  'The reply was cut short at the length limit. Ask the model to continue, or send less context.';
+export const FILTERED = "The provider's content filter stopped the reply. Rephrase the request.";
+
+export const cutShort = (text: string): ModelEvent => ({ type: 'notice', text, isCutShort: true });
+
 export const EMPTY_REPLY: ModelEvent = {
   type: 'notice',
   text: 'The model ended its reply without an answer. Retry, or choose another model.',

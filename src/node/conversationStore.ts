@@ -88,7 +88,11 @@ export class ConversationStore {
   /** A reply that is still ending does not bring it back. */
   delete(conversation: Conversation): Promise<void> {
     return this.inTurn(async () => {
-      await fs.rm(this.fileOf(conversation.id)).catch(unlessMissing);
+      try {
+        await fs.unlink(this.fileOf(conversation.id)).catch(unlessMissing);
+      } catch (error) {
+        throw new Error(`The conversation was not deleted. ${whyStorageFailed(error, this.folder)}`, { cause: error });
+      }
       this.deleted.add(conversation);
       this.unsaved.delete(conversation);
     });

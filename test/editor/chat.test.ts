@@ -151,7 +151,8 @@ describe('a turn', () => {
       await editor.chat.locator('dialog pre').first().waitFor();
       const parts = await editor.chat.locator('dialog pre').allTextContents();
       await button('Close').click();
-      return parts.join('\n\n');
+      const [tools, ...rest] = parts;
+      return { tools: JSON.parse(tools), text: rest.join('\n\n') };
     };
     await editor.composer.fill('Explain @src/fares.ts please');
     await button('Preview').click();
@@ -159,8 +160,12 @@ describe('a turn', () => {
     await button('Send').click();
     await ended();
     await button('What was sent').click();
-    const received = server.requests[0].body.messages.map(({ content }) => content).join('\n\n');
-    expect(received).toMatch(/whole cents[^]*km \* 90/);
+    const { tools, messages } = server.requests[0].body;
+    const received = {
+      tools: tools.map((tool) => tool.function),
+      text: messages.map(({ content }) => content).join('\n\n'),
+    };
+    expect(received.text).toMatch(/whole cents[^]*km \* 90/);
     expect([previewed, await shownText()]).toEqual([received, received]);
   });
 

@@ -1,6 +1,7 @@
 import http from 'node:http';
 import { afterAll, beforeEach, expect, it } from 'vitest';
 import { hold, startModelServer } from '../support/modelServer';
+import { chatIn, settingsFor } from './support/chat';
 import { useEditor } from './support/editor';
 
 const server = await startModelServer({ window: 8000 });
@@ -15,30 +16,15 @@ const editor = useEditor({
     'api/schema.sql': 'create table rides;\n',
     'notes.txt': 'Plain notes.\n',
   },
-  settings: {
-    'hermesContext.provider': 'openai',
-    'hermesContext.baseUrl': server.baseUrl,
-    'hermesContext.model': 'scripted',
-  },
+  settings: { ...settingsFor(server), 'hermesContext.theory': 'off' },
 });
 
 const button = (name, within = editor.chat) => within.getByRole('button', { name, exact: true });
-const turns = () => editor.chat.getByRole('article');
-const ended = (count, status = 'done') =>
-  turns()
-    .nth(count - 1)
-    .and(editor.chat.locator(`[data-status=${status}]`))
-    .waitFor();
+const { turns, ended, enter } = chatIn(editor);
 const draft = () => editor.composer.inputValue();
 const output = (name) => editor.chat.getByRole('region', { name: `Output of ${name}` }).innerText();
 const row = (title) =>
   editor.chat.getByRole('list', { name: 'Conversations' }).getByRole('listitem').filter({ hasText: title });
-
-async function enter(text) {
-  await editor.composer.fill(text);
-  await button('Send').click();
-  await expect.poll(draft).toBe('');
-}
 
 async function ask(text, reply = 'OK') {
   const count = await turns().count();

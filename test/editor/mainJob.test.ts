@@ -124,7 +124,9 @@ describe('the chat', () => {
       expect(text).toContain(part);
 
     const withoutSpaces = (text: string) => text.replace(/\s+/g, '');
-    expect(withoutSpaces(previewed.join(''))).toBe(withoutSpaces(text));
+    const [tools, ...messages] = previewed;
+    expect(JSON.parse(tools)).toEqual(body.tools.map((tool) => tool.function));
+    expect(withoutSpaces(messages.join(''))).toBe(withoutSpaces(text));
     expect(await partsIn('What was sent')).toEqual(previewed);
     await editor.screenshot('main-job-chat');
   });

@@ -1,12 +1,14 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { afterAll, beforeEach, expect, it } from 'vitest';
-import { startModelServer } from '../support/modelServer';
+import { startScriptedAgent } from '../support/agents';
+import { hold, startModelServer } from '../support/modelServer';
 import { call, chatIn, settingsFor } from './support/chat';
 import { useEditor } from './support/editor';
 
 const server = await startModelServer({ window: 16_000 });
-afterAll(() => server.close());
+const agent = await startScriptedAgent({ startMs: 3000 });
+afterAll(() => Promise.all([server.close(), agent.close()]));
 
 const editor = useEditor({
   git: true,
@@ -104,4 +106,69 @@ it('the skill is installed for Hermes Agent', async () => {
   await editor.execute('hermesContext.installTheoristSkill');
   const installed = path.join(editor.home, '.hermes/skills/software-development/theorist/SKILL.md');
   expect(fs.readFileSync(installed, 'utf8')).toBe(fs.readFileSync('media/skills/theorist/SKILL.md', 'utf8'));
+});
+
+async function talkAtLength(repeats) {
+  for (const turn of [1, 2, 3]) {
+    server.reply([`Finding ${turn} holds. `.repeat(repeats)]);
+    await enter(`Question ${turn}`);
+    await ended(turn);
+  }
+}
+
+it('a rewrite comes before /compact, and its proposal can be accepted after a reload', async () => {
+  await startFrom(THEORY);
+  await talkAtLength(60);
+  server.reply([REVISED], ['The summary.']);
+  await enter('/compact');
+  await ended(5);
+  expect(server.requests[3].text).toMatch(/# Theorist[^]*Finding 1/);
+  expect(server.requests[4].text).toContain('Summarize a conversation');
+  await editor.reload();
+  await editor.openChat();
+  expect(editor.read('THEORY.MD')).toBe(THEORY);
+  await button('Accept').click();
+  await expect.poll(() => editor.read('THEORY.MD')).toBe(REVISED);
+});
+
+it('a rewrite draws on turns before they are left out of the window', async () => {
+  await talkAtLength(1000);
+  server.reply(...Array.from({ length: 4 }, () => ['NO CHANGE']));
+  await enter('Go on');
+  await ended(5);
+  expect(server.requests[3].text).toMatch(/# Theorist[^]*Finding 1/);
+  expect(server.requests.at(-1).text).toMatch(/Go on$/);
+  expect(server.requests.at(-1).text).not.toContain('Finding 1');
+});
+
+it('an agent is shown to be starting, gets the skill, has its rewrite reverted, and resumes after a reload', async () => {
+  await startFrom(THEORY);
+  await editor.configure({ 'hermesContext.provider': 'agent', 'hermesContext.agentCommand': agent.command });
+  const starting = editor.chat.getByText('Starting the agent…');
+  await starting.waitFor();
+  await editor.screenshot('agent-starting');
+  await starting.waitFor({ state: 'detached' });
+
+  const writing = hold();
+  agent.reply(['Writing.', writing, ' Done.']);
+  await enter('/theory');
+  await expect.poll(() => agent.requests[0]?.text).toContain('# Theorist');
+  await startFrom(REVISED);
+  writing.release();
+  await ended(1);
+  expect(await turns().innerText()).toContain('THEORY.MD changed during this turn.');
+  await editor.notification("during the agent's turn", 'Revert');
+  await expect.poll(() => editor.read('THEORY.MD')).toBe(THEORY);
+
+  await editor.reload();
+  await editor.openChat();
+  await ended(1);
+  await enter('And now?');
+  await ended(2);
+  const [first, second] = agent.requests;
+  expect(agent.reports('cwd')).toHaveLength(2);
+  expect(second.body.sessionId).toBe(first.body.sessionId);
+  expect(second.text).toContain('fractions drifted');
+  expect(second.text).not.toContain('Writing.');
+  expect(await turns().allInnerTexts()).not.toContainEqual(expect.stringContaining('REPLAYED'));
 });

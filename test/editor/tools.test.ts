@@ -35,6 +35,8 @@ describe('a direct model', () => {
     await enter('Raise the base fare');
     await button('Open the diff').click();
     await editor.page.getByRole('tab', { name: /fares.ts \(proposed\)/ }).waitFor();
+    const shown = () => editor.page.locator('.monaco-diff-editor').textContent();
+    for (const side of [/base\s=\s250/, /base\s=\s300/]) await expect.poll(shown).toMatch(side);
     await editor.screenshot('tools-edit');
     expect(editor.read('api/fares.ts')).toBe(FARES);
     await button('Accept').click();

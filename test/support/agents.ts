@@ -15,6 +15,8 @@ export interface Traits {
   protocolVersion?: number;
   configOptions?: object[];
   isMute?: boolean;
+  /** How long it takes to start. */
+  startMs?: number;
   forgets?: boolean;
   ignoresCancel?: boolean;
 }

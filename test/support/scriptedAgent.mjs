@@ -22,6 +22,7 @@ const traits = await report({ cwd: process.cwd(), TERMINAL_CWD, ELECTRON_RUN_AS_
   die('No model server');
   return new Promise(() => {});
 });
+await new Promise((resolve) => setTimeout(resolve, traits.startMs ?? 0));
 if (traits.banner) process.stdout.write(traits.banner);
 
 function opened(sessionId) {

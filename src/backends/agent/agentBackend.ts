@@ -106,7 +106,6 @@ export class AgentBackend implements Backend {
       // Hermes stores only the text of a message, so an image would be gone by the next turn.
       takesImages: !this.#greeted?.isHermes && (agentCapabilities?.promptCapabilities?.image ?? false),
       takesTools: false,
-      ownsHistory: true,
     };
   }
 }

@@ -33,15 +33,18 @@ export class RunningAgent {
       permission: async (request, signal) =>
         this.#sessions.get(request.sessionId)?.permission(request, signal) ?? CANCELLED,
     });
-    this.ready.catch(() => this.connection.close());
+    this.#announced(this.ready).catch(() => this.connection.close());
   }
 
   async open(resume?: string): Promise<Session> {
     await this.ready;
-    const resumed = resume === undefined ? undefined : await remember(this.#resumed, resume, () => this.#load(resume));
+    const resumed =
+      resume === undefined
+        ? undefined
+        : await remember(this.#resumed, resume, () => this.#announced(this.#load(resume)));
     if (resumed) return Object.assign(resumed, { isTaken: true });
     for (;;) {
-      const spare = (this.#spare ??= this.create());
+      const spare = (this.#spare ??= this.#announced(this.create()));
       const session = await spare.catch((error: unknown) => {
         this.#spare = undefined;
         throw error;
@@ -97,6 +100,11 @@ export class RunningAgent {
   /** An update may come before the answer that names its session. */
   #session(id: string): Session {
     return remember(this.#sessions, id, () => new Session(id, this.connection, this.describe));
+  }
+
+  #announced<T>(starting: Promise<T>): Promise<T> {
+    this.connection.options.onStart?.(starting);
+    return starting;
   }
 
   #place() {

@@ -1,7 +1,7 @@
 import type * as acp from '@agentclientprotocol/sdk';
 import { commandIn, type AgentEvent, type AgentSession } from '../../core/agent/session';
 import { BackendError, type ModelInfo, type ModelRequest } from '../../core/chat/backend';
-import { EMPTY_REPLY, stalled } from '../failures';
+import { cutShort, EMPTY_REPLY, stalled } from '../failures';
 import type { Connection } from './connection';
 import { promptBlocks } from './promptBlocks';
 import { CANCELLED, Run } from './run';
@@ -108,7 +108,7 @@ export class Session extends SessionState implements AgentSession {
     void answer.then((response) => {
       const ending = ENDINGS[response?.stopReason];
       if (response?.stopReason === 'refusal') this.forget();
-      if (ending) run.emit({ type: 'notice', text: ending });
+      if (ending) run.emit(cutShort(ending));
       else if (!run.hasAnswered && !command) run.emit(EMPTY_REPLY);
       end();
     }, end);

@@ -22,7 +22,6 @@ export class AnthropicBackend implements Backend {
       hasSystemRole: true,
       takesImages: facts.takesImages ?? true,
       takesTools: facts.takesTools ?? true,
-      ownsHistory: false,
     };
   }
 

@@ -1,12 +1,12 @@
 import type { ModelEvent } from '../../core/chat/backend';
+import { AT_LENGTH_LIMIT, cutShort, FILTERED } from '../failures';
 import { asCount, asText, at } from '../json';
 
-const CUT_SHORT = 'The reply was cut short at the length limit. Ask the model to continue, or send less context.';
 const ENDINGS = new Map([
-  ['max_tokens', CUT_SHORT],
-  ['model_context_window_exceeded', CUT_SHORT],
+  ['max_tokens', AT_LENGTH_LIMIT],
+  ['model_context_window_exceeded', AT_LENGTH_LIMIT],
   ['pause_turn', 'The provider paused the reply. Ask the model to continue.'],
-  ['refusal', "The provider's content filter stopped the reply. Rephrase the request."],
+  ['refusal', FILTERED],
   ['schema_enforcement_failed', "The model's output did not fit its schema. Retry."],
 ]);
 const INPUT_COUNTS = ['input_tokens', 'cache_creation_input_tokens', 'cache_read_input_tokens'];
@@ -49,7 +49,7 @@ export async function* readReply(events: AsyncIterable<unknown>, prefix: string)
   }
 
   const calls = [...blocks.values()].filter(({ start }) => at(start, 'type') === 'tool_use');
-  if (ending) yield { type: 'notice', text: ending + (calls.length > 0 ? ' Its tool calls were not run.' : '') };
+  if (ending) yield cutShort(ending + (calls.length > 0 ? ' Its tool calls were not run.' : ''));
   for (const { start, json } of ending ? [] : calls) {
     const input = json || JSON.stringify(at(start, 'input') ?? {});
     yield { type: 'toolCall', id: asText(at(start, 'id')), name: asText(at(start, 'name')), input };

@@ -32,7 +32,6 @@ export class OpenAiBackend implements Backend {
       hasSystemRole: facts.server !== PRESETS.hermes.name,
       takesImages: facts.takesImages ?? true,
       takesTools: !this.#refusedTools && (facts.takesTools ?? true),
-      ownsHistory: false,
     };
   }
 

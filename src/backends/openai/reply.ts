@@ -1,11 +1,12 @@
 import { randomUUID } from 'node:crypto';
 import type { ModelEvent } from '../../core/chat/backend';
+import { AT_LENGTH_LIMIT, cutShort, FILTERED } from '../failures';
 import { asCount, asList, asText, at } from '../json';
 import { ThinkTags } from './thinkTags';
 
 const ENDINGS = new Map([
-  ['length', 'The reply was cut short at the length limit. Ask the model to continue, or send less context.'],
-  ['content_filter', "The provider's content filter stopped the reply. Rephrase the request."],
+  ['length', AT_LENGTH_LIMIT],
+  ['content_filter', FILTERED],
 ]);
 
 interface Call {
@@ -48,7 +49,7 @@ export async function* readReply(chunks: AsyncIterable<unknown>, source: string)
   }
   for (const { id, name, input } of calls)
     yield { type: 'toolCall', id: id || `call_${randomUUID().slice(0, 8)}`, name, input: input || '{}' };
-  if (ending) yield { type: 'notice', text: ending };
+  if (ending) yield cutShort(ending);
   const [inputTokens, outputTokens] = ['prompt_tokens', 'completion_tokens'].map((key) => asCount(at(usage, key)));
   if (inputTokens ?? outputTokens) yield { type: 'usage', inputTokens, outputTokens };
 }

@@ -34,8 +34,8 @@ export interface ModelRequest {
 export type ModelEvent =
   | Extract<Part, { type: 'text' | 'reasoning' | 'toolCall' }>
   | { type: 'usage'; inputTokens?: number; outputTokens?: number }
-  /** Something that the user should know, such as a reply cut short. */
-  | { type: 'notice'; text: string };
+  /** Something that the user should know. `isCutShort`: it tells why the reply did not end by itself. */
+  | { type: 'notice'; text: string; isCutShort?: boolean };
 
 export interface ModelInfo {
   /** The provider's name for people: "Ollama", "VS Code". */
@@ -46,8 +46,6 @@ export interface ModelInfo {
   hasSystemRole: boolean;
   takesImages: boolean;
   takesTools: boolean;
-  /** The backend keeps the conversation itself and cannot rewind it. */
-  ownsHistory: boolean;
 }
 
 export interface Backend {
@@ -56,8 +54,8 @@ export interface Backend {
   /** Text and reasoning arrive in pieces. Ends quietly when cancelled; any failure is a `BackendError`. */
   stream(request: ModelRequest, signal: AbortSignal): AsyncIterable<ModelEvent>;
   /**
-   * Present when the backend owns the history. A conversation then goes through a session, and `stream` is for a
-   * request that stands alone. Cheap to call again. Rejects with a `BackendError`.
+   * Present when the backend keeps the history itself and cannot rewind it. A conversation then goes through a
+   * session, and `stream` is for a request that stands alone. Cheap to call again. Rejects with a `BackendError`.
    */
   open?(place: SessionPlace): Promise<AgentSession>;
 }

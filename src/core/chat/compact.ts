@@ -11,6 +11,7 @@ import { noteRequest, settle, streamReply, unlessStopped, type ChosenModel, type
 const MOST_KEPT_TURNS = 2;
 const MOST_SUMMARY_WORDS = 800;
 const LEAST_PIECE_TOKENS = 50;
+const CUT_SHORT = 'The summary was cut short, so it replaces nothing. Retry, or choose a model with a larger window.';
 
 const instructionFor = (words: number) =>
   `Summarize a conversation between a programmer and an assistant in at most ${words} words, so that it can go on from the summary alone. ` +
@@ -52,7 +53,8 @@ export function runCompaction(job: TurnJob, choose: () => Promise<ChosenModel>):
       const sections = [...opening, pieceOf(piece)];
       noteRequest(job, model, sections, replyTokens);
       turn.reply = [];
-      await streamReply(job, { backend, model }, sections, replyTokens);
+      const { isCutShort } = await streamReply(job, { backend, model }, sections, replyTokens);
+      if (isCutShort) throw new BackendError('model', CUT_SHORT);
       summary = replyTextOf(turn);
       if (!summary.trim() && !signal.aborted)
         throw new BackendError('model', `${model.model} wrote no summary. Retry, or choose another model.`);

@@ -49,7 +49,9 @@ async function createSchema(): Promise<ZodType<Conversation>> {
     z.object({ type: z.literal('toolCall'), id: text, name: text, input: text }),
     z.object({ type: z.literal('toolResult'), id: text, text }),
   ]);
-  const diffs = z.array(z.object({ path: text, lines: z.array(text), added: number, removed: number }));
+  const diffs = z.array(
+    z.object({ path: text, lines: z.array(text), redacted: z.array(text).optional(), added: number, removed: number }),
+  );
   const activity = z.discriminatedUnion('type', [
     z.object({
       type: z.literal('call'),
@@ -107,6 +109,7 @@ async function createSchema(): Promise<ZodType<Conversation>> {
     reply: z.array(z.union([part, activity])),
     theory: z.object({ occasion: text, proposal: proposal.optional() }).optional(),
     theoryReason: text.optional(),
+    wroteTheory: z.boolean().optional(),
     time: z.object({ startedAt: number, endedAt: number }).optional(),
     summarizes: z.int().nonnegative().optional(),
     sent: sent.optional(),

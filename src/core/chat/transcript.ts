@@ -1,6 +1,4 @@
-import type { DiffView } from '../../protocol';
-import { fenced } from '../text';
-import { titleOf, type Conversation, type ReplyPart, type Turn } from './conversation';
+import type { Turn } from './conversation';
 
 export const replyTextOf = ({ reply }: Turn): string =>
   reply.flatMap((part) => (part.type === 'text' ? part.text : [])).join('\n\n');
@@ -11,61 +9,4 @@ export function transcriptOf(turns: Turn[]): string {
     .filter((turn) => turn.summarizes === undefined && !turn.theory && replyTextOf(turn).trim())
     .map((turn) => `## User\n\n${turn.text}\n\n## Assistant\n\n${replyTextOf(turn)}\n`)
     .join('\n');
-}
-
-/** For people. Replaced versions follow the conversation, and attachments are named but not copied. */
-export function exportAsMarkdown(conversation: Conversation): string {
-  const others = conversation.shelved.flatMap((turns) => [
-    `# Version ${turns[0]?.version} of a turn, and what followed it`,
-    ...turns.flatMap(blocksOf),
-  ]);
-  return `${[`# ${titleOf(conversation)}`, ...conversation.turns.flatMap(blocksOf), ...others].join('\n\n')}\n`;
-}
-
-function blocksOf({ text, attachments, sent, reply, status, failure, summarizes, theory }: Turn): string[] {
-  const names = attachments.map(({ label, state }) => (state === 'loaded' ? label : `${label} (${state})`));
-  const speaker = theory ? 'THEORY.MD' : summarizes === undefined ? 'Hermes' : 'Summary of earlier turns';
-  return [
-    ...(summarizes === undefined && text ? ['## You', closed(text)] : []),
-    ...(names.length > 0 ? [`Attached: ${names.join(', ')}`] : []),
-    `## ${speaker}${sent ? ` (${sent.model.model})` : ''}`,
-    ...reply.flatMap(blockOf),
-    ...(status === 'done' ? [] : [`> ${failure ? `Failed: ${failure.message}` : 'This reply is unfinished.'}`]),
-  ];
-}
-
-const diffsOf = (diffs: DiffView[]) =>
-  diffs.map(({ path, lines }) => `${path}:\n\n${fenced(lines.join('\n'), 'diff')}`);
-
-function blockOf(part: ReplyPart): string | [] {
-  switch (part.type) {
-    case 'text':
-      return closed(part.text);
-    case 'reasoning':
-      return part.text ? `Reasoning:\n\n${part.text.replace(/^/gm, '> ')}` : [];
-    case 'toolCall':
-      return `Called ${part.name}:\n\n${fenced(part.input, 'json')}`;
-    case 'toolResult':
-      return `${part.isError ? 'Error' : 'Result'}:\n\n${fenced(part.text)}`;
-    case 'call':
-      return [`${part.title} (${part.status})`, ...diffsOf(part.diffs), part.output && fenced(part.output)]
-        .filter(Boolean)
-        .join('\n\n');
-    case 'prompt':
-      return [part.title, ...diffsOf(part.diffs), `> ${part.outcome ?? 'Not answered yet'}`].join('\n\n');
-    case 'plan':
-      return part.entries.map(({ text, status }) => `- [${status === 'done' ? 'x' : ' '}] ${text}`).join('\n');
-    case 'image':
-      return `[${part.mediaType}]`;
-  }
-}
-
-/** A reply that was stopped inside a code block would swallow the rest of the file. */
-function closed(markdown: string): string {
-  let open: string | undefined;
-  for (const [, fence = '', rest = ''] of markdown.matchAll(/^(`{3,}|~{3,})(.*)$/gm)) {
-    if (!open) open = rest.includes('`') ? undefined : fence;
-    else if (fence.startsWith(open) && !rest.trim()) open = undefined;
-  }
-  return open ? `${markdown.trimEnd()}\n${open}` : markdown;
 }

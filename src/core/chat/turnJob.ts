@@ -69,19 +69,16 @@ export function noteRequest(
 
 const toldOfShortInput = new WeakSet<Turn>();
 
-/**
- * Makes one request, which `turn.sent` describes already, and adds what comes to the turn's reply. A backend that has
- * a notice to give once the text has begun is telling why it did not end by itself.
- */
+/** Makes one request, which `turn.sent` describes already, and adds what comes to the turn's reply. */
 export async function streamReply(job: TurnJob, chosen: ChosenModel, sections: Section[], replyTokens: number) {
   const { turn, signal } = job;
-  const [partsBefore, outputBefore] = [turn.reply.length, turn.usage?.outputTokens ?? 0];
+  const outputBefore = turn.usage?.outputTokens ?? 0;
   let isCutShort = false;
   let inputTokens;
   job.onChange();
   for await (const event of chosen.backend.stream(joinSections(sections, replyTokens), signal)) {
     if (signal.aborted) break;
-    isCutShort ||= event.type === 'notice' && turn.reply.length > partsBefore;
+    isCutShort ||= event.type === 'notice' && event.isCutShort === true;
     if (event.type !== 'usage') record(job, event);
     else {
       inputTokens = event.inputTokens ?? inputTokens;

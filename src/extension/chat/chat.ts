@@ -1,5 +1,6 @@
 import * as vscode from 'vscode';
 import { command } from '../log';
+import { agentStarts } from '../models/agentStarts';
 import { referencesToAdd } from '../references/addToChat';
 import type { Focus } from '../workspace/focus';
 import { handlersFor } from './handlers';
@@ -44,6 +45,7 @@ export function registerChat(extension: vscode.ExtensionContext, services: Servi
     }),
     command('exportChat', () => restore().then(() => library.export())),
     command('addToChat', (...args: unknown[]) => addToChat(parts, args)),
+    agentStarts.onDidChange(() => panel.post({ type: 'agentStart', isWaiting: agentStarts.isWaiting })),
     session.onDidChange(() => library.sync()),
     saver.onDidSave(() => restored && library.sync()),
     ...keepDraftCurrent(parts),

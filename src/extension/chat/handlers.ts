@@ -1,5 +1,6 @@
 import * as vscode from 'vscode';
 import type { Intent } from '../../protocol';
+import { agentStarts } from '../models/agentStarts';
 import { insertCode, openFile, runCommand } from './editorActions';
 import type { Parts } from './parts';
 
@@ -13,6 +14,7 @@ export function handlersFor(parts: Parts): Handlers {
     ready: ({ draft: text }) => {
       session.show();
       library.sync({ toNewPage: true });
+      panel.post({ type: 'agentStart', isWaiting: agentStarts.isWaiting });
       draft.restore(text);
       panel.releaseWaiting();
     },
@@ -46,7 +48,8 @@ export function handlersFor(parts: Parts): Handlers {
       const proposal = session.turn(turnId)?.theory?.proposal;
       return proposal ? diffs.show(proposal) : prompts.showDiff(promptId);
     },
-    setMode: async ({ modeId }) => (await requests.agentFor(session.conversation))?.setMode(modeId),
+    setMode: ({ modeId }) =>
+      commander.report('Mode', async () => (await requests.agentFor(session.conversation))?.setMode(modeId)),
     showSent: ({ turnId }) => session.showSent(turnId),
     showHistory: () => library.showList(),
     openConversation: ({ conversationId }) => library.open(conversationId),

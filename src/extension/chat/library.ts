@@ -1,7 +1,7 @@
 import os from 'node:os';
 import * as vscode from 'vscode';
 import { titleOf, type Conversation } from '../../core/chat/conversation';
-import { exportAsMarkdown } from '../../core/chat/transcript';
+import { exportAsMarkdown } from '../../core/chat/export';
 import { messageOf } from '../../core/problems';
 import type { ConversationStore } from '../../node/conversationStore';
 import type { Notice } from '../../protocol';
@@ -91,7 +91,7 @@ export class Library {
       filters: { Markdown: ['md'] },
     });
     if (!target) return;
-    await vscode.workspace.fs.writeFile(target, Buffer.from(exportAsMarkdown(conversation)));
+    await vscode.workspace.fs.writeFile(target, Buffer.from(await exportAsMarkdown(conversation)));
     await vscode.window.showTextDocument(target);
   }
 

@@ -8,8 +8,11 @@ import { CHOOSE_MODEL } from '../../backends/failures';
 import { asText } from '../../backends/json';
 import type { Provider } from '../../backends/provider';
 import { BackendError } from '../../core/chat/backend';
+import { messageOf } from '../../core/problems';
+import { redactSecrets } from '../../core/workspace/secrets';
 import { logFailure } from '../log';
 import { settings } from '../settings';
+import { agentStarts } from './agentStarts';
 
 export const RESTRICTED = 'An agent runs commands in the workspace, so none is started in Restricted Mode.';
 
@@ -22,7 +25,7 @@ interface Setup {
 export function agentFor(command: string, { keeper, window }: Setup): AgentBackend | undefined {
   if (!vscode.workspace.isTrusted) return undefined;
   const folder = vscode.workspace.workspaceFolders?.[0]?.uri.fsPath ?? homedir();
-  return new AgentBackend({ command, keeper, window, folder });
+  return new AgentBackend({ command, keeper, window, folder, onStart: agentStarts.track });
 }
 
 export const agentCommand = (): string => asText(settings().get('agentCommand')).trim();
@@ -40,8 +43,9 @@ export async function hermesIfItAnswers(setup: Setup): Promise<Provider | undefi
     await backend?.handshake();
     return backend && agentProvider(backend);
   } catch (error) {
-    logFailure("Using the editor's models in place of Hermes Agent")(error);
     backend?.dispose();
+    // It quotes the agent's last words, which may show its key.
+    logFailure("Using the editor's models in place of Hermes Agent")((await redactSecrets(messageOf(error))).text);
     return undefined;
   }
 }

@@ -30,7 +30,6 @@ export class EditorBackend implements Backend {
       takesImages: false,
       // Newer editors tell.
       takesTools: at(this.model, 'capabilities', 'supportsToolCalling') !== false,
-      ownsHistory: false,
     };
   }
 

@@ -1,8 +1,12 @@
 import fs from 'node:fs';
 import { expect, it } from 'vitest';
+import { sessionToResume } from '../../../src/core/agent/memory';
+import { exportAsMarkdown } from '../../../src/core/chat/export';
+import { openPromptOf } from '../../../src/core/chat/reply';
 import { parseConversation } from '../../../src/core/chat/stored';
-import { exportAsMarkdown } from '../../../src/core/chat/transcript';
 import { sentView, turnView } from '../../../src/core/chat/views';
+import { PinStore } from '../../../src/node/pinStore';
+import { diskProject } from '../support/diskProject';
 import { scriptedChat, textOfRequest } from './scriptedChat';
 
 // Users have files like this one. Never change it: a new format gets a fixture of its own.
@@ -19,6 +23,16 @@ it('shows its turns, versions and requests', async () => {
     { reply: expect.arrayContaining([{ type: 'text', text: 'The base fare is 250 cents.' }]) },
     { summarizes: 1 },
     { status: 'failed', versions: { current: 2, count: 2 } },
+    {
+      reply: [
+        { title: 'Edit fares.ts', status: 'done' },
+        { outcome: 'Accepted' },
+        { kind: 'think' },
+        { text: 'Raised.' },
+      ],
+    },
+    { theory: { isByAgent: false } },
+    { reply: [{ type: 'plan' }, { type: 'call' }, { outcome: 'Deny' }, { type: 'text' }] },
   ]);
   const [first, second] = conversation.turns.map((turn) => sentView(conversation, turn));
   expect(first.asJson).toContain('iVBORw0KGgo=');
@@ -33,7 +47,21 @@ it('can be continued', async () => {
 });
 
 it('exports with its tool calls and other versions, and closes a fence that a broken reply left open', async () => {
-  const markdown = exportAsMarkdown(await open());
+  const markdown = await exportAsMarkdown(await open());
   expect(markdown).toMatch(/^# Fares 🚲\n[^]*> Look at the plans[^]*Called read_file[^]*# Version 1[^]*Which one\?/);
   expect(markdown).toContain('const plans\n```\n\n> Failed: The stream broke.');
+});
+
+it("keeps its proposal of a theory open, and its agent's session", async () => {
+  const { turns, agent } = await open();
+  expect(openPromptOf(turns[4]).title).toBe('Rewrite THEORY.MD?');
+  expect(sessionToResume(agent, turns)).toBe('session-1');
+});
+
+it('pins in the first format open whole', async () => {
+  const pins = fs.readFileSync('test/fixtures/conversations/pins-version-1.json', 'utf8');
+  const store = new PinStore(diskProject({ 'pins.json': pins }, { repository: false }).root);
+  const { projects } = JSON.parse(pins);
+  for (const project of ['/project', 'c:/other'])
+    expect(await store.read(project)).toEqual({ pins: projects[project], notices: [] });
 });

@@ -94,6 +94,16 @@ describe('conversations', () => {
     expect((await new ConversationStore(folder).list()).rows.map(({ turns }) => turns)).toEqual([2, 1]);
   });
 
+  it('stay, with the cause and the remedy, when one cannot be deleted', async () => {
+    const store = new ConversationStore(folderWith());
+    const conversation = chatOf('a');
+    await save(store, conversation);
+    const failing = vi.spyOn(fs.promises, 'unlink').mockRejectedValue(Object.assign(new Error(), { code: 'EROFS' }));
+    onTestFinished(() => failing.mockRestore());
+    await expect(store.delete(conversation)).rejects.toThrow(/not deleted.*Make it writable/);
+    expect(await titles(store)).toEqual(['a']);
+  });
+
   it('stay listed when the folder cannot be made', async () => {
     const store = new ConversationStore(`${folderWith({ taken: '' })}/taken/chats`);
     expect((await save(store, chatOf('a'))).failure).toContain('taken');
