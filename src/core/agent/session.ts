@@ -1,3 +1,4 @@
+import type { CallBlock, PlanBlock } from '../../protocol';
 import type { ModelEvent, ModelInfo, ModelRequest } from '../chat/backend';
 
 export interface SessionPlace {
@@ -44,21 +45,10 @@ export interface AgentMode {
 /** Plain data. A later event with the same type and id replaces the earlier one, and a plan replaces the plan. */
 export type AgentEvent = ModelEvent | AgentCall | AgentPlan | PermissionRequest;
 
-/** A tool that the agent runs itself. */
-export interface AgentCall {
+/** A tool that the agent runs itself. Paths are as it wrote them: absolute, or relative to its folder. */
+export interface AgentCall extends Omit<CallBlock, 'type' | 'diffs'> {
   type: 'agentCall';
-  id: string;
-  title: string;
-  /** `read`, `edit`, `delete`, `move`, `search`, `execute`, `think`, `fetch`, `switch_mode` or `other`. */
-  kind: string;
-  /** `ended`: the turn is over, and the agent never told how the call went. */
-  status: 'pending' | 'running' | 'done' | 'failed' | 'ended';
-  /** JSON. */
-  input?: string;
-  output: string;
   diffs: AgentDiff[];
-  /** Paths are as the agent wrote them: absolute, or relative to its folder. */
-  locations: { path: string; line?: number }[];
 }
 
 export interface AgentDiff {
@@ -68,10 +58,7 @@ export interface AgentDiff {
   newText: string;
 }
 
-export interface AgentPlan {
-  type: 'plan';
-  entries: { text: string; status: 'pending' | 'running' | 'done' }[];
-}
+export type AgentPlan = Omit<PlanBlock, 'id'>;
 
 /** The agent waits for `AgentSession.answer`. */
 export interface PermissionRequest {

@@ -29,7 +29,7 @@ export const commandNamed = <T extends SlashCommand>(commands: T[], name: string
 
 const winners = (commands: SlashCommand[]) => commands.filter((each) => commandNamed(commands, each.name) === each);
 
-export const usageOf = ({ name, argument }: SlashCommand): string => `/${name}${argument ? ` ${argument}` : ''}`;
+const usageOf = ({ name, argument }: SlashCommand): string => `/${name}${argument ? ` ${argument}` : ''}`;
 
 /** Undefined when neither a command's name nor one of its listed values is being typed. */
 export async function completeSlash(

@@ -6,7 +6,7 @@ import { loadTokenCounter } from '../tokens';
 import { answerCall, type Reviewer } from './calls';
 import { LoopRequest } from './loopRequest';
 
-export const MOST_CALLS = 25;
+const MOST_CALLS = 25;
 const OVER_THE_LIMIT = {
   text: `A turn has at most ${MOST_CALLS} tool calls. Answer with what you have.`,
   isError: true,

@@ -2,7 +2,7 @@ import { codeLines } from '../context/codeBlocks';
 import { problem, type Place, type Problem } from '../problems';
 import { linesOf } from '../references/lines';
 
-export const MAX_THEORY_LINES = 200;
+const MAX_THEORY_LINES = 200;
 
 const CHECKBOX = /^\s*(?:[-*+]|\d+[.)])\s+\[[ xX]\]/;
 const MONTH = String.raw`(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}\.?`;

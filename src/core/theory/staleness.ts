@@ -13,7 +13,7 @@ const MAX_PATHS = 200;
 const IN_BACKTICKS = /`(?:\.\/)?([\p{L}\p{N}_.@()[\]+-][\p{L}\p{N}_.@()[\]+/ -]{0,200}?)\/?(?::\d+(?:-\d+)?)?`/gu;
 
 /** What the theory names in backticks that could be a path in the project. */
-export function namedPaths(text: string): NamedPath[] {
+function namedPaths(text: string): NamedPath[] {
   const found = text
     .split('\n')
     .flatMap((line, index) =>
