@@ -27,7 +27,7 @@ function chat(initial, { isHermes = false } = {}) {
       earlier: state.turns,
       turn,
       text,
-      standing: standingSections('user', context, count),
+      standing: standingSections('user', context, [], count),
       history: state.turns.flatMap(({ sent }) => [...sent.message, section('assistant', 'Reply', 'REPLY', count)]),
       message,
       sources: context.sources,
