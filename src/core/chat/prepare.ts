@@ -136,7 +136,7 @@ function layOut(job: RequestJob, material: Material, spare: number): Prepared {
     },
     rules: { files: context?.sources.filter(({ state }) => isSent(state)).length ?? 0, tokens: context?.tokens ?? 0 },
     folder,
-    filesInPlay: [...new Set([...(sources?.request.filesInPlay ?? []), ...ownFiles])],
+    filesInPlay: context?.keptInPlay ?? [],
     ownFiles,
     turnsLeftOut: history.turnsLeftOut,
     tools,

@@ -28,10 +28,14 @@ export function handlersFor(parts: Parts): Handlers {
       }
     },
     send: async ({ text }) => {
+      picker.cancel();
       if (await commander.take(text)) return;
       await ((await models.backend()) ? sender.send(text) : draft.preview(text));
     },
-    preview: ({ text }) => draft.preview(text),
+    preview: ({ text }) => {
+      picker.cancel();
+      return draft.preview(text);
+    },
     stop: () => session.stop(),
     retry: ({ turnId }) => sender.resend(turnId),
     edit: ({ turnId, text }) => sender.resend(turnId, text),
