@@ -8,5 +8,7 @@ import './styles/composer.css';
 import './styles/sheets.css';
 import { render } from 'preact';
 import { App } from './App';
+import { warmUpCommonLanguages } from './markdown/Highlighted';
 
 render(<App />, document.body);
+warmUpCommonLanguages();

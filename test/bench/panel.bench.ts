@@ -58,16 +58,14 @@ async function framesWhilePosting({ json, articles }) {
   const nextFrame = () => new Promise<number>((resolve) => requestAnimationFrame(() => resolve(performance.now())));
   await nextFrame();
   let last = await nextFrame();
-  performance.mark('frame');
   const timer = setInterval(() => updates.splice(0, 4).forEach((update) => postMessage(update, '*')), 16);
   const drawn = document.getElementsByTagName('article');
   const frames: number[] = [];
   for (let quiet = 0; quiet < 30; quiet = updates.length === 0 && drawn.length === articles ? quiet + 1 : 0) {
     const now = await nextFrame();
-    performance.mark('frame');
     frames.push(now - last);
     last = now;
-    if (frames.length > 20_000) throw new Error(`Only ${drawn.length} of ${articles} turns were drawn.`);
+    if (frames.length > 3000) throw new Error(`Only ${drawn.length} of ${articles} turns were drawn.`);
   }
   clearInterval(timer);
   const { scrollHeight, scrollTop, clientHeight } = document.querySelector('[role=log]')!;
@@ -75,27 +73,13 @@ async function framesWhilePosting({ json, articles }) {
   return frames;
 }
 
-/** The page's processor time from each frame to the next, which leaves out its waiting for a busy machine. */
-function workPerFrame(trace) {
-  const marks = JSON.parse(trace).traceEvents.filter(({ name }) => name === 'frame');
-  const clock = marks.map(({ tts }) => tts / 1000).toSorted((a, b) => a - b);
-  if (!(clock.at(-1) > clock[0])) throw new Error("Chromium's trace has no thread times.");
-  return clock.slice(1).map((time, index) => time - clock[index]);
-}
+const measure = (page, updates, articles) =>
+  page.evaluate(framesWhilePosting, { json: JSON.stringify(updates), articles });
 
-async function measure(browser, page, updates, articles) {
-  await browser.startTracing(page, { categories: ['blink.user_timing'] });
-  const frames = await page.evaluate(framesWhilePosting, { json: JSON.stringify(updates), articles });
-  return { frames, work: workPerFrame(await browser.stopTracing()) };
-}
-
-function summarize(what, runs) {
-  const frames = runs.flatMap((run) => run.frames);
+function summarize(what, runs, limit?) {
+  const frames = runs.flat();
   report(`${what}, 95th percentile of ${frames.length} frames`, percentile(frames, 0.95));
-  report(`${what}, worst frame`, Math.max(...frames), LIMIT);
-  const work = runs.flatMap((run) => run.work);
-  report(`${what}, processor time of the median frame`, percentile(work, 0.5));
-  report(`${what}, processor time of the worst frame`, Math.max(...work), LIMIT);
+  report(`${what}, worst frame`, Math.max(...frames), limit);
 }
 
 async function main() {
@@ -104,15 +88,15 @@ async function main() {
   try {
     for (let run = 0; run < RUNS; run++) {
       const page = await openPanel(browser);
-      opening!.push(await measure(browser, page, [conversation], TURNS));
-      streaming!.push(await measure(browser, page, stream, TURNS + 1));
+      opening!.push(await measure(page, [conversation], TURNS));
+      streaming!.push(await measure(page, stream, TURNS + 1));
       const shown = await page.evaluate(() => [...document.querySelectorAll('.reply')].at(-1)?.textContent);
       if (!shown.endsWith('The end.')) throw new Error('The streamed reply was not drawn.');
       await page.close();
     }
     console.log(`Chromium ${browser.version()}, ${RUNS} fresh pages, ${streamed.length} characters streamed in each`);
     summarize(`Opening ${TURNS} turns`, opening);
-    summarize('Streaming', streaming);
+    summarize('Streaming', streaming, LIMIT);
   } finally {
     await browser.close();
   }

@@ -1,21 +1,17 @@
 import { CopyButton, IconButton } from '../controls/IconButton';
 import { memo } from '../controls/memo';
 import { post } from '../host';
-import { Highlighted, LONGEST_PIECE } from './Highlighted';
-
-// Highlighting takes time in proportion to the text, so a growing or huge block is done in pieces that are kept.
-// A piece runs on towards a blank line, where it is less likely to split a comment or a string.
-const PIECES = /(?:[^\n]*\n|[^\n]+){1,16}(?:[^\n]+\n?){0,10}/g;
+import { Highlighted } from './Highlighted';
+import { piecesOf } from './pieces';
 
 interface CodeBlockProps {
   code: string;
   language: string;
-  growing: boolean;
 }
 
-export const CodeBlock = memo(({ code, language, growing }: CodeBlockProps) => {
+export const CodeBlock = memo(({ code, language }: CodeBlockProps) => {
   const text = code.replace(/\n$/, '');
-  const pieces = growing || text.length > LONGEST_PIECE ? (text.match(PIECES) ?? []) : [text];
+  const pieces = piecesOf(text, language);
   return (
     <div class="code-block" role="group" aria-label={`${language} code`.trim()}>
       <header>

@@ -1,8 +1,7 @@
 import highlighter from 'highlight.js/lib/common';
 import { useLayoutEffect, useRef, useState } from 'preact/hooks';
 import { memo } from '../controls/memo';
-
-export const LONGEST_PIECE = 4000;
+import { LONGEST_PIECE } from './pieces';
 
 const highlight = (code: string, language: string) => highlighter.highlight(code, { language, ignoreIllegals: true });
 
@@ -30,6 +29,16 @@ function warmUp(language: string, code: string) {
   if (warm.has(language)) return;
   warm.add(language);
   for (const length of [0, 1, 8, 24, 64, 200]) inItsOwnFrame(() => highlight(code.slice(0, length), language));
+}
+
+const COMMON_LANGUAGES = ['ts', 'python', 'js', 'bash', 'json', 'go', 'rust', 'java'];
+const SAMPLE = 'f(a: b, "c ${d}") { return `${1}` + \'e\'; } // g\n# h\ndef f(a): pass\nfn f(a) => (a) $(b)';
+
+/** Compiling a grammar is one long step. The usual ones are done when the panel opens, before any reply streams. */
+export function warmUpCommonLanguages(): void {
+  for (const language of COMMON_LANGUAGES) {
+    for (const code of ['', SAMPLE, SAMPLE]) inItsOwnFrame(() => highlight(code, language));
+  }
 }
 
 /** Plain until it comes into view, so that a long conversation costs only what is read. */

@@ -3,9 +3,7 @@ import { memo } from '../controls/memo';
 import { GrowingText, parseBlocks, type Block } from './blocks';
 import { elementsOf } from './elements';
 
-const BlockView = memo(({ block, growing }: { block: Block; growing: boolean }) => (
-  <>{elementsOf(block.tokens, growing)}</>
-));
+const BlockView = memo(({ block }: { block: Block }) => <>{elementsOf(block.tokens)}</>);
 
 export const Markdown = memo(({ text, growing }: { text: string; growing: boolean }) => {
   const stream = useMemo(() => new GrowingText(), []);
@@ -14,7 +12,7 @@ export const Markdown = memo(({ text, growing }: { text: string; growing: boolea
   return (
     <div class="markdown">
       {blocks.map((block, index) => (
-        <BlockView key={index} block={block} growing={growing && index === blocks.length - 1} />
+        <BlockView key={index} block={block} />
       ))}
     </div>
   );

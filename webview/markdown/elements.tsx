@@ -5,7 +5,7 @@ import { CodeBlock } from './CodeBlock';
 import { citations, codeTarget, linkTarget, type Target } from './targets';
 
 /** Builds elements straight from the parser's tokens, so that a model's text is never read as HTML. */
-export function elementsOf(tokens: Token[], growing: boolean): ComponentChild[] {
+export function elementsOf(tokens: Token[]): ComponentChild[] {
   const top: ComponentChild[] = [];
   const open: { token: Token; children: ComponentChild[] }[] = [];
   const add = (child: ComponentChild) => (open.at(-1)?.children ?? top).push(child);
@@ -15,7 +15,6 @@ export function elementsOf(tokens: Token[], growing: boolean): ComponentChild[] 
       add(
         leaf(
           token,
-          growing,
           open.some((outer) => outer.token.tag === 'a'),
         ),
       );
@@ -48,18 +47,16 @@ function container(token: Token, children: ComponentChild[]): ComponentChild {
   }
 }
 
-function leaf(token: Token, growing: boolean, inLink: boolean): ComponentChild {
+function leaf(token: Token, inLink: boolean): ComponentChild {
   switch (token.type) {
     case 'text':
       if (inLink || !/:\d/.test(token.content)) return token.content;
       return citations(token.content).map(({ text, target }) => (target ? <Link target={target}>{text}</Link> : text));
     case 'inline':
-      return elementsOf(token.children ?? [], growing);
+      return elementsOf(token.children ?? []);
     case 'fence':
     case 'code_block':
-      return (
-        <CodeBlock code={token.content} language={/[\w+#-]*/.exec(token.info.trim())?.[0] ?? ''} growing={growing} />
-      );
+      return <CodeBlock code={token.content} language={/[\w+#-]*/.exec(token.info.trim())?.[0] ?? ''} />;
     case 'code_inline':
       return (
         <Link target={inLink ? undefined : codeTarget(token.content)}>
