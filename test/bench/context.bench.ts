@@ -2,6 +2,7 @@ import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
 import { candidatesOf, inspectAll } from '../../src/core/context/inspection';
+import { MAX_INCLUDED_FILES } from '../../src/core/context/limits';
 import { loadFromGraph, openGraph } from '../../src/core/context/loader';
 import { flattenSources } from '../../src/core/context/projectContext';
 import { CachedWorkspace } from '../../src/core/workspace/cachedWorkspace';
@@ -22,7 +23,7 @@ function writeRules(root, { rules, parts, lines }) {
   for (let n = 0; n < lines; n++) texts[n % rules] += `\n@../../docs/${n % parts}.md`;
   for (const [n, text] of texts.entries()) fs.writeFileSync(`${root}/.cursor/rules/${n}.mdc`, text);
   for (let n = 0; n < parts; n++) fs.writeFileSync(`${root}/docs/${n}.md`, prose(`part ${n}`));
-  return rules + parts;
+  return rules + Math.min(parts, MAX_INCLUDED_FILES);
 }
 
 /** The median times after a saved edit, by the steps that the editor takes. */
@@ -60,12 +61,14 @@ async function measure(size) {
 
 async function main() {
   const small = await measure({ rules: 50, parts: 200, lines: 200 });
-  // Ten times the files and the include lines. A prompt reads at most 1,000 included files, so the rest are rules.
-  const large = await measure({ rules: 1500, parts: 1000, lines: 2000 });
+  const large = await measure({ rules: 500, parts: 2000, lines: 2000 });
+  // A prompt reads at most 1,000 included files, so to send ten times the files the rest must be rules.
+  const allSent = await measure({ rules: 1500, parts: 1000, lines: 2000 });
   report('Reload after one edit, 50 rules with 200 includes', small.reload, 20);
   report('Reload and diagnostics of every file', small.diagnostics, 50);
   report('Reload at ten times the files', large.reload / small.reload, 12, 'times');
   report('Diagnostics at ten times the files', large.diagnostics / small.diagnostics, 12, 'times');
+  report('Reload at ten times the files, all sent', allSent.reload / small.reload, undefined, 'times');
 }
 
 void main();

@@ -212,3 +212,24 @@ it('creates .hermes.md after a warning about the other rules, and never overwrit
   expect(await editor.dialog('Create')).toMatch(/will read only the new file.*ui\.mdc/);
   await expect.poll(() => editor.text()).toContain('`go test ./...`');
 });
+
+it('follows a branch switch that touches thousands of files', async () => {
+  editor.git('add', '-A');
+  editor.git('commit', '-qm', 'Before');
+  editor.git('switch', '-qc', 'large');
+  for (let n = 0; n < 3000; n++) editor.write(`generated/${n % 30}/${n}.ts`, '');
+  editor.write('generated/7/AGENTS.md', '@gone.md\n');
+  editor.git('add', '-A');
+  editor.git('commit', '-qm', 'Many files');
+  await problems('generated/7/AGENTS.md').toEqual(['file.missing:1']);
+  const flagged = () =>
+    editor.evaluate(
+      (vscode) =>
+        vscode.languages.getDiagnostics().filter(([uri, found]) => uri.path.includes('generated') && found.length > 0)
+          .length,
+    );
+  editor.git('switch', '-q', '-');
+  await expect.poll(flagged).toBe(0);
+  editor.git('switch', '-q', 'large');
+  await problems('generated/7/AGENTS.md').toEqual(['file.missing:1']);
+});
