@@ -38,7 +38,7 @@ async function measure(size) {
   };
   const times = { reload: [], diagnostics: [] };
   for (let edit = 0; edit < EDITS; edit++) {
-    const edited = `${root}/docs/${edit}.md`;
+    const edited = `${root}/docs/0.md`;
     fs.appendFileSync(edited, `\nEDIT${edit}\n@gone.md`);
     const start = performance.now();
     changed(edited);
@@ -52,7 +52,7 @@ async function measure(size) {
     const isReported = inspections.some(({ problems }) => problems.some(({ file }) => file === edited));
     if (loaded !== files || !context.text.includes(`EDIT${edit}\n`) || !isReported)
       throw new Error('The edit did not show.');
-    fs.writeFileSync(edited, prose(`part ${edit}`));
+    fs.writeFileSync(edited, prose('part 0'));
     changed(edited);
   }
   fs.rmSync(root, { recursive: true });
