@@ -20,7 +20,9 @@ export function createWeb(
 ): Web {
   return {
     async read(url, cancelled) {
-      const signal = AbortSignal.any([AbortSignal.timeout(timeLimit), ...(cancelled ? [cancelled] : [])]);
+      // Node 20 collects a timeout that only `any` refers to, and it then never fires. Its use below keeps it.
+      const deadline = AbortSignal.timeout(timeLimit);
+      const signal = AbortSignal.any([deadline, ...(cancelled ? [cancelled] : [])]);
       try {
         signal.throwIfAborted();
         // A name lookup cannot be cancelled.
@@ -30,7 +32,7 @@ export function createWeb(
         ]);
         return 'unapprovedOrigin' in result ? result : await pageOf(result, workerFile, signal);
       } catch (error) {
-        const reason = signal.aborted
+        const reason = deadline.aborted
           ? `it did not arrive within ${timeLimit / 1000} s. Try again later`
           : explain(error);
         throw new Error(reason, { cause: error });

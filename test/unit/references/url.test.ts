@@ -1,3 +1,5 @@
+import v8 from 'node:v8';
+import vm from 'node:vm';
 import { gzipSync } from 'node:zlib';
 import iconv from 'iconv-lite';
 import { describe, expect, it, onTestFinished } from 'vitest';
@@ -58,7 +60,10 @@ describe('@url', () => {
     expect(problems).toMatchObject([{ code: 'reference.failed', message: expect.stringContaining(words) }]);
   });
 
-  it('gives up on a body that never ends', async () => {
+  it('gives up on a body that never ends, also when garbage is collected meanwhile', async () => {
+    v8.setFlagsFromString('--expose-gc');
+    const collecting = setInterval(vm.runInNewContext('gc'), 50);
+    onTestFinished(() => clearInterval(collecting));
     expect((await attach({ '/': 'hang' }, { timeLimit: 200 })).text).toContain('did not arrive within 0.2 s');
   });
 
