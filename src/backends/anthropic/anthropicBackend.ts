@@ -12,17 +12,8 @@ export class AnthropicBackend implements Backend {
     private readonly options: ModelOptions,
   ) {}
 
-  async describe(): Promise<ModelInfo> {
-    const { model, window } = this.options;
-    const facts = await this.server.facts(model);
-    return {
-      provider: facts.server ?? new URL(this.server.client.endpoint.baseUrl).host,
-      model,
-      window: facts.window ?? window ?? facts.likelyWindow,
-      hasSystemRole: true,
-      takesImages: facts.takesImages ?? true,
-      takesTools: facts.takesTools ?? true,
-    };
+  describe(): Promise<ModelInfo> {
+    return this.server.describe(this.options);
   }
 
   stream(request: ModelRequest, signal: AbortSignal): AsyncIterable<ModelEvent> {

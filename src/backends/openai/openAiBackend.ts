@@ -22,16 +22,12 @@ export class OpenAiBackend implements Backend {
   ) {}
 
   async describe(): Promise<ModelInfo> {
-    const { model, window } = this.options;
-    const facts = await this.server.facts(model);
+    const info = await this.server.describe(this.options);
     return {
-      provider: facts.server ?? new URL(this.server.client.endpoint.baseUrl).host,
-      model,
-      window: facts.window ?? window ?? facts.likelyWindow,
+      ...info,
       // Hermes cuts a system message as a whole, and a user message only part by part.
-      hasSystemRole: facts.server !== PRESETS.hermes.name,
-      takesImages: facts.takesImages ?? true,
-      takesTools: !this.#refusedTools && (facts.takesTools ?? true),
+      hasSystemRole: info.provider !== PRESETS.hermes.name,
+      takesTools: !this.#refusedTools && info.takesTools,
     };
   }
 

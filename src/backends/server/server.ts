@@ -1,3 +1,4 @@
+import type { ModelInfo } from '../../core/chat/backend';
 import { remember } from '../../core/memoize';
 import type { Endpoint } from '../endpoint';
 import { Lookup } from '../lookup';
@@ -36,6 +37,18 @@ export class Server {
     if (isHermes || preset === PRESETS.hermes) return { server: PRESETS.hermes.name, takesTools: false };
     const status = preset?.hosted || listed?.window ? {} : await this.#statusOf(model).get();
     return { server: preset?.name, ...listed, ...status };
+  }
+
+  async describe({ model, window }: ModelOptions): Promise<ModelInfo> {
+    const facts = await this.facts(model);
+    return {
+      provider: facts.server ?? new URL(this.client.endpoint.baseUrl).host,
+      model,
+      window: facts.window ?? window ?? facts.likelyWindow,
+      hasSystemRole: true,
+      takesImages: facts.takesImages ?? true,
+      takesTools: facts.takesTools ?? true,
+    };
   }
 
   /** A request makes a local server load the model, which settles its window. */
