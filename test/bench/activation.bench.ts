@@ -6,6 +6,7 @@ import { percentile, report } from './measure';
 
 const root = path.join(__dirname, '..');
 const times = path.join(root, 'test-results/activation.json');
+fs.mkdirSync(path.dirname(times), { recursive: true });
 fs.rmSync(times, { force: true });
 const env = { ...process.env, HERMES_EDITOR_TESTS: 'test/bench/activation.editor.ts' };
 const { status, stdout } = spawnSync(process.execPath, ['scripts/test.mjs', 'editor'], {
