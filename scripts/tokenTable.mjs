@@ -5,7 +5,7 @@ import path from 'node:path';
 const require = createRequire(import.meta.url);
 
 /**
- * The path of a module that stands in for gpt-tokenizer's list of tokens. That list is an array literal, which takes
+ * The path of a module that holds gpt-tokenizer's list of tokens. That list is an array literal, which takes
  * V8 over 100 ms to read and cannot be interrupted. This is one string, in which each token follows its length.
  */
 export function packedTokenTable() {
@@ -16,12 +16,7 @@ export function packedTokenTable() {
 
   const tokens = require('gpt-tokenizer/bpeRanks/o200k_base').default.map((token) => Buffer.from(token));
   const packed = Buffer.concat(tokens.flatMap((token) => [Buffer.of(token.length), token]));
-  const source = `export default {
-    *[Symbol.iterator]() {
-      const bytes = new Uint8Array(Buffer.from('${packed.toString('base64')}', 'base64'));
-      for (let at = 0; at < bytes.length; at += bytes[at] + 1) yield bytes.subarray(at + 1, at + 1 + bytes[at]);
-    },
-  };\n`;
+  const source = `export default new Uint8Array(Buffer.from('${packed.toString('base64')}', 'base64'));\n`;
   fs.mkdirSync(path.dirname(file), { recursive: true });
   // The build and the tests may run side by side.
   fs.writeFileSync(`${file}.${process.pid}`, source);

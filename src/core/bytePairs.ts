@@ -1,10 +1,7 @@
 import { pauses } from './pauses';
 
-/** Each token as text or as bytes, in the order of their ranks. */
-export type Tokens = Iterable<string | ArrayLike<number>>;
-
 const SLOTS = 2 ** 19;
-const TABLE_BYTES = 1_500_000;
+const TOKENS_AT_ONCE = 8192;
 const NONE = 2 ** 30;
 const encoder = new TextEncoder();
 
@@ -13,21 +10,19 @@ const encoder = new TextEncoder();
  * it as 200,000 strings. This one is built between pauses, in three flat arrays.
  */
 export class BytePairs {
-  private readonly bytes = new Uint8Array(TABLE_BYTES);
-  /** Where each token starts in `bytes`, by rank. */
+  /** Where each token's length stands in `bytes`, by rank. */
   private readonly starts = new Uint32Array(SLOTS / 2);
   /** Open addressing. A slot holds a rank plus one. */
   private readonly slots = new Uint32Array(SLOTS);
   private word = new Uint8Array(0);
 
-  static async of(tokens: Tokens): Promise<BytePairs> {
-    const table = new BytePairs();
+  private constructor(private readonly bytes: Uint8Array) {}
+
+  /** `bytes` holds each token after its length, in the order of their ranks. */
+  static async of(bytes: Uint8Array): Promise<BytePairs> {
+    const table = new BytePairs(bytes);
     const pause = pauses();
-    let rank = 0;
-    for (const token of tokens) {
-      table.add(typeof token === 'string' ? encoder.encode(token) : token, rank++);
-      if (rank % 1024 === 0) await pause();
-    }
+    for (let rank = 0; (table.starts[rank] ?? 0) < bytes.length; await pause()) rank = table.addSome(rank);
     return table;
   }
 
@@ -52,20 +47,25 @@ export class BytePairs {
     }
   }
 
-  private add(token: ArrayLike<number>, rank: number): void {
-    const start = this.starts[rank] ?? 0;
-    const end = (this.starts[rank + 1] = start + token.length);
-    this.bytes.set(token, start);
-    let slot = slotOf(this.bytes, start, end);
-    while (this.slots[slot]) slot = (slot + 1) % SLOTS;
-    this.slots[slot] = rank + 1;
+  /** Returns the rank to go on from. */
+  private addSome(first: number): number {
+    const { bytes, starts, slots } = this;
+    let rank = first;
+    for (let at = starts[rank] ?? 0; at < bytes.length && rank < first + TOKENS_AT_ONCE;) {
+      const end = at + 1 + (bytes[at] ?? 0);
+      let slot = slotOf(bytes, at + 1, end);
+      while (slots[slot]) slot = (slot + 1) % SLOTS;
+      slots[slot] = ++rank;
+      starts[rank] = at = end;
+    }
+    return rank;
   }
 
   private rankOf(from: number, to: number): number {
     const { bytes, starts, slots, word } = this;
     for (let slot = slotOf(word, from, to), next; (next = slots[slot]); slot = (slot + 1) % SLOTS) {
       let known = starts[next - 1] ?? 0;
-      if ((starts[next] ?? 0) - known !== to - from) continue;
+      if (bytes[known++] !== to - from) continue;
       let at = from;
       while (at < to && word[at] === bytes[known++]) at++;
       if (at === to) return next - 1;

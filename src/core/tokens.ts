@@ -1,4 +1,5 @@
 import { BytePairs } from './bytePairs';
+import { plural } from './text';
 
 /** Estimates tokens. Counts add up across line ends, so a text can be budgeted piece by piece. */
 export type CountTokens = (text: string) => number;
@@ -42,7 +43,7 @@ function wordPattern(): RegExp {
 }
 
 async function createCounter(): Promise<CountTokens> {
-  const pairs = await BytePairs.of((await import('gpt-tokenizer/bpeRanks/o200k_base')).default);
+  const pairs = await BytePairs.of((await import('token-table')).default);
   const words = wordPattern();
   const countPiece = remembering((piece) =>
     (piece.match(words) ?? []).reduce((sum, word) => sum + pairs.count(word), 0),
@@ -76,5 +77,5 @@ function remembering(count: CountTokens): CountTokens {
 }
 
 export function formatTokens(tokens: number): string {
-  return `~${tokens.toLocaleString('en-US')} ${tokens === 1 ? 'token' : 'tokens'}`;
+  return `~${plural(tokens, 'token')}`;
 }

@@ -4,7 +4,7 @@ import path from 'node:path';
 import { sweepLeftovers } from './leftovers';
 
 /** Readers see the old content or the new, whenever the process dies. */
-export async function writeAtomically(file: string, content: string | Uint8Array): Promise<void> {
+export async function writeAtomically(file: string, content: string | Uint8Array[]): Promise<void> {
   await fs.mkdir(path.dirname(file), { recursive: true });
   await sweepLeftovers(path.dirname(file));
   const draft = `${file}.${randomUUID()}.tmp`;

@@ -5,6 +5,7 @@ import type { Problem } from '../problems';
 import { attachmentTokensFor, crowdingProblems } from '../references/budget';
 import { typedSecretProblems } from '../references/expand';
 import { isSent } from '../state';
+import { grouped } from '../text';
 import { DEFAULT_WINDOW, formatTokens, loadTokenCounter, type CountTokens } from '../tokens';
 import { attach } from './attached';
 import type { ModelInfo, ToolSchema } from './backend';
@@ -106,8 +107,8 @@ function layOut(job: RequestJob, material: Material, spare: number): Prepared {
   const attachmentTokens = tokensOf(pinned) + tokensOf(message.slice(1));
   const problems = [...typedSecrets, ...crowdingProblems(attachments, window)];
   const overflow =
-    `This request needs ${formatTokens(tokens)}, and the model's window of ${window.toLocaleString('en-US')} has room for ` +
-    `${(window - replyTokens).toLocaleString('en-US')} beside the reply. Shorten the message, ${gathered.pinned.some(({ pin }) => pin) ? '/drop pins, ' : ''}` +
+    `This request needs ${formatTokens(tokens)}, and the model's window of ${grouped(window)} has room for ` +
+    `${grouped(window - replyTokens)} beside the reply. Shorten the message, ${gathered.pinned.some(({ pin }) => pin) ? '/drop pins, ' : ''}` +
     `${exchanges.length > 0 ? 'start a new chat, ' : ''}or choose a model with a larger window.`;
   return {
     sections,

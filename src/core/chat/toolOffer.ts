@@ -1,5 +1,6 @@
 import type { Notice } from '../../protocol';
 import type { ProjectContext } from '../context/projectContext';
+import { grouped } from '../text';
 import { DEFAULT_WINDOW, type CountTokens } from '../tokens';
 import { toolsFor } from '../tools/tools';
 import type { ModelInfo, ToolSchema } from './backend';
@@ -15,7 +16,7 @@ export interface Offer {
 const NONE: Offer = { tools: [], schemas: [], notices: [] };
 // Below this the schemas and the rules leave no room for a result.
 const LEAST_WINDOW = 4000;
-const TOO_SMALL = `The model gets no tools, since its window is under ${LEAST_WINDOW.toLocaleString('en-US')} tokens.`;
+const TOO_SMALL = `The model gets no tools, since its window is under ${grouped(LEAST_WINDOW)} tokens.`;
 
 /** Tools need a project, and a model that takes them and has room for them. */
 export function offerTools(

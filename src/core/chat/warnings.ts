@@ -1,5 +1,6 @@
 import type { Notice } from '../../protocol';
 import type { Problem } from '../problems';
+import { grouped } from '../text';
 import { formatTokens } from '../tokens';
 
 /** `asker` is the reference or file that the problem belongs to. */
@@ -25,7 +26,7 @@ export function shortInputNotice(estimated: number, reported = 0): Notice | unde
   return {
     severity: 'warning',
     text:
-      `The provider read ${reported.toLocaleString('en-US')} of the ${formatTokens(estimated)} sent, so it may have cut the request. ` +
+      `The provider read ${grouped(reported)} of the ${formatTokens(estimated)} sent, so it may have cut the request. ` +
       "Raise the server's context length, or set hermesContext.contextWindow to what it serves.",
   };
 }

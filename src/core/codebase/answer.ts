@@ -19,8 +19,8 @@ export async function rank(
 ): Promise<Ranking> {
   const question = parseQuestion(request.question);
   const inPlay = new Set((request.filesInPlay ?? []).flatMap((path) => source.relative(path) ?? []));
-  const history = question.terms.size > 0 ? await source.history() : [];
-  const matching = shortlist(index, question, inPlay, history);
+  const commits = question.terms.size > 0 ? (await index.history(source)).commits : [];
+  const matching = shortlist(index, question, inPlay, commits);
   return matching.candidates.length > 0
     ? rankByQuestion(index, question, matching, source, job)
     : rankByCentrality(index, inPlay, source, job);

@@ -1,39 +1,48 @@
 import type { Workspace } from '../workspace/workspace';
 
 export interface Commit {
-  id: string;
   subject: string;
   /** Relative to the project root. */
   paths: string[];
 }
 
+export interface History {
+  head: string;
+  /** The latest, newest first. */
+  commits: Commit[];
+}
+
+export const NO_HISTORY: History = { head: '', commits: [] };
+
 export const COMMITS_READ = 3000;
+/** A larger commit is a sweep, and says nothing about any one file. */
+const MAX_PATHS = 40;
 /** Compares trees only, so no file is read and a partial clone fetches nothing. */
 export const LOG_FORMAT = ['-z', '--name-only', '--no-renames', '--no-show-signature', '--format=%x01%H %s'];
 
-export function parseLog(log: string): Commit[] {
-  const commits: Commit[] = [];
+/** By id, without the sweeps. */
+export function parseLog(log: string): Map<string, Commit> {
+  const commits = new Map<string, Commit>();
+  let paths: string[] = [];
   for (const field of log.split('\0')) {
     const space = field.indexOf(' ');
     if (field.startsWith('\x01'))
-      commits.push({ id: field.slice(1, space), subject: field.slice(space + 1), paths: [] });
-    else if (field) commits.at(-1)?.paths.push(field.replace(/^\n/, ''));
+      commits.set(field.slice(1, space), { subject: field.slice(space + 1), paths: (paths = []) });
+    else if (field) paths.push(field.replace(/^\n/, ''));
   }
+  for (const [id, commit] of commits) if (commit.paths.length > MAX_PATHS) commits.delete(id);
   return commits;
 }
 
-/** By project root. */
-const logs = new Map<string, { head: string; commits: Promise<Commit[]> }>();
-
-/** The log is read once for each HEAD. A call made early lets git work while the files are read. */
-export async function readHistory({ git }: Workspace, root: string): Promise<Commit[]> {
-  const head = await git?.(root, ['rev-parse', '--verify', '--quiet', 'HEAD']);
-  if (!git || !head?.ok) return [];
-  const known = logs.get(root);
-  if (known?.head === head.output) return known.commits;
-  const args = ['log', '--no-merges', '--relative', `-${COMMITS_READ}`, ...LOG_FORMAT, head.output.trim(), '--'];
+/** Returns `known` itself while HEAD has not moved. */
+export async function readHistory({ git }: Workspace, root: string, known = NO_HISTORY): Promise<History> {
+  const found = await git?.(root, ['rev-parse', 'HEAD', '--is-shallow-repository', '--']);
+  if (!git || !found?.ok) return NO_HISTORY;
+  // A shallow clone that is deepened keeps its HEAD.
+  const head = found.output;
+  if (head === known.head) return known;
+  const [commit = ''] = head.split('\n');
+  const log = await git(root, ['log', '--no-merges', '--relative', `-${COMMITS_READ}`, ...LOG_FORMAT, commit, '--']);
   // A clone that lacks old trees still prints the commits that it has.
-  const commits = git(root, args).then(({ output }) => parseLog(output));
-  logs.set(root, { head: head.output, commits });
-  return commits;
+  return { head, commits: [...parseLog(log.output).values()] };
 }

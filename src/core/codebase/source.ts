@@ -2,7 +2,7 @@ import { problem, type Problem } from '../problems';
 import type { Gate } from '../workspace/gate';
 import { listFiles } from '../workspace/listing';
 import { childOf, relativeInside } from '../workspace/paths';
-import { readHistory, type Commit } from './history';
+import { readHistory, type History } from './history';
 
 export interface Stamp {
   /** Differs whenever the text does. Absent when that cannot be promised, so the file is read each time. */
@@ -21,8 +21,8 @@ export interface Source {
   /** All that is rendered comes from here. It has as many lines as the original. */
   readRedacted(path: string): Promise<{ text: string; problems: Problem[] } | undefined>;
   relative(absolute: string): string | undefined;
-  /** The latest commits, newest first. Empty without git. */
-  history(): Promise<Commit[]>;
+  /** `known` itself while that still holds. Empty without git. */
+  history(known: History): Promise<History>;
 }
 
 export function gateSource(gate: Gate): Source {
@@ -30,7 +30,7 @@ export function gateSource(gate: Gate): Source {
   return {
     list: (signal) => listFiles(gate, root, signal),
     relative: (absolute) => relativeInside(root, absolute, workspace.ignoresCase),
-    history: () => readHistory(workspace, root),
+    history: (known) => readHistory(workspace, root, known),
 
     async stamp(path) {
       const file = await gate.judge(childOf(root, path));

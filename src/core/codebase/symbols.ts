@@ -1,7 +1,7 @@
 import type { SymbolLocation } from './codebase';
 import type { FileIndex } from './index/fileIndex';
 import type { IndexedFile } from './index/indexedFile';
-import { termIn } from './index/vocabulary';
+import { countTerms, holds, termsIn } from './index/postings';
 import type { Job } from './job';
 import { fullName, isSecondary, type Definition } from './outline';
 import { roleFactor } from './ranking/weights';
@@ -18,8 +18,8 @@ function locate({ path }: IndexedFile, definition: Definition): SymbolLocation {
 /** Parses only the files that hold every word of the name. The project's own source comes first. */
 export async function findSymbol(index: FileIndex, name: string, source: Source, job: Job): Promise<SymbolLocation[]> {
   const wanted = dotted(name);
-  const terms = [...index.vocabulary.count(wanted)].map(termIn);
-  const holdsAll = ({ words }: IndexedFile) => terms.every((term) => words.some((posting) => termIn(posting) === term));
+  const terms = termsIn(countTerms(wanted));
+  const holdsAll = ({ words }: IndexedFile) => terms.every((term) => holds(words, term));
   const files = wanted ? index.files.filter((file) => file.language && holdsAll(file)).sort(byRole) : [];
   await index.parse(files, source, job);
   const found = files.flatMap((file) =>
@@ -37,8 +37,8 @@ export async function findSymbol(index: FileIndex, name: string, source: Source,
  */
 export async function searchSymbols(index: FileIndex, typed: string, limit: number, source: Source, job: Job) {
   const files = index.files.filter((file) => file.role !== 'foreign').sort(byRole);
-  const own = files.filter((file) => file.role === 'source');
-  await index.parse(own, source, job);
+  const quick = files.filter((file) => file.role === 'source' || index.isParsed(file.path));
+  await index.parse(quick, source, job);
   const found = await resembling(files, typed, limit);
   if (found.length > 0) return found;
   await index.parse(files, source, job);

@@ -13,14 +13,17 @@ export class Exclusions {
   private readonly gitignore: IgnoreTree;
   private readonly aiderignore: IgnoreTree;
   private readonly isCredential;
+  private readonly withoutIgnoreFiles = new Set<string>();
 
   constructor(
     private readonly workspace: Workspace,
     readonly root: string,
   ) {
-    this.forbidding = ['.hermesignore', '.cursorignore'].map((name) => new IgnoreTree(workspace, root, name, true));
-    this.gitignore = new IgnoreTree(workspace, root, '.gitignore', false);
-    this.aiderignore = new IgnoreTree(workspace, root, '.aiderignore', false);
+    const treeOf = (name: string, strict = false) =>
+      new IgnoreTree(workspace, root, name, strict, this.withoutIgnoreFiles);
+    this.forbidding = ['.hermesignore', '.cursorignore'].map((name) => treeOf(name, true));
+    this.gitignore = treeOf('.gitignore');
+    this.aiderignore = treeOf('.aiderignore');
     this.isCredential = credentialTest(workspace);
   }
 
@@ -71,7 +74,10 @@ export class Exclusions {
       if (above.some((test) => test(prefix))) return [() => true];
       const entries = await this.workspace.readDirectory(childOf(this.root, prefix.slice(0, -1)));
       // A folder that cannot be listed may still hold one.
-      if (entries.length > 0 && !entries.some(({ name }) => /^\..*ignore$/i.test(name))) return above;
+      if (entries.length > 0 && !entries.some(({ name }) => /^\..*ignore$/i.test(name))) {
+        this.withoutIgnoreFiles.add(prefix);
+        return above;
+      }
     }
     return Promise.all([...this.forbidding, this.aiderignore].map((tree) => tree.testFor(prefix)));
   }

@@ -20,6 +20,8 @@ export class IgnoreTree {
     readonly fileName: string,
     /** A strict tree ignores letter case, and matches everything below an ignore file that cannot be read. */
     private readonly strict: boolean,
+    /** The directories, as prefixes, that are known to hold no ignore file. */
+    private readonly plain: ReadonlySet<string>,
   ) {}
 
   /** `path` is relative to the root. */
@@ -38,7 +40,7 @@ export class IgnoreTree {
     return remember(this.directories, prefix, async () => {
       const above = prefix ? await this.levelsIn(prefixOf(prefix.slice(0, -1))) : [];
       if (above === 'ignored' || (prefix && isIgnored(above, prefix))) return 'ignored';
-      const patterns = await this.read(childOf(this.root, prefix + this.fileName));
+      const patterns = !this.plain.has(prefix) && (await this.read(childOf(this.root, prefix + this.fileName)));
       if (!patterns) return above;
       const rules = ignore({ ignorecase: this.strict || this.workspace.ignoresCase, allowRelativePaths: true });
       return [{ prefix, rules: rules.add(patterns) }, ...above];

@@ -1,5 +1,6 @@
 import * as vscode from 'vscode';
 import type { Progress } from '../../core/codebase/job';
+import { grouped } from '../../core/text';
 
 /** Work that ends sooner shows nothing. */
 const QUIET_MILLISECONDS = 1000;
@@ -26,7 +27,7 @@ export class IndexingProgress {
     if (!progress) return;
     const { phase, done, total, ahead } = progress;
     this.ahead = ahead;
-    this.message = `${phase} ${done.toLocaleString()} of ${total.toLocaleString()} files`;
+    this.message = `${phase} ${grouped(done)} of ${grouped(total)} files`;
     this.shown?.view.report({ message: this.message });
     this.timer ??= setTimeout(() => this.show(), QUIET_MILLISECONDS);
   }

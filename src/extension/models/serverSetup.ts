@@ -9,6 +9,7 @@ import { presetAt, type Preset } from '../../backends/presets';
 import { parseWindow } from '../../backends/window';
 import { BackendError } from '../../core/chat/backend';
 import { messageOf } from '../../core/problems';
+import { grouped } from '../../core/text';
 import { DEFAULT_WINDOW, formatTokens } from '../../core/tokens';
 import { settings } from '../settings';
 import type { Choice } from './chooseModel';
@@ -98,7 +99,7 @@ function typeModel(): Promise<string> {
 async function askWindow(endpoint: Endpoint, model: string): Promise<number> {
   const facts = await whileBusy('Asking for the context window…', () => new Server(endpoint).facts(model));
   if (facts.window) return 0;
-  const assumed = (facts.likelyWindow ?? DEFAULT_WINDOW).toLocaleString('en-US');
+  const assumed = grouped(facts.likelyWindow ?? DEFAULT_WINDOW);
   const isCurrent = settings().get('model') === model && settings().get('baseUrl') === endpoint.baseUrl;
   const written = await ask({
     prompt: `The server does not tell this model's context window. Enter it in tokens, or nothing to assume ${assumed}.`,

@@ -60,8 +60,7 @@ export class IndexService {
     const source = this.sourceFor(state);
     const job = this.job(signal);
     try {
-      // Git reads its log while the files are read.
-      if (call.method === 'map' && call.request.question) source.history().catch(() => {});
+      if (call.method === 'map' && call.request.question) this.stored.index.history(source).catch(() => {});
       await this.follower.catchUp(state, source, job);
       this.post({ kind: 'result', id, result: await this.run(call, source, job) });
     } catch (error) {

@@ -41,7 +41,7 @@ export class Clone {
       read: async (file) => blobOf(file)?.text,
       readRedacted: async (file) => ({ text: blobOf(file).text, problems: [] }),
       relative: (file) => file,
-      history: async () => history,
+      history: async () => ({ head: commit, commits: history }),
     };
   }
 
@@ -53,7 +53,8 @@ export class Clone {
       .split('\n');
     const unread = ids.filter((id) => !this.commits.has(id));
     const log = unread.length > 0 ? this.git(['log', '--no-walk', '--stdin', ...LOG_FORMAT], unread) : '';
-    for (const each of parseLog(log.toString())) this.commits.set(each.id, each);
+    const read = parseLog(log.toString());
+    for (const id of unread) this.commits.set(id, read.get(id));
     return ids.flatMap((id) => this.commits.get(id) ?? []);
   }
 

@@ -22,16 +22,18 @@ it('a cached index gives the same answer, and a damaged one is rebuilt with a me
   });
 });
 
-it('the cache drops unused terms, and serves one version only', async () => {
+const snapshot = { files: [{ path: 'é', words: Int32Array.of(7, 1) }], history: { head: 'h', commits: [] } };
+
+it('the cache serves one version only', async () => {
   const file = `${diskProject().base}/index`;
-  await writeCache(file, 'v1', { terms: ['gone', 'é'], files: [{ path: 'a', words: Uint32Array.of(256 + 7) }] });
-  expect(await readCache(file, 'v1')).toEqual({ terms: ['é'], files: [{ path: 'a', words: Uint32Array.of(7) }] });
+  await writeCache(file, 'v1', snapshot);
+  expect(await readCache(file, 'v1')).toEqual(snapshot);
   expect(await readCache(file, 'v2')).toBeUndefined();
 });
 
 it('a cache that is cut short anywhere counts as damaged', async () => {
   const file = `${diskProject().base}/index`;
-  await writeCache(file, 'v1', { terms: ['a'], files: [{ path: 'a', words: Uint32Array.of(7) }] });
+  await writeCache(file, 'v1', snapshot);
   for (let size = fs.statSync(file).size - 1; size >= 0; size--) {
     fs.truncateSync(file, size);
     expect(await readCache(file, 'v1')).toBe('damaged');
@@ -52,7 +54,8 @@ it('saving deletes old indexes and abandoned drafts, and nothing else', async ()
   const { codebase, map, cacheFile } = open(diskProject(shop));
   const folder = path.dirname(cacheFile);
   const [a, b] = ['a', 'b'].map((digit) => `${digit.repeat(24)}.index`);
-  const daysOld = { [a]: 31, [b]: 29, [`${a}.1.tmp`]: 1, [`${a}.2.tmp`]: 0, 'notes.index': 99 };
+  const [abandoned, recent] = [1, 2].map(() => `${a}.${crypto.randomUUID()}.tmp`);
+  const daysOld = { [a]: 31, [b]: 29, [abandoned]: 1, [recent]: 0, 'notes.index': 99 };
   fs.mkdirSync(folder);
   for (const [name, days] of Object.entries(daysOld)) {
     const time = new Date(Date.now() - days * 86_400_000);
@@ -61,5 +64,5 @@ it('saving deletes old indexes and abandoned drafts, and nothing else', async ()
   }
   await map('basket');
   await codebase.dispose();
-  expect(fs.readdirSync(folder).sort()).toEqual([path.basename(cacheFile), b, `${a}.2.tmp`, 'notes.index'].sort());
+  expect(fs.readdirSync(folder).sort()).toEqual([path.basename(cacheFile), b, recent, 'notes.index'].sort());
 });

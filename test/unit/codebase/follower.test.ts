@@ -2,7 +2,6 @@ import fs from 'node:fs';
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
 import { FileIndex } from '../../../src/core/codebase/index/fileIndex';
-import { countIn, termIn } from '../../../src/core/codebase/index/vocabulary';
 import { Job } from '../../../src/core/codebase/job';
 import { gateSource } from '../../../src/core/codebase/source';
 import { Gate } from '../../../src/core/workspace/gate';
@@ -36,12 +35,7 @@ function follow(root, { snapshot, trustLimit } = {}) {
   };
   const contents = async () => {
     await index.parse(index.files, sourceOf(root), new Job());
-    const spelled = (words) => [...words].map((word) => `${index.vocabulary.terms[termIn(word)]} ${countIn(word)}`);
-    const files = index.files.map((file) => ({
-      ...file,
-      words: spelled(file.words),
-      pathWords: spelled(file.pathWords),
-    }));
+    const files = index.files.map((file) => ({ ...file, packedOutline: undefined }));
     return { paths: index.paths, files };
   };
   return { index, report, contents, check: () => follower.checkWatchers(sourceOf(root), new Job()) };
@@ -49,7 +43,7 @@ function follow(root, { snapshot, trustLimit } = {}) {
 
 it('after any reported edits, renames, deletions and restarts, the index equals a new one', async () => {
   const { base } = diskProject();
-  const file = fc.constantFrom('a.py', 'b.md', 'lib/c.py', 'lib/deep/d.py', 'test/c.py');
+  const file = fc.constantFrom('a.py', 'b.md', 'e.png', 'lib/c.py', 'lib/deep/d.py', 'test/c.py');
   const folder = fc.constantFrom('lib', 'test', 'app');
   const text = fc
     .subarray(['def load():\n  save()\n', 'class User: pass\n', 'def (\n', '\0'])

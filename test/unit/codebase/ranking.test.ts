@@ -91,15 +91,34 @@ describe('history', () => {
   }
   const workspace = createDiskWorkspace({ restricted: false });
 
+  const commitsIn = async (root, from = workspace) => (await readHistory(from, root)).commits;
+
   it('follows HEAD, and gives paths from the project root', async () => {
     const { root, commit } = repository();
-    expect(await readHistory(workspace, root)).toEqual([]);
+    expect(await commitsIn(root)).toEqual([]);
     commit('Start', 'app/é b.py', 'top.py');
-    expect(await readHistory(workspace, root)).toMatchObject([{ subject: 'Start', paths: ['app/é b.py', 'top.py'] }]);
+    const first = await readHistory(workspace, root);
+    expect(first.commits).toEqual([{ subject: 'Start', paths: ['app/é b.py', 'top.py'] }]);
+    expect(await readHistory(workspace, root, first)).toBe(first);
     commit('Go on', 'c.py');
-    expect(await readHistory(workspace, root)).toMatchObject([{ paths: ['c.py'] }, { subject: 'Start' }]);
-    expect(await readHistory(workspace, `${root}/app`)).toContainEqual(expect.objectContaining({ paths: ['é b.py'] }));
-    expect(await readHistory(createDiskWorkspace({ restricted: true }), root)).toEqual([]);
+    commit('Reformat', ...Array.from({ length: 41 }, (_, n) => `f${n}.py`));
+    expect((await readHistory(workspace, root, first)).commits).toMatchObject([
+      { paths: ['c.py'] },
+      { subject: 'Start' },
+    ]);
+    expect(await commitsIn(`${root}/app`)).toContainEqual(expect.objectContaining({ paths: ['é b.py'] }));
+    expect(await commitsIn(root, createDiskWorkspace({ restricted: true }))).toEqual([]);
+  });
+
+  it('is read again when a shallow clone gets the rest', async () => {
+    const { root, commit } = repository();
+    commit('Start', 'a.py');
+    commit('Go on', 'b.py');
+    execFileSync('git', ['clone', '-q', '--depth=1', '--no-local', '.', 'clone'], { cwd: root });
+    const shallow = await readHistory(workspace, `${root}/clone`);
+    expect(shallow.commits).toHaveLength(1);
+    execFileSync('git', ['fetch', '-q', '--unshallow'], { cwd: `${root}/clone` });
+    expect((await readHistory(workspace, `${root}/clone`, shallow)).commits).toHaveLength(2);
   });
 
   it('lifts the file that a commit on the same subject changed', async () => {

@@ -1,8 +1,8 @@
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
+import { countTerms, eachTerm } from '../../../src/core/codebase/index/postings';
 import { roleOf } from '../../../src/core/codebase/index/roles';
-import { countIn, termIn, Vocabulary } from '../../../src/core/codebase/index/vocabulary';
-import { termsOf, wordsIn } from '../../../src/core/codebase/index/words';
+import { termIdsOf, termsOf, wordsIn } from '../../../src/core/codebase/index/words';
 import { mentionsIn } from '../../../src/core/codebase/ranking/mentions';
 
 it.each([
@@ -10,6 +10,7 @@ it.each([
   ['get_users', 'get user getusers'],
   ['HTTPServer', 'http server httpserver'],
   ['ПолучитьИмя', 'получить имя получитьимя'],
+  ['Привет', 'привет'],
   ['用户名', '用户 户名'],
 ])('%s is found by %s', (word, terms) => expect(termsOf(word).join(' ')).toBe(terms));
 
@@ -23,16 +24,25 @@ it.each([
 ])('%s are one term', (words) => expect(new Set(words.split(' ').flatMap(termsOf)).size).toBe(1));
 
 it('counting by hashes agrees with splitting each word', () => {
-  const vocabulary = new Vocabulary();
   const unit = fc.constantFrom(...'abcXY_1 .\né用я');
-  const many = Array.from({ length: 9000 }, (_, n) => `w${n}`).join(' ');
+  const many = Array.from({ length: 20_000 }, (_, n) => `w${n}`).join(' ');
   const agrees = (text) => {
     const expected = new Map();
-    for (const term of wordsIn(text).flatMap(termsOf)) expected.set(term, Math.min(255, (expected.get(term) ?? 0) + 1));
-    const counted = [...vocabulary.count(text)].map((posting) => [vocabulary.terms[termIn(posting)], countIn(posting)]);
-    expect(new Map(counted)).toEqual(expected);
+    const terms = wordsIn(text).flatMap(termIdsOf);
+    for (const term of terms) expected.set(term, Math.min(255, (expected.get(term) ?? 0) + 1));
+    expect([...countTerms(text)]).toEqual([...expected].flat());
+    const visited = [];
+    eachTerm(text, (term) => visited.push(term));
+    expect(visited).toEqual(terms);
   };
   fc.assert(fc.property(fc.string({ unit, maxLength: 300 }), agrees), { examples: [[many], ['ab '.repeat(300)]] });
+});
+
+it('of 100,000 similar terms, hardly any share an id', () => {
+  const spelled = (n) => n.toString(10).replace(/\d/g, (digit) => 'bcfhjklmpq'[digit]);
+  const ids = new Set(Array.from({ length: 100_000 }, (_, n) => termIdsOf(`x${spelled(n)}`)[0]));
+  // Chance alone gives five.
+  expect(100_000 - ids.size).toBeLessThan(20);
 });
 
 it.each([

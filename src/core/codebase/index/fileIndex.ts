@@ -1,31 +1,45 @@
+import { remember } from '../../memoize';
 import { problem, type Problem } from '../../problems';
 import { plural } from '../../text';
+import { NO_HISTORY, type History } from '../history';
 import type { Job } from '../job';
 import type { Outliner } from '../outline';
 import type { Source } from '../source';
-import { indexedFile, readFile, skipped, type IndexedFile, type StoredFile } from './indexedFile';
-import { Vocabulary } from './vocabulary';
+import {
+  isBinaryByName,
+  readFile,
+  restored,
+  skipped,
+  stored,
+  unpacked,
+  type IndexedFile,
+  type StoredFile,
+  type UnreadFile,
+} from './indexedFile';
 
 export interface Snapshot {
-  terms: string[];
-  files: StoredFile[];
+  files: (StoredFile | UnreadFile)[];
+  history: History;
 }
 
 const MAX_FILES = 200_000;
 const MAX_SKIPS_LISTED = 20;
 const PARSES_IN_FLIGHT = 4;
+/** Nothing about such a file can change but its existence, which the listing tells. */
+const BINARY = 'binary';
 
 /** The words of every file, and the outlines of those that were parsed so far. Run one update at a time. */
 export class FileIndex {
-  readonly vocabulary: Vocabulary;
   /** Every listed file, by path. */
   paths: string[] = [];
   /** Grows with each change that is worth caching. */
   revision = 0;
   /** Grows when a file appears, vanishes, or turns out to differ from what its stamp had vouched for. */
   changesSeen = 0;
-  private readonly byPath = new Map<string, IndexedFile>();
+  private readonly byPath = new Map<string, IndexedFile | UnreadFile>();
   private readonly parses = new WeakMap<IndexedFile, Promise<void>>();
+  private readonly histories = new WeakMap<Source, Promise<History>>();
+  private lastHistory: History;
   private leftOut: Problem[] = [];
   private withText?: IndexedFile[];
 
@@ -34,14 +48,15 @@ export class FileIndex {
     snapshot?: Snapshot,
     private readonly maxFiles = MAX_FILES,
   ) {
-    this.vocabulary = new Vocabulary(snapshot?.terms);
-    for (const file of snapshot?.files ?? []) this.byPath.set(file.path, indexedFile(file, this.vocabulary));
+    this.lastHistory = snapshot?.history ?? NO_HISTORY;
+    for (const file of snapshot?.files ?? []) this.byPath.set(file.path, file.role ? restored(file) : file);
   }
 
   /** The files that have text, in the order of their paths. */
   get files(): IndexedFile[] {
-    const hasText = (file?: IndexedFile): file is IndexedFile => !!file?.role;
-    return (this.withText ??= this.paths.map((path) => this.byPath.get(path)).filter(hasText));
+    return (this.withText ??= this.paths
+      .map((path) => this.byPath.get(path))
+      .filter((file) => file?.role !== undefined));
   }
 
   has(path: string): boolean {
@@ -49,7 +64,8 @@ export class FileIndex {
   }
 
   isParsed(path: string): boolean {
-    return !!this.byPath.get(path)?.outline;
+    const file = this.byPath.get(path);
+    return !!file?.role && !!(file.outline ?? file.packedOutline);
   }
 
   /** Files whose stamp could not vouch for their text. */
@@ -58,11 +74,20 @@ export class FileIndex {
   }
 
   get problems(): Problem[] {
-    const all = this.paths.flatMap((path) => this.byPath.get(path)?.problem ?? []);
+    const all = this.paths.map((path) => this.byPath.get(path)?.problem).filter((found) => found !== undefined);
     const rest = all.splice(MAX_SKIPS_LISTED);
     if (rest.length === 0) return [...this.leftOut, ...all];
     const more = `The index skipped ${plural(rest.length, 'more file')}. List what you do not need in .hermesignore.`;
     return [...this.leftOut, ...all, problem('index.skipped', more)];
+  }
+
+  /** Each source is asked once, so an early call lets git work while the files are read. */
+  history(source: Source): Promise<History> {
+    return remember(this.histories, source, async () => {
+      const history = await source.history(this.lastHistory);
+      if (history !== this.lastHistory) this.revision++;
+      return (this.lastHistory = history);
+    });
   }
 
   /** Lists the tree, and reads what changed. Of the files that it knows, it looks only at those in doubt. */
@@ -86,13 +111,14 @@ export class FileIndex {
   /** Reads those of the listed `paths` that changed. */
   update(paths: string[], source: Source, job: Job): Promise<void> {
     return job.each('reading', paths, 1, async (path) => {
-      const stamp = await source.stamp(path);
+      const stamp = isBinaryByName(path) ? { version: BINARY, size: 0 } : await source.stamp(path);
       if (!stamp) return this.remove(path);
+      const { version } = stamp;
       const known = this.byPath.get(path);
-      if (stamp.version && stamp.version === known?.version) return;
-      this.byPath.set(path, await readFile(source, path, stamp, this.vocabulary));
+      if (version && version === known?.version) return;
+      this.byPath.set(path, version === BINARY ? { path, version } : await readFile(source, path, stamp));
       this.withText = undefined;
-      if (stamp.version) this.revision++;
+      if (version) this.revision++;
       if (!known || known.version) this.changesSeen++;
     });
   }
@@ -110,23 +136,21 @@ export class FileIndex {
   /** Gives an outline to each of `files` that can have one. */
   parse(files: IndexedFile[], source: Source, job: Job): Promise<void> {
     const unparsed = files.filter((file) => file.language && !file.outline && !file.problem);
-    return job.each('parsing', unparsed, PARSES_IN_FLIGHT, (file) => {
+    return job.each('parsing', unparsed, PARSES_IN_FLIGHT, async (file) => {
+      if (file.packedOutline) file.outline = unpacked(file.packedOutline);
       // A cancelled job leaves its last parses running, and the next job takes them over.
-      const parse = this.parses.get(file) ?? this.parseOne(file, source).finally(() => this.parses.delete(file));
-      this.parses.set(file, parse);
-      return parse;
+      else await remember(this.parses, file, () => this.parseOne(file, source).finally(() => this.parses.delete(file)));
     });
   }
 
-  /** A file that was skipped is kept without its problem, so that the next process tries again. */
+  /** A file that could not be read is left out, so that the next process tries again. */
   snapshot(): Snapshot {
-    const files = [...this.byPath.values()]
-      .filter((file) => file.version && (file.role ?? !file.problem))
-      .map(({ path, version, role, words, outline }) => ({ path, version, role, words, outline }));
-    return { terms: this.vocabulary.terms, files };
+    const files = [...this.byPath.values()].filter((file) => file.version && (file.role ?? !file.problem));
+    return { files: files.map((file) => (file.role ? stored(file) : file)), history: this.lastHistory };
   }
 
   private async parseOne(file: IndexedFile, source: Source): Promise<void> {
+    if (file.outline) return;
     const text = await source.read(file.path);
     if (typeof text !== 'string') return;
     const result = await this.outliner(file.path, text);

@@ -1,29 +1,39 @@
+import { problem, type Problem } from '../../problems';
 import type { Language } from '../languages/language';
 import { languageOf } from '../languages/table';
 import type { Outline } from '../outline';
-import { problem, type Problem } from '../../problems';
 import type { Source, Stamp } from '../source';
+import { countTerms, lengthOf, type Postings } from './postings';
 import { roleOf, type Role } from './roles';
-import { countIn, type Postings, type Vocabulary } from './vocabulary';
 
-/** What the cache keeps of a file. */
+/** What the cache keeps of a file that has text to search. */
 export interface StoredFile {
   path: string;
   version?: string;
-  /** Absent when the file has no text to search. */
-  role?: Role;
+  role: Role;
   words: Postings;
-  /** Absent until the file is parsed. */
-  outline?: Outline;
+  pathWords: Postings;
+  /** How many terms the text has. */
+  length: number;
+  /** Its outline as JSON in UTF-8, which is read only when an answer needs it. */
+  packedOutline?: Uint8Array;
 }
 
 export interface IndexedFile extends StoredFile {
   /** Absent when the file is not to be parsed. */
   language?: Language;
-  pathWords: Postings;
-  /** How many terms the text has. */
-  length: number;
-  /** Why it was not read or not parsed. */
+  /** Absent until the file is parsed or its packed outline is read. */
+  outline?: Outline;
+  /** Why it could not be parsed. */
+  problem?: Problem;
+}
+
+/** A file without text to search. */
+export interface UnreadFile {
+  path: string;
+  version?: string;
+  role?: undefined;
+  /** Absent for binary data. */
   problem?: Problem;
 }
 
@@ -31,30 +41,53 @@ const MAX_BYTES = 1024 * 1024;
 const BINARY_NAME =
   /\.(png|jpe?g|gif|webp|ico|pdf|zip|gz|xz|jar|wasm|woff2?|[ot]tf|eot|mp[34]|mov|mo|so|dll|exe|dylib|pyc|class)$/i;
 
+export const isBinaryByName = (path: string): boolean => BINARY_NAME.test(path);
+
 export const skipped = (path: string, reason: string): Problem =>
   problem('index.skipped', `${path} ${reason}.`, { path });
 
-export function indexedFile(stored: StoredFile, vocabulary: Vocabulary): IndexedFile {
-  const { path, role, words } = stored;
-  let length = 0;
-  for (let at = 0; at < words.length; at++) length += countIn(words[at] ?? 0);
-  const pathWords = vocabulary.count(path.replace(/(?<=[^/])\.\w+$/, ''));
-  return { ...stored, language: role && languageOf(path), pathWords, length };
-}
-
-export async function readFile(
-  source: Source,
-  path: string,
-  stamp: Stamp,
-  vocabulary: Vocabulary,
-): Promise<IndexedFile> {
-  const text = BINARY_NAME.test(path)
-    ? undefined
-    : stamp.size > MAX_BYTES
+export async function readFile(source: Source, path: string, stamp: Stamp): Promise<IndexedFile | UnreadFile> {
+  const { version, size } = stamp;
+  const text =
+    size > MAX_BYTES
       ? skipped(path, 'is over 1 MB and is not searched. Attach the lines you need with @file')
       : await source.read(path);
-  const { version } = stamp;
-  if (typeof text !== 'string')
-    return { ...indexedFile({ path, version, words: new Uint32Array() }, vocabulary), problem: text };
-  return indexedFile({ path, version, role: roleOf(path, text), words: vocabulary.count(text) }, vocabulary);
+  if (typeof text !== 'string') return { path, version, problem: text };
+  const words = countTerms(text);
+  const pathWords = countTerms(path.replace(/(?<=[^/])\.\w+$/, ''));
+  return restored({ path, version, role: roleOf(path, text), words, pathWords, length: lengthOf(words) });
 }
+
+/** Every field is set, so that all files have one shape, which the engine reads fastest. */
+export function restored({ path, version, role, words, pathWords, length, packedOutline }: StoredFile): IndexedFile {
+  const language = languageOf(path);
+  return {
+    path,
+    version,
+    role,
+    words,
+    pathWords,
+    length,
+    packedOutline,
+    language,
+    outline: undefined,
+    problem: undefined,
+  };
+}
+
+/** A file whose parse failed is kept without its problem, so that the next process tries again. */
+export function stored({
+  path,
+  version,
+  role,
+  words,
+  pathWords,
+  length,
+  outline,
+  packedOutline,
+}: IndexedFile): StoredFile {
+  packedOutline ??= outline && new TextEncoder().encode(JSON.stringify(outline));
+  return { path, version, role, words, pathWords, length, packedOutline };
+}
+
+export const unpacked = (outline: Uint8Array): Outline => JSON.parse(new TextDecoder().decode(outline)) as Outline;

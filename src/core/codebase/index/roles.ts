@@ -20,11 +20,14 @@ const MINIFIED_LINE_LENGTH = 500;
 export function roleOf(path: string, text: string): Role {
   if (FOREIGN_FOLDER.test(path) || FOREIGN_NAME.test(path)) return 'foreign';
   if (DOCS_NAME.test(path)) return 'docs';
-  if (GENERATED_MARK.test(text.slice(0, 600)) || isMinified(text)) return 'foreign';
+  if (isGenerated(text.slice(0, 600)) || isMinified(text)) return 'foreign';
   if (TEST_FOLDER.test(path) || TEST_NAME.test(path)) return 'test';
   if (DOCS_FOLDER.test(path)) return 'docs';
   return languageOf(path) || OTHER_CODE.test(path) ? 'source' : 'data';
 }
+
+// The mark's pattern is slow, and few files hold the word.
+const isGenerated = (opening: string) => /generated/i.test(opening) && GENERATED_MARK.test(opening);
 
 function isMinified(text: string): boolean {
   if (text.length < 4 * MINIFIED_LINE_LENGTH) return false;

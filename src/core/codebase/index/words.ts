@@ -5,6 +5,8 @@ const PARTS = new RegExp(
   `[${UNSPACED}]+|\\p{Lu}+(?!\\p{Ll})|\\p{Lu}?[\\p{Ll}\\p{M}]+|(?:(?![${UNSPACED}])[\\p{Lo}\\p{Lm}\\p{M}])+|\\p{N}+`,
   'gu',
 );
+/** One part, in a script that has letter case, and so spaces. */
+const ONE_PART = /^\p{Lu}?\p{Ll}+$/u;
 /** Longer ASCII words are hashes and encoded data. */
 const LONGEST_WORD = 80;
 
@@ -12,7 +14,7 @@ export const wordsIn = (text: string): string[] => text.match(/[\p{L}\p{M}\p{N}_
 
 /** What a word is found by: its stemmed parts and, if it has several, the whole. `getUsers` gives get, user, getusers. */
 export function termsOf(word: string): string[] {
-  if (word.length <= LONGEST_WORD && /^[a-z]{2,}$/.test(word)) return [stem(word)];
+  if (word.length > 1 && word.length <= LONGEST_WORD && ONE_PART.test(word)) return [stem(word)];
   const isAscii = /^\w*$/.test(word);
   if (isAscii && word.length > LONGEST_WORD) return [];
   const parts = (isAscii ? word.match(ASCII_PARTS) : word.normalize('NFC').match(PARTS)) ?? [];
@@ -23,6 +25,23 @@ export function termsOf(word: string): string[] {
   }
   if (parts.length > 1 && word.length <= LONGEST_WORD) terms.push(parts.join('').toLowerCase());
   return terms;
+}
+
+/**
+ * A 30-bit hash stands for a term, so no list of terms is kept. In a project of a million terms, one in a thousand
+ * shares its id, and then matches a little where it should not.
+ */
+export type TermId = number;
+
+export const termIdsOf = (word: string): TermId[] => termsOf(word).map(idOf);
+
+function idOf(term: string): TermId {
+  let hash = 0x811c9dc5 | 0;
+  for (let at = 0; at < term.length; at++) {
+    hash = Math.imul(hash ^ term.charCodeAt(at), 0x5bd1e995);
+    hash ^= hash >>> 15;
+  }
+  return Math.imul(hash, 0x85ebca6b) >>> 2;
 }
 
 /** Scripts that do not mark where a word ends are matched by overlapping pairs of letters. */

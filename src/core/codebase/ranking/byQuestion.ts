@@ -1,9 +1,9 @@
 import { remember } from '../../memoize';
 import type { FileIndex } from '../index/fileIndex';
-import { termIn, type Vocabulary } from '../index/vocabulary';
+import { countTerms, termsIn } from '../index/postings';
 import type { Job } from '../job';
 import type { Source } from '../source';
-import { scaled } from './bm25';
+import { scaled, type Terms } from './bm25';
 import { signalsAt } from './columns';
 import { definitionSignals } from './definitions';
 import { edgesAmong, passAlong } from './graph';
@@ -30,7 +30,7 @@ export async function rankByQuestion(
 
   const columns = {
     ...definitionSignals(filesOf(matching), question, terms),
-    ...(await readingSignals(filesOf(matching), question, terms, index.vocabulary, source)),
+    ...(await readingSignals(filesOf(matching), question, terms, source)),
   };
   const signals = candidates.map((candidate, at) => ({ ...candidate.signals, ...signalsAt(columns, at) }));
   // The power lets the best matches decide what the graph adds.
@@ -40,15 +40,15 @@ export async function rankByQuestion(
     const candidate = { file, signals: { ...signals[at], graph: graph[at] } };
     return { ...candidate, score: mix(candidate.signals) * factorOf(candidate, question) };
   });
-  return { files: best(ranked), terms, relevance: nameRelevance(terms, question, index.vocabulary) };
+  return { files: best(ranked), terms, relevance: nameRelevance(terms, question) };
 }
 
-function nameRelevance(terms: Map<string, number>, question: Question, vocabulary: Vocabulary): Ranking['relevance'] {
+function nameRelevance(terms: Terms, question: Question): Ranking['relevance'] {
   const known = new Map<string, number>();
   return ({ name }) =>
     remember(known, name, () => {
-      const postings = vocabulary.count(name);
-      const sum = postings.reduce((all, posting) => all + (terms.get(vocabulary.terms[termIn(posting)] ?? '') ?? 0), 0);
-      return (sum / Math.sqrt(postings.length || 1)) * (1 + (question.identifiers.get(name) ?? 0));
+      const own = termsIn(countTerms(name));
+      const sum = own.reduce((all, term) => all + (terms.get(term) ?? 0), 0);
+      return (sum / Math.sqrt(own.length || 1)) * (1 + (question.identifiers.get(name) ?? 0));
     });
 }

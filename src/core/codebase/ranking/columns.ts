@@ -1,18 +1,18 @@
 import type { IndexedFile } from '../index/indexedFile';
+import { divided } from './bm25';
 import { WEIGHTS, type Signal, type Signals } from './weights';
 
 /** Each signal's value for each of a list of files. */
-export type Columns = Partial<Record<Signal, number[]>>;
+export type Columns = Partial<Record<Signal, ArrayLike<number>>>;
 
 const CEILING = 1.5;
 
 /** Scaled so that the best source file has 1, unless another file would then pass the ceiling. */
-export function againstSource(scores: number[], files: IndexedFile[]): number[] {
-  const unit = scores.reduce(
-    (most, score, at) => Math.max(most, files[at]?.role === 'source' ? score : score / CEILING),
-    0,
-  );
-  return unit > 0 ? scores.map((score) => score / unit) : scores;
+export function againstSource(scores: ArrayLike<number>, files: IndexedFile[]): Float64Array {
+  let unit = 0;
+  for (let at = 0; at < scores.length; at++)
+    unit = Math.max(unit, (scores[at] ?? 0) / (files[at]?.role === 'source' ? 1 : CEILING));
+  return divided(scores, unit);
 }
 
 export const signalsAt = (columns: Columns, at: number): Signals =>

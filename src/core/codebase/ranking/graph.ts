@@ -45,7 +45,7 @@ function certainty({ name, kind }: Definition): number {
 }
 
 /** What each file receives when every file hands its score on to the files that it uses. */
-export function passAlong(scores: number[], edges: Edge[]): number[] {
+export function passAlong(scores: Float64Array, edges: Edge[]): Float64Array {
   // Starting from one keeps a file with a single doubtful edge from staking everything on it.
   const outgoing = scores.map(() => 1);
   for (const { from, weight } of edges) outgoing[from] = (outgoing[from] ?? 0) + weight;
@@ -57,8 +57,8 @@ export function passAlong(scores: number[], edges: Edge[]): number[] {
 
 /** PageRank, with `prior` as the chance of starting at each file. */
 export function centrality(prior: number[], edges: Edge[]): number[] {
-  let ranks = prior;
+  let ranks: Float64Array = Float64Array.from(prior);
   for (let round = 0; round < ROUNDS; round++)
     ranks = passAlong(ranks, edges).map((received, file) => (prior[file] ?? 0) + DAMPING * received);
-  return ranks;
+  return [...ranks];
 }

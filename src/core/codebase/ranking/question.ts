@@ -1,4 +1,4 @@
-import { termsOf, wordsIn } from '../index/words';
+import { termIdsOf, wordsIn } from '../index/words';
 import type { Terms } from './bm25';
 import { partsOf, type Parts } from './report';
 
@@ -49,7 +49,7 @@ export function parseQuestion(written: string): Question {
   return {
     text,
     title,
-    terms: isGeneral ? new Map<string, number>() : stressed(termsIn(all)),
+    terms: isGeneral ? new Map() : stressed(termsIn(all)),
     proseTerms: stressed(termsIn(`${title}\n${prose}`)),
     identifiers: identifiersIn(all, words),
     members: new Set([...all.matchAll(MEMBER)].map(([, owner, name]) => `${owner}.${name}`.toLowerCase())),
@@ -60,8 +60,8 @@ export function parseQuestion(written: string): Question {
 }
 
 function termsIn(text: string): Terms {
-  const counts = new Map<string, number>();
-  for (const term of meaningful(text).flatMap(termsOf)) counts.set(term, (counts.get(term) ?? 0) + 1);
+  const counts: Terms = new Map();
+  for (const term of meaningful(text).flatMap(termIdsOf)) counts.set(term, (counts.get(term) ?? 0) + 1);
   return new Map([...counts].map(([term, count]) => [term, 1 + Math.log(count)]));
 }
 

@@ -1,6 +1,7 @@
 import { compareText } from '../../text';
 import type { IndexedFile } from '../index/indexedFile';
 import type { Definition } from '../outline';
+import type { Terms } from './bm25';
 import type { Signals } from './weights';
 
 export interface Candidate {
@@ -13,25 +14,25 @@ export interface Ranking {
   /** Best first. */
   files: Candidate[];
   /** The question's terms, weighted by their rarity. Empty when files are ranked by centrality. */
-  terms: Map<string, number>;
+  terms: Terms;
   /** How much a definition deserves to be shown, judged by its name. */
   relevance(definition: Definition): number;
 }
 
 export const RANKED_FILES = 50;
 
-export const byScore = (a: Candidate, b: Candidate): number =>
-  b.score - a.score || compareText(a.file.path, b.file.path);
+const byScore = (a: Candidate, b: Candidate): number => b.score - a.score || compareText(a.file.path, b.file.path);
 
 /** The best, in order. Vendored and generated files follow the project's own unless the question names them. */
 export function best<T extends Candidate>(candidates: T[]): T[] {
   const isBehind = ({ file, signals }: Candidate) => file.role === 'foreign' && signals.mention !== 1;
-  const sorted = candidates.filter(({ score }) => score > 0).sort(byScore);
-  const ceiling = (sorted.find((candidate) => !isBehind(candidate))?.score ?? Infinity) * 0.99;
-  return sorted
-    .map((candidate) =>
-      isBehind(candidate) && candidate.score > ceiling ? { ...candidate, score: ceiling } : candidate,
-    )
+  const ceiling =
+    0.99 * (candidates.reduce((most, each) => (isBehind(each) ? most : Math.max(most, each.score)), 0) || Infinity);
+  const held = candidates.map((each) => (each.score > ceiling && isBehind(each) ? { ...each, score: ceiling } : each));
+  // Sorting bare numbers is quick, and leaves few to be sorted by score and path.
+  const least = new Float64Array(held.map(({ score }) => score)).sort().at(-RANKED_FILES) ?? 0;
+  return held
+    .filter(({ score }) => score > 0 && score >= least)
     .sort(byScore)
     .slice(0, RANKED_FILES);
 }

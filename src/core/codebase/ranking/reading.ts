@@ -1,8 +1,8 @@
 import type { IndexedFile } from '../index/indexedFile';
-import type { Vocabulary } from '../index/vocabulary';
-import { termsOf, wordsIn } from '../index/words';
+import { eachTerm } from '../index/postings';
+import { termIdsOf, wordsIn } from '../index/words';
 import type { Source } from '../source';
-import { placesOf, SATURATION, type Terms } from './bm25';
+import { Places, SATURATION, type Terms } from './bm25';
 import { againstSource, shares, type Columns } from './columns';
 import type { Question } from './question';
 
@@ -10,27 +10,33 @@ import type { Question } from './question';
 const FILES_READ = 20;
 const PASSAGE_LINES = 20;
 
+/** An occurrence of one of the question's terms. */
+interface Hit {
+  place: number;
+  offset: number;
+  /** The place of the term just before it, or 0 if that is not the question's. */
+  previous: number;
+}
+
 /** The signals that depend on where words stand, for the first of `files`. `terms` are weighted by their rarity. */
 export async function readingSignals(
   files: IndexedFile[],
   question: Question,
   terms: Terms,
-  vocabulary: Vocabulary,
   source: Source,
 ): Promise<Columns> {
-  const places = placesOf([...terms.keys()], vocabulary);
+  const places = new Places(terms);
   const weights = [0, ...terms.values()];
-  const wanted = pairsOf(question.title, terms);
+  const wanted = pairsOf(question.title, places);
   const passages: number[] = [];
   const pairs: Set<number>[] = [];
   const phrases: Set<string>[] = [];
   for (const { path } of files.slice(0, FILES_READ)) {
     const read = await source.read(path);
     const text = typeof read === 'string' ? read : '';
-    const order: number[] = [];
-    vocabulary.count(text, order);
-    passages.push(bestPassage(text, order, places, weights));
-    pairs.push(pairsFound(order, places, wanted));
+    const hits = hitsIn(text, places);
+    passages.push(bestPassage(text, hits, weights));
+    pairs.push(new Set(hits.map(({ previous, place }) => pairOf(previous, place)).filter((pair) => wanted.has(pair))));
     const lower = question.phrases.length > 0 ? text.toLowerCase() : '';
     phrases.push(new Set(question.phrases.filter((phrase) => lower.includes(phrase))));
   }
@@ -41,20 +47,29 @@ export async function readingSignals(
   };
 }
 
-/** BM25 of the best run of lines. `order` alternates a term's id and its offset. */
-function bestPassage(text: string, order: number[], places: Uint32Array, weights: number[]): number {
-  const counts = new Map<number, number>();
+function hitsIn(text: string, places: Places): Hit[] {
+  const hits: Hit[] = [];
+  let previous = 0;
+  eachTerm(text, (term, offset) => {
+    const place = places.of(term);
+    if (place) hits.push({ place, offset, previous });
+    previous = place;
+  });
+  return hits;
+}
+
+/** BM25 of the best run of lines. */
+function bestPassage(text: string, hits: Hit[], weights: number[]): number {
+  const counts = new Uint32Array(weights.length);
   let [best, score, end] = [0, 0, -1];
-  for (let at = 0; at < order.length; at += 2) {
-    const place = places[order[at] ?? 0];
-    if (!place) continue;
-    while ((order[at + 1] ?? 0) > end) {
-      end = endOfPassage(text, end);
+  for (const { place, offset } of hits) {
+    if (offset > end) {
+      while (offset > end) end = endOfPassage(text, end);
       score = 0;
-      counts.clear();
+      counts.fill(0);
     }
-    const count = counts.get(place) ?? 0;
-    counts.set(place, count + 1);
+    const count = counts[place] ?? 0;
+    counts[place] = count + 1;
     score += (weights[place] ?? 0) * ((count + 1) / (count + 1 + SATURATION) - count / (count + SATURATION));
     best = Math.max(best, score);
   }
@@ -63,27 +78,21 @@ function bestPassage(text: string, order: number[], places: Uint32Array, weights
 
 function endOfPassage(text: string, previousEnd: number): number {
   let end = previousEnd;
-  for (let line = 0; line < PASSAGE_LINES; line++) if ((end = text.indexOf('\n', end + 1)) < 0) return Infinity;
+  for (let line = 0; line < PASSAGE_LINES; line++) if ((end = text.indexOf('\n', end + 1)) < 0) return text.length;
   return end;
 }
 
 const pairOf = (first: number, second: number) => first * 2 ** 24 + second;
 
 /** Each two terms in a row, by their places. "stable fragment" then finds `STABLE_FRAGMENT`. */
-function pairsOf(line: string, terms: Terms): Set<number> {
-  const known = new Map([...terms.keys()].map((term, at) => [term, at + 1]));
-  const places = wordsIn(line)
-    .flatMap(termsOf)
-    .map((term) => known.get(term) ?? 0);
-  return new Set(places.flatMap((place, at) => (place === places[at - 1] ? [] : pairOf(places[at - 1] ?? 0, place))));
-}
-
-function pairsFound(order: number[], places: Uint32Array, wanted: Set<number>): Set<number> {
-  const found = new Set<number>();
-  for (let at = 0, previous = 0; at < order.length; at += 2) {
-    const place = places[order[at] ?? 0] ?? 0;
-    if (place && previous && wanted.has(pairOf(previous, place))) found.add(pairOf(previous, place));
-    previous = place;
-  }
-  return found;
+function pairsOf(line: string, places: Places): Set<number> {
+  const inOrder = wordsIn(line)
+    .flatMap(termIdsOf)
+    .map((term) => places.of(term));
+  return new Set(
+    inOrder.flatMap((place, at) => {
+      const previous = inOrder[at - 1];
+      return previous && previous !== place ? pairOf(previous, place) : [];
+    }),
+  );
 }

@@ -1,6 +1,6 @@
 import type { Commit } from '../history';
 import type { FileIndex } from '../index/fileIndex';
-import { termsOf, wordsIn } from '../index/words';
+import { termIdsOf, wordsIn } from '../index/words';
 import { Matches, type Terms } from './bm25';
 import { changeSignals } from './changes';
 import { againstSource, mixAll, signalsAt, type Columns } from './columns';
@@ -18,19 +18,17 @@ export interface Shortlist {
 }
 
 /** The first pass: every file, by its words, path and history. It reads no outline, so what was parsed cannot change it. */
-export function shortlist(index: FileIndex, question: Question, inPlay: Set<string>, history: Commit[]): Shortlist {
-  const { files, vocabulary } = index;
+export function shortlist(index: FileIndex, question: Question, inPlay: Set<string>, commits: Commit[]): Shortlist {
+  const { files } = index;
   const { terms, proseTerms } = question;
   const paths = files.map((file) => file.path);
   const inText = new Matches(
     terms,
-    vocabulary,
     files.map((file) => file.words),
     files.map((file) => file.length),
   );
   const inPath = new Matches(
     terms,
-    vocabulary,
     files.map((file) => file.pathWords),
   );
   const matching = {
@@ -43,7 +41,7 @@ export function shortlist(index: FileIndex, question: Question, inPlay: Set<stri
   const columns: Columns = {
     ...matching,
     folder: folderScores(files, inText.scores(terms)),
-    ...changeSignals(paths, history, question, vocabulary),
+    ...changeSignals(paths, commits, question),
     inPlay: paths.map((path) => Number(inPlay.has(path))),
   };
   const [matches, sums] = [mixAll(matching, files.length), mixAll(columns, files.length)];
@@ -70,12 +68,11 @@ export function neighbours(index: FileIndex, candidates: Candidate[], room: numb
   const wholes = new Map(
     used
       .flatMap(wordsIn)
-      .flatMap((word) => termsOf(word).slice(-1))
+      .flatMap((word) => termIdsOf(word).slice(-1))
       .map((term) => [term, 1]),
   );
   const scores = new Matches(
     wholes,
-    index.vocabulary,
     others.map((file) => file.words),
   ).scores(wholes);
   return best(others.map((file, at) => ({ file, score: scores[at] ?? 0, signals: {} }))).slice(0, room);

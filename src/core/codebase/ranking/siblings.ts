@@ -5,7 +5,7 @@ import { scaled } from './bm25';
 const BEST_IN_FOLDER = 3;
 
 /** For each file, the mean score of the best source files in its folder. A fault often lies beside its symptom. */
-export function folderScores(files: IndexedFile[], scores: number[]): number[] {
+export function folderScores(files: IndexedFile[], scores: Float64Array): Float64Array {
   const folders = files.map(({ path }) => path.slice(0, path.lastIndexOf('/') + 1));
   const members = new Map<string, number[]>();
   folders.forEach((folder, at) => {

@@ -1,6 +1,7 @@
 import { fenced } from '../../text';
 import type { CountTokens } from '../../tokens';
-import { termIn, type Vocabulary } from '../index/vocabulary';
+import { eachTerm } from '../index/postings';
+import type { TermId } from '../index/words';
 import { extensionOf } from '../languages/table';
 import { fullName, type Definition } from '../outline';
 import type { Ranking } from '../ranking/ranking';
@@ -21,18 +22,15 @@ const MAX_LINE_LENGTH = 240;
 const MAX_LINES = 120;
 
 /** The passages that match the question, best first. A line counts for the innermost definition that holds it. */
-export function passagesIn(file: ShownFile, ranking: Ranking, vocabulary: Vocabulary): Passage[] {
+export function passagesIn(file: ShownFile, ranking: Ranking): Passage[] {
   const owners = new Array<Definition | undefined>(file.lines.length + 1).fill(undefined);
   for (const definition of file.definitions) owners.fill(definition, definition.start, definition.end + 1);
-  const weigh = (terms: Iterable<string>) => [...terms].reduce((sum, term) => sum + (ranking.terms.get(term) ?? 0), 0);
-  const found = new Map<Definition | number, { terms: Set<string>; focus: number; peak: number }>();
+  const weigh = (terms: Set<TermId>) => [...terms].reduce((sum, term) => sum + (ranking.terms.get(term) ?? 0), 0);
+  const found = new Map<Definition | number, { terms: Set<TermId>; focus: number; peak: number }>();
   file.lines.forEach((text, at) => {
-    const terms: string[] = [];
-    for (const posting of vocabulary.count(text)) {
-      const term = vocabulary.terms[termIn(posting)] ?? '';
-      if (ranking.terms.has(term)) terms.push(term);
-    }
-    if (terms.length === 0) return;
+    const terms = new Set<TermId>();
+    eachTerm(text, (term) => ranking.terms.has(term) && terms.add(term));
+    if (terms.size === 0) return;
     const key = owners[at + 1] ?? Math.floor(at / LOOSE_LINES);
     const entry = found.get(key) ?? { terms: new Set(), focus: 0, peak: 0 };
     for (const term of terms) entry.terms.add(term);

@@ -66,7 +66,7 @@ export class MapRenderer {
     const choices = [];
     for (const candidate of ranking.files.slice(0, EXCERPT_FILES)) {
       const file = await this.open(candidate);
-      const passages = file ? passagesIn(file, ranking, this.index.vocabulary).slice(0, 3) : [];
+      const passages = file ? passagesIn(file, ranking).slice(0, 3) : [];
       const [first] = passages;
       if (!file || !first) continue;
       this.bestLines.set(file.path, first.definition?.start ?? first.focus);
