@@ -15,7 +15,6 @@ const common = {
   metafile: true,
   minify: !debug,
   sourcemap: debug,
-  keepNames: true,
   logLevel: 'warning',
   outdir: 'dist',
 };
@@ -24,7 +23,6 @@ const forNode = {
   platform: 'node',
   format: 'cjs',
   target: 'node20',
-  external: ['vscode'],
   supported: { 'dynamic-import': false },
   // The ES module build reads import.meta.url, which a CommonJS bundle lacks.
   alias: { ...aliases, 'web-tree-sitter': require.resolve('web-tree-sitter') },
@@ -44,9 +42,35 @@ const splitLazyPackages = {
   },
 };
 
+/** Each file that imported `vscode` itself would copy the whole API during activation. */
+const shareEditorApi = {
+  name: 'share-editor-api',
+  setup(build) {
+    build.onResolve({ filter: /^vscode$/ }, ({ path, namespace }) =>
+      namespace === 'editor' ? { path, external: true } : { path, namespace: 'editor' },
+    );
+    build.onLoad({ filter: /./, namespace: 'editor' }, () => ({ contents: "export * from 'vscode';" }));
+  },
+};
+
+/**
+ * The extension's own `import()`s become files too, so that activation reads only what it runs. esbuild splits only
+ * ES modules, so each piece is then turned into CommonJS.
+ */
+async function buildExtension() {
+  const options = { ...forNode, plugins: [splitLazyPackages, shareEditorApi] };
+  const entryPoints = { extension: 'src/extension/extension.ts' };
+  if (debug) return esbuild.build({ ...options, entryPoints });
+  const pieces = { format: 'esm', splitting: true, chunkNames: 'extension-[name]-[hash]', supported: {}, write: false };
+  const result = await esbuild.build({ ...options, ...pieces, entryPoints });
+  const { format, target, minify, supported } = forNode;
+  for (const { path, text } of result.outputFiles)
+    fs.writeFileSync(path, (await esbuild.transform(text, { format, target, minify, supported })).code);
+  return result;
+}
+
 const dist = path.join(root, 'dist');
 const entryPoints = {
-  extension: 'src/extension/extension.ts',
   cli: 'src/cli/main.ts',
   index: 'src/index.ts',
   indexWorker: 'src/node/codebase/worker.ts',
@@ -58,7 +82,8 @@ const forPanel = { ...common, format: 'iife', target: 'chrome120', loader: { '.t
 fs.rmSync(dist, { recursive: true, force: true });
 const builds = [
   await esbuild.build({ ...forNode, entryPoints, plugins: [splitLazyPackages] }),
-  await esbuild.build({ ...forNode, entryPoints: lazyPackages }),
+  await buildExtension(),
+  await esbuild.build({ ...forNode, entryPoints: lazyPackages, keepNames: true }),
   await esbuild.build({ ...forPanel, entryPoints: { webview: 'webview/main.tsx' } }),
 ];
 copyGrammars(dist);

@@ -9,14 +9,18 @@ export function logFailure(doing: string): (error: unknown) => void {
   return (error) => log.error(`${doing}: ${messageOf(error)}`);
 }
 
+export function showFailure(doing: string, error: unknown): void {
+  logFailure(doing)(error);
+  void vscode.window.showErrorMessage(`Hermes: ${asPlainNotification(messageOf(error))}`);
+}
+
 /** Registers `hermesContext.<name>`. A failure is shown and logged. */
 export function command<Args extends unknown[]>(name: string, run: (...args: Args) => unknown): vscode.Disposable {
   return vscode.commands.registerCommand(`hermesContext.${name}`, async (...args: Args) => {
     try {
       return await run(...args);
     } catch (error) {
-      logFailure(name)(error);
-      void vscode.window.showErrorMessage(`Hermes: ${asPlainNotification(messageOf(error))}`);
+      showFailure(name, error);
     }
   });
 }

@@ -6,7 +6,6 @@ import { percentile, report } from './measure';
 
 const root = path.join(__dirname, '..');
 const times = path.join(root, 'test-results/activation.json');
-fs.mkdirSync(path.dirname(times), { recursive: true });
 fs.rmSync(times, { force: true });
 const env = { ...process.env, HERMES_EDITOR_TESTS: 'test/bench/activation.editor.ts' };
 const { status, stdout } = spawnSync(process.execPath, ['scripts/test.mjs', 'editor'], {
@@ -17,5 +16,14 @@ const { status, stdout } = spawnSync(process.execPath, ['scripts/test.mjs', 'edi
 if (status !== 0) throw new Error(stdout);
 
 const runs = JSON.parse(fs.readFileSync(times, 'utf8'));
-report(`Loading and activating, median of ${runs.length} windows`, percentile(runs, 0.5), 100);
-report('The slowest', Math.max(...runs));
+const totals = runs.map(({ load, call, finish }) => load + call + finish);
+report(`Activation, median of ${runs.length} windows`, percentile(totals, 0.5), 100);
+for (const [part, what] of Object.entries({ load: 'loading the code', call: 'calling activate', finish: 'its end' }))
+  report(
+    `Of that, ${what}`,
+    percentile(
+      runs.map((run) => run[part]),
+      0.5,
+    ),
+  );
+report('The slowest', Math.max(...totals));

@@ -6,16 +6,18 @@ import { until, useEditor } from './support/editor';
 
 const editor = useEditor({ copyOf: 'examples/demo', git: true, viewport: { width: 1500, height: 900 } });
 
-it('loads no tokenizer, model SDK or grammar, and starts no index, until something asks', async () => {
+it('loads no chat, tokenizer, model SDK or grammar, and starts no index, until something asks', async () => {
   const loaded = () =>
     editor.evaluate(() =>
-      Object.keys(require.cache).flatMap((file) => /hermes-context.*lazy.(.*)\.js$/.exec(file)?.[1] ?? []),
+      Object.keys(require.cache).flatMap(
+        (file) => /hermes-context.*(?:lazy.|extension-)(.*)\.js$/.exec(file)?.[1] ?? [],
+      ),
     );
   const workers = () => editor.evaluate(() => process.report.getReport().workers.length);
   // The first check of the project's rules has run once this shows.
   editor.write('AGENTS.md', '@gone.md\n');
   await expect.poll(() => editor.evaluate((vscode) => vscode.languages.getDiagnostics().length)).toBeGreaterThan(0);
-  expect((await loaded()).join()).not.toMatch(/token|openai|anthropic|agentclient/);
+  expect((await loaded()).join()).not.toMatch(/token|openai|anthropic|agentclient|chat/);
   // The editor has one thread of its own, for loading modules.
   expect(await workers()).toBeLessThanOrEqual(1);
 
@@ -23,6 +25,8 @@ it('loads no tokenizer, model SDK or grammar, and starts no index, until somethi
   await editor.execute('hermesContext.showProjectContext');
   expect((await loaded()).join()).toMatch(/token/);
   expect(await workers()).toBeGreaterThan(1);
+  await editor.openChat();
+  expect((await loaded()).join()).toMatch(/chat/);
 });
 
 it('is under 8 MB, and holds only what runs, with its licence and notices', async () => {

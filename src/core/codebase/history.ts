@@ -1,7 +1,8 @@
 import type { Workspace } from '../workspace/workspace';
+import { countTerms, type Postings } from './index/postings';
 
 export interface Commit {
-  subject: string;
+  subject: Postings;
   /** Relative to the project root. */
   paths: string[];
 }
@@ -27,7 +28,7 @@ export function parseLog(log: string): Map<string, Commit> {
   for (const field of log.split('\0')) {
     const space = field.indexOf(' ');
     if (field.startsWith('\x01'))
-      commits.set(field.slice(1, space), { subject: field.slice(space + 1), paths: (paths = []) });
+      commits.set(field.slice(1, space), { subject: countTerms(field.slice(space + 1)), paths: (paths = []) });
     else if (field) paths.push(field.replace(/^\n/, ''));
   }
   for (const [id, commit] of commits) if (commit.paths.length > MAX_PATHS) commits.delete(id);

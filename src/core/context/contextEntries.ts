@@ -1,6 +1,5 @@
 import { dirname } from 'pathe';
 import { problem, type Problem } from '../problems';
-import { parseReferences } from '../references/grammar';
 import type { Reference } from '../references/reference';
 import { plural } from '../text';
 import { unreadProblems, type ContextDocument } from './document';
@@ -16,7 +15,8 @@ export async function readContextEntries(graph: IncludeGraph, { header, realPath
   const entries: ContextEntry[] = [];
   const problems: Problem[] = [];
 
-  for (const [index, { text, line, reference }] of (header.values('context') ?? []).flatMap(partsOf).entries()) {
+  const parts = (await Promise.all((header.values('context') ?? []).map(partsOf))).flat();
+  for (const [index, { text, line, reference }] of parts.entries()) {
     const at = { ...gate.placeOf(realPath), line };
     if (Math.max(index, entries.length) >= MAX_INCLUDED_FILES) {
       const message = `"context" stops here, after ${plural(MAX_INCLUDED_FILES, 'file')}. Attach fewer, or use @codebase.`;
@@ -60,8 +60,9 @@ export async function readContextEntries(graph: IncludeGraph, { header, realPath
 }
 
 /** An item is a path, or any number of references. */
-function partsOf({ text, line }: HeaderValue): (HeaderValue & { reference?: Reference })[] {
-  const references = text.startsWith('@') ? parseReferences(text) : [];
+async function partsOf({ text, line }: HeaderValue): Promise<(HeaderValue & { reference?: Reference })[]> {
+  // The grammar brings every resolver with it, which activation does not need.
+  const references = text.startsWith('@') ? (await import('../references/grammar')).parseReferences(text) : [];
   return references.length > 0
     ? references.map((reference) => ({ text: reference.text, line, reference }))
     : [{ text, line }];

@@ -1,19 +1,23 @@
 import * as vscode from 'vscode';
-import { command } from '../log';
 import { agentStarts } from '../models/agentStarts';
+import { Models } from '../models/models';
 import { referencesToAdd } from '../references/addToChat';
+import { installSkill } from '../theory/skill';
+import { Theories } from '../theory/theories';
 import type { Focus } from '../workspace/focus';
 import { handlersFor } from './handlers';
-import { Panel, VIEW_ID } from './panel';
+import type { CHAT_COMMANDS } from './lazyChat';
+import { Panel } from './panel';
 import { createParts, type Parts } from './parts';
-import type { Services } from './requests';
+import type { SharedServices } from './services';
 
 export interface Chat extends vscode.Disposable {
-  /** Writes what is not yet saved. */
+  commands: Record<(typeof CHAT_COMMANDS)[number], (...args: unknown[]) => unknown>;
+  show(view: vscode.WebviewView): void;
   flush(): Promise<void>;
 }
 
-export function registerChat(extension: vscode.ExtensionContext, services: Services, focus: Focus): Chat {
+export function createChat(extension: vscode.ExtensionContext, shared: SharedServices, focus: Focus): Chat {
   // The last conversation is read when the chat is first needed, and before anything acts on it.
   let restored: Promise<void> | undefined;
   const restore = () => (restored ??= library.restore());
@@ -21,38 +25,44 @@ export function registerChat(extension: vscode.ExtensionContext, services: Servi
     await restore();
     return handlers[intent.type](intent as never);
   });
-  const parts = createParts(extension, services, panel, focus);
-  const { session, library, saver, draft, picker } = parts;
+  const models = new Models(extension);
+  const theories = new Theories(shared.projects, shared.diffs, extension.extensionUri);
+  const parts = createParts(extension, { ...shared, models, theories }, panel, focus);
+  const { projects, session, library, saver, sender, draft, picker } = parts;
   const handlers = handlersFor(parts);
-
   const subscriptions = vscode.Disposable.from(
-    vscode.window.registerWebviewViewProvider(VIEW_ID, panel, { webviewOptions: { retainContextWhenHidden: true } }),
-    command('openChat', () => panel.reveal()),
-    command('newChat', async () => {
-      await restore();
-      session.open();
-      await panel.reveal();
-    }),
-    command('showHistory', async () => {
-      await panel.reveal();
-      await restore();
-      await library.showList();
-    }),
-    command('updateTheory', async () => {
-      await panel.reveal();
-      await restore();
-      await parts.sender.updateTheory();
-    }),
-    command('exportChat', () => restore().then(() => library.export())),
-    command('addToChat', (...args: unknown[]) => addToChat(parts, args)),
     agentStarts.onDidChange(() => panel.post({ type: 'agentStart', isWaiting: agentStarts.isWaiting })),
     session.onDidChange(() => library.sync()),
     saver.onDidSave(() => restored && library.sync()),
     ...keepDraftCurrent(parts),
     draft,
     picker,
+    models,
   );
   return {
+    commands: {
+      openChat: () => panel.reveal(),
+      newChat: async () => {
+        await restore();
+        session.open();
+        await panel.reveal();
+      },
+      showHistory: async () => {
+        await panel.reveal();
+        await restore();
+        await library.showList();
+      },
+      exportChat: () => restore().then(() => library.export()),
+      addToChat: (...args) => addToChat(parts, args),
+      chooseModel: () => models.choose(),
+      updateTheory: async () => {
+        await panel.reveal();
+        await restore();
+        await sender.updateTheory();
+      },
+      installTheoristSkill: () => installSkill(extension.extensionUri, projects.workspace.hermesHome),
+    },
+    show: (view) => panel.show(view),
     flush: () => saver.flush(),
     dispose: () => {
       subscriptions.dispose();

@@ -1,17 +1,16 @@
 import * as vscode from 'vscode';
 import { parseIntent } from '../../core/chat/intents';
-import { messageOf } from '../../core/problems';
 import type { Intent, Update } from '../../protocol';
-import { asPlainNotification, log, logFailure } from '../log';
+import { log, showFailure } from '../log';
+import { VIEW_ID } from './lazyChat';
 import { pageFor } from './page';
 
-export const VIEW_ID = 'hermesContext.chat';
 // A fast model sends many pieces within one frame.
 const DELTA_MS = 25;
 const ACTIONS: Update['type'][] = ['focus', 'addToDraft', 'history'];
 
 /** The webview and the traffic to and from it. It knows nothing of conversations. */
-export class Panel implements vscode.WebviewViewProvider {
+export class Panel {
   private view: vscode.WebviewView | undefined;
   private isReady = false;
   private waiting: Update[] = [];
@@ -29,7 +28,7 @@ export class Panel implements vscode.WebviewViewProvider {
   private readonly shown = new vscode.EventEmitter<void>();
   readonly onDidShow = this.shown.event;
 
-  resolveWebviewView(view: vscode.WebviewView): void {
+  show(view: vscode.WebviewView): void {
     const dist = vscode.Uri.joinPath(this.extensionUri, 'dist');
     this.view = view;
     this.isReady = false;
@@ -88,8 +87,7 @@ export class Panel implements vscode.WebviewViewProvider {
       if (intent.type === 'ready') this.isReady = true;
       await this.handle(intent);
     } catch (error) {
-      logFailure('Chat')(error);
-      void vscode.window.showErrorMessage(`Hermes: ${asPlainNotification(messageOf(error))}`);
+      showFailure('Chat', error);
     }
   }
 }

@@ -5,7 +5,8 @@ import type { Reviewer } from '../../core/loop/calls';
 import type { ProposedEdit } from '../../core/tools/tool';
 import { applyEdit } from '../edits/applyEdit';
 import { logFailure } from '../log';
-import type { Requests, Services } from './requests';
+import type { Requests } from './requests';
+import type { Services } from './services';
 
 /** Takes the user's answers to the running turn: a verdict on an edit, or an agent's permission. */
 export class Prompts {

@@ -11,24 +11,10 @@ import type { ProjectConfig } from '../../core/context/projectContext';
 import type { ReferenceHost } from '../../core/references/reference';
 import type { Chats } from '../../core/references/sources';
 import type { PinStore } from '../../node/pinStore';
-import type { Codebases } from '../codebase/codebases';
-import type { Diffs } from '../edits/diffs';
-import type { Models } from '../models/models';
 import { referenceHost, type HostOptions } from '../references/host';
-import type { Terminals } from '../references/terminals';
-import type { Theories } from '../theory/theories';
 import type { Project } from '../workspace/project';
-import type { Projects } from '../workspace/projects';
 import { Origins } from './origins';
-
-export interface Services {
-  projects: Projects;
-  codebases: Codebases;
-  models: Models;
-  terminals: Terminals;
-  diffs: Diffs;
-  theories: Theories;
-}
+import type { Services } from './services';
 
 type Found = ChosenModel & { failure?: BackendError };
 

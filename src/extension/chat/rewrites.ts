@@ -12,7 +12,8 @@ import { occasionAfter, occasionBeforeLoss, sinceConsidered } from '../../core/t
 import { loadTokenCounter } from '../../core/tokens';
 import { isInside } from '../../core/workspace/paths';
 import { settings } from '../settings';
-import type { Requests, Services } from './requests';
+import type { Requests } from './requests';
+import type { Services } from './services';
 
 /** The theory's part in a conversation: whether a rewrite is due, its draft, and the user's verdict. */
 export class Rewrites {

@@ -1,7 +1,6 @@
 import fs from 'node:fs/promises';
 import * as vscode from 'vscode';
 import { candidatesIn } from '../../core/context/discovery';
-import { draftHermesFile } from '../../core/project/draft';
 import { childOf } from '../../core/workspace/paths';
 import { command } from '../log';
 import type { Projects } from '../workspace/projects';
@@ -39,6 +38,7 @@ async function createHermesFile(projects: Projects): Promise<void> {
   }
 
   const file = childOf(project.path, '.hermes.md');
+  const { draftHermesFile } = await import('../../core/project/draft');
   await fs.writeFile(file, await draftHermesFile(gate, project.path), { flag: 'wx' });
   projects.report(file, 'created');
   await vscode.window.showTextDocument(projects.uriOf(file));

@@ -1,13 +1,12 @@
 import { basename } from 'pathe';
 import * as vscode from 'vscode';
-import { withAttachments } from '../../core/context/attachments';
 import { contextReport } from '../../core/context/report';
 import type { ReferenceHost } from '../../core/references/reference';
 import { command } from '../log';
 import type { Project } from '../workspace/project';
 import type { ContextService } from './contextService';
 
-export type HostFactory = (project: Project, window?: number) => ReferenceHost;
+export type HostFactory = (project: Project, window?: number) => Promise<ReferenceHost>;
 
 const SCHEME = 'hermes-context';
 const REPORT = vscode.Uri.from({ scheme: SCHEME, path: '/Project Context.md' });
@@ -17,7 +16,8 @@ export function registerDocuments(service: ContextService, hostOf: HostFactory):
   async function report(): Promise<string> {
     const live = await service.live();
     if (!live) return 'No folder is open, so there is no project context. Open a folder to load its rules.\n';
-    const host = hostOf(live.project, live.window);
+    const { withAttachments } = await import('../../core/context/attachments');
+    const host = await hostOf(live.project, live.window);
     const inPlay = live.filesInPlay.map((file) => host.gate.display(file));
     return contextReport(await withAttachments(live, host), inPlay, live.window);
   }

@@ -3,7 +3,6 @@ import { withNotice } from '../../backends/derived';
 import type { Provider } from '../../backends/provider';
 import type { Backend } from '../../core/chat/backend';
 import { remember } from '../../core/memoize';
-import { command } from '../log';
 import { chooseModel } from './chooseModel';
 import { Keys } from './keys';
 import { MODEL_SETTINGS, openProvider } from './providers';
@@ -24,7 +23,6 @@ export class Models implements vscode.Disposable {
     this.#keeper = extension.asAbsolutePath('dist/agentKeeper.js');
     this.#subscriptions = vscode.Disposable.from(
       this.#changed,
-      command('chooseModel', () => chooseModel(this.#keys, this.#keeper, (save) => this.#atomically(save))),
       vscode.workspace.onDidGrantWorkspaceTrust(() => this.#reset()),
       extension.secrets.onDidChange(() => this.#reset()),
       vscode.workspace.onDidChangeConfiguration((event) => {
@@ -43,6 +41,11 @@ export class Models implements vscode.Disposable {
     return chosen && preferredModel ? this.#inPlaceOf(preferredModel, chosen) : chosen;
   }
 
+  /** Asks the user where requests should go. */
+  choose(): Promise<void> {
+    return chooseModel(this.#keys, this.#keeper, (save) => this.#atomically(save));
+  }
+
   dispose(): void {
     this.#subscriptions.dispose();
     void this.#provider?.then((provider) => provider.dispose?.());
@@ -57,8 +60,7 @@ export class Models implements vscode.Disposable {
   }
 
   #inPlaceOf(missing: string, chosen: Backend): Backend {
-    const known = this.#substitutes.get(chosen) ?? new Map<string, Backend>();
-    this.#substitutes.set(chosen, known);
+    const known = remember(this.#substitutes, chosen, () => new Map<string, Backend>());
     const notice = `The project asks for the model "${missing}", which your provider does not list. Your own choice answers.`;
     return remember(known, missing, () => withNotice(chosen, notice));
   }

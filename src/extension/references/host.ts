@@ -1,15 +1,11 @@
 import * as vscode from 'vscode';
-import type { Codebase } from '../../core/codebase/codebase';
 import type { ReferenceHost } from '../../core/references/reference';
 import { createWeb } from '../../node/web/web';
+import type { Codebases } from '../codebase/codebases';
 import type { Project } from '../workspace/project';
 import type { Projects } from '../workspace/projects';
 import { editorSource } from './editorSource';
 import type { Terminals } from './terminals';
-
-export interface Codebases {
-  of(project: Project): Codebase;
-}
 
 export interface HostOptions extends Pick<ReferenceHost, 'window' | 'signal' | 'isDraft' | 'takesImages' | 'chats'> {
   /** Local origins, such as `http://localhost:3000`, that the user allowed. */
@@ -24,19 +20,13 @@ export function referenceHost(
   project: Project,
   { approvedOrigins = [], terminals, ...rest }: HostOptions = {},
 ): ReferenceHost {
-  // The index starts only when a reference needs it.
-  const codebase: Codebase = {
-    map: (...args) => codebases.of(project).map(...args),
-    findSymbol: (...args) => codebases.of(project).findSymbol(...args),
-    searchSymbols: (...args) => codebases.of(project).searchSymbols(...args),
-  };
   return {
     gate: projects.gate(project),
     folders: [project, ...projects.all.filter(({ path }) => path !== project.path)].map(({ name, path }) => ({
       name,
       path,
     })),
-    codebase,
+    codebase: codebases.of(project),
     filesInPlay: projects.activeFile ? [projects.activeFile] : [],
     editor: editorSource(projects, terminals),
     web: createWeb((origin) => approvedOrigins.includes(origin), { hasProxy: hasProxy() }),

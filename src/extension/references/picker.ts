@@ -2,17 +2,15 @@ import * as vscode from 'vscode';
 import { complete, type Completions } from '../../core/references/completion';
 import { PathCatalog } from '../../core/references/pathCatalog';
 import type { Chats } from '../../core/references/sources';
+import type { Codebases } from '../codebase/codebases';
 import { pathOf } from '../workspace/buffers';
 import type { Project } from '../workspace/project';
 import type { Projects } from '../workspace/projects';
-import { referenceHost, type Codebases } from './host';
-
-const MAX_RECENT = 20;
+import { referenceHost } from './host';
 
 /** Answers the chat's `@` list. */
 export class Picker implements vscode.Disposable {
   private catalogs: PathCatalog[] | undefined;
-  private visited: string[] = [];
   private inTabs: string[] | undefined;
   private latest: AbortController | undefined;
   private readonly subscriptions: vscode.Disposable;
@@ -27,10 +25,8 @@ export class Picker implements vscode.Disposable {
       projects.onDidChangeFile(({ path, kind }) => {
         if (kind !== 'edited') this.catalogs?.forEach((catalog) => catalog.notice(path, kind !== 'changed'));
       }),
-      projects.onDidChangeActiveFile(() => this.noteActiveFile()),
       vscode.window.tabGroups.onDidChangeTabs(() => (this.inTabs = undefined)),
     );
-    this.noteActiveFile();
   }
 
   /** Undefined when no reference is being typed at `cursor`, or no folder is open. Answers may arrive out of order. */
@@ -42,7 +38,7 @@ export class Picker implements vscode.Disposable {
       (each) => new PathCatalog(() => projects.gate(each), each.path, projects.all.length > 1 ? each.name : ''),
     );
     this.inTabs ??= filesInTabs();
-    const recent = [...new Set([...this.visited, ...this.inTabs])];
+    const recent = [...new Set([...projects.visited, ...this.inTabs])];
     this.cancel();
     const { signal } = (this.latest = new AbortController());
     const host = referenceHost(projects, this.codebases, project, { chats: this.chats, signal });
@@ -59,11 +55,6 @@ export class Picker implements vscode.Disposable {
 
   dispose(): void {
     this.subscriptions.dispose();
-  }
-
-  private noteActiveFile(): void {
-    const { activeFile } = this.projects;
-    if (activeFile) this.visited = [...new Set([activeFile, ...this.visited])].slice(0, MAX_RECENT);
   }
 }
 

@@ -8,11 +8,11 @@ import type { ProposedEdit } from '../../core/tools/tool';
 import { childOf } from '../../core/workspace/paths';
 import { applyEdit } from '../edits/applyEdit';
 import type { Diffs } from '../edits/diffs';
-import { command, logFailure } from '../log';
+import { logFailure } from '../log';
 import type { Project } from '../workspace/project';
 import type { Projects } from '../workspace/projects';
 import { askWhetherToTrack } from './gitChoice';
-import { installSkill, readSkill } from './skill';
+import { readSkill } from './skill';
 
 export interface TheoryFile {
   file: string;
@@ -23,16 +23,12 @@ export interface TheoryFile {
 }
 
 /** Reads and writes each project's THEORY.MD, and never loses what the user wrote in it. */
-export class Theories implements vscode.Disposable {
-  private readonly installing;
-
+export class Theories {
   constructor(
     private readonly projects: Projects,
     private readonly diffs: Diffs,
     private readonly extension: vscode.Uri,
-  ) {
-    this.installing = command('installTheoristSkill', () => installSkill(extension, projects.workspace.hermesHome));
-  }
+  ) {}
 
   skill(): Promise<string> {
     return readSkill(this.extension);
@@ -79,10 +75,6 @@ export class Theories implements vscode.Disposable {
       );
       return true;
     };
-  }
-
-  dispose(): void {
-    this.installing.dispose();
   }
 
   private async pathOf(project: Project): Promise<string> {

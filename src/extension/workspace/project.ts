@@ -2,7 +2,7 @@ import * as vscode from 'vscode';
 import type { WorkspaceFolder } from '../../core/references/reference';
 import { childOf, relativeInside } from '../../core/workspace/paths';
 import { findProjectRoot } from '../../core/workspace/projectRoot';
-import type { Workspace } from '../../core/workspace/workspace';
+import { createDiskWorkspace } from '../../node/diskWorkspace';
 import { pathOf } from './buffers';
 
 /** One workspace folder and its project root. */
@@ -11,9 +11,11 @@ export interface Project extends WorkspaceFolder {
   root: string;
 }
 
-export async function openProject(workspace: Workspace, { name, uri }: vscode.WorkspaceFolder): Promise<Project> {
+export async function openProject({ name, uri }: vscode.WorkspaceFolder): Promise<Project> {
   const path = pathOf(uri);
-  return { name, uri, path, root: vscode.workspace.isTrusted ? await findProjectRoot(workspace, path) : path };
+  // These few looks block, since activation would otherwise wait behind every other extension that is loading.
+  const disk = createDiskWorkspace({ blocking: true });
+  return { name, uri, path, root: vscode.workspace.isTrusted ? await findProjectRoot(disk, path) : path };
 }
 
 /** The editor's name for a real path. It differs where the folder was opened through a link. */

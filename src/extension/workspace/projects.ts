@@ -18,6 +18,8 @@ export interface FileChange {
   kind: 'created' | 'changed' | 'deleted' | 'edited';
 }
 
+const MAX_VISITED = 20;
+
 /** The open folders, the gate to each, and news of what changes in them. */
 export class Projects implements vscode.Disposable {
   all: Project[] = [];
@@ -25,6 +27,8 @@ export class Projects implements vscode.Disposable {
   workspace = editorWorkspace();
   /** The real path of the file in the active editor, or of the last one while it stays open. */
   activeFile: string | undefined;
+  /** The files that were active, the latest first. */
+  visited: string[] = [];
 
   private readonly changed = new vscode.EventEmitter<void>();
   private readonly fileChanged = new vscode.EventEmitter<FileChange>();
@@ -60,7 +64,7 @@ export class Projects implements vscode.Disposable {
   async open(): Promise<void> {
     this.workspace = editorWorkspace();
     const folders = (vscode.workspace.workspaceFolders ?? []).filter(({ uri }) => uri.scheme === 'file');
-    this.all = await Promise.all(folders.map((folder) => openProject(this.workspace, folder)));
+    this.all = await Promise.all(folders.map(openProject));
     this.changed.fire();
   }
 
@@ -143,7 +147,9 @@ export class Projects implements vscode.Disposable {
     const before = this.activeFile;
     if (document?.uri.scheme === 'file') this.activeFile = pathOfDocument(document);
     else if (before && !isOpenInTab(this.uriOf(before))) this.activeFile = undefined;
-    if (this.activeFile !== before) this.activeFileChanged.fire();
+    if (this.activeFile === before) return;
+    if (this.activeFile) this.visited = [...new Set([this.activeFile, ...this.visited])].slice(0, MAX_VISITED);
+    this.activeFileChanged.fire();
   }
 }
 

@@ -5,6 +5,7 @@ import path from 'node:path';
 import { describe, expect, it, onTestFinished } from 'vitest';
 import { mapTokensFor } from '../../../src/core/codebase/codebase';
 import { readHistory } from '../../../src/core/codebase/history';
+import { countTerms } from '../../../src/core/codebase/index/postings';
 import { parseQuestion } from '../../../src/core/codebase/ranking/question';
 import { partsOf } from '../../../src/core/codebase/ranking/report';
 import { createDiskWorkspace } from '../../../src/node/diskWorkspace';
@@ -98,13 +99,13 @@ describe('history', () => {
     expect(await commitsIn(root)).toEqual([]);
     commit('Start', 'app/é b.py', 'top.py');
     const first = await readHistory(workspace, root);
-    expect(first.commits).toEqual([{ subject: 'Start', paths: ['app/é b.py', 'top.py'] }]);
+    expect(first.commits).toEqual([{ subject: countTerms('Start'), paths: ['app/é b.py', 'top.py'] }]);
     expect(await readHistory(workspace, root, first)).toBe(first);
     commit('Go on', 'c.py');
     commit('Reformat', ...Array.from({ length: 41 }, (_, n) => `f${n}.py`));
     expect((await readHistory(workspace, root, first)).commits).toMatchObject([
       { paths: ['c.py'] },
-      { subject: 'Start' },
+      { subject: countTerms('Start') },
     ]);
     expect(await commitsIn(`${root}/app`)).toContainEqual(expect.objectContaining({ paths: ['é b.py'] }));
     expect(await commitsIn(root, createDiskWorkspace({ restricted: true }))).toEqual([]);

@@ -1,19 +1,15 @@
-import { remember } from '../../memoize';
 import type { Commit } from '../history';
-import { countTerms, type Postings } from '../index/postings';
 import { Matches, SATURATION, scaled } from './bm25';
 import type { Columns } from './columns';
 import type { Question } from './question';
 
 const RECENT = 1000;
 
-const subjectWords = new WeakMap<Commit, Postings>();
-
 /** How much each of `paths` was changed by commits whose subjects resemble the question. */
 export function changeSignals(paths: string[], commits: Commit[], { terms }: Question): Columns {
   const places = new Map<string, number>();
   paths.forEach((path, at) => places.set(path, at));
-  const subjects = commits.map((commit) => remember(subjectWords, commit, () => countTerms(commit.subject)));
+  const subjects = commits.map(({ subject }) => subject);
   const [all, recent] = [new Float64Array(paths.length), new Float64Array(paths.length)];
   new Matches(terms, subjects).scores(terms, SATURATION, 0.5).forEach((likeness, age) => {
     if (likeness === 0) return;
