@@ -26,10 +26,14 @@ export async function rank(
     : rankByCentrality(index, inPlay, source, job);
 }
 
+/** Parses the best of the files that are read so far, so that the answer finds most of its shortlist done. */
+export function parseLikely(index: FileIndex, question: string, source: Source, job: Job): Promise<void> {
+  const files = shortlist(index, parseQuestion(question), new Set(), []).candidates.map(({ file }) => file);
+  return index.parse(files.length > 0 ? files : index.files.filter(({ role }) => role === 'source'), source, job);
+}
+
 export async function answer(index: FileIndex, request: MapRequest, source: Source, job: Job): Promise<RepositoryMap> {
-  // The tokenizer loads while other threads parse.
-  const counter = new Promise((resolve) => setTimeout(resolve)).then(loadTokenCounter);
-  const [ranking, count] = await Promise.all([rank(index, request, source, job), counter]);
+  const [ranking, count] = await Promise.all([rank(index, request, source, job), loadTokenCounter()]);
   job.signal?.throwIfAborted();
   const budget = request.tokens > 0 ? Math.min(Math.floor(request.tokens), Number.MAX_SAFE_INTEGER) : 0;
   const map = await new MapRenderer(index, ranking, source, count).render(budget);

@@ -19,9 +19,14 @@ export class Follower {
     private readonly trustLimit = TRUST_MILLISECONDS,
   ) {}
 
-  async catchUp({ changed, unsaved }: Pick<ProjectState, 'changed' | 'unsaved'>, source: Source, job: Job) {
+  async catchUp(
+    { changed, unsaved }: Pick<ProjectState, 'changed' | 'unsaved'>,
+    source: Source,
+    job: Job,
+    onSourceRead?: () => void,
+  ) {
     if (changed === 'unknown' || this.sweptAt === undefined || (this.watchersMissed && this.isDue)) {
-      await this.sweep(source, job);
+      await this.sweep(source, job, onSourceRead);
     } else {
       for (const [absolute, existenceChanged] of [...changed, ...[...unsaved.keys()].map(asEdited)]) {
         const path = source.relative(absolute);
@@ -54,9 +59,9 @@ export class Follower {
     return this.sweptAt !== undefined && performance.now() - this.sweptAt >= this.trustLimit;
   }
 
-  private async sweep(source: Source, job: Job): Promise<void> {
+  private async sweep(source: Source, job: Job, onSourceRead?: () => void): Promise<void> {
     this.sweptAt = undefined;
-    await this.index.refresh(source, job);
+    await this.index.refresh(source, job, { onSourceRead });
     this.sweptAt = performance.now();
   }
 
@@ -68,7 +73,7 @@ export class Follower {
     for (const [path, existenceChanged] of noted) {
       // Many programs save by replacing the file, which needs no new listing.
       if (existenceChanged && !(index.has(path) && (await source.stamp(path))))
-        return index.refresh(source, job, isNoted);
+        return index.refresh(source, job, { inDoubt: isNoted });
     }
     const paths = new Set([...index.unsettled, ...[...noted.keys()].filter((path) => index.has(path))]);
     await index.update([...paths], source, job);

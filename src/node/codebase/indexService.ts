@@ -1,4 +1,4 @@
-import { answer } from '../../core/codebase/answer';
+import { answer, parseLikely } from '../../core/codebase/answer';
 import type { MapRequest, RepositoryMap } from '../../core/codebase/codebase';
 import type { IndexedFile } from '../../core/codebase/index/indexedFile';
 import { Job, type Progress } from '../../core/codebase/job';
@@ -60,14 +60,24 @@ export class IndexService {
     const source = this.sourceFor(state);
     const job = this.job(signal);
     try {
-      if (call.method === 'map' && call.request.question) this.stored.index.history(source).catch(() => {});
-      await this.follower.catchUp(state, source, job);
+      await this.catchUp(call, state, source, job);
       this.post({ kind: 'result', id, result: await this.run(call, source, job) });
     } catch (error) {
       this.post({ kind: 'failure', id, message: messageOf(error) });
     }
     this.calls.delete(id);
     if (this.calls.size === 0) await this.rest(source, state.parseAhead && !signal.aborted);
+  }
+
+  /** Meanwhile git and the parsers start on what the answer will need. A failure of theirs is met again by the answer. */
+  private async catchUp(call: Call, state: ProjectState, source: Source, job: Job): Promise<void> {
+    if (call.method !== 'map') return this.follower.catchUp(state, source, job);
+    const { index } = this.stored;
+    const { question } = call.request;
+    if (question) index.history(source).catch(() => {});
+    const guess = new AbortController();
+    const onSourceRead = () => void parseLikely(index, question, source, new Job(guess.signal)).catch(() => {});
+    await this.follower.catchUp(state, source, job, onSourceRead).finally(() => guess.abort());
   }
 
   private sourceFor({ policy, unsaved }: ProjectState): Source {

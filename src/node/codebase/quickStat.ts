@@ -1,5 +1,4 @@
 import fs from 'node:fs';
-import { remember } from '../../core/memoize';
 import { childOf } from '../../core/workspace/paths';
 import type { Workspace } from '../../core/workspace/workspace';
 
@@ -9,19 +8,30 @@ import type { Workspace } from '../../core/workspace/workspace';
  */
 export function withQuickStat(disk: Workspace): Workspace {
   if (disk.ignoresCase) return disk;
-  const folders = new Map<string, ReturnType<Workspace['stat']>>();
-  const stat: Workspace['stat'] = async (file) => {
-    const stats = lookAt(file);
-    if (!stats) return undefined;
-    const slash = file.lastIndexOf('/');
-    const parent = file.slice(0, slash);
-    const kind = stats.isFile() ? 'file' : stats.isDirectory() ? 'directory' : undefined;
-    const folder = kind && slash > 0 && (await remember(folders, parent, () => stat(parent)));
-    if (!kind || !folder) return disk.stat(file);
-    const realPath = childOf(folder.realPath, file.slice(slash + 1));
-    return { realPath, kind, size: stats.size, modified: Math.max(stats.mtimeMs, stats.ctimeMs) };
+  const realFolders = new Map<string, string | undefined>();
+  const realFolderOf = async (folder: string) => {
+    if (!realFolders.has(folder)) realFolders.set(folder, (await disk.stat(folder))?.realPath);
+    return realFolders.get(folder);
   };
-  return { ...disk, stat };
+  return {
+    ...disk,
+    async stat(file) {
+      const stats = lookAt(file);
+      if (!stats) return undefined;
+      const slash = file.lastIndexOf('/');
+      const parent = file.slice(0, slash);
+      const folder = stats.isFile() && (realFolders.get(parent) ?? (await realFolderOf(parent)));
+      if (!folder) return disk.stat(file);
+      const realPath = childOf(folder, file.slice(slash + 1));
+      return { realPath, kind: 'file', size: stats.size, modified: Math.max(stats.mtimeMs, stats.ctimeMs) };
+    },
+    async readDirectory(folder) {
+      const [entries, real] = [await disk.readDirectory(folder), await realFolderOf(folder)];
+      for (const { name, kind } of entries)
+        if (real && kind === 'directory') realFolders.set(childOf(folder, name), childOf(real, name));
+      return entries;
+    },
+  };
 }
 
 function lookAt(file: string): fs.Stats | undefined {

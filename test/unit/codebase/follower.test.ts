@@ -120,6 +120,16 @@ it('the quick stat tells what the full one does, through links too', async () =>
   if (process.platform !== 'win32') fs.symlinkSync(`${base}/outside.py`, `${root}/link.py`);
   const disk = createDiskWorkspace();
   const quick = withQuickStat(disk);
-  for (const path of ['lib', 'lib/a.py', 'lib/a.py/b', 'absent', 'link.py', 'folder', 'folder/outside.py'])
+  for (const folder of [root, `${root}/folder`]) await quick.readDirectory(folder);
+  for (const path of [
+    'lib',
+    'lib/a.py',
+    'lib/a.py/b',
+    'absent',
+    'link.py',
+    'folder',
+    'folder/outside.py',
+    `folder/${root.split('/').at(-1)}/lib/a.py`,
+  ])
     expect(await quick.stat(`${root}/${path}`), path).toEqual(await disk.stat(`${root}/${path}`));
 });

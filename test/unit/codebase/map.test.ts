@@ -1,8 +1,11 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
+import { parseLikely } from '../../../src/core/codebase/answer';
 import { Job } from '../../../src/core/codebase/job';
+import { gateSource } from '../../../src/core/codebase/source';
 import { findSymbol, searchSymbols } from '../../../src/core/codebase/symbols';
 import { loadTokenCounter } from '../../../src/core/tokens';
+import { Gate } from '../../../src/core/workspace/gate';
 import { indexOf, outliner, pathsIn, shop } from './support';
 
 const handlers = Object.fromEntries(
@@ -95,6 +98,21 @@ describe('the index', () => {
         expect.stringContaining(part),
       ),
     );
+  });
+
+  it('reads the source first, and what is parsed on a guess then leaves the answer as it is', async () => {
+    const notes = Array.from({ length: 300 }, (_, n) => [`docs/n${n}.md`, `handle job ${n}`]);
+    const { index, workspace, map } = indexOf({ ...Object.fromEntries(notes), ...handlers });
+    const source = gateSource(new Gate(workspace, { root: workspace.root }));
+    const guesses = [];
+    const onSourceRead = () => {
+      expect(index.files.map(({ path }) => path)).toEqual(Object.keys(handlers).sort());
+      guesses.push(parseLikely(index, 'handle_job_119', source, new Job()));
+    };
+    await index.refresh(source, new Job(), { onSourceRead });
+    expect(await Promise.all(guesses)).toHaveLength(1);
+    expect(index.isParsed('src/h119.py')).toBe(true);
+    expect(await map('handle_job_119')).toEqual(await indexOf({}, { workspace }).map('handle_job_119'));
   });
 
   it('parses again only what changed', async () => {

@@ -16,14 +16,23 @@ import {
   type StoredFile,
   type UnreadFile,
 } from './indexedFile';
+import { roleByPath } from './roles';
 
 export interface Snapshot {
   files: (StoredFile | UnreadFile)[];
   history: History;
 }
 
+export interface RefreshOptions {
+  /** Of the files that the index knows, it looks only at these. */
+  inDoubt?: (path: string) => boolean;
+  /** Called once the project's own source is read, if much else is still to be. */
+  onSourceRead?: () => void;
+}
+
 const MAX_FILES = 200_000;
 const MAX_SKIPS_LISTED = 20;
+const MUCH_UNREAD = 200;
 const PARSES_IN_FLIGHT = 4;
 /** Nothing about such a file can change but its existence, which the listing tells. */
 const BINARY = 'binary';
@@ -90,8 +99,8 @@ export class FileIndex {
     });
   }
 
-  /** Lists the tree, and reads what changed. Of the files that it knows, it looks only at those in doubt. */
-  async refresh(source: Source, job: Job, inDoubt: (path: string) => boolean = () => true): Promise<void> {
+  /** Lists the tree, and reads what changed. */
+  async refresh(source: Source, job: Job, { inDoubt = () => true, onSourceRead }: RefreshOptions = {}): Promise<void> {
     const paths = await source.list(job.signal);
     // A cancelled listing is incomplete.
     job.signal?.throwIfAborted();
@@ -105,22 +114,18 @@ export class FileIndex {
     this.paths = paths;
     this.withText = undefined;
     const doubted = paths.filter((path) => !this.byPath.get(path)?.version || inDoubt(path));
-    await this.update(doubted, source, job);
+    if (!onSourceRead || paths.length - this.byPath.size < MUCH_UNREAD) return this.update(doubted, source, job);
+    const own = new Set(doubted.filter((path) => roleByPath(path) === 'source'));
+    const others = doubted.filter((path) => !own.has(path));
+    await job.each('reading', [...own, ...others], 1, (path) => {
+      if (path === others[0] && others.length >= MUCH_UNREAD) onSourceRead();
+      return this.updateOne(path, source);
+    });
   }
 
   /** Reads those of the listed `paths` that changed. */
   update(paths: string[], source: Source, job: Job): Promise<void> {
-    return job.each('reading', paths, 1, async (path) => {
-      const stamp = isBinaryByName(path) ? { version: BINARY, size: 0 } : await source.stamp(path);
-      if (!stamp) return this.remove(path);
-      const { version } = stamp;
-      const known = this.byPath.get(path);
-      if (version && version === known?.version) return;
-      this.byPath.set(path, version === BINARY ? { path, version } : await readFile(source, path, stamp));
-      this.withText = undefined;
-      if (version) this.revision++;
-      if (!known || known.version) this.changesSeen++;
-    });
+    return job.each('reading', paths, 1, (path) => this.updateOne(path, source));
   }
 
   /** Whether one of `paths` changed, or ceased to be allowed, since it was read. */
@@ -147,6 +152,18 @@ export class FileIndex {
   snapshot(): Snapshot {
     const files = [...this.byPath.values()].filter((file) => file.version && (file.role ?? !file.problem));
     return { files: files.map((file) => (file.role ? stored(file) : file)), history: this.lastHistory };
+  }
+
+  private async updateOne(path: string, source: Source): Promise<void> {
+    const stamp = isBinaryByName(path) ? { version: BINARY, size: 0 } : await source.stamp(path);
+    if (!stamp) return this.remove(path);
+    const { version } = stamp;
+    const known = this.byPath.get(path);
+    if (version && version === known?.version) return;
+    this.byPath.set(path, version === BINARY ? { path, version } : await readFile(source, path, stamp));
+    this.withText = undefined;
+    if (version) this.revision++;
+    if (!known || known.version) this.changesSeen++;
   }
 
   private async parseOne(file: IndexedFile, source: Source): Promise<void> {

@@ -1,10 +1,11 @@
-import { termIdsOf } from './words';
+import { termIdsOf, wordsIn } from './words';
 
-/** For each UTF-16 unit: 1 in a word, -1 outside, 0 until it is first met. */
-const kinds = new Int8Array(65536);
-
-const classify = (code: number): number =>
-  (kinds[code] = /[\p{L}\p{M}\p{N}\p{Cs}_]/u.test(String.fromCharCode(code)) ? 1 : -1);
+/** Which bytes of UTF-8 may be part of a word. What is not ASCII is sorted out when a word is first met. */
+const IN_WORD = Uint8Array.from({ length: 256 }, (_, byte) =>
+  Number(byte > 127 || /\w/.test(String.fromCharCode(byte))),
+);
+const encoder = new TextEncoder();
+const decoder = new TextDecoder();
 
 // A word's entry: two hashes, a tally for the caller, how many terms it has, and then their ids.
 export const TALLY = 2;
@@ -17,32 +18,41 @@ export const TERMS = 4;
  */
 export class Lexicon {
   entries = new Int32Array(2 ** 16);
-  /** Two numbers for each word that the last scan found: the start of its entry, and its offset in the text. */
+  /** Two numbers for each word that the last scan found: the start of its entry, and its line, counted from 0. */
   found = new Int32Array(0);
-  words = 0;
+  /** How much of `entries` is taken. */
+  end = 1;
+  private words = 0;
+  private bytes = new Uint8Array(0);
   /** Open addressing. A slot holds the start of an entry, which is never 0. */
   private slots = new Int32Array(2 ** 14);
-  private end = 1;
 
   /** Returns how much of `found` it filled. */
   scan(text: string): number {
-    const { length } = text;
-    if (this.found.length <= length) this.found = new Int32Array(2 * length + 2);
-    const [found, known] = [this.found, kinds];
+    if (this.bytes.length <= 3 * text.length) this.bytes = new Uint8Array(4 * text.length + 1);
+    if (this.found.length <= text.length) this.found = new Int32Array(2 * text.length + 2);
+    const [bytes, found, inWord] = [this.bytes, this.found, IN_WORD];
+    const length = encoder.encodeInto(text, bytes).written;
+    // It ends the last word.
+    bytes[length] = 0;
     let filled = 0;
+    let line = 0;
     for (let at = 0; at < length; at++) {
-      const start = at;
-      let first = 0x811c9dc5 | 0;
-      let second = 0;
-      for (; at < length; at++) {
-        const code = text.charCodeAt(at);
-        if ((known[code] || classify(code)) < 0) break;
-        first = Math.imul(first ^ code, 0x01000193);
-        second = Math.imul(second + code, 0x5bd1e995) ^ (second >>> 15);
+      let byte = bytes[at] ?? 0;
+      if (inWord[byte]) {
+        const start = at;
+        let first = 0x811c9dc5 | 0;
+        let second = 0;
+        do {
+          first = Math.imul(first ^ byte, 0x01000193);
+          second = Math.imul(second + byte, 0x5bd1e995) ^ (second >>> 15);
+        } while (inWord[(byte = bytes[++at] ?? 0)]);
+        found[filled++] =
+          this.slots[this.slotOf(first, second)] ||
+          this.learn(decoder.decode(bytes.subarray(start, at)), first, second);
+        found[filled++] = line;
       }
-      if (at === start) continue;
-      found[filled++] = this.slots[this.slotOf(first, second)] || this.learn(text.slice(start, at), first, second);
-      found[filled++] = start;
+      if (byte === 10) line++;
     }
     return filled;
   }
@@ -57,7 +67,7 @@ export class Lexicon {
   }
 
   private learn(word: string, first: number, second: number): number {
-    const terms = termIdsOf(word);
+    const terms = /^\w+$/.test(word) ? termIdsOf(word) : wordsIn(word).flatMap(termIdsOf);
     const entry = this.end;
     this.end += TERMS + terms.length;
     if (this.end > this.entries.length) {

@@ -6,11 +6,11 @@ export type Postings = Int32Array;
 
 const MAX_COUNT = 255;
 /** A lexicon only saves time, so a full one is dropped. */
-const MAX_WORDS = 1_000_000;
+const MAX_LEXICON = 8_000_000;
 let lexicon = new Lexicon();
 
 function scan(text: string): number {
-  if (lexicon.words > MAX_WORDS) lexicon = new Lexicon();
+  if (lexicon.end > MAX_LEXICON) lexicon = new Lexicon();
   return lexicon.scan(text);
 }
 
@@ -38,8 +38,8 @@ export function countTerms(text: string): Postings {
   return tallies.postings();
 }
 
-/** Visits each occurrence of a term, with the offset of its word. `visit` must not read another text. */
-export function eachTerm(text: string, visit: (term: TermId, offset: number) => void): void {
+/** Visits each occurrence of a term, with its line, counted from 0. `visit` must not read another text. */
+export function eachTerm(text: string, visit: (term: TermId, line: number) => void): void {
   const filled = scan(text);
   const { entries, found } = lexicon;
   for (let word = 0; word < filled; word += 2) {

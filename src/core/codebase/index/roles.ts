@@ -18,9 +18,14 @@ const OTHER_CODE =
 const MINIFIED_LINE_LENGTH = 500;
 
 export function roleOf(path: string, text: string): Role {
+  if (DOCS_NAME.test(path)) return roleByPath(path);
+  return isGenerated(text.slice(0, 600)) || isMinified(text) ? 'foreign' : roleByPath(path);
+}
+
+/** The role that a file has unless its text shows that it is generated. */
+export function roleByPath(path: string): Role {
   if (FOREIGN_FOLDER.test(path) || FOREIGN_NAME.test(path)) return 'foreign';
   if (DOCS_NAME.test(path)) return 'docs';
-  if (isGenerated(text.slice(0, 600)) || isMinified(text)) return 'foreign';
   if (TEST_FOLDER.test(path) || TEST_NAME.test(path)) return 'test';
   if (DOCS_FOLDER.test(path)) return 'docs';
   return languageOf(path) || OTHER_CODE.test(path) ? 'source' : 'data';

@@ -22,16 +22,17 @@ export async function rankByQuestion(
   job: Job,
 ): Promise<Ranking> {
   const filesOf = (candidates: Candidate[]) => candidates.map(({ file }) => file);
-  await index.parse(filesOf(matching), source, job);
+  // This thread reads while others parse.
+  const [, fromText] = await Promise.all([
+    index.parse(filesOf(matching), source, job),
+    readingSignals(filesOf(matching), question, terms, source),
+  ]);
   const room = RANKED_FILES - matching.length;
   const candidates = room > 0 ? [...matching, ...neighbours(index, matching, room)] : matching;
   const files = filesOf(candidates);
   await index.parse(files, source, job);
 
-  const columns = {
-    ...definitionSignals(filesOf(matching), question, terms),
-    ...(await readingSignals(filesOf(matching), question, terms, source)),
-  };
+  const columns = { ...definitionSignals(filesOf(matching), question, terms), ...fromText };
   const signals = candidates.map((candidate, at) => ({ ...candidate.signals, ...signalsAt(columns, at) }));
   // The power lets the best matches decide what the graph adds.
   const seeds = scaled(signals.map(mix)).map((score) => score ** 4);

@@ -10,14 +10,6 @@ import type { Question } from './question';
 const FILES_READ = 20;
 const PASSAGE_LINES = 20;
 
-/** An occurrence of one of the question's terms. */
-interface Hit {
-  place: number;
-  offset: number;
-  /** The place of the term just before it, or 0 if that is not the question's. */
-  previous: number;
-}
-
 /** The signals that depend on where words stand, for the first of `files`. `terms` are weighted by their rarity. */
 export async function readingSignals(
   files: IndexedFile[],
@@ -34,9 +26,9 @@ export async function readingSignals(
   for (const { path } of files.slice(0, FILES_READ)) {
     const read = await source.read(path);
     const text = typeof read === 'string' ? read : '';
-    const hits = hitsIn(text, places);
-    passages.push(bestPassage(text, hits, weights));
-    pairs.push(new Set(hits.map(({ previous, place }) => pairOf(previous, place)).filter((pair) => wanted.has(pair))));
+    const { passage, found } = readThrough(text, places, weights, wanted);
+    passages.push(passage);
+    pairs.push(found);
     const lower = question.phrases.length > 0 ? text.toLowerCase() : '';
     phrases.push(new Set(question.phrases.filter((phrase) => lower.includes(phrase))));
   }
@@ -47,39 +39,27 @@ export async function readingSignals(
   };
 }
 
-function hitsIn(text: string, places: Places): Hit[] {
-  const hits: Hit[] = [];
-  let previous = 0;
-  eachTerm(text, (term, offset) => {
-    const place = places.of(term);
-    if (place) hits.push({ place, offset, previous });
-    previous = place;
-  });
-  return hits;
-}
-
-/** BM25 of the best run of lines. */
-function bestPassage(text: string, hits: Hit[], weights: number[]): number {
+/** BM25 of the best run of lines, and which of the `wanted` pairs the text holds. */
+function readThrough(text: string, places: Places, weights: number[], wanted: Set<number>) {
   const counts = new Uint32Array(weights.length);
-  let [best, score, end] = [0, 0, -1];
-  for (const { place, offset } of hits) {
-    if (offset > end) {
-      while (offset > end) end = endOfPassage(text, end);
+  const found = new Set<number>();
+  let [passage, score, end, previous] = [0, 0, 0, 0];
+  eachTerm(text, (term, line) => {
+    const place = places.of(term);
+    if (place && previous && wanted.has(pairOf(previous, place))) found.add(pairOf(previous, place));
+    previous = place;
+    if (!place) return;
+    if (line >= end) {
+      end = line - (line % PASSAGE_LINES) + PASSAGE_LINES;
       score = 0;
       counts.fill(0);
     }
     const count = counts[place] ?? 0;
     counts[place] = count + 1;
     score += (weights[place] ?? 0) * ((count + 1) / (count + 1 + SATURATION) - count / (count + SATURATION));
-    best = Math.max(best, score);
-  }
-  return best;
-}
-
-function endOfPassage(text: string, previousEnd: number): number {
-  let end = previousEnd;
-  for (let line = 0; line < PASSAGE_LINES; line++) if ((end = text.indexOf('\n', end + 1)) < 0) return text.length;
-  return end;
+    passage = Math.max(passage, score);
+  });
+  return { passage, found };
 }
 
 const pairOf = (first: number, second: number) => first * 2 ** 24 + second;

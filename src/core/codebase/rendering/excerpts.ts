@@ -1,3 +1,4 @@
+import { remember } from '../../memoize';
 import { fenced } from '../../text';
 import type { CountTokens } from '../../tokens';
 import { eachTerm } from '../index/postings';
@@ -27,10 +28,12 @@ export function passagesIn(file: ShownFile, ranking: Ranking): Passage[] {
   for (const definition of file.definitions) owners.fill(definition, definition.start, definition.end + 1);
   const weigh = (terms: Set<TermId>) => [...terms].reduce((sum, term) => sum + (ranking.terms.get(term) ?? 0), 0);
   const found = new Map<Definition | number, { terms: Set<TermId>; focus: number; peak: number }>();
-  file.lines.forEach((text, at) => {
-    const terms = new Set<TermId>();
-    eachTerm(text, (term) => ranking.terms.has(term) && terms.add(term));
-    if (terms.size === 0) return;
+  const byLine = new Map<number, Set<TermId>>();
+  eachTerm(
+    file.lines.join('\n'),
+    (term, at) => ranking.terms.has(term) && remember(byLine, at, () => new Set()).add(term),
+  );
+  byLine.forEach((terms, at) => {
     const key = owners[at + 1] ?? Math.floor(at / LOOSE_LINES);
     const entry = found.get(key) ?? { terms: new Set(), focus: 0, peak: 0 };
     for (const term of terms) entry.terms.add(term);
