@@ -8,7 +8,7 @@ import { copy, copyTenTimes, filesIn, generate } from './codebase/trees';
 import { percentile, report } from './measure';
 
 const GENERATED_FILES = 3000;
-const RUNS = 3;
+const ROUNDS = 5;
 const PROBES = { bareParse, editorSession };
 const PRINT_PEAK = `if (require('node:worker_threads').isMainThread)
   process.on('exit', () => console.error('\\n' + process.resourceUsage().maxRSS));`;
@@ -31,49 +31,57 @@ function benchmark(scratch, repository, withGrowth) {
     if (!result.text) throw new Error(`No answer: ${JSON.stringify(result.problems)}`);
     return result;
   };
-  const median = (runs) =>
-    percentile(
-      runs.map((result) => result.process),
-      0.5,
-    );
-  const measure = (tree, runs) => {
-    const cold = Array.from({ length: runs }, () => commandLine(tree, true));
+  const measure = (tree) => {
+    const cold = commandLine(tree, true);
     // The command line parses only what its question needs, so another question finds files to parse.
-    const askAgain = () => Array.from({ length: runs }, (_, at) => commandLine(tree, false, QUESTIONS[at + 1]));
-    const partial = askAgain();
+    const partial = commandLine(tree, false, QUESTIONS[1]);
     const editor = probe('editorSession', tree);
-    const warm = askAgain();
-    const peak = Math.max(...[...cold, ...partial, ...warm, editor].map((result) => result.peak));
-    return { ...editor, cold: median(cold), partial: median(partial), warm: median(warm), peak };
+    const warm = commandLine(tree, false, QUESTIONS[2]);
+    const peak = Math.max(...[cold, partial, warm, editor].map((result) => result.peak));
+    return { ...editor, cold: cold.process, partial: partial.process, warm: warm.process, peak };
   };
 
   if (repository) copy(repository, root);
   else generate(root, GENERATED_FILES);
-  const bare = probe('bareParse', root);
-  console.log(`${filesIn(root).length} files, of which ${bare.files} are code (${(bare.bytes / 1e6).toFixed(1)} MB)`);
-  report('B, a bare parse on one thread', bare.milliseconds);
-  const inB = (what, time, limit?) => report(`${what} (${time.toFixed(0)} ms)`, time / bare.milliseconds, limit, 'B');
-  const usual = measure(root, RUNS);
-  inB('First answer, no cache, command line', usual.cold, 0.6);
-  inB('First answer, no cache, editor', usual.first, 0.6);
-  inB('Complete index', usual.complete, 1.5);
-  inB('Answer in a new process, complete index cached', usual.warm, 0.2);
-  inB('Answer in a new process, cache left by other questions', usual.partial, 0.2);
-  inB('Next question', usual.next, 0.02);
-  inB('After one file is saved', usual.saved, 0.02);
-  inB('After one file is created', usual.created);
-  inB('Symbol search', usual.symbol);
-  inB('Map with no question, index complete', usual.central);
-  report('Peak memory', usual.peak, 350, 'MB');
-  report('Longest stall of the calling thread', usual.stall, 50);
+  // A machine's speed drifts, so each round has its own B.
+  const rounds = Array.from({ length: ROUNDS }, () => {
+    const { milliseconds: bare, files, bytes } = probe('bareParse', root);
+    return { bare, files, bytes, ...measure(root) };
+  });
+  const median = (valueOf) => percentile(rounds.map(valueOf), 0.5);
+  const usual = (key) => median((round) => round[key]);
+  const [{ files, bytes }] = rounds;
+  console.log(`${filesIn(root).length} files, of which ${files} are code (${(bytes / 1e6).toFixed(1)} MB)`);
+  console.log(`Medians of ${ROUNDS} rounds`);
+  report('B, a bare parse on one thread', usual('bare'));
+  const inB = (what, key, limit?) =>
+    report(
+      `${what} (${usual(key).toFixed(0)} ms)`,
+      median((round) => round[key] / round.bare),
+      limit,
+      'B',
+    );
+  inB('First answer, no cache, command line', 'cold', 0.6);
+  inB('First answer, no cache, editor', 'first', 0.6);
+  inB('Complete index', 'complete', 1.5);
+  inB('Answer in a new process, complete index cached', 'warm', 0.2);
+  inB('Answer in a new process, cache left by other questions', 'partial', 0.2);
+  inB('Next question', 'next', 0.02);
+  inB('After one file is saved', 'saved', 0.02);
+  inB('After one file is created', 'created');
+  inB('Symbol search', 'symbol');
+  inB('Map with no question, index complete', 'central');
+  const most = (key) => Math.max(...rounds.map((round) => round[key]));
+  report('Peak memory, the most of any round', most('peak'), 350, 'MB');
+  report('Longest stall of the calling thread', most('stall'), 50);
 
   if (withGrowth) {
     if (repository) copyTenTimes(repository, large);
     else generate(large, 10 * GENERATED_FILES);
-    const tenfold = measure(large, 1);
+    const tenfold = measure(large);
     const rows = { cold: 'first answer', complete: 'complete index', warm: 'cache warm', next: 'next question' };
     for (const [key, what] of Object.entries({ ...rows, saved: 'after a save', peak: 'peak memory' }))
-      report(`At ten times the files, ${what} (${tenfold[key].toFixed(0)})`, tenfold[key] / usual[key], 12, 'times');
+      report(`At ten times the files, ${what} (${tenfold[key].toFixed(0)})`, tenfold[key] / usual(key), 12, 'times');
   }
   console.log(`Load average over the last minute: ${os.loadavg()[0].toFixed(1)}`);
 }

@@ -29,7 +29,8 @@ export async function rank(
 /** Parses the best of the files that are read so far, so that the answer finds most of its shortlist done. */
 export function parseLikely(index: FileIndex, question: string, source: Source, job: Job): Promise<void> {
   const files = shortlist(index, parseQuestion(question), new Set(), []).candidates.map(({ file }) => file);
-  return index.parse(files.length > 0 ? files : index.files.filter(({ role }) => role === 'source'), source, job);
+  // One parser, since the reading needs a core too.
+  return index.parse(files.length > 0 ? files : index.files.filter(({ role }) => role === 'source'), source, job, 1);
 }
 
 export async function answer(index: FileIndex, request: MapRequest, source: Source, job: Job): Promise<RepositoryMap> {

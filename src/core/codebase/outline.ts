@@ -26,6 +26,9 @@ export interface Outline {
 /** `failure` completes a sentence that starts with the path. Never rejects. */
 export type Outliner = (path: string, text: string) => Promise<Outline | { failure: string }>;
 
+/** With one file waiting behind another, a parser is never idle. */
+export const FILES_A_PARSER = 2;
+
 export const fullName = ({ container, name }: Definition): string => (container ? `${container}.${name}` : name);
 
 /** These reopen or announce a name that is defined elsewhere. */

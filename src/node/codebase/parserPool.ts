@@ -2,7 +2,7 @@ import { availableParallelism } from 'node:os';
 import { Worker } from 'node:worker_threads';
 import type { Language } from '../../core/codebase/languages/language';
 import { languageOf } from '../../core/codebase/languages/table';
-import type { Outliner } from '../../core/codebase/outline';
+import { FILES_A_PARSER, type Outliner } from '../../core/codebase/outline';
 import { remember } from '../../core/memoize';
 import { messageOf } from '../../core/problems';
 import type { ParseRequest, WorkerSetup } from './messages';
@@ -31,11 +31,13 @@ export class ParserPool {
 
   readonly outline: Outliner = (path, text) =>
     new Promise((resolve) => {
-      const leastBusy = this.threads.reduce((a, b) => (b.tasks.length < a.tasks.length ? b : a));
-      leastBusy.add({ path, text, resolve });
+      const thread = this.threads.reduce((a, b) =>
+        a.tasks.length < FILES_A_PARSER || a.tasks.length <= b.tasks.length ? a : b,
+      );
+      thread.add({ path, text, resolve });
     });
 
-  /** The first time, starts the threads on the commonest grammar, so they are ready when the files are read. */
+  /** The first time, starts a thread on the commonest grammar, so it is ready when the files are read. */
   warmUp(unparsed: string[]): void {
     if (this.isWarm) return;
     this.isWarm = true;
@@ -44,7 +46,7 @@ export class ParserPool {
     byLanguage.delete(undefined);
     const [paths = []] = [...byLanguage.values()].sort((a, b) => b.length - a.length);
     const path = paths[WORTH_WARMING];
-    if (path) for (const thread of this.threads) thread.add({ path, text: '', resolve: () => {} });
+    if (path) this.threads[0]?.add({ path, text: '', resolve: () => {} });
   }
 
   async dispose(): Promise<void> {

@@ -87,6 +87,7 @@ export async function editorSession(folder) {
   );
   const central = await timed(() => ask(''));
   await codebase.dispose();
+  for (const at of QUESTIONS.keys()) fs.rmSync(`${root}/created${at}.py`);
   clearInterval(alive);
   return { first, complete, next, saved, created, symbol, central, stall: delay.max / 1e6 };
 }

@@ -3,7 +3,7 @@ import { problem, type Problem } from '../../problems';
 import { plural } from '../../text';
 import { NO_HISTORY, type History } from '../history';
 import type { Job } from '../job';
-import type { Outliner } from '../outline';
+import { FILES_A_PARSER, type Outliner } from '../outline';
 import type { Source } from '../source';
 import {
   isBinaryByName,
@@ -33,7 +33,8 @@ export interface RefreshOptions {
 const MAX_FILES = 200_000;
 const MAX_SKIPS_LISTED = 20;
 const MUCH_UNREAD = 200;
-const PARSES_IN_FLIGHT = 4;
+/** Starting a second parser takes as long as parsing files of this many terms. */
+const WORTH_TWO_PARSERS = 50_000;
 /** Nothing about such a file can change but its existence, which the listing tells. */
 const BINARY = 'binary';
 
@@ -139,9 +140,11 @@ export class FileIndex {
   }
 
   /** Gives an outline to each of `files` that can have one. */
-  parse(files: IndexedFile[], source: Source, job: Job): Promise<void> {
+  parse(files: IndexedFile[], source: Source, job: Job, mostParsers = 2): Promise<void> {
     const unparsed = files.filter((file) => file.language && !file.outline && !file.problem);
-    return job.each('parsing', unparsed, PARSES_IN_FLIGHT, async (file) => {
+    const work = unparsed.reduce((sum, file) => sum + (file.packedOutline ? 0 : file.length), 0);
+    const parsers = work > WORTH_TWO_PARSERS ? mostParsers : 1;
+    return job.each('parsing', unparsed, parsers * FILES_A_PARSER, async (file) => {
       if (file.packedOutline) file.outline = unpacked(file.packedOutline);
       // A cancelled job leaves its last parses running, and the next job takes them over.
       else await remember(this.parses, file, () => this.parseOne(file, source).finally(() => this.parses.delete(file)));
