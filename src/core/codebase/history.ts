@@ -1,3 +1,4 @@
+import { childOf } from '../workspace/paths';
 import type { Workspace } from '../workspace/workspace';
 import { countTerms, type Postings } from './index/postings';
 
@@ -8,12 +9,13 @@ export interface Commit {
 }
 
 export interface History {
-  head: string;
+  /** Differs whenever the commits do. */
+  version: string;
   /** The latest, newest first. */
   commits: Commit[];
 }
 
-export const NO_HISTORY: History = { head: '', commits: [] };
+export const NO_HISTORY: History = { version: '', commits: [] };
 
 export const COMMITS_READ = 3000;
 /** A larger commit is a sweep, and says nothing about any one file. */
@@ -36,14 +38,20 @@ export function parseLog(log: string): Map<string, Commit> {
 }
 
 /** Returns `known` itself while HEAD has not moved. */
-export async function readHistory({ git }: Workspace, root: string, known = NO_HISTORY): Promise<History> {
-  const found = await git?.(root, ['rev-parse', 'HEAD', '--is-shallow-repository', '--']);
-  if (!git || !found?.ok) return NO_HISTORY;
-  // A shallow clone that is deepened keeps its HEAD.
-  const head = found.output;
-  if (head === known.head) return known;
-  const [commit = ''] = head.split('\n');
-  const log = await git(root, ['log', '--no-merges', '--relative', `-${COMMITS_READ}`, ...LOG_FORMAT, commit, '--']);
+export async function readHistory(workspace: Workspace, root: string, known = NO_HISTORY): Promise<History> {
+  const version = workspace.git && (await versionOf(workspace, root));
+  if (!version) return NO_HISTORY;
+  if (version === known.version) return known;
+  const args = ['log', '--no-merges', '--relative', `-${COMMITS_READ}`, ...LOG_FORMAT, 'HEAD', '--'];
   // A clone that lacks old trees still prints the commits that it has.
-  return { head, commits: [...parseLog(log.output).values()] };
+  return { version, commits: [...parseLog((await workspace.git?.(root, args))?.output ?? '').values()] };
+}
+
+/** Git notes each move of HEAD in a file, and a look at that is far quicker than starting git. */
+async function versionOf(workspace: Workspace, root: string): Promise<string | undefined> {
+  const moves = await workspace.stat(childOf(root, '.git/logs/HEAD'));
+  const shallow = await workspace.stat(childOf(root, '.git/shallow'));
+  if (moves) return [moves.size, moves.modified, shallow?.modified].join();
+  const head = await workspace.git?.(root, ['rev-parse', 'HEAD', '--is-shallow-repository', '--']);
+  return head?.ok ? head.output : undefined;
 }

@@ -121,9 +121,10 @@ export class IndexService {
 
   private async parseThenSave(files: IndexedFile[], source: Source, signal: AbortSignal): Promise<void> {
     const ownFirst = (a: IndexedFile, b: IndexedFile) => Number(b.role === 'source') - Number(a.role === 'source');
-    const wanted = files.filter((file) => file.role !== 'foreign').sort(ownFirst);
+    const wanted = files.filter((file) => file.role !== 'foreign' && !file.packedOutline).sort(ownFirst);
     await this.stored.index.parse(wanted, source, this.job(signal, true)).catch(() => {});
     if (signal.aborted) return;
+    this.parsers.shrink();
     this.post({ kind: 'progress' });
     this.saveTimer = setTimeout(() => void this.stored.save(), SAVE_DELAY_MILLISECONDS);
   }

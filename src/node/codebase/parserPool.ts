@@ -49,6 +49,11 @@ export class ParserPool {
     if (path) this.threads[0]?.add({ path, text: '', resolve: () => {} });
   }
 
+  /** For when the bulk of the work is done: one thread is enough for what is left. */
+  shrink(): void {
+    for (const thread of this.threads.slice(1)) if (thread.tasks.length === 0) void thread.stop();
+  }
+
   async dispose(): Promise<void> {
     await Promise.all(this.threads.map((thread) => thread.stop()));
   }

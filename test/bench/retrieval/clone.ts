@@ -41,7 +41,7 @@ export class Clone {
       read: async (file) => blobOf(file)?.text,
       readRedacted: async (file) => ({ text: blobOf(file).text, problems: [] }),
       relative: (file) => file,
-      history: async () => ({ head: commit, commits: history }),
+      history: async () => ({ version: commit, commits: history }),
     };
   }
 

@@ -22,7 +22,7 @@ it('a cached index gives the same answer, and a damaged one is rebuilt with a me
   });
 });
 
-const snapshot = { files: [{ path: 'é', words: Int32Array.of(7, 1) }], history: { head: 'h', commits: [] } };
+const snapshot = { files: [{ path: 'é', words: Int32Array.of(7, 1) }], history: { version: 'h', commits: [] } };
 
 it('the cache serves one version only', async () => {
   const file = `${diskProject().base}/index`;

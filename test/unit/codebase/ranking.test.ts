@@ -74,12 +74,13 @@ describe('between two files with the same words', () => {
 });
 
 describe('history', () => {
-  function repository() {
+  function repository(hasReflog = true) {
     const root = fs.realpathSync(fs.mkdtempSync(path.join(os.tmpdir(), 'hermes-history-')));
     onTestFinished(() => fs.rmSync(root, { recursive: true, force: true }));
     const settings = ['-c', 'user.name=test', '-c', 'user.email=test@example.com', '-c', 'commit.gpgsign=false'];
     const git = (...args) => execFileSync('git', [...settings, ...args], { cwd: root });
     git('init', '-q');
+    git('config', 'core.logAllRefUpdates', String(hasReflog));
     const commit = (subject, ...files) => {
       for (const file of files) {
         fs.mkdirSync(path.dirname(path.join(root, file)), { recursive: true });
@@ -94,8 +95,8 @@ describe('history', () => {
 
   const commitsIn = async (root, from = workspace) => (await readHistory(from, root)).commits;
 
-  it('follows HEAD, and gives paths from the project root', async () => {
-    const { root, commit } = repository();
+  it.each([true, false])('follows HEAD, and gives paths from the project root (reflog: %s)', async (hasReflog) => {
+    const { root, commit } = repository(hasReflog);
     expect(await commitsIn(root)).toEqual([]);
     commit('Start', 'app/é b.py', 'top.py');
     const first = await readHistory(workspace, root);
