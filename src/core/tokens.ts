@@ -7,6 +7,11 @@ export type CountTokens = (text: string) => number;
 /** Assumed when a model does not tell its window. */
 export const DEFAULT_WINDOW = 128_000;
 
+/** Providers scale large images down, so one figure serves as the estimate. */
+export const IMAGE_TOKENS = 1600;
+
+export const tokensOf = (items: { tokens: number }[]): number => items.reduce((sum, { tokens }) => sum + tokens, 0);
+
 // Byte-pair encoding is quadratic in the length of a word, so long lines are counted in pieces.
 const PIECES = /[^\n]{1,400}\n{0,8}|\n{1,8}/g;
 // Longer than any window, so the count only has to say "far too much".

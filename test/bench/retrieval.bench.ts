@@ -9,7 +9,7 @@ import { Job } from '../../src/core/codebase/job';
 import { parseQuestion } from '../../src/core/codebase/ranking/question';
 import { factorOf } from '../../src/core/codebase/ranking/shortlist';
 import { MapRenderer } from '../../src/core/codebase/rendering/render';
-import { printable } from '../../src/core/codebase/rendering/shownFile';
+import { printable } from '../../src/core/text';
 import { loadTokenCounter } from '../../src/core/tokens';
 import { Clone, findClone } from './retrieval/clone';
 import { outliner } from './retrieval/outlines';

@@ -17,11 +17,21 @@ const STATES: Record<Chip['state'], { words: string; tone: string }> = {
 };
 
 const DEFERRED = { words: 'read when sent', tone: '' };
+const FAILED = { words: 'failed', tone: 'error' };
+
+const isPath = ({ kind }: Chip) => ['file', 'path', 'folder'].includes(kind);
+
+function lookOf(chip: Chip) {
+  if (chip.isDeferred) return DEFERRED;
+  // Only a path can be unreadable. The others failed for want of git, a page or a selection.
+  return chip.state === 'unreadable' && !isPath(chip) ? FAILED : STATES[chip.state];
+}
 
 /** A path shows its last name, since the end of a long one would be cut off. */
-function shortLabel({ kind, label }: Chip): string {
+function shortLabel(chip: Chip): string {
+  const { kind, label } = chip;
   if (kind === 'url') return label.replace(/^@url:["'`]?(https?:\/\/)?/, '');
-  if (!['file', 'path', 'folder'].includes(kind)) return label;
+  if (!isPath(chip)) return label;
   const path = label.replace(/^@(file:|folder:)?/, '').replace(/["'`]/g, '');
   return /[^/\\]+[/\\]?$/.exec(path)?.[0] ?? label;
 }
@@ -40,7 +50,7 @@ export function Chips({ label, chips }: { label: string; chips: Chip[] }) {
 }
 
 export function ChipFace({ chip }: { chip: Chip }) {
-  const { words, tone } = chip.isDeferred ? DEFERRED : STATES[chip.state];
+  const { words, tone } = lookOf(chip);
   const { file, tokens, pin } = chip;
   const facts = [
     chip.label,

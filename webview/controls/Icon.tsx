@@ -6,7 +6,7 @@ const KIND_ICONS: Record<string, string> = {
   staged: 'diff-added',
   git: 'git-commit',
   url: 'globe',
-  codebase: 'library',
+  codebase: 'search',
   symbol: 'symbol-method',
   selection: 'selection',
   problems: 'warning',

@@ -4,11 +4,11 @@ import { readByHermes } from '../agent/hermesReading';
 import { needsTranscript, type TurnName } from '../agent/memory';
 import type { AgentCall, AgentPlan, AgentSession, PermissionRequest } from '../agent/session';
 import { THEORY_INSTRUCTION } from '../theory/due';
-import { loadTokenCounter } from '../tokens';
+import { loadTokenCounter, tokensOf } from '../tokens';
 import { diffView } from './diffView';
 import { prepareRequest, type Prepared, type RequestJob } from './prepare';
 import { NOT_ANSWERED, showActivity } from './reply';
-import { joinSections, section, tokensOf, type Section } from './sections';
+import { joinSections, section, type Section } from './sections';
 import { record, type TurnJob } from './turnJob';
 
 export interface AgentJob extends RequestJob {

@@ -3,9 +3,9 @@ import { fitAttachments } from '../references/budget';
 import type { Attachment } from '../references/reference';
 import { renderAttachment, renderMessage } from '../references/render';
 import { isSent } from '../state';
-import type { CountTokens } from '../tokens';
+import { tokensOf, type CountTokens } from '../tokens';
 import type { Gathered, Pinned } from './gather';
-import { cutIntoSections, imageSection, SEPARATOR, tokensOf, type Cut, type Section } from './sections';
+import { cutIntoSections, section, SEPARATOR, type Cut, type Section } from './sections';
 import { noticeOf } from './warnings';
 
 /** The new message and the project's attachments, cut to size. */
@@ -68,7 +68,7 @@ function sectionsOf(typed: string, label: string, attachments: Attachment[], cou
   }
   if (offset < text.length) cuts.push({ label: 'Context warnings', offset });
   const images = attachments.flatMap(({ reference, key, image }) =>
-    image ? { ...imageSection(reference, image), key } : [],
+    image ? { ...section('user', reference, { type: 'image', ...image }, count), key } : [],
   );
   return [...cutIntoSections('user', label, text, cuts, count), ...images];
 }

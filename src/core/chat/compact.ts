@@ -1,10 +1,10 @@
-import { DEFAULT_WINDOW, loadTokenCounter, type CountTokens } from '../tokens';
+import { DEFAULT_WINDOW, loadTokenCounter, tokensOf, type CountTokens } from '../tokens';
 import { BackendError, type ModelInfo } from './backend';
 import type { Turn } from './conversation';
-import { headOf } from './headOf';
+import { headOf } from '../headOf';
 import { isAnswered, latestSummary } from './history';
 import { replyTokensFor } from './prepare';
-import { section, tokensOf } from './sections';
+import { section } from './sections';
 import { replyTextOf, transcriptOf } from './transcript';
 import { noteRequest, settle, streamReply, unlessStopped, type ChosenModel, type TurnJob } from './turnJob';
 

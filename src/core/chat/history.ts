@@ -1,9 +1,9 @@
 import type { Notice } from '../../protocol';
 import { plural } from '../text';
-import type { CountTokens } from '../tokens';
+import { tokensOf, type CountTokens } from '../tokens';
 import { sectionsAt, type Conversation, type Turn } from './conversation';
 import { blocksOf, isPart } from './reply';
-import { section, tokensOf, type Section } from './sections';
+import { section, type Section } from './sections';
 import { replyTextOf } from './transcript';
 
 /** An earlier turn, ready to be sent again. */

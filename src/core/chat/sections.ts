@@ -1,5 +1,4 @@
-import type { AttachedImage } from '../references/reference';
-import type { CountTokens } from '../tokens';
+import { IMAGE_TOKENS, type CountTokens } from '../tokens';
 import type { ModelMessage, ModelRequest, Part, ToolSchema } from './backend';
 
 /** A named piece of a request. The request is nothing but its sections joined, so Preview cannot differ from it. */
@@ -16,7 +15,6 @@ export interface Section {
 export const SEPARATOR = '\n\n';
 // What a chat template or a separator adds around a section.
 const FRAMING_TOKENS = 4;
-const IMAGE_TOKENS = 1600;
 
 export function textOf(part: Part): string {
   if (part.type === 'image') return `[${part.mediaType}]`;
@@ -27,15 +25,6 @@ export function section(role: Section['role'], label: string, content: string | 
   const part: Part = typeof content === 'string' ? { type: 'text', text: content } : content;
   return { role, label, part, tokens: (part.type === 'image' ? IMAGE_TOKENS : count(textOf(part))) + FRAMING_TOKENS };
 }
-
-export const imageSection = (label: string, { mediaType, base64, tokens }: AttachedImage): Section => ({
-  role: 'user',
-  label,
-  part: { type: 'image', mediaType, base64 },
-  tokens: tokens + FRAMING_TOKENS,
-});
-
-export const tokensOf = (items: { tokens: number }[]): number => items.reduce((sum, { tokens }) => sum + tokens, 0);
 
 /** Where a labelled piece of a text starts: just after a blank line. */
 export interface Cut {

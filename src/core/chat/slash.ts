@@ -90,4 +90,4 @@ export function asCode(text: string): string {
   return `${fence} ${text.replace(/[\r\n]+/g, ' ')} ${fence}`;
 }
 
-export const asText = (text: string): string => text.replace(/[\\`*_[\]<>&~#|]/g, '\\$&');
+export const asPlainMarkdown = (text: string): string => text.replace(/[\\`*_[\]<>&~#|]/g, '\\$&');

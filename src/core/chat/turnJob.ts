@@ -2,10 +2,11 @@
 import type { Notice, TextBlock } from '../../protocol';
 import type { AgentSession } from '../agent/session';
 import { messageOf } from '../problems';
+import { tokensOf } from '../tokens';
 import { BackendError, type Backend, type ModelEvent, type ModelInfo } from './backend';
 import { keepSections, type Conversation, type Sent, type Turn } from './conversation';
 import { closeReply } from './reply';
-import { joinSections, tokensOf, type Section } from './sections';
+import { joinSections, type Section } from './sections';
 import { distinctNotices, shortInputNotice } from './warnings';
 
 export interface ChosenModel {

@@ -1,10 +1,11 @@
 import type { DraftView, ModelLabel, RequestView, TurnView } from '../../protocol';
 import { AGENT_CAVEAT, type AgentSession } from '../agent/session';
+import { tokensOf } from '../tokens';
 import { briefingNotices } from './agentTurn';
 import { sectionsAt, type Conversation, type Turn } from './conversation';
 import type { Prepared } from './prepare';
 import { blocksOf } from './reply';
-import { joinSections, SEPARATOR, textOf, tokensOf, type Section } from './sections';
+import { joinSections, SEPARATOR, textOf, type Section } from './sections';
 import { versionCount } from './versions';
 
 export function turnView(conversation: Conversation, turn: Turn): TurnView {

@@ -1,4 +1,5 @@
 import type { Problem } from '../problems';
+import type { FoundLines, LineSearch } from './lineSearch';
 
 export interface MapRequest {
   /** Empty ranks files by how central they are. */
@@ -37,13 +38,15 @@ export interface SymbolLocation {
   endLine: number;
 }
 
-/** One project's index. A call rejects only when it is cancelled. */
+/** One project's searches, which run off the host's thread. Those of the index reject only when cancelled. */
 export interface Codebase {
   map(request: MapRequest, signal?: AbortSignal): Promise<RepositoryMap>;
   /** The definitions of `name` or `Class.name`. */
   findSymbol(name: string, signal?: AbortSignal): Promise<SymbolLocation[]>;
   /** Definitions whose names resemble what was typed, best first. */
   searchSymbols(typed: string, limit: number, signal?: AbortSignal): Promise<SymbolLocation[]>;
+  /** Reads every file afresh, and needs no index. */
+  findLines(search: LineSearch, signal?: AbortSignal): Promise<FoundLines>;
 }
 
 const DEFAULT_MAP_TOKENS = 4096;

@@ -1,13 +1,9 @@
 import { distinctProblems } from '../problems';
+import { attachmentTokensFor, crowdingProblems, fitAttachments } from '../references/budget';
 import { referencesOfEntries } from '../references/contextEntries';
-import {
-  attachmentTokensFor,
-  crowdingProblems,
-  fitAttachments,
-  renderMessage,
-  resolveReferences,
-} from '../references/expand';
+import { resolveReferences } from '../references/expand';
 import type { Attachment, ReferenceHost } from '../references/reference';
+import { renderMessage } from '../references/render';
 import { loadTokenCounter } from '../tokens';
 import type { ProjectContext } from './projectContext';
 

@@ -1,11 +1,11 @@
 import { problem, type Problem } from '../problems';
 import type { Gate } from '../workspace/gate';
 import type { ContextDocument } from './document';
-import type { ProjectConfig } from './projectContext';
+import type { ProjectSettings } from './projectContext';
 
 /** The scalars and tools of the `.hermes.md` files that apply, given farthest first. */
-export function mergeConfig(documents: ContextDocument[]): Omit<ProjectConfig, 'context'> {
-  const config: Omit<ProjectConfig, 'context'> = { theory: true };
+export function mergeConfig(documents: ContextDocument[]): ProjectSettings {
+  const config: ProjectSettings = { theory: true };
   for (const { header } of documents) {
     config.model = header.word('model') ?? config.model;
     config.personality = header.text('personality') ?? config.personality;

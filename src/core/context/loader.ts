@@ -5,7 +5,7 @@ import { mergeConfig } from './config';
 import { readContextEntries } from './contextEntries';
 import { placesInPlay } from './discovery';
 import { IncludeGraph } from './includeGraph';
-import type { ContextChoices, ContextRequest, ProjectContext, Source } from './projectContext';
+import type { ContextChoices, ContextRequest, ProjectContext, ProjectSettings, Source } from './projectContext';
 import { writePrompt, type Written } from './prompt';
 import type { Rule } from './rule';
 import { selectRules, selectTheory, withUserFiles } from './selection';
@@ -15,6 +15,11 @@ export async function loadProjectContext(gate: Gate, request: ContextRequest): P
   return loadFromGraph(await openGraph(gate, request), request);
 }
 
+/** The part of that result which is known before any include is read or any token counted. */
+export async function loadSettings(gate: Gate, request: ContextRequest): Promise<ProjectSettings> {
+  return (await select(await openGraph(gate, request), request)).config;
+}
+
 export async function openGraph(gate: Gate, choices: ContextChoices): Promise<IncludeGraph> {
   return new IncludeGraph(await withUserFiles(gate, choices), choices);
 }
@@ -22,13 +27,7 @@ export async function openGraph(gate: Gate, choices: ContextChoices): Promise<In
 /** The editor keeps a graph between loads, so that a reload reads only the file that was edited. */
 export async function loadFromGraph(graph: IncludeGraph, request: ContextRequest): Promise<ProjectContext> {
   const { folder, filesInPlay = [] } = request;
-  const inPlay = await placesInPlay(graph.gate, folder, filesInPlay);
-  const rules = await selectRules(graph, request, inPlay);
-  const configFiles = rules.flatMap(({ state, format, document }) =>
-    state === 'loaded' && format.configures && document ? [document] : [],
-  );
-  const config = mergeConfig(configFiles);
-  config.theory &&= request.theory !== false;
+  const { inPlay, rules, configFiles, config } = await select(graph, request);
   rules.push(...(await selectTheory(graph, request, config.theory)));
 
   // A project without rules never pays for the tokenizer.
@@ -54,6 +53,17 @@ export async function loadFromGraph(graph: IncludeGraph, request: ContextRequest
       ].flatMap(({ problems }) => problems),
     ),
   };
+}
+
+async function select(graph: IncludeGraph, request: ContextRequest) {
+  const inPlay = await placesInPlay(graph.gate, request.folder, request.filesInPlay ?? []);
+  const rules = await selectRules(graph, request, inPlay);
+  const configFiles = rules.flatMap(({ state, format, document }) =>
+    state === 'loaded' && format.configures && document ? [document] : [],
+  );
+  const config = mergeConfig(configFiles);
+  config.theory &&= request.theory !== false;
+  return { inPlay, rules, configFiles, config };
 }
 
 export function sourceOf(gate: Gate, rule: Rule, written?: Omit<Written, 'text' | 'problems'>): Source {

@@ -48,8 +48,11 @@ export interface Include extends Source {
 export type ContextEntry = { at: Place } & ({ file: string; range?: LineRange } | { reference: string });
 
 /** The merged frontmatter of the `.hermes.md` files that apply. */
-export interface ProjectConfig {
+export interface ProjectConfig extends ProjectSettings {
   context: ContextEntry[];
+}
+
+export interface ProjectSettings {
   model?: string;
   personality?: string;
   /** Absent allows every tool. */

@@ -1,10 +1,10 @@
 import type { Notice } from '../../protocol';
 import { BackendError, type Part } from '../chat/backend';
 import { ruleNoticesOf, type Prepared } from '../chat/prepare';
-import { section, textOf, tokensOf, type Section } from '../chat/sections';
+import { section, textOf, type Section } from '../chat/sections';
 import { ruleSections } from '../chat/standing';
 import type { ProjectContext } from '../context/projectContext';
-import type { CountTokens } from '../tokens';
+import { tokensOf, type CountTokens } from '../tokens';
 import { GAP_LABEL, shrinkRounds, type Round } from './rounds';
 
 const MOST_RESULT_TOKENS = 12_000;

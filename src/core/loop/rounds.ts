@@ -1,8 +1,8 @@
-import { headOf } from '../chat/headOf';
+import { headOf } from '../headOf';
 import { withoutResult } from '../chat/history';
-import { section, tokensOf, type Section } from '../chat/sections';
+import { section, type Section } from '../chat/sections';
 import { TRUNCATION_MARKER } from '../context/markers';
-import type { CountTokens } from '../tokens';
+import { tokensOf, type CountTokens } from '../tokens';
 
 /** One reply of a tool loop, then the results of its calls. */
 export type Round = Section[];

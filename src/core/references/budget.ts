@@ -1,16 +1,13 @@
+import { headOf, PIECES } from '../headOf';
 import { problem, type Problem } from '../problems';
 import { isSent } from '../state';
-import { DEFAULT_WINDOW, formatTokens, type CountTokens } from '../tokens';
+import { DEFAULT_WINDOW, formatTokens, tokensOf, type CountTokens } from '../tokens';
 import { countLines } from './lines';
 import type { Attachment } from './reference';
 import { renderAttachment } from './render';
 
-const PIECES = /[^\n]{1,100}\n?|\n/gu;
-
 /** The most that a message's attachments take. */
 export const attachmentTokensFor = (window = DEFAULT_WINDOW): number => Math.floor(window / 2);
-
-export const tokensOf = (attachments: Attachment[]): number => attachments.reduce((sum, { tokens }) => sum + tokens, 0);
 
 /** Warns of attachments that crowd the window. */
 export function crowdingProblems(attachments: Attachment[], window = DEFAULT_WINDOW): Problem[] {
@@ -85,15 +82,3 @@ function withoutMiddle(text: string, allowance: number, count: CountTokens) {
 
 const withMarker = (head: string, gone: string) =>
   `${head}${head.endsWith('\n') ? '' : '\n'}[...truncated to fit the window: ${gone}]`;
-
-/** As much of the start as fits. It ends at a line end unless that would waste much. */
-function headOf(text: string, allowance: number, count: CountTokens): string {
-  let end = 0;
-  let room = allowance;
-  for (const [piece] of text.matchAll(PIECES)) {
-    if ((room -= count(piece)) < 0) break;
-    end += piece.length;
-  }
-  const lineEnd = end === 0 ? 0 : text.lastIndexOf('\n', end - 1) + 1;
-  return text.slice(0, lineEnd >= end * 0.8 ? lineEnd : end);
-}

@@ -1,3 +1,4 @@
+import type { Suggestion, Suggestions } from '../../protocol';
 import { formatReference } from './format';
 import { mentionsIn } from './grammar';
 import { KINDS, kindNamed, type Kind } from './kinds';
@@ -5,28 +6,6 @@ import { rank } from './matching';
 import { completePaths, type PathSources } from './pathCompletion';
 import type { ReferenceHost } from './reference';
 import { WIDE_PUNCTUATION } from './values';
-
-export interface CompletionItem {
-  label: string;
-  detail: string;
-  /** A codicon's name. */
-  icon: string;
-  /** Offsets of the matched letters in `label`. */
-  matches: number[];
-  /** The same for `detail`. */
-  detailMatches: number[];
-  /** Takes the place of the range. It ends with a space unless the list stays open. */
-  insert: string;
-  /** Whether to ask again straight after inserting it. */
-  keepOpen: boolean;
-}
-
-export interface Completions {
-  /** The range of the message to replace. */
-  start: number;
-  end: number;
-  items: CompletionItem[];
-}
 
 const MAX_ITEMS = 50;
 const MAX_TYPED = 300;
@@ -42,7 +21,7 @@ export async function complete(
   cursor: number,
   host: ReferenceHost,
   paths: PathSources,
-): Promise<Completions | undefined> {
+): Promise<Suggestions | undefined> {
   const start = mentionsIn(text).findLast(({ offset }) => offset < cursor)?.offset;
   if (start === undefined || cursor - start > MAX_TYPED) return undefined;
   const written = text.slice(start + 1, cursor);
@@ -54,7 +33,7 @@ export async function complete(
   const typed = quoted ?? plain;
   if (ENDS_IN_RANGE.test(plain)) return undefined;
 
-  let items: CompletionItem[];
+  let items: Suggestion[];
   if (prefix === 'file' || prefix === 'folder') items = await completePaths(typed, host, paths, prefix);
   else if (kind) items = await valueItems(prefix, kind, typed, host);
   else items = [...(quote ? [] : kindItems(typed)), ...(await completePaths(typed, host, paths))];
@@ -62,7 +41,7 @@ export async function complete(
   return { start, end, items: items.slice(0, MAX_ITEMS) };
 }
 
-function kindItems(typed: string): CompletionItem[] {
+function kindItems(typed: string): Suggestion[] {
   return Object.entries(KINDS)
     .filter(([name]) => name.startsWith(typed.toLowerCase()))
     .map(([name, { description, icon, standsAlone }]) => ({
@@ -76,7 +55,7 @@ function kindItems(typed: string): CompletionItem[] {
     }));
 }
 
-async function valueItems(name: string, kind: Kind, typed: string, host: ReferenceHost): Promise<CompletionItem[]> {
+async function valueItems(name: string, kind: Kind, typed: string, host: ReferenceHost): Promise<Suggestion[]> {
   // Whatever keeps the values from being listed is reported when the reference is resolved.
   const values = (await kind.values?.(host, typed).catch(() => undefined)) ?? [];
   return rank(name === 'symbol' ? typed.replace(/::|->|#/g, '.') : typed, values, (value) => value).map(

@@ -1,6 +1,6 @@
 import { distinctProblems, messageOf, problem, type Problem } from '../problems';
 import { isSent } from '../state';
-import { loadTokenCounter } from '../tokens';
+import { IMAGE_TOKENS, loadTokenCounter } from '../tokens';
 import { redactSecrets, withFewerSecrets } from '../workspace/secrets';
 import { attachmentTokensFor, crowdingProblems, fitAttachments } from './budget';
 import { failed, invalid, unavailable } from './failures';
@@ -9,8 +9,6 @@ import { kindNamed, resolverOf } from './kinds';
 import { locate } from './locate';
 import type { Attachment, ExpandedMessage, Reference, ReferenceHost, Resolved } from './reference';
 import { renderAttachment, renderMessage } from './render';
-
-export { attachmentTokensFor, crowdingProblems, fitAttachments, renderMessage };
 
 /** Rejects only when it is cancelled. */
 export async function expandMessage(message: string, host: ReferenceHost): Promise<ExpandedMessage> {
@@ -65,7 +63,9 @@ export async function resolveReferences(
     attachments.set(reference, {
       ...attachment,
       problems: withFewerSecrets(attachment.problems),
-      tokens: isSent(attachment.state) ? count(renderAttachment(attachment)) + (attachment.image?.tokens ?? 0) : 0,
+      tokens: isSent(attachment.state)
+        ? count(renderAttachment(attachment)) + (attachment.image ? IMAGE_TOKENS : 0)
+        : 0,
     });
     filesInPlay.push(...attachment.files);
   }

@@ -1,4 +1,4 @@
-import type { CompletionItem } from './completion';
+import type { Suggestion } from '../../protocol';
 import { formatReference } from './format';
 import { nameOfPath } from './locate';
 import { rank, type Match } from './matching';
@@ -31,7 +31,7 @@ export async function completePaths(
   host: ReferenceHost,
   { catalogs, recent }: PathSources,
   only?: 'file' | 'folder',
-): Promise<CompletionItem[]> {
+): Promise<Suggestion[]> {
   const typed = written.replaceAll('\\', '/').replace(/^\.\//, '');
   const wanted = ({ isFolder }: PathEntry) => !only || isFolder === (only === 'folder');
   const listed: Candidate[] = [];
@@ -64,7 +64,7 @@ async function recentMatches(typed: string, host: ReferenceHost, recent: string[
   return matches.filter((_, index) => verdicts[index]?.state === 'allowed');
 }
 
-function itemOf({ item: { name, value, isFolder }, positions }: Match<Candidate>): CompletionItem {
+function itemOf({ item: { name, value, isFolder }, positions }: Match<Candidate>): Suggestion {
   const base = name.lastIndexOf('/') + 1;
   const kind = isFolder ? 'folder' : 'file';
   return {

@@ -51,8 +51,6 @@ export interface ReferenceHost {
 export interface AttachedImage {
   mediaType: string;
   base64: string;
-  /** An estimate, which the attachment's own count includes. */
-  tokens: number;
 }
 
 export interface Attachment {

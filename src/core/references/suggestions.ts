@@ -1,3 +1,4 @@
+import type { Starter } from '../../protocol';
 import { detectStacks } from '../project/detect';
 import { childOf } from '../workspace/paths';
 import { fileReference } from './format';
@@ -5,14 +6,6 @@ import { listChanges } from './git/changes';
 import { Repository } from './git/repository';
 import { visibleDiagnostics } from './kinds/problems';
 import type { ReferenceHost } from './reference';
-
-export interface SuggestedReference {
-  /** Without a space after it. */
-  reference: string;
-  detail: string;
-  /** A codicon's name. */
-  icon: string;
-}
 
 const inFolders = (folders: string[], names: string) =>
   folders.flatMap((folder) => names.split(' ').map((name) => folder + name));
@@ -40,14 +33,14 @@ const SCHEMAS = [
 ];
 
 /** What an empty chat offers: the project's state first, then its main files. */
-export async function suggestReferences(host: ReferenceHost): Promise<SuggestedReference[]> {
+export async function suggestReferences(host: ReferenceHost): Promise<Starter[]> {
   const { gate } = host;
   const folder = host.folders[0]?.path ?? gate.root;
-  const firstOf = async (names: string[], detail: string) => {
+  const firstOf = async (names: string[], reason: string) => {
     for (const path of names.map((name) => childOf(folder, name))) {
       const verdict = await gate.judge(path);
       if (verdict.state === 'allowed' && verdict.kind === 'file')
-        return { reference: fileReference(host, path), detail, icon: 'file' };
+        return { reference: fileReference(host, path), reason, icon: 'file' };
     }
     return undefined;
   };
@@ -55,8 +48,8 @@ export async function suggestReferences(host: ReferenceHost): Promise<SuggestedR
   const entryPoints = manifests.flatMap((name) => ENTRY_POINTS.find(([pattern]) => pattern.test(name))?.[1] ?? []);
   const hasErrors = (await visibleDiagnostics(host)).shown.some(({ severity }) => severity === 'error');
   const suggestions = [
-    (await hasChanges(host)) ? { reference: '@diff', detail: 'Uncommitted work', icon: 'diff' } : undefined,
-    hasErrors ? { reference: '@problems', detail: 'Errors and warnings', icon: 'warning' } : undefined,
+    (await hasChanges(host)) ? { reference: '@diff', reason: 'Uncommitted work', icon: 'diff' } : undefined,
+    hasErrors ? { reference: '@problems', reason: 'Errors and warnings', icon: 'warning' } : undefined,
     await firstOf(manifests, 'Manifest'),
     await firstOf(entryPoints, 'Entry point'),
     await firstOf(SCHEMAS, 'Schema'),

@@ -1,8 +1,8 @@
 import { BackendError, type ModelInfo } from '../chat/backend';
-import { headOf } from '../chat/headOf';
-import { section, tokensOf, type Section } from '../chat/sections';
+import { headOf } from '../headOf';
+import { section, type Section } from '../chat/sections';
 import { fenced } from '../text';
-import { DEFAULT_WINDOW, type CountTokens } from '../tokens';
+import { DEFAULT_WINDOW, tokensOf, type CountTokens } from '../tokens';
 import { addsMarker } from '../tools/editFile';
 import { isSkeleton, shapeProblems } from './shape';
 

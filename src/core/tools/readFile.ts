@@ -3,9 +3,7 @@ import { resolvePath } from '../references/kinds/path';
 import { resolveFile } from '../references/kinds/file';
 import { linesOf } from '../references/lines';
 import { isSent } from '../state';
-import { linesWithin, parameters, type Tool } from './tool';
-
-const MARKER_TOKENS = 40;
+import { linesWithin, MARKER_TOKENS, parameters, type Tool } from './tool';
 
 export const readFile: Tool = {
   name: 'read_file',

@@ -4,6 +4,9 @@ import { locate } from '../references/locate';
 import type { ReferenceHost } from '../references/reference';
 import type { CountTokens } from '../tokens';
 
+/** Kept free in a result, for the marker that says it was cut. */
+export const MARKER_TOKENS = 40;
+
 export interface ToolHost extends ReferenceHost {
   /** A result never takes more. */
   resultTokens: number;

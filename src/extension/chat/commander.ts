@@ -1,5 +1,5 @@
 import fs from 'node:fs';
-import { asText, commandNamed, completeSlash, explainUnknown, parseSlash } from '../../core/chat/slash';
+import { asPlainMarkdown, commandNamed, completeSlash, explainUnknown, parseSlash } from '../../core/chat/slash';
 import { messageOf } from '../../core/problems';
 import type { Suggestions, Update } from '../../protocol';
 import type { RunnableCommand } from './slashCommands';
@@ -47,7 +47,7 @@ export class Commander {
       this.post({ type: 'output', output });
       return true;
     } catch (error) {
-      this.post({ type: 'output', output: { command, markdown: asText(messageOf(error)), isError: true } });
+      this.post({ type: 'output', output: { command, markdown: asPlainMarkdown(messageOf(error)), isError: true } });
       return false;
     }
   }

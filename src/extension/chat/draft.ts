@@ -8,7 +8,7 @@ import type { Session } from './session';
 import type { Remembered } from './storage';
 
 const PAUSE_MS = 200;
-const CODEBASE = { icon: 'search', reference: '@codebase', detail: 'The code that your question needs' };
+const CODEBASE = { icon: 'search', reference: '@codebase', reason: 'The code that your question needs' };
 
 /** Keeps the composer's chips, budget and model, and the context views, true to what would be sent now. */
 export class Draft {
@@ -114,8 +114,7 @@ export class Draft {
 
   private async suggest(): Promise<void> {
     const project = this.requests.projectOf(this.session.conversation);
-    const suggested = project ? [...(await suggestReferences(this.requests.hostOf(project))), CODEBASE] : [];
-    const starters = suggested.map(({ icon, reference, detail }) => ({ icon, reference, reason: detail }));
+    const starters = project ? [...(await suggestReferences(this.requests.hostOf(project))), CODEBASE] : [];
     this.panel.post({ type: 'starters', starters });
   }
 }

@@ -6,8 +6,8 @@ import type { Conversation, Turn } from '../../core/chat/conversation';
 import { isPath } from '../../core/chat/pins';
 import { prepareRequest, type Prepared } from '../../core/chat/prepare';
 import type { ChosenModel } from '../../core/chat/turnJob';
-import { loadProjectContext } from '../../core/context/loader';
-import type { ProjectConfig } from '../../core/context/projectContext';
+import { loadSettings } from '../../core/context/loader';
+import type { ProjectSettings } from '../../core/context/projectContext';
 import type { ReferenceHost } from '../../core/references/reference';
 import type { Chats } from '../../core/references/sources';
 import type { PinStore } from '../../node/pinStore';
@@ -47,16 +47,16 @@ export class Requests {
     return referenceHost(projects, codebases, project, { terminals, chats: this.chats, approvedOrigins, ...options });
   }
 
-  async configOf(conversation: Conversation): Promise<ProjectConfig | undefined> {
+  async settingsOf(conversation: Conversation): Promise<ProjectSettings | undefined> {
     const { projects } = this.services;
     const project = this.projectOf(conversation);
     const request = project && projects.contextRequest(project, this.filesInPlay(conversation));
-    return request && (await loadProjectContext(projects.gate(project), request)).config;
+    return request && loadSettings(projects.gate(project), request);
   }
 
   /** The user's model, or the one that the project prefers among their provider's. An agent may have failed to start. */
   async modelFor(conversation: Conversation, earlier = conversation.turns): Promise<Found | undefined> {
-    const backend = await this.services.models.backend((await this.configOf(conversation))?.model);
+    const backend = await this.services.models.backend((await this.settingsOf(conversation))?.model);
     if (!backend) return undefined;
     try {
       const session = await this.sessionOf(backend, conversation, earlier);

@@ -106,7 +106,7 @@ export class Rewrites {
     const project = this.requests.projectOf(conversation);
     try {
       if (!project) throw new Error('THEORY.MD belongs to a project. Open a folder first.');
-      if (!(await this.requests.configOf(conversation))?.theory)
+      if (!(await this.requests.settingsOf(conversation))?.theory)
         throw new Error('THEORY.MD is turned off, by hermesContext.theory or by "theory: false" in .hermes.md.');
       const base = await theories.readForModel(project);
       const pinned = await this.requests.readOnlyPaths(conversation);

@@ -1,9 +1,8 @@
 import { parseCommand } from '../../backends/agent/command';
-import { CHOOSE_MODEL } from '../../backends/failures';
 import { messageOf } from '../../core/problems';
 import { agentCommand, agentFor, RESTRICTED } from './agents';
 import type { Choice } from './chooseModel';
-import { ask, pick, problemsOf, whileBusy } from './prompts';
+import { ask, pickRemedy, problemsOf, whileBusy } from './prompts';
 
 /** A command that has been seen to answer the handshake. */
 export async function setUpAgent(keeper: string, preset?: string): Promise<Choice> {
@@ -15,9 +14,8 @@ export async function setUpAgent(keeper: string, preset?: string): Promise<Choic
       backend.dispose(),
     );
     if (!failure) return { provider: 'agent', agentCommand: command };
-    const [cause = '', ...remedy] = failure.replace(` with ${CHOOSE_MODEL}`, '').split(/(?<=\.) /);
-    const { isChange } = await pick(cause, [
-      { label: '$(refresh) Try again', detail: remedy.join(' '), isChange: false },
+    const { isChange } = await pickRemedy(failure, [
+      { label: '$(refresh) Try again', isChange: false },
       { label: '$(edit) Change the command', isChange: true },
     ]);
     if (isChange) command = await askCommand(command);

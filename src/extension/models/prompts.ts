@@ -1,4 +1,5 @@
 import * as vscode from 'vscode';
+import { CHOOSE_MODEL } from '../../backends/failures';
 import { messageOf } from '../../core/problems';
 
 const COMMON = { title: 'Hermes: Choose Model', ignoreFocusOut: true };
@@ -11,6 +12,12 @@ function answered<T>(answer: T | undefined): T {
 
 export async function pick<T extends vscode.QuickPickItem>(placeHolder: string, items: T[] | Promise<T[]>): Promise<T> {
   return answered(await vscode.window.showQuickPick(items, { ...COMMON, placeHolder, matchOnDescription: true }));
+}
+
+/** A picker shows one line of each text, so the cause heads it and the remedy stands under its first item. */
+export function pickRemedy<T extends vscode.QuickPickItem>(failure: string, [first, ...rest]: [T, ...T[]]): Promise<T> {
+  const [cause = '', ...remedy] = failure.replace(` with ${CHOOSE_MODEL}`, '').split(/(?<=\.) /);
+  return pick(cause, [{ ...first, detail: remedy.join(' ') }, ...rest]);
 }
 
 export async function ask(options: vscode.InputBoxOptions): Promise<string> {

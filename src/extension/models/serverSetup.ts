@@ -1,6 +1,5 @@
 import type * as vscode from 'vscode';
 import { keyProblem, parseBaseUrl, travelsUnencrypted, type Api, type Endpoint } from '../../backends/endpoint';
-import { CHOOSE_MODEL } from '../../backends/failures';
 import { asText } from '../../backends/json';
 import { listModels, type ListedModel } from '../../backends/server/catalog';
 import { Client } from '../../backends/server/client';
@@ -14,7 +13,7 @@ import { DEFAULT_WINDOW, formatTokens } from '../../core/tokens';
 import { settings } from '../settings';
 import type { Choice } from './chooseModel';
 import type { Keys } from './keys';
-import { ask, pick, problemsOf, whileBusy } from './prompts';
+import { ask, pick, pickRemedy, problemsOf, whileBusy } from './prompts';
 
 /** Address, key, model and window of a server. */
 export async function setUpServer(keys: Keys, api: Api = 'openai', preset?: Preset): Promise<Choice> {
@@ -58,10 +57,8 @@ function askModel(models: ListedModel[]): Promise<Next> {
 }
 
 function askRemedy(failure: string): Promise<Next> {
-  // A picker shows one line of each text, so the cause and the remedy get one each.
-  const [cause = '', ...remedy] = failure.replace(` with ${CHOOSE_MODEL}`, '').split(/(?<=\.) /);
-  return pick<Next>(cause, [
-    { label: '$(refresh) Try again', detail: remedy.join(' '), action: 'retry' },
+  return pickRemedy<Next>(failure, [
+    { label: '$(refresh) Try again', action: 'retry' },
     { label: '$(globe) Change the address', action: 'address' },
     { label: '$(key) Change the key', action: 'key' },
     TYPE_NAME,

@@ -1,7 +1,8 @@
 import * as vscode from 'vscode';
-import { complete, type Completions } from '../../core/references/completion';
+import { complete } from '../../core/references/completion';
 import { PathCatalog } from '../../core/references/pathCatalog';
 import type { Chats } from '../../core/references/sources';
+import type { Suggestions } from '../../protocol';
 import type { Codebases } from '../codebase/codebases';
 import { pathOf } from '../workspace/buffers';
 import type { Project } from '../workspace/project';
@@ -30,7 +31,7 @@ export class Picker implements vscode.Disposable {
   }
 
   /** Undefined when no reference is being typed at `cursor`, or no folder is open. Answers may arrive out of order. */
-  async complete(text: string, cursor: number, primary: Project | undefined): Promise<Completions | undefined> {
+  async complete(text: string, cursor: number, primary: Project | undefined): Promise<Suggestions | undefined> {
     const { projects } = this;
     const project = primary ?? projects.active;
     if (!project) return undefined;

@@ -6,14 +6,12 @@ import { gateSource, type Source } from '../../core/codebase/source';
 import { findSymbol, searchSymbols } from '../../core/codebase/symbols';
 import { messageOf } from '../../core/problems';
 import { loadTokenCounter } from '../../core/tokens';
-import { Gate } from '../../core/workspace/gate';
 import { redactSecrets } from '../../core/workspace/secrets';
-import { createDiskWorkspace } from '../diskWorkspace';
 import { Follower } from './follower';
 import type { Call, FromIndex, ProjectState, ToIndex } from './messages';
 import type { ParserPool } from './parserPool';
-import { withQuickStat } from './quickStat';
 import type { StoredIndex } from './storedIndex';
+import { gateFor } from './workerGate';
 
 const SAVE_DELAY_MILLISECONDS = 5000;
 
@@ -80,9 +78,8 @@ export class IndexService {
     await this.follower.catchUp(state, source, job, onSourceRead).finally(() => guess.abort());
   }
 
-  private sourceFor({ policy, unsaved }: ProjectState): Source {
-    const disk = { restricted: policy.restricted, blocking: true, unsavedText: (path: string) => unsaved.get(path) };
-    const source = gateSource(new Gate(withQuickStat(createDiskWorkspace(disk)), policy));
+  private sourceFor(state: ProjectState): Source {
+    const source = gateSource(gateFor(state));
     const list = async (signal?: AbortSignal) => {
       // This thread is idle while git lists the files. A failure here is met again by the answer.
       setTimeout(() => void Promise.allSettled([loadTokenCounter(), redactSecrets('')]));

@@ -1,10 +1,14 @@
 import type { MapRequest } from '../../core/codebase/codebase';
 import type { Progress } from '../../core/codebase/job';
+import type { LineSearch } from '../../core/codebase/lineSearch';
 import type { Problem } from '../../core/problems';
 import type { GatePolicy } from '../../core/workspace/gate';
 
-/** One bundle serves as the index's thread and as its parsers' threads. */
-export type WorkerSetup = { role: 'parser' } | { role: 'index'; cacheFile: string };
+/** One bundle serves as the index's thread, as its parsers' threads, and for a search by lines. */
+export type WorkerSetup =
+  | { role: 'parser' }
+  | { role: 'index'; cacheFile: string }
+  | { role: 'search'; search: LineSearch; project: ProjectView };
 
 export interface ParseRequest {
   path: string;
@@ -17,10 +21,13 @@ export type Call =
   | { method: 'searchSymbols'; typed: string; limit: number };
 
 /** The project as the host sees it at the time of a call. */
-export interface ProjectState {
+export interface ProjectView {
   policy: GatePolicy;
   /** By real path. */
   unsaved: Map<string, string>;
+}
+
+export interface ProjectState extends ProjectView {
   /** What changed since the last call, by absolute path: true if it was created or deleted. */
   changed: Map<string, boolean> | 'unknown';
   /** Whether to parse the other files after answering. */

@@ -1,12 +1,14 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { parentPort, workerData, type MessagePort } from 'node:worker_threads';
+import { findLines } from '../../core/codebase/lineSearch';
 import { digestOf } from './cache';
 import { IndexService } from './indexService';
 import type { ParseRequest, ToIndex, WorkerSetup } from './messages';
 import { ParserPool } from './parserPool';
 import { StoredIndex } from './storedIndex';
 import { treeSitterOutliner } from './treeSitter';
+import { gateFor } from './workerGate';
 
 /** A rejection ends the thread on purpose: the runtime's memory cannot be trusted after a crash. */
 function serveParses(port: MessagePort): void {
@@ -37,3 +39,5 @@ function crash(error: unknown): void {
 const setup = workerData as WorkerSetup;
 if (parentPort && setup.role === 'parser') serveParses(parentPort);
 else if (parentPort && setup.role === 'index') serveIndex(parentPort, setup.cacheFile).catch(crash);
+else if (setup.role === 'search')
+  findLines(gateFor(setup.project), setup.search).then((found) => parentPort?.postMessage(found), crash);

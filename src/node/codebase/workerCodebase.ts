@@ -1,11 +1,13 @@
 import path from 'node:path';
 import type { Codebase, MapRequest, RepositoryMap, SymbolLocation } from '../../core/codebase/codebase';
 import type { Progress } from '../../core/codebase/job';
+import type { FoundLines, LineSearch } from '../../core/codebase/lineSearch';
 import { problem, type Problem } from '../../core/problems';
 import type { GatePolicy } from '../../core/workspace/gate';
+import { inThread } from '../inThread';
 import { cacheFileFor } from './cache';
 import { IndexThread } from './indexThread';
-import type { Call, ProjectState } from './messages';
+import type { Call, ProjectState, ProjectView, WorkerSetup } from './messages';
 
 export interface WorkerCodebaseOptions {
   /** A function is asked before each call. The root must stay the same. */
@@ -55,6 +57,10 @@ export class WorkerCodebase implements Codebase {
 
   async searchSymbols(typed: string, limit: number, signal?: AbortSignal): Promise<SymbolLocation[]> {
     return (await this.ask<SymbolLocation[]>({ method: 'searchSymbols', typed, limit }, signal)).result ?? [];
+  }
+
+  findLines(search: LineSearch, signal?: AbortSignal): Promise<FoundLines> {
+    return inThread(this.workerFile, { role: 'search', search, project: this.view() } satisfies WorkerSetup, signal);
   }
 
   /** Only takes a note: the next call does the work. */
@@ -109,17 +115,28 @@ export class WorkerCodebase implements Codebase {
     }
   }
 
+  private get workerFile(): string {
+    return this.options.workerFile ?? path.join(__dirname, 'indexWorker.js');
+  }
+
   private start(root: string): IndexThread {
-    const { workerFile = path.join(__dirname, 'indexWorker.js'), cacheFolder, onProgress } = this.options;
-    return new IndexThread(workerFile, cacheFileFor(root, cacheFolder), onProgress);
+    const { cacheFolder, onProgress } = this.options;
+    return new IndexThread(this.workerFile, cacheFileFor(root, cacheFolder), onProgress);
+  }
+
+  private view(): ProjectView {
+    const { policy, unsaved } = this.options;
+    return {
+      policy: typeof policy === 'function' ? policy() : policy,
+      unsaved: unsaved?.() ?? new Map<string, string>(),
+    };
   }
 
   private takeState(): ProjectState {
-    const { policy: given, unsaved, watched } = this.options;
-    const policy = typeof given === 'function' ? given() : given;
-    const samePolicy = this.lastPolicy === (this.lastPolicy = JSON.stringify(policy));
+    const view = this.view();
+    const samePolicy = this.lastPolicy === (this.lastPolicy = JSON.stringify(view.policy));
     const changed = samePolicy ? this.changed : 'unknown';
-    if (watched) this.changed = new Map();
-    return { policy, changed, unsaved: unsaved?.() ?? new Map<string, string>(), parseAhead: this.parseAhead };
+    if (this.options.watched) this.changed = new Map();
+    return { ...view, changed, parseAhead: this.parseAhead };
   }
 }

@@ -1,10 +1,10 @@
 import path from 'node:path';
 import { messageOf } from '../../core/problems';
 import type { Page, Web } from '../../core/references/sources';
+import { inThread } from '../inThread';
 import { lookUpName } from './addresses';
 import { decodePage } from './charset';
 import { download, type Download } from './download';
-import { markdownInThread } from './pageThread';
 
 const TIME_LIMIT_MS = 15_000;
 const NOT_TEXT = /^(image\/(?!svg)|audio\/|video\/|font\/|application\/(pdf|zip|gzip))/;
@@ -47,7 +47,8 @@ async function pageOf({ url, contentType, bytes }: Download, workerFile: string,
   if (text === undefined) throw new Error(`it is ${type || 'binary data'}, not text. Name a web page or a text file`);
   const isHtml = type ? /html/.test(type) : /^\s*<(!doctype html|html)/i.test(text);
   if (!isHtml) return { url: url.href, text, language: /json|xml|markdown/.exec(type)?.[0] ?? '' };
-  const markdown = await markdownInThread(workerFile, text, url, signal);
+  // Converting a page takes up to seconds, and a hostile one for ever.
+  const markdown = await inThread<string>(workerFile, { html: text, url: url.href }, signal);
   if (!markdown) throw new Error('the page has no text until its scripts run. Paste the text instead');
   return { url: url.href, text: markdown, language: 'markdown' };
 }

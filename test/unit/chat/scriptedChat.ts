@@ -1,3 +1,4 @@
+import { findLines } from '../../../src/core/codebase/lineSearch';
 import { newConversation, newTurn } from '../../../src/core/chat/conversation';
 import { pinsNamedBy } from '../../../src/core/chat/pins';
 import { prepareRequest } from '../../../src/core/chat/prepare';
@@ -13,7 +14,7 @@ import { memoryGate, ROOT } from '../support/memoryWorkspace';
 export function scriptedChat(
   files = {},
   info = {},
-  { noFolder = false, gate = memoryGate(files), codebase = undefined } = {},
+  { noFolder = false, gate = memoryGate(files), codebase = { findLines: (search) => findLines(gate, search) } } = {},
 ) {
   const pins = [];
   const model = { provider: 'Test', model: 'scripted', hasSystemRole: true, ...info };

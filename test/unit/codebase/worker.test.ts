@@ -26,6 +26,18 @@ it('a watched index follows unsaved text, reported changes and a change that nob
   expect(pathsIn(await map('basket'))).not.toContain('src/cart/basket.ts');
 });
 
+it('lines are searched in a thread that sees unsaved text, obeys the gate and can be stopped', async () => {
+  const project = diskProject({ 'a.txt': 'saved', 'b.txt': 'one\nA Needle', '.env': 'needle', 'c.md': 'needle' });
+  const { codebase } = open(project, { unsaved: () => new Map([[`${project.root}/a.txt`, 'needle']]) });
+  const search = { text: 'NEEDLE', glob: '*.txt', folders: [{ name: 'p', path: project.root }], limit: 9 };
+  expect((await codebase.findLines(search)).lines).toEqual([
+    { file: `${project.root}/a.txt`, line: 1, text: 'needle' },
+    { file: `${project.root}/b.txt`, line: 2, text: 'A Needle' },
+  ]);
+  expect((await codebase.findLines({ ...search, glob: '' })).lines).toHaveLength(3);
+  await expect(codebase.findLines(search, AbortSignal.abort())).rejects.toMatchObject({ name: 'AbortError' });
+});
+
 it('a cancelled call rejects and leaves the others alone', async () => {
   const { codebase, map } = open(diskProject(shop));
   const controller = new AbortController();

@@ -2,11 +2,11 @@ import fc from 'fast-check';
 import { expect, it } from 'vitest';
 import { BackendError } from '../../../src/core/chat/backend';
 import { sectionsAt } from '../../../src/core/chat/conversation';
-import { tokensOf } from '../../../src/core/chat/sections';
 import { parseConversation } from '../../../src/core/chat/stored';
 import { sentView } from '../../../src/core/chat/views';
 import { occasionAfter, occasionBeforeLoss } from '../../../src/core/theory/work';
 import { lines, scriptedChat, textOfRequest } from '../chat/scriptedChat';
+import { tokensOf } from '../../../src/core/tokens';
 
 const FILES = {
   'api/AGENTS.md': 'Version the API.\n',

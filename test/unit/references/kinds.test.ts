@@ -162,7 +162,7 @@ describe('an image', () => {
   it('goes as an image to a model that takes one', async () => {
     const { image, tokens } = await attach({ takesImages: true });
     expect(image).toMatchObject({ mediaType: 'image/png', base64: png.toString('base64') });
-    expect(tokens).toBeGreaterThan(image.tokens);
+    expect(tokens).toBeGreaterThan(1600);
   });
 
   it.each([

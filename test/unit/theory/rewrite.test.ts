@@ -1,9 +1,9 @@
 import fs from 'node:fs';
 import { expect, it } from 'vitest';
-import { textOf, tokensOf } from '../../../src/core/chat/sections';
+import { textOf } from '../../../src/core/chat/sections';
 import { withUserEdits } from '../../../src/core/theory/merge';
 import { rewriteTheory } from '../../../src/core/theory/rewrite';
-import { loadTokenCounter } from '../../../src/core/tokens';
+import { loadTokenCounter, tokensOf } from '../../../src/core/tokens';
 import { numberedLines } from '../support/context';
 
 const count = await loadTokenCounter();

@@ -1,4 +1,5 @@
 import { expect, it } from 'vitest';
+import { findLines } from '../../../src/core/codebase/lineSearch';
 import { loadTokenCounter } from '../../../src/core/tokens';
 import { runTool, toolsFor } from '../../../src/core/tools/tools';
 import { numberedLines } from '../support/context';
@@ -25,6 +26,7 @@ function call(name, input, config = { theory: true }) {
   const host = {
     gate,
     folders: [{ name: 'project', path: '/project' }],
+    codebase: { findLines: (search) => findLines(gate, search) },
     count,
     resultTokens: 300,
     readOnly: ['/project/pinned'],

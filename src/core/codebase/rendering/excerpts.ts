@@ -1,12 +1,12 @@
 import { remember } from '../../memoize';
-import { fenced } from '../../text';
+import { fenced, printable } from '../../text';
 import type { CountTokens } from '../../tokens';
 import { eachTerm } from '../index/postings';
 import type { TermId } from '../index/words';
 import { extensionOf } from '../languages/table';
 import { fullName, type Definition } from '../outline';
 import type { Ranking } from '../ranking/ranking';
-import { clipped, printable, range, type ShownFile } from './shownFile';
+import { clipped, range, type ShownFile } from './shownFile';
 
 /** A definition, or a run of lines outside every definition. */
 export interface Passage {

@@ -1,7 +1,6 @@
 import { remember } from '../../memoize';
-import { compareText, plural } from '../../text';
+import { compareText, plural, printable } from '../../text';
 import type { CountTokens } from '../../tokens';
-import { printable } from './shownFile';
 
 const HEADING = 'Top-level folders:\n';
 const SUBFOLDERS = 6;

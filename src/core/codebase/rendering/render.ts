@@ -1,5 +1,5 @@
 import { problem } from '../../problems';
-import { fenced } from '../../text';
+import { fenced, printable } from '../../text';
 import type { CountTokens } from '../../tokens';
 import type { RankedFile, RepositoryMap } from '../codebase';
 import type { FileIndex } from '../index/fileIndex';
@@ -7,7 +7,7 @@ import type { Candidate, Ranking } from '../ranking/ranking';
 import type { Source } from '../source';
 import { passagesIn, renderExcerpt } from './excerpts';
 import { renderFolders } from './folders';
-import { openToShow, printable, type ShownFile } from './shownFile';
+import { openToShow, type ShownFile } from './shownFile';
 import { renderSignatures } from './signatures';
 
 /** Shares of the budget. The map takes what the others leave. */

@@ -19,9 +19,6 @@ export async function openToShow({ path, outline }: IndexedFile, source: Source)
   return { path, definitions: outline?.definitions ?? [], lines, problems: file.problems, shown: new Set() };
 }
 
-/** A name with a line break in it must not start a line of its own. */
-export const printable = (path: string): string => (/\p{Cc}/u.test(path) ? JSON.stringify(path) : path);
-
 export const clipped = (line: string, length: number): string =>
   line.length > length ? `${line.slice(0, length).replace(/\p{Cs}$/u, '')}…` : line;
 

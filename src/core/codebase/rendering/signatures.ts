@@ -1,7 +1,8 @@
+import { printable } from '../../text';
 import type { CountTokens } from '../../tokens';
 import type { Definition } from '../outline';
 import type { Ranking } from '../ranking/ranking';
-import { clipped, printable, range, type ShownFile } from './shownFile';
+import { clipped, range, type ShownFile } from './shownFile';
 
 const MAX_SIGNATURE_LINES = 12;
 const MAX_SIGNATURE_LENGTH = 160;

@@ -12,8 +12,6 @@ const SIGNATURES: [string, RegExp][] = [
 ];
 // It makes 5 MB as base64.
 const MAX_IMAGE_BYTES = 3.75 * 1024 * 1024;
-// Providers scale large images down, so one figure serves as the estimate.
-const IMAGE_TOKENS = 1600;
 
 /** An image where the model takes one. Otherwise a line that describes the file. */
 export async function resolveBinary(
@@ -40,7 +38,7 @@ export async function resolveBinary(
   if (!mediaType || 'state' in bytes) return described('a binary file', 'Name a text file instead');
   if (!takesImages) return described('an image', 'Choose a model that takes images');
   if (size > MAX_IMAGE_BYTES) return described('an image of over 3.75 MB', 'Scale it down');
-  const image = { mediaType, base64: base64Of(bytes), tokens: IMAGE_TOKENS };
+  const image = { mediaType, base64: base64Of(bytes) };
   return { ...common, content: `${name} is attached as an image.`, image };
 }
 

@@ -1,5 +1,5 @@
 import { remember } from '../../memoize';
-import { plural } from '../../text';
+import { plural, printable } from '../../text';
 
 const MAX_ENTRIES = 200;
 
@@ -19,7 +19,6 @@ interface Folder {
 
 const emptyFolder = (): Folder => ({ folders: new Map(), files: [], total: 0 });
 const entriesIn = (folder: Folder) => folder.folders.size + folder.files.length;
-const printable = (name: string) => (/\p{Cc}/u.test(name) ? JSON.stringify(name) : name);
 
 /** Sorted relative paths as the rows of a tree. Shallow folders open first; those that do not fit show a count. */
 export function outline(files: string[]): Row[] {
