@@ -39,6 +39,8 @@ describe('a question', () => {
     ['tests for the basket', 'asked', 'none'],
     ['where is the basket documented?', 'none', 'asked'],
     ['which tests cover this?\nbasket.sum()', 'asked', 'none'],
+    ['unit tests for the basket', 'asked', 'none'],
+    ['Crash when collecting tests that patch a list\nIt began today.', 'none', 'none'],
     ['the basket test is slow', 'mentioned', 'none'],
     ["The basket doesn't show up in docs", 'none', 'mentioned'],
     ['The basket fails its tests\nIt began with the last release.', 'none', 'none'],
@@ -65,6 +67,12 @@ describe('between two files with the same words', () => {
     ['It fails\n  at run (b.py:1)\n  at run (a.py:1)', 'run = 1', 'run = 1'],
   ])('%j prefers the second', async (question, a, b) => {
     expect(await firstOf({ 'a.py': a, 'b.py': b }, question)).toBe('b.py');
+  });
+
+  it('the one that the first line names by a rare word wins over one in a folder of that name', async () => {
+    const others = Object.fromEntries(Array.from({ length: 30 }, (_, n) => [`lib/m${n}.py`, 'other']));
+    const files = { ...others, 'a/lease/x.py': 'lease', 'b/x/lease.py': 'lease' };
+    expect(await firstOf(files, 'a lease is lost')).toBe('b/x/lease.py');
   });
 
   it('the one whose neighbours match wins', async () => {

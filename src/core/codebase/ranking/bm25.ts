@@ -58,6 +58,13 @@ export class Matches {
     return new Map(this.terms.map((term, place) => [term, (weights.get(term) ?? 0) * rarityAt(place)]));
   }
 
+  /** Those of `wanted` that are searched for, each with its rarity from 0 to 1. */
+  rarities(wanted: Terms): Terms {
+    const unit = 1 / rarity(0, this.lengths.length);
+    const all = this.byRarity(new Map(this.terms.map((term) => [term, unit])));
+    return new Map([...all].filter(([term]) => wanted.has(term)));
+  }
+
   /** BM25 for each text, scaled. The higher `saturation` is, the more a repeated term counts. */
   scores(terms: Terms, saturation = SATURATION, lengthEffect = 0.75): Float64Array {
     const { lengths, hits } = this;

@@ -2,6 +2,9 @@ import { remember } from '../../memoize';
 
 const FOLDER_MODULES = ['__init__', 'index', 'mod'];
 
+/** The path as an import names it: without its extension, and for a folder's own file the folder. */
+export const moduleOf = (path: string): string => path.replace(/(\/(__init__|index|mod))?\.\w+$/, '');
+
 /**
  * How clearly the question points at each path, from 0 to 1: by the path or its end, as in a traceback,
  * or by a dotted module. A name that several files share is divided among them.
@@ -23,7 +26,7 @@ export function mentionsIn(question: string, paths: string[]): Map<string, numbe
     const name = path.slice(path.lastIndexOf('/') + 1).split('.', 1)[0] ?? '';
     if (!writtenNames.has(name) && !FOLDER_MODULES.includes(name)) continue;
     register(path.split('/'), path);
-    const module = path.replace(/(\/(__init__|index|mod))?\.\w+$/, '');
+    const module = moduleOf(path);
     if (module !== path) register(module.split('/'), path);
   }
   const credit = (segments: string[], least: number, strength: number): boolean => {

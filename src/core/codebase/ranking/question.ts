@@ -11,8 +11,9 @@ export interface Question {
   terms: Terms;
   /** The same without code samples and output. */
   proseTerms: Terms;
-  /** The first line. */
+  /** The first line, and its terms. */
   title: string;
+  titleTerms: Terms;
   /** Each `owner.name`, in lower case. */
   members: Set<string>;
   /** Each word as written, with how much it looks like code, from 0 to 1. */
@@ -49,6 +50,7 @@ export function parseQuestion(written: string): Question {
   return {
     text,
     title,
+    titleTerms,
     terms: isGeneral ? new Map() : stressed(termsIn(all)),
     proseTerms: stressed(termsIn(`${title}\n${prose}`)),
     identifiers: identifiersIn(all, words),
@@ -81,7 +83,7 @@ function phrasesIn(text: string): string[] {
 /** A report that names tests or docs in passing is about the code that breaks them. */
 function interestIn({ title, prose }: Parts, nouns: string): Interest {
   const opening = 'which|what|where|find|show(?! up)|list|add|write|update|any|is there';
-  const asking = `\\b(${opening})\\b(\\s+\\S+){0,4}\\s+(${nouns})\\b|\\b(${nouns})\\s+(for|of|that|about|on|cover\\w*)\\b`;
+  const asking = `\\b(${opening})\\b(\\s+\\S+){0,4}\\s+(${nouns})\\b|^\\W*(\\w+\\s+)?(${nouns})\\s+(for|of|that|about|on|cover\\w*)\\b`;
   if (new RegExp(asking, 'i').test(title)) return 'asked';
   return !prose.trim() && new RegExp(`\\b(${nouns})\\b`, 'i').test(title) ? 'mentioned' : 'none';
 }

@@ -4,10 +4,11 @@ import { termIdsOf, wordsIn } from '../index/words';
 import { Matches, type Terms } from './bm25';
 import { changeSignals } from './changes';
 import { againstSource, mixAll, signalsAt, type Columns } from './columns';
-import { folderScores } from './siblings';
+import { fileNameScores } from './fileNames';
 import { mentionSignals } from './mentions';
 import type { Question } from './question';
 import { best, type Candidate } from './ranking';
+import { folderScores } from './siblings';
 import { roleFactor } from './weights';
 
 export interface Shortlist {
@@ -31,11 +32,13 @@ export function shortlist(index: FileIndex, question: Question, inPlay: Set<stri
     terms,
     files.map((file) => file.pathWords),
   );
+  const pathScores = inPath.scores(terms);
   const matching = {
     text: againstSource(inText.scores(terms, 2, 0.3), files),
     repeats: againstSource(inText.scores(terms, 4), files),
     prose: againstSource(inText.scores(proseTerms, 2), files),
-    path: againstSource(inPath.scores(terms), files),
+    path: againstSource(pathScores, files),
+    fileName: fileNameScores(paths, pathScores, inText.rarities(question.titleTerms)),
     ...mentionSignals(question.text, paths),
   };
   const columns: Columns = {

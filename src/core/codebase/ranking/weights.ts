@@ -3,24 +3,25 @@ import type { Question } from './question';
 
 /** Fitted by test/bench/retrievalFit.bench.ts. docs/codebase.md says what each signal rewards. */
 export const FITTED = {
-  text: 1.17,
-  repeats: 1.07,
-  prose: 1.11,
-  path: 1.22,
-  mention: 1.69,
-  frame: 0.64,
-  folder: 1.61,
-  commits: 1.07,
-  recentCommits: 1.47,
+  text: 1.19,
+  repeats: 0.81,
+  prose: 0.82,
+  path: 1.1,
+  fileName: 1.8,
+  mention: 1.65,
+  frame: 0.61,
+  folder: 1.01,
+  commits: 0.99,
+  recentCommits: 1.36,
   // These need the file read or parsed.
-  passage: 1.12,
-  pair: 1.39,
-  phrase: 0.82,
+  passage: 1.65,
+  pair: 1.33,
+  phrase: 0.89,
   identifier: 0.99,
-  member: 0.63,
+  member: 0.74,
   name: 0.86,
-  functions: 1.25,
-  graph: 0.85,
+  functions: 1.27,
+  graph: 0.71,
 };
 
 /** No public case says which files were in play, so that weight is a judgement. */
