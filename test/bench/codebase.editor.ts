@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { expect, it } from 'vitest';
-import { useEditor } from '../editor/support/editor';
+import { until, useEditor } from '../editor/support/editor';
 
 const { HERMES_BENCH_REPOSITORY: folder, HERMES_BENCH_SCRATCH: scratch } = process.env;
 const cache = path.join(scratch, 'cache');
@@ -37,6 +37,21 @@ async function typeUntil(isDone) {
 }
 
 it('types while the project is indexed', { timeout: 900_000 }, async () => {
+  // The map is Markdown. The editor's own extension for that stalls the host as it loads, whoever opens such a file.
+  await editor.evaluate(watchHost);
+  const notes = path.join(scratch, 'notes.md');
+  fs.writeFileSync(notes, '# Notes\n\nText\n');
+  await editor.open(notes);
+  await until(async () => {
+    const symbols = await editor.evaluate((vscode) =>
+      vscode.commands.executeCommand(
+        'vscode.executeDocumentSymbolProvider',
+        vscode.window.activeTextEditor.document.uri,
+      ),
+    );
+    return symbols?.length > 0;
+  });
+  const markdown = await editor.evaluate(() => globalThis.worstStall.stall);
   await editor.execute('workbench.action.files.newUntitledFile');
   await editor.page.evaluate(() => {
     const time = ({ timeStamp }) => requestAnimationFrame(() => window.keyTimes?.push(performance.now() - timeStamp));
@@ -58,5 +73,5 @@ it('types while the project is indexed', { timeout: 900_000 }, async () => {
     inStatusBar.waitFor({ timeout: 300_000 }),
   ]);
   expect(indexing.keys.length).toBeGreaterThan(10);
-  fs.writeFileSync(path.join(scratch, 'figures.json'), JSON.stringify({ Idle: idle, Indexing: indexing }));
+  fs.writeFileSync(path.join(scratch, 'figures.json'), JSON.stringify({ markdown, Idle: idle, Indexing: indexing }));
 });

@@ -21,7 +21,8 @@ try {
   const run = spawnSync(process.execPath, ['scripts/test.mjs', 'editor'], { cwd: root, env, encoding: 'utf8' });
   if (run.status !== 0) throw new Error(run.stdout + run.stderr);
 
-  const phases = JSON.parse(fs.readFileSync(path.join(scratch, 'figures.json'), 'utf8'));
+  const { markdown, ...phases } = JSON.parse(fs.readFileSync(path.join(scratch, 'figures.json'), 'utf8'));
+  report("Before that, the stall as the editor's Markdown extension loads", markdown);
   for (const [phase, { stall, busy, keys }] of Object.entries(phases)) {
     report(`${phase}: the extension host's longest stall`, stall, phase === 'Idle' ? undefined : 50);
     if (busy) report(`${phase}: the most processor time that it used in one stall`, busy);
