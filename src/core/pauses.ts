@@ -1,11 +1,14 @@
 const SLICE_MS = 10;
 
+/** Lets whatever waits run first. A timer would idle for a millisecond or more. */
+export const yieldTurn = (): Promise<void> => new Promise((resume) => setImmediate(resume));
+
 /** Returns a function that lets other work run once a time slice is used up. */
 export function pauses(): () => Promise<void> {
   let sliceEnd = Date.now() + SLICE_MS;
   return async () => {
     if (Date.now() < sliceEnd) return;
-    await new Promise((resume) => setTimeout(resume));
+    await yieldTurn();
     sliceEnd = Date.now() + SLICE_MS;
   };
 }

@@ -1,3 +1,5 @@
+import { yieldTurn } from '../pauses';
+
 export interface Progress {
   phase: 'reading' | 'parsing';
   done: number;
@@ -28,7 +30,7 @@ export class Job {
         done++;
         if (Date.now() - this.sliceStart < SLICE_MILLISECONDS || this.signal?.aborted) continue;
         this.report?.({ phase, done, total: items.length });
-        await new Promise((resolve) => setTimeout(resolve));
+        await yieldTurn();
         this.sliceStart = Date.now();
       }
     };

@@ -1,5 +1,5 @@
 import { problem, type Problem } from '../problems';
-import type { Gate } from '../workspace/gate';
+import type { Gate, Verdict } from '../workspace/gate';
 import { listFiles } from '../workspace/listing';
 import { childOf, relativeInside } from '../workspace/paths';
 import { readHistory, type History } from './history';
@@ -8,6 +8,8 @@ export interface Stamp {
   /** Differs whenever the text does. Absent when that cannot be promised, so the file is read each time. */
   version?: string;
   size: number;
+  /** Spares the read that follows a second look at the disk. */
+  verdict?: Verdict;
 }
 
 /** The tree that is indexed: a project behind its gate, or a commit. Paths are relative to the root. */
@@ -17,7 +19,7 @@ export interface Source {
   /** Undefined when the file is gone or not allowed. */
   stamp(path: string): Promise<Stamp | undefined>;
   /** For the index alone. Undefined for binary data. */
-  read(path: string): Promise<string | Problem | undefined>;
+  read(path: string, stamp?: Stamp): Promise<string | Problem | undefined>;
   /** All that is rendered comes from here. It has as many lines as the original. */
   readRedacted(path: string): Promise<{ text: string; problems: Problem[] } | undefined>;
   relative(absolute: string): string | undefined;
@@ -37,11 +39,12 @@ export function gateSource(gate: Gate): Source {
       if (file.state !== 'allowed' || file.kind !== 'file') return undefined;
       const unsaved = workspace.unsavedText(file.realPath);
       if (unsaved !== undefined) return { size: unsaved.length };
-      return { size: file.size, version: isSettled(file.modified) ? `${file.size}:${file.modified}` : undefined };
+      const version = isSettled(file.modified) ? `${file.size}:${file.modified}` : undefined;
+      return { size: file.size, version, verdict: file };
     },
 
-    async read(path) {
-      const file = await gate.readUnredacted(childOf(root, path));
+    async read(path, stamp) {
+      const file = await gate.readJudged(stamp?.verdict ?? (await gate.judge(childOf(root, path))));
       if (file.state === 'loaded') return file.text;
       return file.state === 'unreadable' && !file.binary
         ? problem('index.skipped', `${path} ${file.reason}.`, { path })

@@ -127,7 +127,12 @@ export class Gate {
 
   /** For work that stays on this machine, such as indexing. Whatever is sent must come from `read`. */
   async readUnredacted(path: string): Promise<UnredactedFile | Refusal> {
-    const file = await this.judgeFile(path);
+    return this.readJudged(await this.judge(path));
+  }
+
+  /** The same, for a caller that has just had the path judged. */
+  async readJudged(verdict: Verdict): Promise<UnredactedFile | Refusal> {
+    const file = asFile(verdict);
     if (file.state !== 'allowed') return file;
     const { realPath } = file;
     const unsaved = this.workspace.unsavedText(realPath);
@@ -141,16 +146,8 @@ export class Gate {
 
   /** For images. Nothing is redacted. */
   async readBytes(path: string): Promise<Uint8Array | Refusal> {
-    const file = await this.judgeFile(path);
+    const file = asFile(await this.judge(path));
     return file.state === 'allowed' ? this.open(file.realPath) : file;
-  }
-
-  private async judgeFile(path: string): Promise<Verdict> {
-    const verdict = await this.judge(path);
-    if (verdict.state !== 'allowed') return verdict;
-    if (verdict.kind === 'directory') return unreadable('is a folder. Name a file in it');
-    if (verdict.kind === 'other') return unreadable('is a device, pipe or socket. Name a text file instead');
-    return verdict.size > MAX_FILE_BYTES ? unreadable('is over 10 MB. Name a smaller file') : verdict;
   }
 
   private open(realPath: string): Promise<Uint8Array | Refusal> {
@@ -181,6 +178,13 @@ export class Gate {
 }
 
 const unreadable = (reason: string): Refusal => ({ state: 'unreadable', reason });
+
+function asFile(verdict: Verdict): Verdict {
+  if (verdict.state !== 'allowed') return verdict;
+  if (verdict.kind === 'directory') return unreadable('is a folder. Name a file in it');
+  if (verdict.kind === 'other') return unreadable('is a device, pipe or socket. Name a text file instead');
+  return verdict.size > MAX_FILE_BYTES ? unreadable('is over 10 MB. Name a smaller file') : verdict;
+}
 
 /** `name` is the path as the user wrote it; `place` is where they wrote it. */
 export function refusalProblem(refusal: Refusal, name: string, place?: Place): Problem {

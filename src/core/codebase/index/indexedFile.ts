@@ -51,7 +51,7 @@ export async function readFile(source: Source, path: string, stamp: Stamp): Prom
   const text =
     size > MAX_BYTES
       ? skipped(path, 'is over 1 MB and is not searched. Attach the lines you need with @file')
-      : await source.read(path);
+      : await source.read(path, stamp);
   if (typeof text !== 'string') return { path, version, problem: text };
   const words = countTerms(text);
   const pathWords = countTerms(path.replace(/(?<=[^/])\.\w+$/, ''));

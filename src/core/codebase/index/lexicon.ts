@@ -1,4 +1,4 @@
-import { termIdsOf, wordsIn } from './words';
+import { termIdsIn } from './words';
 
 /** Which bytes of UTF-8 may be part of a word. What is not ASCII is sorted out when a word is first met. */
 const IN_WORD = Uint8Array.from({ length: 256 }, (_, byte) =>
@@ -67,7 +67,7 @@ export class Lexicon {
   }
 
   private learn(word: string, first: number, second: number): number {
-    const terms = /^\w+$/.test(word) ? termIdsOf(word) : wordsIn(word).flatMap(termIdsOf);
+    const terms = termIdsIn(word);
     const entry = this.end;
     this.end += TERMS + terms.length;
     if (this.end > this.entries.length) {

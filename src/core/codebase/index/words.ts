@@ -12,9 +12,11 @@ const LONGEST_WORD = 80;
 
 export const wordsIn = (text: string): string[] => text.match(/[\p{L}\p{M}\p{N}_]+/gu) ?? [];
 
+const isOnePart = (word: string) => word.length > 1 && word.length <= LONGEST_WORD && ONE_PART.test(word);
+
 /** What a word is found by: its stemmed parts and, if it has several, the whole. `getUsers` gives get, user, getusers. */
 export function termsOf(word: string): string[] {
-  if (word.length > 1 && word.length <= LONGEST_WORD && ONE_PART.test(word)) return [stem(word)];
+  if (isOnePart(word)) return [stem(word)];
   const isAscii = /^\w*$/.test(word);
   if (isAscii && word.length > LONGEST_WORD) return [];
   const parts = (isAscii ? word.match(ASCII_PARTS) : word.normalize('NFC').match(PARTS)) ?? [];
@@ -34,6 +36,9 @@ export function termsOf(word: string): string[] {
 export type TermId = number;
 
 export const termIdsOf = (word: string): TermId[] => termsOf(word).map(idOf);
+
+export const termIdsIn = (text: string): TermId[] =>
+  isOnePart(text) ? [idOf(stem(text))] : wordsIn(text).flatMap(termIdsOf);
 
 function idOf(term: string): TermId {
   let hash = 0x811c9dc5 | 0;
@@ -55,6 +60,7 @@ function stem(part: string): string {
   const word = part.toLowerCase();
   if (word.length < 4 || word.length > LONGEST_WORD) return word;
   // Most words end in none of these letters, and are spared the slower patterns.
+  if (!'sdgne'.includes(word.charAt(word.length - 1))) return word;
   const singular = /[sd]$/.test(word) ? word.replace(/(?<=..)ie[sd]$/, 'y').replace(/(?<![su])s$/, '') : word;
   const root = /[gdn]$/.test(singular) && /^(.*[aeiouy].*?)(?:ing|(?<!e)ed|(?<=..[ts])ion)$/.exec(singular)?.[1];
   const base = root && root.length > 2 ? root.replace(/(?<=..)([^aeioulsfz])\1$/, '$1') : singular;

@@ -1,6 +1,6 @@
 import { remember } from '../../memoize';
 import type { IndexedFile } from '../index/indexedFile';
-import { termIdsOf } from '../index/words';
+import { eachTerm } from '../index/postings';
 import { isSecondary, type Definition } from '../outline';
 import type { Terms } from './bm25';
 import { againstSource, shares, type Columns } from './columns';
@@ -32,7 +32,13 @@ const isCallable = ({ kind }: Definition) => kind === 'function' || kind === 'me
 
 /** The weight of the name's terms in the question, times the part of the name that they make. */
 function nameMatch(name: string, terms: Terms): number {
-  const all = termIdsOf(name);
-  const weights = all.flatMap((term) => terms.get(term) ?? []);
-  return (weights.reduce((sum, weight) => sum + weight, 0) * weights.length) / (all.length || 1);
+  let [all, matched, sum] = [0, 0, 0];
+  eachTerm(name, (term) => {
+    const weight = terms.get(term);
+    all++;
+    if (weight === undefined) return;
+    matched++;
+    sum += weight;
+  });
+  return (sum * matched) / (all || 1);
 }

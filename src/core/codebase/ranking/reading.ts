@@ -1,6 +1,6 @@
 import type { IndexedFile } from '../index/indexedFile';
 import { eachTerm } from '../index/postings';
-import { termIdsOf, wordsIn } from '../index/words';
+import { termIdsIn } from '../index/words';
 import type { Source } from '../source';
 import { Places, SATURATION, type Terms } from './bm25';
 import { againstSource, shares, type Columns } from './columns';
@@ -66,9 +66,7 @@ const pairOf = (first: number, second: number) => first * 2 ** 24 + second;
 
 /** Each two terms in a row, by their places. "stable fragment" then finds `STABLE_FRAGMENT`. */
 function pairsOf(line: string, places: Places): Set<number> {
-  const inOrder = wordsIn(line)
-    .flatMap(termIdsOf)
-    .map((term) => places.of(term));
+  const inOrder = termIdsIn(line).map((term) => places.of(term));
   return new Set(
     inOrder.flatMap((place, at) => {
       const previous = inOrder[at - 1];
