@@ -2,10 +2,13 @@ import type { CountTokens } from './tokens';
 
 /** Lines, or parts of a long one. */
 export const PIECES = /[^\n]{1,100}\n?|\n/gu;
+const LONG_TOKEN = 8;
 const MOST_TOKENS_A_CHARACTER = 4;
 
 /** As much of the start of `text` as fits `room`. It ends at a line end unless that would waste much. */
 export function headOf(text: string, room: number, count: CountTokens): string {
+  // Pieces count a little high, so a text that may fit is first tried whole.
+  if (text.length <= room * LONG_TOKEN && count(text) <= room) return text;
   let end = 0;
   let left = room;
   for (const [piece] of text.matchAll(PIECES)) {

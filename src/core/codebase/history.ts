@@ -43,8 +43,9 @@ export async function readHistory(workspace: Workspace, root: string, known = NO
   if (!version) return NO_HISTORY;
   if (version === known.version) return known;
   const args = ['log', '--no-merges', '--relative', `-${COMMITS_READ}`, ...LOG_FORMAT, 'HEAD', '--'];
-  // A clone that lacks old trees still prints the commits that it has.
-  return { version, commits: [...parseLog((await workspace.git?.(root, args))?.output ?? '').values()] };
+  const log = await workspace.git?.(root, args);
+  // A clone that lacks old trees fails too, but prints the commits that it has.
+  return log?.ok || log?.output ? { version, commits: [...parseLog(log.output).values()] } : NO_HISTORY;
 }
 
 /** Git notes each move of HEAD in a file, and a look at that is far quicker than starting git. */

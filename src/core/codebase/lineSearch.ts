@@ -3,6 +3,7 @@ import type { WorkspaceFolder } from '../references/reference';
 import type { Gate } from '../workspace/gate';
 import { listFiles } from '../workspace/listing';
 import { childOf } from '../workspace/paths';
+import { MAX_SEARCHED_BYTES } from './index/indexedFile';
 
 export interface LineSearch {
   /** Matched in any letter case. */
@@ -30,7 +31,6 @@ export interface FoundLines {
   tooLarge: number;
 }
 
-const MAX_FILE_BYTES = 1024 * 1024;
 const CHARACTERS_AROUND = 100;
 
 export async function findLines(gate: Gate, search: LineSearch): Promise<FoundLines> {
@@ -39,7 +39,7 @@ export async function findLines(gate: Gate, search: LineSearch): Promise<FoundLi
   for (const file of files) {
     const room = search.limit - found.lines.length;
     if (room <= 0) break;
-    if (((await gate.workspace.stat(file))?.size ?? 0) > MAX_FILE_BYTES) found.tooLarge++;
+    if (((await gate.workspace.stat(file))?.size ?? 0) > MAX_SEARCHED_BYTES) found.tooLarge++;
     else found.lines.push(...(await linesIn(gate, file, search.text.toLowerCase())).slice(0, room));
   }
   return found;

@@ -27,15 +27,16 @@ export interface Source {
   history(known: History): Promise<History>;
 }
 
-export function gateSource(gate: Gate): Source {
+/** `quick` may remember where folders really are. What is sent is read through `gate`, which looks each time. */
+export function gateSource(gate: Gate, quick = gate): Source {
   const { root, workspace } = gate;
   return {
-    list: (signal) => listFiles(gate, root, signal),
+    list: (signal) => listFiles(quick, root, signal),
     relative: (absolute) => relativeInside(root, absolute, workspace.ignoresCase),
     history: (known) => readHistory(workspace, root, known),
 
     async stamp(path) {
-      const file = await gate.judge(childOf(root, path));
+      const file = await quick.judge(childOf(root, path));
       if (file.state !== 'allowed' || file.kind !== 'file') return undefined;
       const unsaved = workspace.unsavedText(file.realPath);
       if (unsaved !== undefined) return { size: unsaved.length };
@@ -44,7 +45,7 @@ export function gateSource(gate: Gate): Source {
     },
 
     async read(path, stamp) {
-      const file = await gate.readJudged(stamp?.verdict ?? (await gate.judge(childOf(root, path))));
+      const file = await quick.readJudged(stamp?.verdict ?? (await quick.judge(childOf(root, path))));
       if (file.state === 'loaded') return file.text;
       return file.state === 'unreadable' && !file.binary
         ? problem('index.skipped', `${path} ${file.reason}.`, { path })

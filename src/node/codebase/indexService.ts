@@ -6,10 +6,12 @@ import { gateSource, type Source } from '../../core/codebase/source';
 import { findSymbol, searchSymbols } from '../../core/codebase/symbols';
 import { messageOf } from '../../core/problems';
 import { loadTokenCounter } from '../../core/tokens';
+import { Gate } from '../../core/workspace/gate';
 import { redactSecrets } from '../../core/workspace/secrets';
 import { Follower } from './follower';
 import type { Call, FromIndex, ProjectState, ToIndex } from './messages';
 import type { ParserPool } from './parserPool';
+import { withQuickStat } from './quickStat';
 import type { StoredIndex } from './storedIndex';
 import { gateFor } from './workerGate';
 
@@ -79,7 +81,8 @@ export class IndexService {
   }
 
   private sourceFor(state: ProjectState): Source {
-    const source = gateSource(gateFor(state));
+    const gate = gateFor(state);
+    const source = gateSource(gate, new Gate(withQuickStat(gate.workspace), gate.policy));
     const list = async (signal?: AbortSignal) => {
       // This thread is idle while git lists the files. A failure here is met again by the answer.
       setTimeout(() => void Promise.allSettled([loadTokenCounter(), redactSecrets('')]));

@@ -133,3 +133,14 @@ it('the quick stat tells what the full one does, through links too', async () =>
   ])
     expect(await quick.stat(`${root}/${path}`), path).toEqual(await disk.stat(`${root}/${path}`));
 });
+
+it('text from a folder that became an outside link after the listing is not shown', async () => {
+  const { root, base } = diskProject({ 'lib/a.py': 'inside' });
+  const disk = createDiskWorkspace();
+  const source = gateSource(new Gate(disk, { root }), new Gate(withQuickStat(disk), { root }));
+  await source.list();
+  expect(await source.readRedacted('lib/a.py')).toMatchObject({ text: 'inside' });
+  fs.renameSync(`${root}/lib`, `${base}/outside`);
+  fs.symlinkSync(`${base}/outside`, `${root}/lib`, 'junction');
+  expect(await source.readRedacted('lib/a.py')).toBeUndefined();
+});

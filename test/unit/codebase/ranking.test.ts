@@ -120,6 +120,13 @@ describe('history', () => {
     expect(await commitsIn(root, createDiskWorkspace({ restricted: true }))).toEqual([]);
   });
 
+  it('is not taken to be empty because git once failed', async () => {
+    const { root, commit } = repository();
+    commit('Start', 'a.py');
+    const failed = await readHistory({ ...workspace, git: async () => ({ ok: false, output: '' }) }, root);
+    expect((await readHistory(workspace, root, failed)).commits).toHaveLength(1);
+  });
+
   it('is read again when a shallow clone gets the rest', async () => {
     const { root, commit } = repository();
     commit('Start', 'a.py');

@@ -37,7 +37,7 @@ export interface UnreadFile {
   problem?: Problem;
 }
 
-const MAX_BYTES = 1024 * 1024;
+export const MAX_SEARCHED_BYTES = 1024 * 1024;
 const BINARY_NAME =
   /\.(png|jpe?g|gif|webp|ico|pdf|zip|gz|xz|jar|wasm|woff2?|[ot]tf|eot|mp[34]|mov|mo|so|dll|exe|dylib|pyc|class)$/i;
 
@@ -49,7 +49,7 @@ export const skipped = (path: string, reason: string): Problem =>
 export async function readFile(source: Source, path: string, stamp: Stamp): Promise<IndexedFile | UnreadFile> {
   const { version, size } = stamp;
   const text =
-    size > MAX_BYTES
+    size > MAX_SEARCHED_BYTES
       ? skipped(path, 'is over 1 MB and is not searched. Attach the lines you need with @file')
       : await source.read(path, stamp);
   if (typeof text !== 'string') return { path, version, problem: text };
