@@ -34,7 +34,7 @@ const MAX_FILES = 200_000;
 const MAX_SKIPS_LISTED = 20;
 const MUCH_UNREAD = 200;
 /** Starting a second parser takes as long as parsing files of this many terms. */
-const WORTH_TWO_PARSERS = 50_000;
+const WORTH_TWO_PARSERS = 150_000;
 /** Nothing about such a file can change but its existence, which the listing tells. */
 const BINARY = 'binary';
 
