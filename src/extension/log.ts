@@ -4,9 +4,9 @@ import { messageOf } from '../core/problems';
 /** Never log a key or a file's text. */
 export const log = vscode.window.createOutputChannel('Hermes', { log: true });
 
-/** For work that nobody awaits. */
+/** A server's or an agent's own words are left out, since they may quote the request. */
 export function logFailure(doing: string): (error: unknown) => void {
-  return (error) => log.error(`${doing}: ${messageOf(error)}`);
+  return (error) => log.error(`${doing}: ${messageOf(error).replace(/ It said: .*/s, '')}`);
 }
 
 export function showFailure(doing: string, error: unknown): void {

@@ -190,6 +190,14 @@ describe('a turn', () => {
     expect(server.requests[1].body.messages).toEqual(server.requests[0].body.messages);
   });
 
+  it("logs a failure without the request's text, even where the server quotes it", async () => {
+    server.reply({ status: 400, message: 'Cannot read "Prices are whole cents"' });
+    await send('Private question');
+    await editor.chat.getByRole('alert').getByText('Prices are whole cents').waitFor();
+    await expect.poll(() => editor.logs()).toMatch(/A turn: .* rejected the request \(HTTP 400\)/);
+    expect(editor.logs()).not.toMatch(/whole cents|Private question/);
+  });
+
   it('highlights, copies and inserts code, and opens a cited line', async () => {
     await editor.open('scratch.txt');
     await send('Code', 'See `src/farewell.ts:1` (and src/fares.ts:3).\n\n```ts\nconst a = "<b>";\n```');

@@ -42,6 +42,6 @@ export class LazyChat implements vscode.Disposable {
 
   dispose(): void {
     this.subscriptions.dispose();
-    void this.loaded?.then((chat) => chat.dispose());
+    void this.loaded?.then((chat) => void chat.dispose());
   }
 }

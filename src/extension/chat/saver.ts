@@ -2,6 +2,7 @@ import * as vscode from 'vscode';
 import type { Conversation } from '../../core/chat/conversation';
 import type { ConversationStore } from '../../node/conversationStore';
 import type { Notice } from '../../protocol';
+import { logFailure } from '../log';
 
 const STREAMING_MS = 400;
 const RETRY_MS = 10_000;
@@ -42,6 +43,7 @@ export class Saver {
     clearTimeout(this.timer);
     this.timer = undefined;
     const { failure, copies } = await this.store.flush();
+    if (failure && failure !== this.failure) logFailure('Saving conversations')(failure);
     this.failure = failure;
     for (const copy of copies) this.copies.add(copy);
     if (failure) this.flushAfter(RETRY_MS);

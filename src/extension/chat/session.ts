@@ -5,6 +5,7 @@ import type { TurnJob } from '../../core/chat/turnJob';
 import { showVersion } from '../../core/chat/versions';
 import { sentView, turnView } from '../../core/chat/views';
 import type { Update } from '../../protocol';
+import { logFailure } from '../log';
 import type { Runner } from './runner';
 import type { Saver } from './saver';
 
@@ -106,5 +107,6 @@ export class Session {
     onStart?.();
     job.onChange();
     await this.runner.run(job);
+    if (turn.failure) logFailure('A turn')(turn.failure.message);
   }
 }

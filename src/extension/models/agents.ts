@@ -10,7 +10,7 @@ import type { Provider } from '../../backends/provider';
 import { BackendError } from '../../core/chat/backend';
 import { messageOf } from '../../core/problems';
 import { redactSecrets } from '../../core/workspace/secrets';
-import { logFailure } from '../log';
+import { log } from '../log';
 import { settings } from '../settings';
 import { agentStarts } from './agentStarts';
 
@@ -44,8 +44,8 @@ export async function hermesIfItAnswers(setup: Setup): Promise<Provider | undefi
     return backend && agentProvider(backend);
   } catch (error) {
     backend?.dispose();
-    // It quotes the agent's last words, which may show its key.
-    logFailure("Using the editor's models in place of Hermes Agent")((await redactSecrets(messageOf(error))).text);
+    // It quotes the agent's last words, which hold none of our text yet but may show its key.
+    log.error(`Using the editor's models in place of Hermes Agent: ${(await redactSecrets(messageOf(error))).text}`);
     return undefined;
   }
 }

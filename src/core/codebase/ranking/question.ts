@@ -51,7 +51,7 @@ export function parseQuestion(written: string): Question {
     text,
     title,
     titleTerms,
-    terms: isGeneral ? new Map() : stressed(termsIn(all)),
+    terms: stressed(termsIn(isGeneral ? '' : all)),
     proseTerms: stressed(termsIn(`${title}\n${prose}`)),
     identifiers: identifiersIn(all, words),
     members: new Set([...all.matchAll(MEMBER)].map(([, owner, name]) => `${owner}.${name}`.toLowerCase())),

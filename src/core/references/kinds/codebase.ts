@@ -1,7 +1,17 @@
 import { mapTokensFor } from '../../codebase/codebase';
-import type { Resolver } from '../reference';
+import { problem } from '../../problems';
+import { isInside } from '../../workspace/paths';
+import type { ReferenceHost, Resolver } from '../reference';
 
-export const resolveCodebase: Resolver = async (_, { codebase, window, filesInPlay, signal }, question) => {
+export const resolveCodebase: Resolver = async (_, host, question) => {
+  const { codebase, window, filesInPlay, signal } = host;
   const map = await codebase.map({ question, tokens: mapTokensFor(window), filesInPlay }, signal);
-  return { state: 'loaded', content: map.text, ranked: map.files, problems: map.problems };
+  return { state: 'loaded', content: map.text, ranked: map.files, problems: [...map.problems, ...unsearched(host)] };
 };
+
+/** An index covers one project root. */
+function unsearched({ gate, folders }: ReferenceHost) {
+  const names = folders.filter(({ path }) => !isInside(gate.root, path)).map(({ name }) => name);
+  const message = `@codebase does not search ${names.join(', ')}. To search there, open one of its files and start a new chat.`;
+  return names.length > 0 ? [problem('index.skipped', message)] : [];
+}
