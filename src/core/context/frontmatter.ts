@@ -1,4 +1,4 @@
-import { memoizeByText } from '../memoize';
+import { memoizeByText } from '../memoizeByText';
 import {
   Header,
   splitItems,

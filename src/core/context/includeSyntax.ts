@@ -1,4 +1,4 @@
-import { memoizeByText } from '../memoize';
+import { memoizeByText } from '../memoizeByText';
 import { startsWithVariable } from '../workspace/writtenPath';
 import { codeLines } from './codeBlocks';
 import { MAX_MENTIONS } from './limits';

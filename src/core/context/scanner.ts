@@ -1,4 +1,4 @@
-import { memoizeByText } from '../memoize';
+import { memoizeByText } from '../memoizeByText';
 import { positionsIn } from '../text';
 import { isAdvice } from './advice';
 import { INJECTION_PATTERNS } from './injectionPatterns';

@@ -4,7 +4,6 @@ import { messageOf, problem, type Place, type Problem } from '../problems';
 import { decodeText, normalizeLineEnds, type Decoded } from './decode';
 import { Exclusions } from './exclusions';
 import { childOf, isInside, parentOf, relativeInside } from './paths';
-import { redactSecrets, secretProblems } from './secrets';
 import type { FileInfo, Workspace } from './workspace';
 
 /** Plain data, so that a worker can receive it. All paths are real. */
@@ -115,6 +114,7 @@ export class Gate {
   async read(path: string): Promise<GatedFile | Refusal> {
     const file = await this.readUnredacted(path);
     if (file.state !== 'loaded') return file;
+    const { redactSecrets, secretProblems } = await import('./secrets');
     const { text, secrets } = await redactSecrets(file.text);
     const place = this.placeOf(file.realPath);
     const problems = secretProblems(secrets, place);

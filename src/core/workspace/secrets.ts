@@ -1,4 +1,4 @@
-import { memoizeByText } from '../memoize';
+import { memoizeByText } from '../memoizeByText';
 import { problem, type Place, type Problem } from '../problems';
 import { plural, positionsIn } from '../text';
 import { findCommonSecrets, type SecretSpan } from './secretPatterns';

@@ -1,6 +1,4 @@
 import * as vscode from 'vscode';
-import { fingerprintOf } from '../../core/context/document';
-import { scanForInjection } from '../../core/context/scanner';
 import { command } from '../log';
 import { settings } from '../settings';
 import type { Projects } from '../workspace/projects';
@@ -35,6 +33,7 @@ async function loadAnyway(projects: Projects, file: string): Promise<void> {
     read?.state === 'loaded'
       ? read.text
       : (await vscode.workspace.openTextDocument(projects.uriOf(file))).getText().replace(/\r\n?/g, '\n');
+  const { fingerprintOf, scanForInjection } = await import('./rules');
   const findings = scanForInjection(text).map(({ line, finding }) => `Line ${line}: ${finding}`);
   const detail = [file, findings.join('\n'), 'It loads until its content changes.'].join('\n\n');
   if (

@@ -1,8 +1,7 @@
 import * as vscode from 'vscode';
 import { formatOf } from '../../core/context/formats';
 import type { IncludeGraph } from '../../core/context/includeGraph';
-import { inspect, type Inspection } from '../../core/context/inspection';
-import { loadFromGraph, openGraph } from '../../core/context/loader';
+import type { Inspection } from '../../core/context/inspection';
 import { flattenSources, type ProjectContext, type Source } from '../../core/context/projectContext';
 import { remember } from '../../core/memoize';
 import { isSent } from '../../core/state';
@@ -109,6 +108,7 @@ export class ContextService implements vscode.Disposable {
     if (!project) return undefined;
     const { format, directory } = formatOf(file) ?? { format: { path: '' }, directory: project.root };
     const options = { window: this.focus.current.window, count: await loadTokenCounter() };
+    const { inspect } = await import('./rules');
     return inspect(await this.graphOf(project), { file, format, directory }, options);
   }
 
@@ -130,6 +130,7 @@ export class ContextService implements vscode.Disposable {
     const { project = this.projects.active, filesInPlay: mentioned, window } = this.focus.current;
     if (!project) return undefined;
     const filesInPlay = [...new Set([...mentioned, this.projects.activeFile ?? []].flat())];
+    const { loadFromGraph } = await import('./rules');
     const context = await loadFromGraph(
       await this.graphOf(project),
       this.projects.contextRequest(project, filesInPlay, window),
@@ -138,9 +139,10 @@ export class ContextService implements vscode.Disposable {
   }
 
   private graphOf(project: Project): Promise<IncludeGraph> {
-    return remember(this.graphs, project, () =>
-      openGraph(this.gate(project), this.projects.contextRequest(project, [])),
-    );
+    return remember(this.graphs, project, async () => {
+      const { openGraph } = await import('./rules');
+      return openGraph(this.gate(project), this.projects.contextRequest(project, []));
+    });
   }
 
   private follow({ path, kind }: FileChange): void {

@@ -1,6 +1,5 @@
 import fs from 'node:fs/promises';
 import * as vscode from 'vscode';
-import { candidatesIn } from '../../core/context/discovery';
 import { childOf } from '../../core/workspace/paths';
 import { command } from '../log';
 import type { Projects } from '../workspace/projects';
@@ -11,6 +10,7 @@ async function createHermesFile(projects: Projects): Promise<void> {
   const project = projects.active;
   if (!project) throw new Error('No folder is open. Open the project that the file is for.');
   const gate = projects.gate(project);
+  const { candidatesIn } = await import('./rules');
   const rules = await candidatesIn(gate, project.path);
 
   const existing = rules.find(({ format }) => format.configures);

@@ -1,6 +1,6 @@
 import { formatOf } from '../../core/context/formats';
 import type { IncludeGraph } from '../../core/context/includeGraph';
-import { candidatesOf, inspectAll, type Inspection } from '../../core/context/inspection';
+import type { Inspection } from '../../core/context/inspection';
 import { isInside } from '../../core/workspace/paths';
 import type { Project } from '../workspace/project';
 import { findGovernedDirectories, searchedDirectories } from './directories';
@@ -15,6 +15,7 @@ export class ProjectSurvey {
   async run(graph: IncludeGraph, window?: number): Promise<Inspection[]> {
     const found = await (this.found ??= findGovernedDirectories(this.project));
     const directories = await searchedDirectories(graph.gate, this.project, new Set([...found, ...this.added]));
+    const { candidatesOf, inspectAll } = await import('./rules');
     return inspectAll(graph, await candidatesOf(graph.gate, directories), window);
   }
 

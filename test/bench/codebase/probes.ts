@@ -81,13 +81,16 @@ export async function editorSession(folder) {
     fs.writeFileSync(`${root}/created${at}.py`, 'def created(): pass\n');
     codebase.fileChanged(`${root}/created${at}.py`, true);
   });
+  for (const at of QUESTIONS.keys()) {
+    fs.rmSync(`${root}/created${at}.py`);
+    codebase.fileChanged(`${root}/created${at}.py`, true);
+  }
   const symbol = await medianOf(
     () => {},
     (question) => codebase.searchSymbols(question.split(' ').at(-2), 20),
   );
   const central = await timed(() => ask(''));
   await codebase.dispose();
-  for (const at of QUESTIONS.keys()) fs.rmSync(`${root}/created${at}.py`);
   clearInterval(alive);
   return { first, complete, next, saved, created, symbol, central, stall: delay.max / 1e6 };
 }
