@@ -3,6 +3,7 @@ import os from 'node:os';
 import path from 'node:path';
 import { buildSync } from 'esbuild';
 import { afterAll, onTestFinished } from 'vitest';
+import { aliases } from '../../../scripts/aliases.mjs';
 import { AgentBackend } from '../../../src/backends/agent/agentBackend';
 import type { AgentEvent, AgentSession } from '../../../src/core/agent/session';
 import { startScriptedAgent, type Traits } from '../../support/agents';
@@ -13,7 +14,7 @@ afterAll(() => fs.rmSync(folder, { recursive: true, force: true, maxRetries: 10 
 
 export function bundle(source: string): string {
   const outfile = path.join(folder, `${path.parse(source).name}.cjs`);
-  buildSync({ entryPoints: [source], outfile, bundle: true, platform: 'node' });
+  buildSync({ entryPoints: [source], outfile, bundle: true, platform: 'node', alias: aliases });
   return outfile;
 }
 
