@@ -33,23 +33,24 @@ export interface FoundLines {
 
 const CHARACTERS_AROUND = 100;
 
-export async function findLines(gate: Gate, search: LineSearch): Promise<FoundLines> {
-  const files = await filesCovered(gate, search);
+/** Once `signal` aborts, it returns what it has. */
+export async function findLines(gate: Gate, search: LineSearch, signal?: AbortSignal): Promise<FoundLines> {
+  const files = await filesCovered(gate, search, signal);
   const found: FoundLines = { lines: [], files: files.length, tooLarge: 0 };
   for (const file of files) {
     const room = search.limit - found.lines.length;
-    if (room <= 0) break;
+    if (room <= 0 || signal?.aborted) break;
     if (((await gate.workspace.stat(file))?.size ?? 0) > MAX_SEARCHED_BYTES) found.tooLarge++;
     else found.lines.push(...(await linesIn(gate, file, search.text.toLowerCase())).slice(0, room));
   }
   return found;
 }
 
-async function filesCovered(gate: Gate, { glob, folders }: LineSearch): Promise<string[]> {
+async function filesCovered(gate: Gate, { glob, folders }: LineSearch, signal?: AbortSignal): Promise<string[]> {
   const covers = (file: string) => coversPath([glob, `${glob}/`], file, gate.workspace);
   const files: string[] = [];
   for (const { name, path } of folders) {
-    for (const file of await listFiles(gate, path)) {
+    for (const file of await listFiles(gate, path, signal)) {
       if (!glob || covers(file) || (folders.length > 1 && covers(`${name}/${file}`))) files.push(childOf(path, file));
     }
   }

@@ -1,10 +1,10 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { parentPort, workerData, type MessagePort } from 'node:worker_threads';
-import { findLines } from '../../core/codebase/lineSearch';
+import { findLines, type LineSearch } from '../../core/codebase/lineSearch';
 import { digestOf } from './cache';
 import { IndexService } from './indexService';
-import type { ParseRequest, ToIndex, WorkerSetup } from './messages';
+import type { ParseRequest, ProjectView, ToIndex, WorkerSetup } from './messages';
 import { ParserPool } from './parserPool';
 import { StoredIndex } from './storedIndex';
 import { treeSitterOutliner } from './treeSitter';
@@ -29,6 +29,12 @@ async function serveIndex(port: MessagePort, cacheFile: string): Promise<void> {
   port.on('message', (message: ToIndex) => service.receive(message));
 }
 
+async function serveSearch(port: MessagePort, project: ProjectView, search: LineSearch): Promise<void> {
+  const stop = new AbortController();
+  port.once('message', () => stop.abort());
+  port.postMessage(await findLines(gateFor(project), search, stop.signal));
+}
+
 /** An editor may start its threads with unhandled rejections turned into warnings. */
 function crash(error: unknown): void {
   setImmediate(() => {
@@ -39,5 +45,4 @@ function crash(error: unknown): void {
 const setup = workerData as WorkerSetup;
 if (parentPort && setup.role === 'parser') serveParses(parentPort);
 else if (parentPort && setup.role === 'index') serveIndex(parentPort, setup.cacheFile).catch(crash);
-else if (setup.role === 'search')
-  findLines(gateFor(setup.project), setup.search).then((found) => parentPort?.postMessage(found), crash);
+else if (parentPort && setup.role === 'search') serveSearch(parentPort, setup.project, setup.search).catch(crash);

@@ -27,6 +27,7 @@ export interface WorkerCodebaseOptions {
 }
 
 const MAX_NOTED_CHANGES = 2000;
+const STOP_GIT_MILLISECONDS = 1000;
 const DECIDES_LISTING = /\/(\.\w+ignore|\.git\/(HEAD|info\/exclude))$/;
 
 /** A project's index, in a worker that starts on first use and again after it dies. */
@@ -60,7 +61,8 @@ export class WorkerCodebase implements Codebase {
   }
 
   findLines(search: LineSearch, signal?: AbortSignal): Promise<FoundLines> {
-    return inThread(this.workerFile, { role: 'search', search, project: this.view() } satisfies WorkerSetup, signal);
+    const setup: WorkerSetup = { role: 'search', search, project: this.view() };
+    return inThread(this.workerFile, setup, { signal, graceMs: STOP_GIT_MILLISECONDS });
   }
 
   /** Only takes a note: the next call does the work. */
@@ -74,24 +76,21 @@ export class WorkerCodebase implements Codebase {
 
   /** Rejects the waiting calls and ends parsing ahead for good. What was indexed is kept. */
   cancel(): void {
+    if (this.running.signal.aborted) return;
     this.parseAhead = false;
-    this.abortCalls();
+    this.running.abort(new DOMException('Indexing was cancelled.', 'AbortError'));
+    this.running = new AbortController();
     this.thread?.post({ kind: 'pause' });
   }
 
-  /** Saves the cache and ends the worker. It returns the problems that no answer has carried. */
+  /** Saves the cache and ends the worker for good. It returns the problems that no answer has carried. */
   async dispose(): Promise<Problem[]> {
     const { thread } = this;
     this.thread = undefined;
-    this.abortCalls();
+    this.running.abort(new DOMException('The folder was closed. Open it again to search it', 'AbortError'));
     const problems = (await thread?.close()) ?? [];
     for (const found of problems) this.options.onProblem?.(found);
     return problems;
-  }
-
-  private abortCalls(): void {
-    this.running.abort(new DOMException('Indexing was cancelled.', 'AbortError'));
-    this.running = new AbortController();
   }
 
   private async ask<T>(call: Call, callerSignal?: AbortSignal): Promise<{ result?: T; problems: Problem[] }> {

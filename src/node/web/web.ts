@@ -48,7 +48,7 @@ async function pageOf({ url, contentType, bytes }: Download, workerFile: string,
   const isHtml = type ? /html/.test(type) : /^\s*<(!doctype html|html)/i.test(text);
   if (!isHtml) return { url: url.href, text, language: /json|xml|markdown/.exec(type)?.[0] ?? '' };
   // Converting a page takes up to seconds, and a hostile one for ever.
-  const markdown = await inThread<string>(workerFile, { html: text, url: url.href }, signal);
+  const markdown = await inThread<string>(workerFile, { html: text, url: url.href }, { signal });
   if (!markdown) throw new Error('the page has no text until its scripts run. Paste the text instead');
   return { url: url.href, text: markdown, language: 'markdown' };
 }

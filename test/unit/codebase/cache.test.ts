@@ -7,16 +7,19 @@ import { shop } from './support';
 import { open } from './workerSupport';
 
 it('a cached index gives the same answer, and a damaged one is rebuilt with a message', async () => {
-  const { codebase, map, cacheFile } = open(diskProject(shop));
-  const first = await map('basket');
+  const project = diskProject(shop);
+  const { cacheFile } = open(project);
+  const askAnew = () => {
+    const { codebase, map } = open(project);
+    return map('basket').finally(() => codebase.dispose());
+  };
+  const first = await askAnew();
   expect(first.text).toContain('body of the sum');
-  await codebase.dispose();
-  expect(await map('basket')).toEqual(first);
-  await codebase.dispose();
+  expect(await askAnew()).toEqual(first);
   const bytes = fs.readFileSync(cacheFile);
   bytes[bytes.length - 1] ^= 1;
   fs.writeFileSync(cacheFile, bytes);
-  expect(await map('basket')).toMatchObject({
+  expect(await askAnew()).toMatchObject({
     text: first.text,
     problems: [{ message: expect.stringMatching(/damaged/) }],
   });

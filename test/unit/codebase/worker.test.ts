@@ -1,5 +1,6 @@
+import fs from 'node:fs';
 import path from 'node:path';
-import { expect, it, onTestFinished } from 'vitest';
+import { expect, it, onTestFinished, vi } from 'vitest';
 import { ParserPool } from '../../../src/node/codebase/parserPool';
 import { diskProject } from '../support/diskProject';
 import { dist, pathsIn, shop } from './support';
@@ -36,6 +37,33 @@ it('lines are searched in a thread that sees unsaved text, obeys the gate and ca
   ]);
   expect((await codebase.findLines({ ...search, glob: '' })).lines).toHaveLength(3);
   await expect(codebase.findLines(search, AbortSignal.abort())).rejects.toMatchObject({ name: 'AbortError' });
+});
+
+it.skipIf(process.platform === 'win32')(
+  'a search that is stopped while git lists the files leaves no process',
+  async () => {
+    const project = diskProject({ 'a.txt': 'needle' });
+    const pidFile = `${project.base}/pid`;
+    fs.writeFileSync(`${project.base}/git`, `#!/bin/sh\necho $$ > "${pidFile}"\nexec sleep 15\n`, { mode: 0o755 });
+    vi.stubEnv('PATH', `${project.base}:${process.env.PATH}`);
+    onTestFinished(() => void vi.unstubAllEnvs());
+    const stop = new AbortController();
+    const search = { text: 'needle', glob: '', folders: [{ name: 'p', path: project.root }], limit: 9 };
+    const searching = open(project).codebase.findLines(search, stop.signal);
+    const pid = await vi.waitUntil(() => fs.existsSync(pidFile) && Number(fs.readFileSync(pidFile, 'utf8')), 10_000);
+    stop.abort();
+    await expect(searching).rejects.toMatchObject({ name: 'AbortError' });
+    await vi.waitFor(() => expect(() => process.kill(pid, 0)).toThrow('ESRCH'), 10_000);
+  },
+  30_000,
+);
+
+it('a closed index does not start again', async () => {
+  const { codebase, map } = open(diskProject(shop));
+  await map('basket');
+  await codebase.dispose();
+  codebase.cancel();
+  await expect(map('basket')).rejects.toThrow('The folder was closed');
 });
 
 it('a cancelled call rejects and leaves the others alone', async () => {
