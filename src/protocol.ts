@@ -229,7 +229,8 @@ export type Update =
   | { type: 'conversation'; id: string; title: string; turns: TurnView[] }
   | { type: 'turn'; turn: TurnView }
   | { type: 'delta'; turnId: string; block: TextBlock }
-  | { type: 'model'; model?: ModelLabel }
+  /** `failure` is why it cannot answer now. */
+  | { type: 'model'; model?: ModelLabel; failure?: string }
   | { type: 'agentStart'; isWaiting: boolean }
   | { type: 'draft'; draft: DraftView }
   | { type: 'accepted'; text: string }

@@ -13,7 +13,7 @@ import { Welcome } from './Welcome';
 
 export function App() {
   const [state, dispatch] = useReducer(reduce, initialState);
-  const { id, turns, model, draft, request, history, starters, output, storage } = state;
+  const { id, turns, model, modelFailure, draft, request, history, starters, output, storage } = state;
   const composer = useRef<ComposerHandle>(null);
   const insert = useCallback((text: string) => composer.current?.insert(text), []);
   useUpdatesByFrame(dispatch);
@@ -33,10 +33,12 @@ export function App() {
       )}
       <div class="messages" aria-live="polite">
         <Notices notices={storage} />
-        {state.isAgentStarting && (
+        {state.isAgentStarting ? (
           <p class="progress muted">
             <Icon name="loading" spins /> Starting the agent…
           </p>
+        ) : (
+          modelFailure && <Notices notices={[{ severity: 'error', text: modelFailure }]} />
         )}
         {output && <Output output={output} onDismiss={dismissOutput} />}
       </div>

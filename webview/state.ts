@@ -18,6 +18,7 @@ export interface PanelState {
   turns: TurnView[];
   /** Null when there is none, undefined until the host has said. */
   model?: ModelLabel | null;
+  modelFailure?: string;
   isAgentStarting?: boolean;
   draft?: DraftView;
   request?: RequestView;
@@ -51,7 +52,7 @@ export function reduce(state: PanelState, action: Action): PanelState {
       return { ...state, turns: state.turns.map((turn) => (turn.id === action.turnId ? grow(turn) : turn)) };
     }
     case 'model':
-      return { ...state, model: action.model ?? null };
+      return { ...state, model: action.model ?? null, modelFailure: action.failure };
     case 'agentStart':
       return { ...state, isAgentStarting: action.isWaiting };
     case 'draft':

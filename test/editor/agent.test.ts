@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
-import { afterAll, beforeAll, beforeEach, describe, expect, it } from 'vitest';
+import { afterAll, beforeAll, beforeEach, describe, expect, it, onTestFinished } from 'vitest';
 import { agentDoes, EXAMPLE_AGENT, isAlive, startScriptedAgent } from '../support/agents';
 import { hold } from '../support/modelServer';
 import { useEditor } from './support/editor';
@@ -40,6 +40,48 @@ describe('in a trusted workspace', () => {
     expect(await finished(editor)).toContain('OK');
     expect(await editor.chat.getByRole('button', { name: /^Model: / }).innerText()).toContain('hermes-agent');
     expect(peer.reports('cwd')).toMatchObject([{ cwd: fs.realpathSync(editor.root) }]);
+  });
+
+  it('the context views say when Hermes reads a file that is switched off', async () => {
+    editor.write('AGENTS.md', 'Use tabs.\n');
+    await editor.execute('hermesContext.newChat');
+    await editor.chat.getByText('Expected to be read by the agent: AGENTS.md').waitFor();
+    await editor.execute('hermesContext.sources.focus');
+    const row = editor.page.locator('.monaco-list-row', {
+      hasText: 'AGENTS.md',
+      has: editor.page.getByRole('checkbox'),
+    });
+    await expect.poll(() => row.innerText()).toMatch(/AGENTS\.md\s*~\d+ tokens/);
+    await row.getByRole('checkbox').click();
+    await expect.poll(() => row.innerText()).toContain('the agent still reads it');
+    await editor.execute('hermesContext.showProjectContext');
+    const report = () =>
+      editor.evaluate((vscode) =>
+        vscode.workspace.textDocuments.find(({ uri }) => uri.scheme === 'hermes-context')?.getText(),
+      );
+    await expect.poll(report).toContain('whatever their state here: AGENTS.md.');
+    await editor.chat.getByText('No rule files').waitFor();
+    await editor.screenshot('agent-reads-anyway');
+    await editor.configure({ 'hermesContext.provider': 'agent', 'hermesContext.agentCommand': EXAMPLE_AGENT });
+    await expect.poll(() => row.innerText()).toMatch(/AGENTS\.md\s*inactive/);
+    await expect.poll(report).not.toContain('whatever their state');
+  });
+
+  it("one agent's failure is not shown while the next one starts", async () => {
+    const slow = await startScriptedAgent({ startMs: 3000 });
+    onTestFinished(slow.close);
+    const failure = editor.chat.getByText('"no-such-agent" was not found');
+    const starting = editor.chat.getByText('Starting the agent…');
+    await editor.configure({ 'hermesContext.provider': 'agent', 'hermesContext.agentCommand': 'no-such-agent' });
+    await failure.waitFor();
+    await editor.screenshot('agent-not-found');
+    await starting.waitFor({ state: 'detached' });
+    await editor.configure({ 'hermesContext.agentCommand': slow.command });
+    await starting.waitFor();
+    expect(await failure.count()).toBe(0);
+    await starting.waitFor({ state: 'detached' });
+    expect(await failure.count()).toBe(0);
+    await editor.configure({ 'hermesContext.provider': undefined, 'hermesContext.agentCommand': undefined });
   });
 
   it('Choose Model explains a missing command, and saves one that answers', async () => {

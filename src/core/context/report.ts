@@ -8,7 +8,12 @@ import type { Source } from './projectContext';
 export const escapeMarkdown = (text: string): string => text.replace(/\s+/g, ' ').replace(/[\\`[\]<|]/g, '\\$&');
 
 /** The document behind "Show Project Context": every source, then the exact text. */
-export function contextReport(context: ShownContext, filesInPlay: string[], window?: number): string {
+export function contextReport(
+  context: ShownContext,
+  filesInPlay: string[],
+  window?: number,
+  readByAgent: string[] = [],
+): string {
   const rows = [
     ...sourceRows(context.sources),
     ...context.attachments.map(({ reference, state, tokens }) => [
@@ -26,6 +31,7 @@ export function contextReport(context: ShownContext, filesInPlay: string[], wind
       rows.length > 0
         ? table(['Source', 'State', 'Tokens', 'Reason'], rows)
         : 'No context file applies. Run "Hermes: Create .hermes.md" to draft one.',
+      ...agentNote(readByAgent),
       ...problemList(context.problems),
       ...(context.text ? ['## Exact text', fenced(context.text, 'markdown')] : []),
     ].join('\n\n') + '\n'
@@ -37,6 +43,11 @@ function sourceRows(sources: Source[], depth = 0): string[][] {
     [depth > 0 ? `${'·'.repeat(depth - 1)}↳ ${path}` : path, state, String(tokens), reason],
     ...sourceRows(includes, depth + 1),
   ]);
+}
+
+function agentNote(paths: string[]): string[] {
+  const names = paths.map(escapeMarkdown).join(', ');
+  return names ? [`The agent is expected to read these by itself, whatever their state here: ${names}.`] : [];
 }
 
 function problemList(problems: Problem[]): string[] {

@@ -89,7 +89,7 @@ export class Draft {
     if (signal.aborted) return;
     this.stopWatchingAgent?.();
     this.stopWatchingAgent = session?.onChange(() => this.refreshSoon(0));
-    this.panel.post({ type: 'model', model });
+    this.panel.post({ type: 'model', model, failure: failure?.message });
     const earlier = conversation.turns;
     const prepared = await this.requests.prepare({
       conversation,
@@ -102,12 +102,12 @@ export class Draft {
     });
     if (signal.aborted) return;
     this.kinds = prepared.chips.map(({ kind }) => kind);
-    if (failure) prepared.notices.push({ severity: 'error', text: failure.message });
     this.panel.post({ type: 'draft', draft: draftView(prepared, session) });
     this.focus.set({
       project: conversation.folder === undefined ? undefined : this.requests.projectOf(conversation),
       filesInPlay: [...new Set([...conversation.filesInPlay, ...prepared.ownFiles])],
       window: model?.window,
+      readByAgent: prepared.briefing?.expected,
     });
     if (earlier.length === 0 && !this.text) await this.suggest();
   }

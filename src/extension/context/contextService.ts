@@ -20,6 +20,7 @@ export interface LiveContext extends ProjectContext {
   project: Project;
   filesInPlay: string[];
   window?: number;
+  readByAgent: string[];
 }
 
 const REFRESH_DELAY = 60;
@@ -127,7 +128,7 @@ export class ContextService implements vscode.Disposable {
   }
 
   private async load(): Promise<LiveContext | undefined> {
-    const { project = this.projects.active, filesInPlay: mentioned, window } = this.focus.current;
+    const { project = this.projects.active, filesInPlay: mentioned, window, readByAgent = [] } = this.focus.current;
     if (!project) return undefined;
     const filesInPlay = [...new Set([...mentioned, this.projects.activeFile ?? []].flat())];
     const { loadFromGraph } = await import('./rules');
@@ -135,7 +136,7 @@ export class ContextService implements vscode.Disposable {
       await this.graphOf(project),
       this.projects.contextRequest(project, filesInPlay, window),
     );
-    return { ...context, project, filesInPlay, window };
+    return { ...context, project, filesInPlay, window, readByAgent };
   }
 
   private graphOf(project: Project): Promise<IncludeGraph> {

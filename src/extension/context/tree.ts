@@ -18,6 +18,8 @@ const ICONS: Record<State, [icon: string, color?: string]> = {
   'over-budget': ['warning', 'list.warningForeground'],
 };
 
+const BEYOND_US = 'Hermes Agent reads this file by itself. Rename or move it to keep it from the agent.';
+
 type Row = Source | ContextEntry;
 
 /** The Project Context view: every source with its state, and a switch. */
@@ -26,15 +28,18 @@ export function registerTree(service: ContextService): vscode.Disposable {
   const opening = (file: string) => ({ title: 'Open', command: 'vscode.open', arguments: [projects.uriOf(file)] });
   const { Checked, Unchecked } = vscode.TreeItemCheckboxState;
 
+  let readByAgent: string[] = [];
+
   function sourceItem({ path, file, realPath, state, reason, tokens, includes, switchedOn }: Source): vscode.TreeItem {
-    const [icon, color] = ICONS[state];
+    const isBeyondUs = !isSent(state) && state !== 'duplicate' && readByAgent.includes(path);
+    const [icon, color] = isBeyondUs ? ['warning', 'list.warningForeground'] : ICONS[state];
     const description = !isSent(state)
       ? `${state} · ${reason}`
       : `${formatTokens(tokens)}${state === 'truncated' ? ' · truncated' : ''}`;
     return {
       label: path,
-      description,
-      tooltip: `${path}: ${state}. ${reason}.`,
+      description: isBeyondUs ? `the agent still reads it · ${description}` : description,
+      tooltip: `${path}: ${state}. ${reason}.${isBeyondUs ? ` ${BEYOND_US}` : ''}`,
       iconPath: new vscode.ThemeIcon(icon, color ? new vscode.ThemeColor(color) : undefined),
       collapsibleState: includes.length > 0 ? vscode.TreeItemCollapsibleState.Expanded : undefined,
       checkboxState: switchedOn === undefined ? undefined : switchedOn ? Checked : Unchecked,
@@ -59,6 +64,7 @@ export function registerTree(service: ContextService): vscode.Disposable {
       async getChildren(row) {
         if (row) return 'state' in row ? row.includes : [];
         const live = await service.live();
+        readByAgent = live?.readByAgent ?? [];
         view.description = live?.tokens ? formatTokens(live.tokens) : undefined;
         return live ? [...live.sources, ...live.config.context] : [];
       },

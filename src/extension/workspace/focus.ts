@@ -8,6 +8,8 @@ export interface ConversationFocus {
   filesInPlay: string[];
   /** The model's window in tokens, when known. */
   window?: number;
+  /** The rule files that an agent is expected to read by itself, as paths for people. */
+  readByAgent?: string[];
 }
 
 /** What the chat's next request will load rules for. The chat sets it, so that the context views show the same. */
