@@ -89,7 +89,8 @@ export class Expansion {
       const [first, last] = [lineAt(cut[0]), lineAt(cut[1] - 1)];
       if (output.writeLine(`${truncationMarker(label, first, last)}\n`)) written = cut[1];
       outcome.state = 'truncated';
-      outcome.reason = `Lines ${first}-${last} are cut: it is over ${plural(cap, 'character')}`;
+      const lost = first === last ? `Line ${first} is` : `Lines ${first}-${last} are`;
+      outcome.reason = `${lost} cut: it is over ${plural(cap, 'character')}`;
       const place = { ...this.graph.gate.placeOf(document.realPath), line: first };
       this.problems.push(
         problem('file.truncated', `${outcome.reason}. Shorten ${place.path}, or move parts of it to includes.`, place),
