@@ -1,8 +1,9 @@
 import { memoizeByText } from '../memoizeByText';
+import { yieldTurn } from '../pauses';
 import { problem, type Place, type Problem } from '../problems';
 import { plural, positionsIn } from '../text';
 import { findCommonSecrets, type SecretSpan } from './secretPatterns';
-import { isPlaceholder } from './secretValues';
+import { findVendorSecrets } from './vendorSecrets';
 
 export interface Secret {
   kind: string;
@@ -19,28 +20,23 @@ export interface Redacted {
 export const REDACTION_MARKER = '[REDACTED';
 
 const MAX_REPORTED = 100;
-// A file must not be able to switch the scan off, and our own patterns hide only the password of a URL.
-const UNUSED_RULES = /filter-comments|basicauth|database-connection-string/;
+export const SCANNED_AT_ONCE = 200_000;
+/** More than the longest private key that the patterns match. */
+const OVERLAP = 21_000;
 
-async function findVendorSecrets(text: string): Promise<SecretSpan[]> {
-  const [{ lintSource }, preset] = await Promise.all([
-    import('@secretlint/core'),
-    import('@secretlint/secretlint-rule-preset-recommend'),
-  ]);
-  const rules = preset.rules
-    .filter(({ meta }) => !UNUSED_RULES.test(meta.id))
-    .map((rule) => ({ id: rule.meta.id, rule }));
-  const { messages } = await lintSource({
-    source: { content: text, filePath: 'text', ext: '', contentType: 'text' },
-    options: { config: { rules }, noPhysicFilePath: true },
-  });
-  return messages
-    .map(({ range: [start, end], ruleId }) => {
-      // Some rules report the value's length from the start of its name.
-      const rest = /^[\w+/=-]*/.exec(text.slice(end, end + 200))?.[0] ?? '';
-      return { start, end: end + rest.length, kind: `${ruleId.replace(/.*rule-/, '')} secret` };
-    })
-    .filter(({ start, end, kind }) => kind.startsWith('privatekey') || !isPlaceholder(text.slice(start, end)));
+/** A part at a time: megabytes at once would stall the thread, and can overflow a pattern's stack. */
+async function findSecrets(text: string): Promise<SecretSpan[]> {
+  const spans: SecretSpan[] = [];
+  for (let from = 0; from < text.length; from += SCANNED_AT_ONCE) {
+    if (from > 0) await yieldTurn();
+    const offset = Math.max(0, from - OVERLAP);
+    const part = text.slice(offset, from + SCANNED_AT_ONCE + OVERLAP);
+    for (const found of [...findCommonSecrets(part), ...(await findVendorSecrets(part))]) {
+      const [start, end] = [offset + found.start, offset + found.end];
+      if (end > from && start < from + SCANNED_AT_ONCE) spans.push({ ...found, start, end });
+    }
+  }
+  return spans;
 }
 
 function merged(spans: SecretSpan[]): SecretSpan[] {
@@ -55,7 +51,7 @@ function merged(spans: SecretSpan[]): SecretSpan[] {
 
 /** Give it a whole file: a range may hold only the middle of a key. */
 export const redactSecrets = memoizeByText(async (text): Promise<Redacted> => {
-  const spans = merged([...findCommonSecrets(text), ...(await findVendorSecrets(text))]);
+  const spans = merged(await findSecrets(text));
   if (spans.length === 0) return { text, secrets: [] };
   const positionOf = positionsIn(text);
   const secrets: Secret[] = [];

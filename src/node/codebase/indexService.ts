@@ -85,7 +85,7 @@ export class IndexService {
     const source = gateSource(gate, new Gate(withQuickStat(gate.workspace), gate.policy));
     const list = async (signal?: AbortSignal) => {
       // This thread is idle while git lists the files. A failure here is met again by the answer.
-      setTimeout(() => void Promise.allSettled([loadTokenCounter(), redactSecrets('')]));
+      setTimeout(() => void Promise.allSettled([loadTokenCounter(), redactSecrets('warm up')]));
       const paths = await source.list(signal);
       this.parsers.warmUp(paths.filter((path) => !this.stored.index.isParsed(path)));
       return paths;

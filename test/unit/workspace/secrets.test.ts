@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import { redactSecrets } from '../../../src/core/workspace/secrets';
+import { redactSecrets, SCANNED_AT_ONCE } from '../../../src/core/workspace/secrets';
 
 // Put together at run time, so that no scanner takes this file for a leak.
 const random = (length) => 'q7Zr2Kd9Wm4Tb8Xc3Vn6'.repeat(10).slice(0, length);
@@ -99,3 +99,25 @@ it.each(['%', '# %', '> %', '  "%\\n" +'])(
     expect(text).toMatch(/^before(\n.*){4}\nafter$/);
   },
 );
+
+it('hides every one of 50,000 tokens', async () => {
+  const { text, secrets } = await redactSecrets(`npm_${random(36)}\n`.repeat(50_000));
+  expect(secrets).toHaveLength(50_000);
+  expect(text).toBe('[REDACTED npm secret]\n'.repeat(50_000));
+});
+
+it('hides the same, wherever in a secret a long text is parted', async () => {
+  const body = Array.from({ length: 50 }, () => random(64)).join('\n');
+  const key = `-----BEGIN RSA PRIVATE KEY-----\nMII${body}\n-----END RSA PRIVATE KEY-----`;
+  const secrets = `\nDB_PASSWORD=${random(20)}\nnpm_${random(36)}\n${key}\n`;
+  const { text: alone } = await redactSecrets(secrets);
+  expect(alone).not.toContain(random(10));
+  for (const inside of [0, 5, 13, 20, 34, 50, 90, 1500, secrets.length - 10]) {
+    const before = '.'.repeat(SCANNED_AT_ONCE - inside);
+    expect((await redactSecrets(before + secrets)).text.slice(before.length)).toBe(alone);
+  }
+});
+
+it('megabytes of one unbroken token are hidden, and overflow nothing', async () => {
+  expect((await redactSecrets('xoxb-'.repeat(2_000_000))).text).toMatch(/^\[REDACTED slack secret\]-?$/);
+});
