@@ -1,4 +1,5 @@
 import { BackendError, type FailureKind, type ModelEvent } from '../core/chat/backend';
+import { quoting } from '../core/chat/quote';
 import { asText, at, parseJson } from './json';
 
 /** What a provider said when it failed, in an HTTP response or inside a stream. */
@@ -26,7 +27,7 @@ export function refused(who: string, refusal: Refusal, key?: string): BackendErr
   const words = wordsOf(refusal.body);
   const [kind, advice] = diagnose(refusal, words, Boolean(key));
   const quote = (key ? words.replaceAll(key, '[key]') : words).replace(/\s+/g, ' ').trim();
-  const said = quote && ` It said: ${quote.length > 400 ? `${quote.slice(0, 400)}…` : quote}`;
+  const said = quoting(quote.length > 400 ? `${quote.slice(0, 400)}…` : quote);
   return new BackendError(kind, `${who} ${advice}${said}`);
 }
 

@@ -1,12 +1,12 @@
 import * as vscode from 'vscode';
+import { withoutQuote } from '../core/chat/quote';
 import { messageOf } from '../core/problems';
 
 /** Never log a key or a file's text. */
 export const log = vscode.window.createOutputChannel('Hermes', { log: true });
 
-/** A server's or an agent's own words are left out, since they may quote the request. */
 export function logFailure(doing: string): (error: unknown) => void {
-  return (error) => log.error(`${doing}: ${messageOf(error).replace(/ It said: .*/s, '')}`);
+  return (error) => log.error(`${doing}: ${withoutQuote(messageOf(error))}`);
 }
 
 export function showFailure(doing: string, error: unknown): void {

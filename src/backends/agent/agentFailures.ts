@@ -1,4 +1,5 @@
 import { BackendError } from '../../core/chat/backend';
+import { quoting } from '../../core/chat/quote';
 import { messageOf } from '../../core/problems';
 import { CHOOSE_MODEL, refused, wordsOf } from '../failures';
 import { asText, at } from '../json';
@@ -6,7 +7,7 @@ import { asText, at } from '../json';
 const AUTH_REQUIRED = -32000;
 const NOT_SET_UP = /no \w+ provider configured/i;
 
-export const said = (words: string): string => words && ` It said: ${words.slice(0, 400)}`;
+export const said = (words: string): string => quoting(words.slice(0, 400));
 
 export function notFound(program: string): BackendError {
   return new BackendError(

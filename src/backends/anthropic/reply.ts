@@ -1,4 +1,5 @@
 import type { ModelEvent } from '../../core/chat/backend';
+import { quoting } from '../../core/chat/quote';
 import { AT_LENGTH_LIMIT, cutShort, FILTERED } from '../failures';
 import { asCount, asText, at } from '../json';
 
@@ -45,7 +46,7 @@ export async function* readReply(events: AsyncIterable<unknown>, prefix: string)
       if (count) counts.set(key, count);
     }
     const why = asText(at(delta, 'stop_details', 'explanation'));
-    ending ??= ENDINGS.get(piece('stop_reason'))?.concat(why && ` It said: ${why}`);
+    ending ??= ENDINGS.get(piece('stop_reason'))?.concat(quoting(why));
   }
 
   const calls = [...blocks.values()].filter(({ start }) => at(start, 'type') === 'tool_use');

@@ -9,6 +9,7 @@ import {
   type ModelInfo,
   type ModelRequest,
 } from '../../core/chat/backend';
+import { quoting } from '../../core/chat/quote';
 import { messageOf } from '../../core/problems';
 import { toEditorMessages } from './editorMessages';
 
@@ -63,7 +64,7 @@ export class EditorBackend implements Backend {
 
 function explain(model: string, error: unknown, started: boolean): BackendError {
   const body = messageOf(error);
-  const said = body && ` It said: ${body}`;
+  const said = quoting(body);
   switch (at(error, 'code')) {
     case 'NoPermissions':
       return new BackendError(
