@@ -1,5 +1,5 @@
 import { memoizeByText } from '../memoizeByText';
-import { yieldTurn } from '../pauses';
+import { pauses } from '../pauses';
 import { problem, type Place, type Problem } from '../problems';
 import { plural, positionsIn } from '../text';
 import { findCommonSecrets, type SecretSpan } from './secretPatterns';
@@ -27,8 +27,9 @@ const OVERLAP = 21_000;
 /** A part at a time: megabytes at once would stall the thread, and can overflow a pattern's stack. */
 async function findSecrets(text: string): Promise<SecretSpan[]> {
   const spans: SecretSpan[] = [];
+  const pause = pauses();
   for (let from = 0; from < text.length; from += SCANNED_AT_ONCE) {
-    if (from > 0) await yieldTurn();
+    await pause();
     const offset = Math.max(0, from - OVERLAP);
     const part = text.slice(offset, from + SCANNED_AT_ONCE + OVERLAP);
     for (const found of [...findCommonSecrets(part), ...(await findVendorSecrets(part))]) {
