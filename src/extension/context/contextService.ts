@@ -20,7 +20,6 @@ export interface LiveContext extends ProjectContext {
   project: Project;
   filesInPlay: string[];
   window?: number;
-  readByAgent: string[];
 }
 
 const REFRESH_DELAY = 60;
@@ -68,6 +67,10 @@ export class ContextService implements vscode.Disposable {
 
   /** Whether anything has asked for the live context yet. */
   hasLoaded = false;
+
+  get readByAgent(): string[] {
+    return this.focus.current.readByAgent ?? [];
+  }
 
   live(): Promise<LiveContext | undefined> {
     this.hasLoaded = true;
@@ -128,7 +131,7 @@ export class ContextService implements vscode.Disposable {
   }
 
   private async load(): Promise<LiveContext | undefined> {
-    const { project = this.projects.active, filesInPlay: mentioned, window, readByAgent = [] } = this.focus.current;
+    const { project = this.projects.active, filesInPlay: mentioned, window } = this.focus.current;
     if (!project) return undefined;
     const filesInPlay = [...new Set([...mentioned, this.projects.activeFile ?? []].flat())];
     const { loadFromGraph } = await import('./rules');
@@ -136,7 +139,7 @@ export class ContextService implements vscode.Disposable {
       await this.graphOf(project),
       this.projects.contextRequest(project, filesInPlay, window),
     );
-    return { ...context, project, filesInPlay, window, readByAgent };
+    return { ...context, project, filesInPlay, window };
   }
 
   private graphOf(project: Project): Promise<IncludeGraph> {

@@ -19,7 +19,7 @@ export function registerDocuments(service: ContextService, hostOf: HostFactory):
     const { withAttachments } = await import('../../core/context/attachments');
     const host = await hostOf(live.project, live.window);
     const inPlay = live.filesInPlay.map((file) => host.gate.display(file));
-    return contextReport(await withAttachments(live, host), inPlay, live.window, live.readByAgent);
+    return contextReport(await withAttachments(live, host), inPlay, live.window, service.readByAgent);
   }
 
   async function expanded(file: string): Promise<string> {

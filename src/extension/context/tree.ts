@@ -28,10 +28,8 @@ export function registerTree(service: ContextService): vscode.Disposable {
   const opening = (file: string) => ({ title: 'Open', command: 'vscode.open', arguments: [projects.uriOf(file)] });
   const { Checked, Unchecked } = vscode.TreeItemCheckboxState;
 
-  let readByAgent: string[] = [];
-
   function sourceItem({ path, file, realPath, state, reason, tokens, includes, switchedOn }: Source): vscode.TreeItem {
-    const isBeyondUs = !isSent(state) && state !== 'duplicate' && readByAgent.includes(path);
+    const isBeyondUs = !isSent(state) && state !== 'duplicate' && service.readByAgent.includes(path);
     const [icon, color] = isBeyondUs ? ['warning', 'list.warningForeground'] : ICONS[state];
     const description = !isSent(state)
       ? `${state} · ${reason}`
@@ -64,7 +62,6 @@ export function registerTree(service: ContextService): vscode.Disposable {
       async getChildren(row) {
         if (row) return 'state' in row ? row.includes : [];
         const live = await service.live();
-        readByAgent = live?.readByAgent ?? [];
         view.description = live?.tokens ? formatTokens(live.tokens) : undefined;
         return live ? [...live.sources, ...live.config.context] : [];
       },
