@@ -55,10 +55,7 @@ describe('in a trusted workspace', () => {
     await row.getByRole('checkbox').click();
     await expect.poll(() => row.innerText()).toContain('the agent still reads it');
     await editor.execute('hermesContext.showProjectContext');
-    const report = () =>
-      editor.evaluate((vscode) =>
-        vscode.workspace.textDocuments.find(({ uri }) => uri.scheme === 'hermes-context')?.getText(),
-      );
+    const report = () => editor.projectContext();
     await expect.poll(report).toContain('whatever their state here: AGENTS.md.');
     await editor.chat.getByText('No rule files').waitFor();
     await editor.screenshot('agent-reads-anyway');

@@ -18,10 +18,7 @@ beforeEach(() => editor.reset());
 
 const problems = (file) =>
   expect.poll(async () => (await editor.diagnostics(file)).map(({ code, line }) => `${code}:${line}`));
-const shown = () =>
-  editor.evaluate((vscode) =>
-    vscode.workspace.textDocuments.find(({ uri }) => uri.path === '/Project Context.md')?.getText(),
-  );
+const shown = () => editor.projectContext();
 
 async function quickFix(line, title) {
   await editor.evaluate((vscode, line) => {

@@ -36,6 +36,13 @@ export class Editor extends EditorWindow {
     );
   }
 
+  /** The text of Show Project Context, once it has been opened. */
+  projectContext() {
+    return this.evaluate((vscode) =>
+      vscode.workspace.textDocuments.find(({ uri }) => uri.path === '/Project Context.md')?.getText(),
+    );
+  }
+
   /** Our diagnostics for a file. `text` is what each one underlines. */
   diagnostics(file: string) {
     return this.evaluate(async (vscode, file) => {
