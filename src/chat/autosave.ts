@@ -1,4 +1,4 @@
-import type { Conversation } from '../core/conversation/conversation';
+import type { Conversation, Turn } from '../core/conversation/conversation';
 import type { Notice } from '../protocol';
 import type { ChatHost } from './host';
 
@@ -26,14 +26,15 @@ export class Autosave {
     ];
   }
 
-  save(conversation: Conversation): Promise<void> {
-    this.host.conversations.changed(conversation);
+  /** Name the `running` turn if no other changed. */
+  save(conversation: Conversation, running?: Turn): Promise<void> {
+    this.host.conversations.changed(conversation, running);
     return this.flush();
   }
 
   /** For a reply that is growing. */
-  saveSoon(conversation: Conversation): void {
-    this.host.conversations.changed(conversation);
+  saveSoon(conversation: Conversation, running: Turn): void {
+    this.host.conversations.changed(conversation, running);
     this.flushAfter(STREAMING_MS);
   }
 

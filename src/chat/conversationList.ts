@@ -1,12 +1,14 @@
 import { messageOf } from '../core/base/problems';
+import { plural } from '../core/base/text';
 import { titleOf, type Conversation } from '../core/conversation/conversation';
 import { exportAsMarkdown } from '../core/conversation/export';
 import type { Notice } from '../protocol';
 import type { Autosave } from './autosave';
-import type { ChatHost } from './host';
+import type { ChatHost, ConversationListing } from './host';
 import type { OpenConversation } from './openConversation';
 
 const MAX_TITLE = 200;
+const PROGRESS_MS = 100;
 
 /** What the user does with stored conversations, and which one a reload comes back to. */
 export class ConversationList {
@@ -42,15 +44,20 @@ export class ConversationList {
     this.told = JSON.stringify(notices);
   }
 
+  /** A list that takes long, as the first after an upgrade does, opens with what is known and then fills. */
   async show(open = true): Promise<void> {
-    const { rows, notices } = await this.host.conversations.list();
-    const { id } = this.current.conversation;
-    this.host.panel.post({
-      type: 'history',
-      rows: rows.map((row) => ({ ...row, current: row.id === id })),
-      notices,
-      open,
-    });
+    let shownAt = Date.now();
+    const post = ({ rows, notices }: ConversationListing) => {
+      const { id } = this.current.conversation;
+      const marked = rows.map((row) => ({ ...row, current: row.id === id }));
+      this.host.panel.post({ type: 'history', rows: marked, notices, open });
+      [open, shownAt] = [false, Date.now()];
+    };
+    const showProgress = ({ rows, notices }: ConversationListing, unread: number) => {
+      const text = `Reading ${plural(unread, 'more conversation')}. This is needed only once.`;
+      if (Date.now() - shownAt >= PROGRESS_MS) post({ rows, notices: [...notices, { severity: 'hint', text }] });
+    };
+    post(await this.host.conversations.list(showProgress));
   }
 
   async open(id: string): Promise<void> {

@@ -1,5 +1,5 @@
 import type { ContextRequest } from '../core/context/projectContext';
-import type { Conversation } from '../core/conversation/conversation';
+import type { Conversation, Turn } from '../core/conversation/conversation';
 import type { Backend } from '../core/model/backend';
 import type { ReferenceHost } from '../core/references/reference';
 import type { Pin } from '../core/request/pins';
@@ -83,15 +83,20 @@ export interface ConversationFocus {
   readByAgent?: string[];
 }
 
+export interface ConversationListing {
+  rows: Omit<ConversationRow, 'current'>[];
+  notices: Notice[];
+}
+
 export interface ConversationStorage {
-  /** Marks it for the next `flush`. */
-  changed(conversation: Conversation): void;
+  /** Marks it for the next `flush`. Name the `running` turn if no other changed, and the save takes no longer for them. */
+  changed(conversation: Conversation, running?: Turn): void;
   /** Never rejects. A conversation that someone else changed gets a new id, and is among `copies`. */
   flush(): Promise<{ failure?: string; copies: Conversation[] }>;
   /** Undefined when it is gone, or was damaged. */
   open(id: string): Promise<Conversation | undefined>;
-  /** Newest first. Never rejects. */
-  list(): Promise<{ rows: Omit<ConversationRow, 'current'>[]; notices: Notice[] }>;
+  /** Newest first. Never rejects. `onProgress` gets the list so far while files have to be read whole. */
+  list(onProgress?: (soFar: ConversationListing, unread: number) => void): Promise<ConversationListing>;
   delete(conversation: Conversation): Promise<void>;
 }
 

@@ -72,7 +72,7 @@ export class OpenConversation {
 
   /** Saves a turn that changed, and draws it if it is on show. */
   update(conversation: Conversation, turn: Turn): void {
-    void this.autosave.save(conversation);
+    void this.autosave.save(conversation, turn.status === 'running' ? turn : undefined);
     if (this.conversation !== conversation || !conversation.turns.includes(turn)) return;
     this.host.panel.post({ type: 'turn', turn: turnView(conversation, turn) });
     this.onChange();
@@ -105,7 +105,7 @@ export class OpenConversation {
         this.update(conversation, turn);
       },
       onDelta: (block) => {
-        this.autosave.saveSoon(conversation);
+        this.autosave.saveSoon(conversation, turn);
         if (this.conversation === conversation) this.host.panel.post({ type: 'delta', turnId: turn.id, block });
       },
     };

@@ -1,6 +1,7 @@
 import fs from 'node:fs/promises';
 import path from 'node:path';
 import { sweepLeftovers } from './leftovers';
+import { retryWhileBusy } from './whileBusy';
 
 // The library names a draft `FILE.NUMBER`, as people name backups. An empty file beside it marks it as ours.
 const MARK = '.hermes-draft';
@@ -13,11 +14,15 @@ export async function writeAtomically(
   content: string | Uint8Array[],
   { fsync = true } = {},
 ): Promise<void> {
-  const { default: writeFileAtomic } = await import('write-file-atomic');
   const folder = path.dirname(file);
   await fs.mkdir(folder, { recursive: true });
   await sweepLeftovers(folder, MARKS, removeMarkedDraft);
   await sweepLeftovers(folder, EARLIER_VERSIONS_DRAFTS, fs.unlink);
+  await retryWhileBusy(() => writeThroughDraft(file, content, fsync));
+}
+
+async function writeThroughDraft(file: string, content: string | Uint8Array[], fsync: boolean): Promise<void> {
+  const { default: writeFileAtomic } = await import('write-file-atomic');
   let mark: string | undefined;
   // The library ignores a short write, so on a full disk it would put half a file in place. `writeFile` rejects.
   const fill = async (draft: string) => {

@@ -2,6 +2,7 @@ import fs from 'node:fs/promises';
 import path from 'node:path';
 import { setTimeout as pause } from 'node:timers/promises';
 import { sweepLeftovers } from './leftovers';
+import { codeOf, isBusy, retryWhileBusy } from './whileBusy';
 
 // A holder renews its lock, so an older one is that of a process that died.
 const STALE_MS = 5000;
@@ -10,8 +11,6 @@ const RETRY_MS = 15;
 const LOCKS = /\.json(\.lock)+$/;
 
 type Release = () => Promise<void>;
-
-export const codeOf = (error: unknown): string | undefined => (error as NodeJS.ErrnoException).code;
 
 /** Keeps other windows from changing `file` between a read and the write that depends on it. */
 export async function withLock<T>(file: string, work: () => Promise<T>): Promise<T> {
@@ -37,11 +36,13 @@ async function removeIfStale(lock: string): Promise<void> {
   const release = (await isStale(lock)) && (await tryLock(lock, STALE_MS));
   if (!release) return;
   try {
-    if (await isStale(lock)) await fs.rm(lock, { recursive: true, force: true });
+    if (await isStale(lock)) await removeLock(lock);
   } finally {
     await release();
   }
 }
+
+const removeLock = (lock: string) => retryWhileBusy(() => fs.rm(lock, { recursive: true, force: true }));
 
 /** A lock from the future counts too, since a clock can be set back. */
 async function isStale(lock: string): Promise<boolean> {
@@ -54,8 +55,12 @@ async function tryLock(file: string, stale: number): Promise<Release | undefined
   const { lock } = await import('proper-lockfile');
   try {
     // By default a lost lock throws from a timer. Work under way cannot be called back, and its write is still whole.
-    const release = await lock(file, { stale, update: RENEW_MS, realpath: false, onCompromised: () => {} });
-    return () => release().catch(() => {});
+    const options = { stale, update: RENEW_MS, realpath: false, onCompromised: () => {} };
+    const release = await retryWhileBusy(() => lock(file, options));
+    return () =>
+      release()
+        .catch((error) => (isBusy(error) ? removeLock(`${file}.lock`) : undefined))
+        .catch(() => {});
   } catch (error) {
     if (codeOf(error) !== 'ELOCKED') throw error;
     return undefined;

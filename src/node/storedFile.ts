@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import fs from 'node:fs/promises';
 import { messageOf } from '../core/base/problems';
 import type { Parsed } from '../core/conversation/storedForm';
-import { codeOf } from './fileLock';
+import { codeOf, retryWhileBusy } from './whileBusy';
 
 export const DAMAGED = '.damaged';
 
@@ -17,6 +17,8 @@ export async function stampOf(file: string): Promise<string | undefined> {
   return stats && `${stats.ino} ${stats.size} ${stats.mtimeNs}`;
 }
 
+export const writtenAt = (stamp: string): number => Number(stamp.split(' ').at(-1));
+
 /** Undefined when there is no file, or a damaged one, which is set aside. Throws for one that must be left alone. */
 export async function readStored<T>(file: string, parse: (text: string) => Promise<Parsed<T>>): Promise<T | undefined> {
   const text = await fs.readFile(file, 'utf8').catch(unlessMissing);
@@ -25,7 +27,7 @@ export async function readStored<T>(file: string, parse: (text: string) => Promi
   if (parsed.state === 'read') return parsed.value;
   if (parsed.state === 'newer')
     throw new Error(`${file} is from a newer Hermes Context, and is left as it is. Update the extension to use it`);
-  await fs.rename(file, `${file}.${randomUUID().slice(0, 8)}${DAMAGED}`).catch((error) => {
+  await retryWhileBusy(() => fs.rename(file, `${file}.${randomUUID().slice(0, 8)}${DAMAGED}`)).catch((error) => {
     if (codeOf(error) !== 'ENOENT') throw new Error(`${file} is damaged, and is left as it is. Mend or delete it`);
   });
   return undefined;

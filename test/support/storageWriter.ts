@@ -10,6 +10,7 @@ async function keepWriting([kind, folder]: string[]) {
   for (;;) {
     if (kind === 'pins') await pins.change('/project', () => [{ kind: 'url', value: text, readOnly: false }]);
     else {
+      conversation.turns[0].text = (conversation.turns[0].text.startsWith('x') ? 'y' : 'x').repeat(text.length);
       conversations.changed(conversation);
       await conversations.flush();
     }

@@ -6,7 +6,7 @@ import type { ProposedEdit } from '../tools/tool';
 
 /** Plain data that survives JSON. Raise the version with any change that an older reader would misread. */
 export interface Conversation {
-  version: 1;
+  version: 2;
   id: string;
   /** Set once the user has named it. */
   title?: string;
@@ -19,7 +19,7 @@ export interface Conversation {
   turns: Turn[];
   /** What Retry and Edit replaced. Each list is another version of a turn, then the turns that followed it. */
   shelved: Turn[][];
-  /** Each distinct section that was sent. Requests repeat one another, so turns hold indexes into this. */
+  /** Each distinct section that was sent. Requests repeat one another, so turns hold indexes. It only grows. */
   sections: Section[];
   agent?: AgentMemory;
 }
@@ -93,7 +93,7 @@ export interface Failure {
 }
 
 export const newConversation = (id: string): Conversation => ({
-  version: 1,
+  version: 2,
   id,
   updatedAt: Date.now(),
   filesInPlay: [],

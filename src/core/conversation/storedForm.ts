@@ -1,41 +1,54 @@
 import * as z from 'zod';
 import type { Conversation } from './conversation';
+import { Journal } from './journal';
 import { closeReply } from './reply';
 
 /** `newer` was written by a later version of the extension. */
 export type Parsed<T> = { state: 'read'; value: T } | { state: 'newer' | 'damaged' };
 
-const VERSION = 1;
-
 /** Fields that the schema does not know are kept, so that saving again loses none. */
-export function parseStored<T>(text: string, schema: z.ZodType<T>): Parsed<T> {
-  let value: unknown;
-  try {
-    value = JSON.parse(text);
-  } catch {
-    return { state: 'damaged' };
-  }
+function checked<T>(value: unknown, schema: z.ZodType<T>, newest: number): Parsed<T> {
   const version = (value as { version?: unknown } | null)?.version;
-  if (typeof version === 'number' && version > VERSION) return { state: 'newer' };
+  if (typeof version === 'number' && version > newest) return { state: 'newer' };
   return schema.safeParse(value).success ? { state: 'read', value: value as T } : { state: 'damaged' };
 }
 
+/** For a file that is one JSON value, and whose format is at version 1. */
+export function parseStored<T>(text: string, schema: z.ZodType<T>): Parsed<T> {
+  try {
+    return checked(JSON.parse(text), schema, 1);
+  } catch {
+    return { state: 'damaged' };
+  }
+}
+
+const VERSION = 2;
 const INTERRUPTED = 'The window closed or reloaded before this reply ended. Retry to get all of it.';
-let schema: z.ZodType<Conversation> | undefined;
+const GAP = "This conversation's file is damaged after this point. It is left as it is, and you go on in a copy.";
+let schema: z.ZodType<Omit<Conversation, 'version'>> | undefined;
 
 /** A turn that was running when it was stored comes back as stopped. */
-export async function parseConversation(text: string): Promise<Parsed<Conversation>> {
-  const parsed = parseStored(text, (schema ??= createSchema()));
-  for (const turn of parsed.state === 'read' ? parsed.value.turns : []) {
+export async function parseJournal(text: string): Promise<Parsed<{ conversation: Conversation; journal: Journal }>> {
+  let journal;
+  try {
+    journal = Journal.read(text);
+  } catch {
+    return { state: 'damaged' };
+  }
+  const parsed = checked(journal.state, (schema ??= createSchema()), VERSION);
+  if (parsed.state !== 'read') return parsed;
+  const conversation: Conversation = { ...parsed.value, version: VERSION };
+  for (const turn of conversation.turns) {
     if (turn.status !== 'running') continue;
     turn.status = 'stopped';
     closeReply(turn);
     turn.notices.push({ severity: 'warning', text: INTERRUPTED });
   }
-  return parsed;
+  if (journal.hasGap) conversation.turns.at(-1)?.notices.push({ severity: 'error', text: GAP });
+  return { state: 'read', value: { conversation, journal } };
 }
 
-function createSchema(): z.ZodType<Conversation> {
+function createSchema(): z.ZodType<Omit<Conversation, 'version'>> {
   const [text, number] = [z.string(), z.number()];
   // A later version may add a state or a kind of failure, and this one can still show it.
   const word = <T extends string>() => z.custom<T>((value) => typeof value === 'string');
@@ -119,7 +132,7 @@ function createSchema(): z.ZodType<Conversation> {
   });
   return z
     .object({
-      version: z.literal(VERSION),
+      version: z.literal([1, VERSION]),
       id: text,
       title: text.optional(),
       updatedAt: number,

@@ -3,7 +3,7 @@ import { expect, it } from 'vitest';
 import { sentView, turnView } from '../../../src/chat/views';
 import { exportAsMarkdown } from '../../../src/core/conversation/export';
 import { openPromptOf } from '../../../src/core/conversation/reply';
-import { parseConversation } from '../../../src/core/conversation/storedForm';
+import { parseJournal } from '../../../src/core/conversation/storedForm';
 import { sessionToResume } from '../../../src/core/request/agentMemory';
 import { PinStore } from '../../../src/node/pinStore';
 import { diskProject } from '../support/diskProject';
@@ -11,7 +11,7 @@ import { scriptedChat, textOfRequest } from './scriptedChat';
 
 // Users have files like this one. Never change it: a new format gets a fixture of its own.
 const text = fs.readFileSync('test/fixtures/conversations/version-1.json', 'utf8');
-const open = async () => (await parseConversation(text)).value;
+const open = async () => (await parseJournal(text)).value.conversation;
 
 it('a conversation in the first format opens whole', async () => {
   expect(await open()).toMatchObject({ ...JSON.parse(text), version: expect.any(Number) });

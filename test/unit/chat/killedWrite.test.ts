@@ -25,7 +25,7 @@ async function killedWhileWriting(kind) {
   for (;;) {
     const folder = folderWith();
     const isWriting = () =>
-      ['.json', '.hermes-draft'].every((end) => fs.readdirSync(folder).some((name) => name.endsWith(end)));
+      [/\.(json|journal)$/, /\.hermes-draft$/].every((end) => fs.readdirSync(folder).some((name) => end.test(name)));
     const writer = spawn(process.execPath, [outfile, kind, folder], { stdio: 'inherit' });
     onTestFinished(() => void writer.kill());
     while (!isWriting()) await pause(1);
@@ -39,10 +39,10 @@ async function killedWhileWriting(kind) {
 it('a kill while a conversation is written leaves the last whole one, and litter only until any is saved', async () => {
   const folder = await killedWhileWriting('conversation');
   const store = new ConversationStore(folder);
-  expect((await store.open('a')).turns[0].text).toHaveLength(4_000_000);
+  expect((await store.open('a')).turns[0].text).toMatch(/^(x{4000000}|y{4000000})$/);
   store.changed({ ...newConversation('b'), turns: [newTurn('t', 'Hi')] });
   await store.flush();
-  expect(fs.readdirSync(folder).sort()).toEqual(['a.json', 'b.json']);
+  expect(fs.readdirSync(folder).filter((name) => !name.endsWith('.row'))).toEqual(['a.journal', 'b.journal']);
 }, 60_000);
 
 it('a kill while pins are written leaves the last whole ones, and litter only until the next change', async () => {

@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import { findLines } from '../../../src/core/codebase/lineSearch';
 import { titleOf } from '../../../src/core/conversation/conversation';
-import { parseConversation } from '../../../src/core/conversation/storedForm';
+import { parseJournal } from '../../../src/core/conversation/storedForm';
 import { Gate } from '../../../src/core/workspace/gate';
 
 /** A `ChatHost` over any workspace. Its fields are the user's settings and choices, and what the chat has shown. */
@@ -86,7 +86,7 @@ function memoryConversations() {
       unsaved.clear();
       return { copies: [] };
     },
-    open: async (id) => (texts.has(id) ? (await parseConversation(texts.get(id))).value : undefined),
+    open: async (id) => (texts.has(id) ? (await parseJournal(texts.get(id))).value.conversation : undefined),
     list: async () => ({
       rows: [...texts].map(([id, text]) => ({ id, title: titleOf(JSON.parse(text)) })),
       notices: [],

@@ -64,14 +64,14 @@ describe('conversations', () => {
   });
 
   it("leave a newer version's file alone, and report it", async () => {
-    const folder = folderWith({ 'a.json': '{"version":2}' });
+    const folder = folderWith({ 'a.journal': '{"version":3}' });
     const store = new ConversationStore(folder);
     await save(store, chatOf('a'));
     expect(await store.list()).toMatchObject({
       rows: [{ title: 'a (copy)' }],
       notices: [{ text: expect.stringMatching(/newer/) }],
     });
-    expect(fs.readFileSync(`${folder}/a.json`, 'utf8')).toBe('{"version":2}');
+    expect(fs.readFileSync(`${folder}/a.journal`, 'utf8')).toBe('{"version":3}');
   });
 
   it.each([
@@ -83,13 +83,14 @@ describe('conversations', () => {
     const conversation = chatOf('a');
     await save(store, conversation);
     const before = contents(folder);
-    const failing = vi.spyOn(fs.promises, 'writeFile').mockRejectedValue(Object.assign(new Error(code), { code }));
-    onTestFinished(() => failing.mockRestore());
+    for (const write of ['writeFile', 'appendFile'])
+      vi.spyOn(fs.promises, write).mockRejectedValue(Object.assign(new Error(code), { code }));
+    onTestFinished(() => vi.restoreAllMocks());
     conversation.turns.push(answered('More'));
     expect((await save(store, conversation, chatOf('b'))).failure).toMatch(message);
     expect(contents(folder)).toEqual(before);
     expect((await store.open('b')).turns).toHaveLength(1);
-    failing.mockRestore();
+    vi.restoreAllMocks();
     expect(await store.flush()).toEqual({ copies: [] });
     expect((await new ConversationStore(folder).list()).rows.map(({ turns }) => turns)).toEqual([2, 1]);
   });
@@ -118,18 +119,16 @@ describe('conversations', () => {
     opened.forEach((conversation, n) => conversation.turns.push(answered(`Window ${n}`)));
     const results = await Promise.all(windows.map((store, n) => save(store, opened[n])));
     expect(results.flatMap(({ copies }) => copies)).toHaveLength(1);
-    expect(
-      contents(folder)
-        .map((text) => JSON.parse(text).turns[1].text)
-        .sort(),
-    ).toEqual(['Window 0', 'Window 1']);
+    const later = new ConversationStore(folder);
+    const stored = await Promise.all((await later.list()).rows.map(({ id }) => later.open(id)));
+    expect(stored.map(({ turns }) => turns[1].text).sort()).toEqual(['Window 0', 'Window 1']);
   });
 
   it('are saved despite the lock of a window that died', async () => {
     const folder = folderWith({ 'a.json.lock/x': '' });
     fs.utimesSync(`${folder}/a.json.lock`, 1, 1);
     await save(new ConversationStore(folder), chatOf('a'));
-    expect(fs.readdirSync(folder)).toEqual(['a.json']);
+    expect(fs.readdirSync(folder)).toEqual(['a.journal', 'a.row']);
   });
 
   it('with one title are told apart by @chat', async () => {

@@ -1,4 +1,5 @@
 import fs from 'node:fs';
+import gracefulFs from 'graceful-fs';
 import { getLocks } from 'proper-lockfile/lib/lockfile';
 import { expect, it, onTestFinished, vi } from 'vitest';
 import { withLock } from '../../../src/node/fileLock';
@@ -68,4 +69,14 @@ it('work whose lock was removed still ends, and nothing is thrown', async () => 
     return 'done';
   });
   expect(result).toBe('done');
+});
+
+it.each(['mkdir', 'rmdir'])('gets past a passing EPERM from %s, and leaves no lock', async (step) => {
+  const file = newFile();
+  const refusal = Object.assign(new Error('EPERM'), { code: 'EPERM' });
+  const refused = vi.spyOn(gracefulFs, step).mockImplementationOnce((...args) => args.at(-1)(refusal));
+  onTestFinished(() => refused.mockRestore());
+  expect(await withLock(file, async () => 'done')).toBe('done');
+  expect(refused).toHaveBeenCalled();
+  expect(fs.existsSync(`${file}.lock`)).toBe(false);
 });

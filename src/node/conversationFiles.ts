@@ -1,0 +1,97 @@
+import { randomUUID } from 'node:crypto';
+import fs from 'node:fs/promises';
+import path from 'node:path';
+import * as z from 'zod';
+import { titleOf, type Conversation } from '../core/conversation/conversation';
+import { parseStored } from '../core/conversation/storedForm';
+import type { ConversationRow } from '../protocol';
+import { withLock } from './fileLock';
+import { DAMAGED, stampOf, unlessMissing } from './storedFile';
+import { retryWhileBusy } from './whileBusy';
+
+export type Row = Omit<ConversationRow, 'current'>;
+
+export const rowOf = (conversation: Conversation): Row => ({
+  id: conversation.id,
+  title: titleOf(conversation),
+  updatedAt: conversation.updatedAt,
+  turns: conversation.turns.length,
+});
+
+// A window that still runs the first release would set a journal aside as damaged, if it had that release's ending.
+const [JOURNAL, VERSION_1, ROW] = ['.journal', '.json', '.row'];
+
+const CACHED_ROW = z.object({
+  stamp: z.string(),
+  row: z.object({ id: z.string(), title: z.string(), updatedAt: z.number(), turns: z.number() }),
+});
+
+export interface FoundFile {
+  file: string;
+  stamp: string;
+}
+
+/** The files of a folder of conversations: a journal or a file of version 1 for each, and its row in History. */
+export class ConversationFiles {
+  constructor(private readonly folder: string) {}
+
+  journalOf(id: string): string {
+    return this.pathOf(id, JOURNAL);
+  }
+
+  /** Every version takes the same lock. */
+  withLock<T>(id: string, work: () => Promise<T>): Promise<T> {
+    return withLock(this.pathOf(id, VERSION_1), work);
+  }
+
+  async find(id: string): Promise<FoundFile | undefined> {
+    for (const file of [this.journalOf(id), this.pathOf(id, VERSION_1)]) {
+      const stamp = await stampOf(file);
+      if (stamp) return { file, stamp };
+    }
+    return undefined;
+  }
+
+  /** The whole migration from version 1 is this one rename, so no kill can leave it half done. */
+  async migrate(id: string, { file }: FoundFile): Promise<void> {
+    if (file !== this.journalOf(id)) await retryWhileBusy(() => fs.rename(file, this.journalOf(id)));
+  }
+
+  async scan(): Promise<{ ids: string[]; damaged: string[] }> {
+    const names = (await fs.readdir(this.folder).catch(unlessMissing)) ?? [];
+    const ending = (end: string) => names.filter((name) => name.endsWith(end));
+    const ids = new Set(ending(JOURNAL).map((name) => path.basename(name, JOURNAL)));
+    for (const id of ending(VERSION_1).map((name) => path.basename(name, VERSION_1)))
+      ids.add(ids.has(id) ? await this.giveOwnId(id) : id);
+    return { ids: [...ids], damaged: ending(DAMAGED).map((name) => path.join(this.folder, name)) };
+  }
+
+  async remove(id: string): Promise<void> {
+    const found = await this.find(id);
+    for (const file of [this.pathOf(id, ROW), ...(found ? [found.file] : [])])
+      await retryWhileBusy(() => fs.unlink(file)).catch(unlessMissing);
+  }
+
+  /** Undefined unless it was made from the file as it is now. */
+  async cachedRow(id: string, stamp: string): Promise<Row | undefined> {
+    const parsed = parseStored(await fs.readFile(this.pathOf(id, ROW), 'utf8').catch(() => ''), CACHED_ROW);
+    return parsed.state === 'read' && parsed.value.stamp === stamp ? { ...parsed.value.row, id } : undefined;
+  }
+
+  /** A row that is lost or torn is only made again. */
+  async cacheRow(row: Row, stamp: string | undefined): Promise<void> {
+    await fs.writeFile(this.pathOf(row.id, ROW), JSON.stringify({ stamp, row }), { mode: 0o600 }).catch(() => {});
+  }
+
+  /** For a file that a window with the first release wrote again after it was migrated. */
+  private async giveOwnId(id: string): Promise<string> {
+    const newId = randomUUID();
+    const rename = () => fs.rename(this.pathOf(id, VERSION_1), this.pathOf(newId, VERSION_1));
+    await this.withLock(id, () => retryWhileBusy(rename).catch(unlessMissing));
+    return newId;
+  }
+
+  private pathOf(id: string, ending: string): string {
+    return path.join(this.folder, path.basename(id) + ending);
+  }
+}
