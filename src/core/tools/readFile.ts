@@ -8,11 +8,11 @@ import { defineTool, lineArgument, linesWithin, MARKER_TOKENS, textArgument } fr
 
 export const readFile = defineTool({
   name: 'read_file',
-  description: 'Read a file of the project, a page at a time, or list a folder.',
+  description: 'Read a file a page at a time, or list a folder. Each line follows its number and a tab.',
   input: z.object({
     path: textArgument('Relative to the project'),
     start_line: lineArgument('From 1').optional(),
-    end_line: lineArgument('Inclusive').optional(),
+    end_line: lineArgument('Inclusive', Infinity).optional(),
   }),
   label: { kind: 'read', verb: 'Read', subject: 'path' },
 
@@ -25,17 +25,19 @@ export const readFile = defineTool({
     if (!read || !isSent(read.state))
       return { text: problems.map(({ message }) => message).join('\n'), isError: true, problems };
 
-    const lines = linesOf(content);
+    const { firstLine } = read;
+    const lines = linesOf(content).map((line, at) => (firstLine ? `${firstLine + at}\t${line}` : line));
     const room = host.resultTokens - MARKER_TOKENS;
     const page = linesWithin(lines, room, host.count);
-    if (page.length === lines.length) return { text: content || '(The file is empty.)', files, drawnFrom, problems };
+    if (page.length === lines.length)
+      return { text: lines.join('\n') || '(The file is empty.)', files, drawnFrom, problems };
     const next = start + Math.max(page.length, 1);
     // No letter takes more than four tokens.
     const shown =
       page.length > 0
         ? page
         : [`${lines[0]?.slice(0, room / 4).toWellFormed()} ${TRUNCATION_MARKER}: the line is too long]`];
-    const advice = read.firstLine
+    const advice = firstLine
       ? `Read on with start_line ${next}; the last line is ${start + lines.length - 1}`
       : 'Name a folder further down';
     return { text: [...shown, `${TRUNCATION_MARKER}. ${advice}]`].join('\n'), files, drawnFrom, problems };

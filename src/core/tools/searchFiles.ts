@@ -1,27 +1,62 @@
+import { isAbsolute } from 'pathe';
 import * as z from 'zod';
 import { TRUNCATION_MARKER } from '../base/markers';
+import { messageOf } from '../base/problems';
 import { plural } from '../base/text';
+import { compileRegex } from '../codebase/lineSearch';
 import { nameOfPath } from '../references/locate';
-import { defineTool, linesWithin, MARKER_TOKENS, textArgument, ToolError } from './tool';
+import { isInside, toCorePath } from '../workspace/paths';
+import { defineTool, flagArgument, linesWithin, MARKER_TOKENS, textArgument, ToolError, type ToolHost } from './tool';
 
 const MAX_MATCHES = 200;
+const LONGEST_TEXT = 1000;
+const LOOKS_LIKE_REGEX = /\w\|\w|\.[*+]|\\[bdsw.(]|^\^/;
 
 export const searchFiles = defineTool({
   name: 'search_files',
-  description: 'Find the lines that hold a text, in any letter case. It is not a regular expression.',
-  input: z.object({ text: textArgument('On one line'), glob: textArgument('Such as src/**/*.ts').optional() }),
-  label: { kind: 'search', verb: 'Search for', subject: 'text' },
+  description: 'Find the lines that hold a text, in any letter case. With only a glob, find files by name.',
+  input: z.object({
+    text: textArgument('On one line').optional(),
+    regex: flagArgument('The text is a regular expression (RE2)').optional(),
+    glob: textArgument('Such as src/**/*.ts or *config*').optional(),
+  }),
+  label: { kind: 'search', verb: 'Search for', subject: ({ text, glob }) => text || glob },
 
-  async run({ text, glob = '' }, host) {
-    if (!text.trim() || text.includes('\n')) throw new ToolError('"text" must be some text on one line.');
-    const search = { text, glob, folders: host.folders, limit: MAX_MATCHES + 1 };
-    const { lines, files, tooLarge } = await host.codebase.findLines(search, host.signal);
-    const matches = lines.map((found) => `${nameOfPath(host, found.file)}:${found.line}: ${found.text}`);
-    const shown = linesWithin(matches.slice(0, MAX_MATCHES), host.resultTokens - MARKER_TOKENS, host.count);
+  async run({ text = '', regex: isRegex, glob = '' }, host) {
+    if (!text.trim() && !glob) throw new ToolError('Give "text" to find lines, or "glob" to find files.');
+    if (text.includes('\n') || text.length > LONGEST_TEXT)
+      throw new ToolError(`"text" must be one line of at most ${LONGEST_TEXT} characters.`);
+    if (isRegex) await compileRegex(text).catch(refuseRegex);
+
+    const search = { text, isRegex, glob: relativeGlob(glob, host), folders: host.folders, limit: MAX_MATCHES + 1 };
+    const { lines, files, listed, tooLarge } = await host.codebase.findLines(search, host.signal);
+    const matches = [
+      ...listed.map((file) => ({ file, row: nameOfPath(host, file) })),
+      ...lines.map(({ file, line, text }) => ({ file, row: `${nameOfPath(host, file)}:${line}: ${text}` })),
+    ];
+    const rows = matches.slice(0, MAX_MATCHES).map(({ row }) => row);
+    const shown = linesWithin(rows, host.resultTokens - MARKER_TOKENS, host.count);
+    const drawnFrom = [...new Set(matches.slice(0, shown.length).map(({ file }) => file))];
     if (shown.length < matches.length)
-      shown.push(`${TRUNCATION_MARKER}: more lines match. Narrow the text or the glob]`);
-    if (matches.length === 0) shown.push(`No line matches in ${plural(files, 'file')}.`);
-    if (tooLarge > 0) shown.push(`Files over 1 MB were not searched: ${tooLarge}.`);
-    return { text: shown.join('\n'), drawnFrom: [...new Set(lines.slice(0, shown.length).map(({ file }) => file))] };
+      shown.push(`${TRUNCATION_MARKER}: more ${text ? 'lines' : 'files'} match. Narrow the search]`);
+    if (files === 0) shown.push('No file matches the glob.');
+    else if (matches.length === 0) {
+      const hint = !isRegex && LOOKS_LIKE_REGEX.test(text) ? ' For a regular expression, set "regex" to true.' : '';
+      shown.push(`No line matches in ${plural(files, 'file')}.${hint}`);
+    }
+    if (tooLarge > 0) shown.push(`Text files over 1 MB were not searched: ${tooLarge}.`);
+    return { text: shown.join('\n'), drawnFrom };
   },
 });
+
+function refuseRegex(error: unknown): never {
+  throw new ToolError(`"text" is not valid RE2, which has no lookaround or backreference: ${messageOf(error)}.`);
+}
+
+/** Models write absolute globs, and `.` for everything. */
+function relativeGlob(glob: string, host: ToolHost): string {
+  const path = toCorePath(glob);
+  const isInFolder = host.folders.some((folder) => isInside(folder.path, path, host.gate.workspace.ignoresCase));
+  const relative = isAbsolute(path) && isInFolder ? nameOfPath(host, path) : glob;
+  return /^\.\/?$/.test(relative) ? '' : relative;
+}

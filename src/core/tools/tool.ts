@@ -43,20 +43,29 @@ export interface ToolResult {
   theoryReason?: string;
 }
 
+/** A call's arguments before they are checked. */
+export type Written = Record<string, unknown>;
+
+/** How a call shows in the reply: its kind, and a title of `verb` and the argument that `subject` names or gives. */
+interface Label<Name extends string = string> {
+  kind: string;
+  verb: string;
+  subject: Name | ((input: Written) => unknown);
+}
+
 interface ToolDefinition<Input extends z.ZodObject> {
   name: string;
   description: string;
   input: Input;
-  /** How a call shows in the reply: its kind, and a title of `verb` and the argument named `subject`. */
-  label: { kind: string; verb: string; subject: keyof z.output<Input> & string };
+  label: Label<keyof z.output<Input> & string>;
   run(input: z.output<Input>, host: ToolHost): Promise<ToolResult>;
 }
 
 export interface Tool {
   schema: ToolSchema;
-  label: { kind: string; verb: string; subject: string };
+  label: Label;
   /** Throws a `ToolError` for a wrong call. */
-  run(input: Record<string, unknown>, host: ToolHost): Promise<ToolResult>;
+  run(input: Written, host: ToolHost): Promise<ToolResult>;
 }
 
 /** Its message goes back to the model, which can then correct its call. */
@@ -81,9 +90,19 @@ export const textArgument = (description: string) => z.string('must be a string'
 
 const NOT_A_LINE = 'must be a line number, counted from 1';
 
-/** Small models write numbers as strings. */
-export const lineArgument = (description: string) =>
-  z.coerce.number(NOT_A_LINE).min(1, NOT_A_LINE).overwrite(Math.floor).meta({ type: 'integer', description });
+/** Models write numbers as strings, and 0 or -1 for "no limit", which gives `unlimited`. */
+export const lineArgument = (description: string, unlimited = 1) =>
+  z.coerce
+    .number(NOT_A_LINE)
+    .refine((line) => line >= -1, NOT_A_LINE)
+    .transform((line) => (line < 1 ? unlimited : Math.floor(line)))
+    .meta({ type: 'integer', description });
+
+/** Models write these as strings too. */
+export const flagArgument = (description: string) =>
+  z
+    .preprocess((value) => (value === 'true' ? true : value !== 'false' && value), z.boolean('must be true or false'))
+    .describe(description);
 
 /** The absolute path that the model means, read as a mention would be. A bare name may be a new file's, so none is searched for. */
 export async function pathFrom(written: string, host: ToolHost): Promise<string> {

@@ -44,7 +44,8 @@ export async function runTool(call: Call, offered: ToolSchema[], host: ToolHost)
 /** How a call shows in the reply. */
 export function labelOfCall(call: Call): { title: string; kind: string } {
   const { verb = call.name, kind = 'other', subject = '' } = toolNamed(call.name)?.label ?? {};
-  const value = argumentsOf(call)?.[subject];
+  const input = argumentsOf(call) ?? {};
+  const value = typeof subject === 'string' ? input[subject] : subject(input);
   return { kind, title: `${verb} ${typeof value === 'string' ? value : ''}`.trim() };
 }
 

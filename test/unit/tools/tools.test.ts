@@ -40,9 +40,9 @@ it('read_file pages through a whole file within its budget, and brings it into p
     const { text, files } = await call('read_file', { path: 'long.txt', start_line: start });
     expect([count(text) <= 300, files]).toEqual([true, ['/project/long.txt']]);
     start = /start_line (\d+)/.exec(text)?.[1];
-    lines.push(...text.split('\n').filter((line) => line.startsWith('Long')));
+    lines.push(...text.split('\n').filter((line) => /^\d+\t/.test(line)));
   }
-  expect(lines.join('\n')).toBe(FILES['long.txt']);
+  expect(lines).toEqual(FILES['long.txt'].split('\n').map((line, at) => `${at + 1}\t${line}`));
 });
 
 it('read_file gets past a line that is longer than its budget', async () => {
@@ -57,6 +57,34 @@ it('search_files leaves out forbidden files, and cannot find a secret', async ()
   expect((await call('search_files', { text: 'two', glob: 'pinned' })).text).toBe('pinned/b.ts:1: two');
   expect((await call('search_files', { text: 'r4nd' })).text).toMatch(/^No line matches/);
   expect((await call('search_files', { text: 'says' })).text).toMatch(/more lines match/);
+});
+
+it.each([
+  [{ start_line: 0, end_line: -1 }, '1\tone\n2\ttwo\n3\ttwo'],
+  [{ start_line: '2', end_line: 0 }, '2\ttwo\n3\ttwo'],
+  [{ start_line: null, end_line: 1 }, '1\tone'],
+])('read_file numbers the lines of %j', async (range, text) => {
+  expect((await call('read_file', { path: 'src/a.ts', ...range })).text).toBe(text);
+});
+
+it.each([
+  [{ text: '^(ONE|last)$', regex: true }, 'src/a.ts:1: one\nwide.txt:2: last'],
+  [{ text: '(?i)o.e', regex: 'true', glob: '/project/src/**/*.ts' }, 'src/a.ts:1: one'],
+  [{ text: 'one', glob: '/project' }, 'src/a.ts:1: one'],
+  [{ text: 'one', glob: '.' }, 'src/a.ts:1: one'],
+  [{ glob: '*.ts' }, 'pinned/b.ts\nsrc/a.ts'],
+  [{ text: 'one', glob: '/elsewhere/*' }, 'No file matches the glob.'],
+  [{ text: 'one|two', glob: 'src' }, 'No line matches in 1 file. For a regular expression, set "regex" to true.'],
+  [{ text: '(漢+)+[xy]', regex: true, glob: 'wide.txt' }, 'No line matches in 1 file.'],
+  [{ text: 'HOST|=(r4|\\[RED)', regex: true, glob: '*.ini' }, 'conf.ini:1: HOST=db'],
+])('search_files answers %j', async (input, text) => {
+  expect((await call('search_files', input)).text).toBe(text);
+});
+
+it('search_files counts the large text that it skips, and no image', async () => {
+  const gate = memoryGate({ 'big.log': 'x'.repeat(2 ** 21), 'big.png': new Uint8Array(2 ** 21) });
+  const search = { text: 'x', glob: '', folders: [{ name: 'project', path: '/project' }], limit: 9 };
+  expect(await findLines(gate, search)).toMatchObject({ files: 2, tooLarge: 1 });
 });
 
 it('edit_file proposes an exact replacement in the real text, or a new file', async () => {
@@ -80,6 +108,9 @@ it.each([
   ['read_file', { path: 'src/b.ts' }, 'does not exist'],
   ['read_file', { path: 7 }, 'must be a string'],
   ['read_file', '{"path": ', 'not valid JSON'],
+  ['read_file', { path: 'src/a.ts', start_line: -5 }, 'counted from 1'],
+  ['search_files', { text: 'a(?=b)', regex: true }, 'no lookaround'],
+  ['search_files', {}, 'Give "text"'],
   ['run_shell', {}, 'no such tool'],
   ['edit_file', { path: 'src/a.ts', old_text: 'two', new_text: '2' }, 'stands 2 times'],
   ['edit_file', { path: 'src/a.ts', old_text: 'three', new_text: '3' }, 'is not in'],
