@@ -117,12 +117,18 @@ export type Activity = CallBlock | PlanBlock | PromptBlock;
 
 export type ReplyBlock = TextBlock | Activity;
 
+/** Something that an agent lets the user choose for a session. */
+export interface AgentChoice {
+  kind: 'mode' | 'model';
+  options: { id: string; name: string; description?: string }[];
+  current: string;
+}
+
 export interface AgentView {
   caveat: string;
   /** The rule files that it is expected to read by itself. */
   expected: string[];
-  modes: { id: string; name: string; description?: string }[];
-  mode?: string;
+  choices: AgentChoice[];
 }
 
 export interface TurnView {
@@ -267,7 +273,7 @@ export type Intent =
   | { type: 'compact' }
   | { type: 'answer'; turnId: string; promptId: string; optionId: string }
   | { type: 'showDiff'; turnId: string; promptId: string }
-  | { type: 'setMode'; modeId: string }
+  | { type: 'chooseForAgent'; kind: AgentChoice['kind']; optionId: string }
   | { type: 'showHistory' }
   | { type: 'openConversation'; conversationId: string }
   | { type: 'renameConversation'; conversationId: string; title: string }

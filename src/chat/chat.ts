@@ -87,9 +87,9 @@ export class Chat {
       }
       case 'approveUrl':
         return approvals.askAboutOrigin(intent.origin);
-      case 'setMode':
-        return commands.report('Mode', async () =>
-          (await this.requests.agentFor(open.conversation))?.setMode(intent.modeId),
+      case 'chooseForAgent':
+        return commands.report(`The agent's ${intent.kind}`, async () =>
+          (await this.requests.agentFor(open.conversation))?.choose(intent.kind, intent.optionId),
         );
       case 'showHistory':
         return list.show();

@@ -14,7 +14,7 @@ const INTENT: z.ZodType<Intent> = z.discriminatedUnion('type', [
   z.object({ type: z.literal('renameConversation'), conversationId, title: text }),
   z.object({ type: z.literal('answer'), turnId: text, promptId: text, optionId: text }),
   z.object({ type: z.literal('showDiff'), turnId: text, promptId: text }),
-  z.object({ type: z.literal('setMode'), modeId: text }),
+  z.object({ type: z.literal('chooseForAgent'), kind: z.enum(['mode', 'model']), optionId: text }),
   z.object({ type: z.literal('unpin'), label: text }),
   z.object({ type: z.literal('approveUrl'), origin: z.url({ protocol: /^https?$/ }) }),
   z.object({ type: z.literal('ready'), draft: text }),

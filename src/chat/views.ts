@@ -41,7 +41,7 @@ export function draftView(prepared: Prepared): DraftView {
   const rules = { files: sources.filter(({ state }) => isSent(state)).length, tokens, notices: ruleNotices };
   const session = gathered.chosen?.session;
   const expected = prepared.delivery?.expected ?? [];
-  const agent = session && { caveat: AGENT_CAVEAT, expected, modes: session.modes, mode: session.mode };
+  const agent = session && { caveat: AGENT_CAVEAT, expected, choices: session.choices };
   return { chips, budget, rules, notices: allNotices(prepared), agent };
 }
 

@@ -2,6 +2,7 @@ import { basename, dirname } from 'pathe';
 import type { Progress } from '../core/codebase/job';
 import type { ServingHost } from '../core/operations/servedTools';
 import { Gate, type GatePolicy } from '../core/workspace/gate';
+import { isInside } from '../core/workspace/paths';
 import { findProjectRoot } from '../core/workspace/projectRoot';
 import type { Workspace } from '../core/workspace/workspace';
 import { DirectoryWatch } from '../node/codebase/directoryWatch';
@@ -25,7 +26,7 @@ export class NoProject extends Error {}
 export async function policyFor(workspace: Workspace, folder: string, options: ServingOptions): Promise<GatePolicy> {
   const remedy = 'Start the assistant in a project, or give the server --cwd DIR.';
   if ((await workspace.stat(folder))?.kind !== 'directory') throw new NoProject(`${folder} is not a folder. ${remedy}`);
-  if (`${workspace.home}/`.startsWith(`${folder}/`) || dirname(folder) === folder)
+  if (isInside(folder, workspace.home, workspace.ignoresCase) || dirname(folder) === folder)
     throw new NoProject(`There is no project: the server runs in ${folder}. ${remedy}`);
   const { approved, switchedOff } = options;
   return { root: await findProjectRoot(workspace, folder), approved, switchedOff };

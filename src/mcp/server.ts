@@ -6,24 +6,12 @@ import { version } from '../../package.json';
 import { remember } from '../core/base/memoize';
 import { messageOf } from '../core/base/problems';
 import type { Progress } from '../core/codebase/job';
+import { ASSISTANTS } from '../core/context/assistants/table';
 import { SERVED_TOOLS, SERVING_INSTRUCTIONS, type Served, type ServedTool } from '../core/operations/servedTools';
 import { isInside } from '../core/workspace/paths';
 import { logCall } from '../node/callLog';
 import { realPathOf } from '../node/diskWorkspace';
 import { ServedProject, type ServingOptions } from './servedProject';
-
-/** By the name that a client gives in `initialize`. */
-const CLIENTS: [RegExp, assistant: string][] = [
-  [/^claude-code/i, 'claude'],
-  [/^codex/i, 'codex'],
-  [/^gemini-cli/i, 'gemini'],
-  [/^opencode/i, 'opencode'],
-  [/^(github-)?copilot/i, 'copilot'],
-  [/^cursor/i, 'cursor'],
-  [/^cline/i, 'cline'],
-  [/^visual studio code/i, 'vscode'],
-  [/^hermes/i, 'hermes'],
-];
 
 const READ_ONLY = { readOnlyHint: true, destructiveHint: false, idempotentHint: true, openWorldHint: false };
 const ROOTS_MS = 3000;
@@ -59,7 +47,7 @@ export async function serve(options: ServingOptions, isFolderFixed: boolean): Pr
 
   async function answer(tool: ServedTool, input: object, signal: AbortSignal): Promise<Served> {
     const client = server.getClientVersion()?.name ?? '';
-    const assistant = CLIENTS.find(([pattern]) => pattern.test(client))?.[1];
+    const assistant = ASSISTANTS.find(({ clientName }) => clientName.test(client))?.id;
     const reader = assistant === undefined ? undefined : { assistant, startedAt: performance.timeOrigin };
     let project: ServedProject | undefined;
     let served: Served;

@@ -1,8 +1,10 @@
 import type * as acp from '@agentclientprotocol/sdk';
-import { commandIn, type AgentEvent, type AgentSession } from '../../core/model/agentSession';
+import { commandIn, type AgentEvent, type AgentFiles, type AgentSession } from '../../core/model/agentSession';
 import { BackendError } from '../../core/model/backend';
 import type { ModelInfo, ModelRequest } from '../../core/model/messages';
+import type { AgentChoice } from '../../protocol';
 import { cutShort, EMPTY_REPLY, stalled } from '../failures';
+import { sendChoice } from './choices';
 import type { Connection } from './connection';
 import { promptBlocks } from './promptBlocks';
 import { SessionState } from './sessionState';
@@ -20,28 +22,47 @@ const ENDINGS: Partial<Record<acp.StopReason, string>> = {
   cancelled: 'The agent cancelled the turn by itself. Retry.',
 };
 
+/** What the sessions of one backend share. */
+export interface SessionOwner {
+  describe(): ModelInfo;
+  /** The model that the user chose last, which each session starts with. */
+  model?: string;
+}
+
 export class AcpSession extends SessionState implements AgentSession {
   /** A conversation has made it its own. */
   isTaken = false;
   /** Settles once the agent has confirmed the last cancel, or was ended for not doing so. */
   cancelling?: Promise<unknown>;
+  /** The agent holds it ready: it is neither closed nor still being loaded. */
+  isOpen = false;
+  startedAt = 0;
   #run?: TurnEvents;
+  #files?: AgentFiles;
   readonly #notices: string[] = [];
 
   constructor(
     readonly id: string,
     private readonly connection: Connection,
-    private readonly describe: () => ModelInfo,
+    private readonly owner: SessionOwner,
   ) {
     super();
   }
 
-  get isHermes(): boolean {
-    return this.connection.isHermes;
+  get assistant(): string | undefined {
+    return this.connection.assistant;
+  }
+
+  get isAnswering(): boolean {
+    return this.#run !== undefined;
+  }
+
+  get files(): AgentFiles | undefined {
+    return this.#run && this.#files;
   }
 
   get model(): ModelInfo {
-    const model = this.describe();
+    const model = this.owner.describe();
     return { ...model, window: this.window ?? model.window };
   }
 
@@ -66,20 +87,20 @@ export class AcpSession extends SessionState implements AgentSession {
     return this.#run?.answer(requestId, optionId) ?? false;
   }
 
-  async setMode(id: string): Promise<void> {
-    const { id: sessionId, modeOption: configId } = this;
-    if (!this.modes.some((mode) => mode.id === id))
-      throw new BackendError('model', `${this.connection.who} has no mode "${id}". Pick one that it lists.`);
-    await this.connection.promptly<unknown>((agent) =>
-      configId
-        ? agent.request('session/set_config_option', { sessionId, configId, value: id })
-        : agent.request('session/set_mode', { sessionId, modeId: id }),
-    );
-    this.mode = id;
+  async choose(kind: AgentChoice['kind'], optionId: string): Promise<void> {
+    const choice = this.offered.get(kind);
+    if (!choice?.options.some(({ id }) => id === optionId))
+      throw new BackendError('model', `${this.connection.who} has no ${kind} "${optionId}". Pick one that it lists.`);
+    if (choice.current !== optionId) {
+      const choices = await this.connection.promptly((agent) => sendChoice(agent, this.id, choice, optionId));
+      this.select(kind, optionId);
+      this.offer(choices);
+    }
+    if (kind === 'model') this.owner.model = optionId;
     this.changed();
   }
 
-  async *prompt(request: ModelRequest, signal: AbortSignal): AsyncGenerator<AgentEvent> {
+  async *prompt(request: ModelRequest, signal: AbortSignal, files?: AgentFiles): AsyncGenerator<AgentEvent> {
     this.isTaken = true;
     const prompt = promptBlocks(request, this.model.takesImages);
     await this.cancelling;
@@ -90,6 +111,7 @@ export class AcpSession extends SessionState implements AgentSession {
     const { stallMs = STALL_MS } = options;
     const run = new TurnEvents(stallMs, () => stop(stalled(who, stallMs)));
     this.#run = run;
+    this.#files = files;
     for (const text of this.#notices.splice(0)) this.tell(text);
     const command = prompt[0]?.type === 'text' ? commandIn(prompt[0].text, this.commands) : undefined;
     if (command && FORGETTING_COMMANDS.test(command.name)) this.forget();
@@ -130,7 +152,7 @@ export class AcpSession extends SessionState implements AgentSession {
     const timer = setTimeout(() => connection.close(), connection.options.cancelMs ?? CANCEL_MS);
     connection.ask((agent) => agent.notify('session/cancel', { sessionId: this.id })).catch(() => {});
     // When Hermes fails in a cancel it takes the turn to be still running, and queues every later message.
-    await answer.catch(() => this.isHermes && connection.close());
+    await answer.catch(() => connection.isHermes && connection.close());
     clearTimeout(timer);
   }
 }

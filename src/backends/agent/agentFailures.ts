@@ -33,10 +33,15 @@ export function declined(who: string, error: unknown): BackendError {
   // Some agents pass on their provider's HTTP status as the code.
   const status = typeof code === 'number' && code >= 400 && code < 600 ? code : undefined;
   const failure = refused(who, { status, body: words });
-  const remedy = `with the agent's own command line, or pick another with ${CHOOSE_MODEL}.${said(words)}`;
   if (code === AUTH_REQUIRED || failure.kind === 'key')
-    return new BackendError('key', `${who} is not signed in. Sign in or set its key ${remedy}`);
+    return new BackendError(
+      'key',
+      `${who} is not signed in. Sign in with ${CHOOSE_MODEL}, or set its key with the agent's own command line.${said(words)}`,
+    );
   if (failure.kind === 'model' || NOT_SET_UP.test(words))
-    return new BackendError('model', `${who} has no model that it can use. Set one ${remedy}`);
+    return new BackendError(
+      'model',
+      `${who} has no model that it can use. Pick one with ${CHOOSE_MODEL}, or with the agent's own command line.${said(words)}`,
+    );
   return failure;
 }

@@ -5,7 +5,7 @@ export function agentProvider(backend: AgentBackend): Provider {
   return {
     chosen: async () => backend,
     async named(model) {
-      backend.tell(`The project asks for the model "${model}", but an agent uses the one that it is set up with.`);
+      backend.tell(`The project asks for the model "${model}", but only you choose an agent's model.`);
       return backend;
     },
     dispose: () => backend.dispose(),

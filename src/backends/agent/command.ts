@@ -1,8 +1,7 @@
 import { access, constants, stat } from 'node:fs/promises';
 import { homedir } from 'node:os';
 import path from 'node:path';
-
-export const HERMES_COMMAND = 'hermes acp';
+import { ASSISTANTS } from '../../core/context/assistants/table';
 
 /** Splits at spaces outside quotes. A backslash is an ordinary character, as Windows paths need. Throws what is wrong. */
 export function parseCommand(line: string): [program: string, ...args: string[]] {
@@ -30,4 +29,11 @@ export async function findProgram(program: string, env = process.env): Promise<s
     if (await isProgram.catch(() => false)) return file;
   }
   return undefined;
+}
+
+/** The known agents whose programs are on the PATH. None is started. */
+export async function installedAgents(env = process.env): Promise<{ name: string; command: string }[]> {
+  const known = ASSISTANTS.flatMap(({ name, agent }) => (agent ? { name, command: agent.command } : []));
+  const programs = await Promise.all(known.map(({ command }) => findProgram(parseCommand(command)[0], env)));
+  return known.filter((_, index) => programs[index]);
 }

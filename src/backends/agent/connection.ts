@@ -1,6 +1,8 @@
 import type * as acp from '@agentclientprotocol/sdk';
 import { messageOf } from '../../core/base/problems';
 import { plural } from '../../core/base/text';
+import { ASSISTANTS } from '../../core/context/assistants/table';
+import { FileRefusal, type AgentFiles } from '../../core/model/agentSession';
 import { BackendError } from '../../core/model/backend';
 import { crashed, declined, didNotStart, notFound, said } from './agentFailures';
 import { AgentProcess } from './agentProcess';
@@ -13,6 +15,8 @@ export interface AgentOptions {
   command: string;
   /** The path of the built `keeper.ts`. */
   keeper: string;
+  /** Whether the agent is offered our reading and writing of files. It takes a project. */
+  servesFiles?: boolean;
   /** From the settings. The agent's own word counts for more. */
   window?: number;
   /** The Model Context Protocol servers that a session in `folder` gets. */
@@ -28,6 +32,8 @@ export interface AgentOptions {
 export interface Listener {
   update(notification: acp.SessionNotification): void;
   permission(request: acp.RequestPermissionRequest, signal: AbortSignal): Promise<acp.RequestPermissionResponse>;
+  /** Undefined outside a turn of a conversation. */
+  files(sessionId: string): AgentFiles | undefined;
 }
 
 /** One agent process, and the protocol spoken with it. Every failure is a `BackendError`. */
@@ -47,8 +53,13 @@ export class Connection {
     return this.#isClosed;
   }
 
+  /** Its id in the table of assistants. */
+  get assistant(): string | undefined {
+    return ASSISTANTS.find(({ agent }) => agent?.name.test(this.greeting?.agentInfo?.name ?? ''))?.id;
+  }
+
   get isHermes(): boolean {
-    return this.greeting?.agentInfo?.name === 'hermes-agent';
+    return this.assistant === 'hermes';
   }
 
   async start(folder: string, listener: Listener): Promise<void> {
@@ -59,14 +70,36 @@ export class Connection {
     const onNoise = (line: string) =>
       (this.#noise = { lines: this.#noise.lines + 1, first: this.#noise.first || line });
     this.#process = new AgentProcess({ keeper: this.options.keeper, program, args, folder, onNoise });
+    const serve = async <T>(sessionId: string, work: (files: AgentFiles) => Promise<T>): Promise<T> => {
+      try {
+        const files = listener.files(sessionId);
+        if (!files) throw new FileRefusal('The editor serves files only while it waits for a reply in the chat.');
+        return await work(files);
+      } catch (error) {
+        const isMissing = error instanceof FileRefusal && error.isMissing;
+        const { code } = isMissing ? sdk.RequestError.resourceNotFound() : sdk.RequestError.internalError();
+        throw new sdk.RequestError(code, messageOf(error));
+      }
+    };
     this.#link = sdk
       .client({ name: 'hermes-context' })
       .onNotification('session/update', ({ params }) => listener.update(params))
       .onRequest('session/request_permission', ({ params, signal }) => listener.permission(params, signal))
+      .onRequest('fs/read_text_file', ({ params }) =>
+        serve(params.sessionId, async (files) => ({ content: linesOf(await files.read(params.path), params) })),
+      )
+      .onRequest('fs/write_text_file', ({ params }) =>
+        serve(params.sessionId, (files) => files.write(params.path, params.content).then(() => ({}))),
+      )
       .connect(this.#process.stream);
     this.#link.signal.addEventListener('abort', () => this.close());
 
-    const clientCapabilities = { session: { compaction: {}, notices: {} } };
+    const { servesFiles = false } = this.options;
+    const clientCapabilities = {
+      fs: { readTextFile: servesFiles, writeTextFile: servesFiles },
+      auth: { terminal: true },
+      session: { compaction: {}, notices: {} },
+    };
     const greeting = await this.promptly<acp.InitializeResponse>((agent) =>
       agent.request('initialize', { protocolVersion: sdk.PROTOCOL_VERSION, clientCapabilities }),
     );
@@ -120,4 +153,10 @@ export class Connection {
   #stopped(): BackendError {
     return new BackendError('stream', `${this.who} was stopped. A retry starts it again.`);
   }
+}
+
+function linesOf(text: string, { line, limit }: acp.ReadTextFileRequest): string {
+  const first = Math.max(0, (line ?? 1) - 1);
+  const lines = text.split(/(?<=\n)/);
+  return lines.slice(first, first + (limit ?? Infinity)).join('');
 }

@@ -1,7 +1,9 @@
 import { randomUUID } from 'node:crypto';
 import type * as acp from '@agentclientprotocol/sdk';
-import type { AgentCommand, AgentMode } from '../../core/model/agentSession';
+import type { AgentCommand } from '../../core/model/agentSession';
+import type { AgentChoice } from '../../protocol';
 import { asCount } from '../json';
+import { choicesAmong, choicesIn, type OfferedChoice } from './choices';
 
 // Less than this is no compaction: agents drop old reasoning, and some only estimate their count.
 const COMPACTED_BELOW = 0.85;
@@ -10,10 +12,7 @@ const COMPACTED_BELOW = 0.85;
 export class SessionState {
   epoch = randomUUID();
   commands: AgentCommand[] = [];
-  modes: AgentMode[] = [];
-  mode?: string;
-  /** Set where the agent offers its modes as a configuration option. */
-  protected modeOption?: string;
+  protected readonly offered = new Map<AgentChoice['kind'], OfferedChoice>();
   protected window?: number;
   readonly #listeners = new Set<() => void>();
   #used = 0;
@@ -22,16 +21,18 @@ export class SessionState {
     return this.commands.length > 0 && this.window !== undefined;
   }
 
+  get choices(): AgentChoice[] {
+    return [...this.offered.values()].map(({ kind, options, current }) => ({ kind, options, current }));
+  }
+
   onChange(listener: () => void): () => void {
     this.#listeners.add(listener);
     return () => void this.#listeners.delete(listener);
   }
 
   /** Takes the answer that opened the session. */
-  opened({ modes, configOptions }: acp.LoadSessionResponse): void {
-    this.modes = modes?.availableModes.map(({ id, name, description }) => modeOf(id, name, description)) ?? [];
-    this.mode = modes?.currentModeId;
-    this.configure(configOptions ?? []);
+  opened(response: acp.LoadSessionResponse): void {
+    this.offer(choicesIn(response));
   }
 
   /** True when the update shows that the agent has shortened its history. */
@@ -46,10 +47,10 @@ export class SessionState {
         }));
         break;
       case 'current_mode_update':
-        this.mode = update.currentModeId;
+        this.select('mode', update.currentModeId);
         break;
       case 'config_option_update':
-        this.configure(update.configOptions);
+        this.offer(choicesAmong(update.configOptions));
         break;
       case 'usage_update':
         // Hermes announces a compaction in no other way.
@@ -73,19 +74,16 @@ export class SessionState {
     this.changed();
   }
 
-  protected configure(options: acp.SessionConfigOption[]): void {
-    const option = options.find(({ category }) => category === 'mode');
-    if (option?.type !== 'select') return;
-    this.modeOption = option.id;
-    this.mode = option.currentValue;
-    const choices = option.options.flatMap((each) => ('group' in each ? each.options : each));
-    this.modes = choices.map(({ value, name, description }) => modeOf(value, name, description));
+  protected offer(choices: OfferedChoice[]): void {
+    for (const choice of choices) this.offered.set(choice.kind, choice);
+  }
+
+  protected select(kind: AgentChoice['kind'], current: string): void {
+    const choice = this.offered.get(kind);
+    if (choice) choice.current = current;
   }
 
   protected changed(): void {
     for (const listener of this.#listeners) listener();
   }
 }
-
-const modeOf = (id: string, name: string, description?: string | null): AgentMode =>
-  description ? { id, name, description } : { id, name };

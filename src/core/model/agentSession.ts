@@ -1,4 +1,4 @@
-import type { CallBlock, PlanBlock } from '../../protocol';
+import type { AgentChoice, CallBlock, PlanBlock } from '../../protocol';
 import type { ModelEvent, ModelInfo, ModelRequest } from './messages';
 
 export interface SessionPlace {
@@ -13,20 +13,22 @@ export interface AgentSession {
   readonly id: string;
   /** Changes whenever the agent may have lost what it was told: a reset, a compaction, a new process. */
   readonly epoch: string;
-  readonly isHermes: boolean;
+  /** Its id in the table of assistants, if it is there. */
+  readonly assistant?: string;
+  /** When the agent may have read its own rule files, at the earliest. */
+  readonly startedAt: number;
   /** With the window, once the agent has told it. */
   readonly model: ModelInfo;
   readonly commands: AgentCommand[];
-  readonly modes: AgentMode[];
-  readonly mode?: string;
+  readonly choices: AgentChoice[];
   /** Fires when one of the above changes. Returns what stops it. */
   onChange(listener: () => void): () => void;
   /** As `Backend.stream`. Before it ends, however it ends, each open tool call is closed. */
-  prompt(request: ModelRequest, signal: AbortSignal): AsyncIterable<AgentEvent>;
+  prompt(request: ModelRequest, signal: AbortSignal, files?: AgentFiles): AsyncIterable<AgentEvent>;
   /** Answers a permission request. False when it no longer waits, or has no such option. */
   answer(requestId: string, optionId: string): boolean;
   /** Rejects with a `BackendError`. */
-  setMode(id: string): Promise<void>;
+  choose(kind: AgentChoice['kind'], optionId: string): Promise<void>;
 }
 
 export interface AgentCommand {
@@ -36,10 +38,20 @@ export interface AgentCommand {
   hint?: string;
 }
 
-export interface AgentMode {
-  id: string;
-  name: string;
-  description?: string;
+/** What serves the reads and writes that an agent asks for. Each rejects with a `FileRefusal`. */
+export interface AgentFiles {
+  read(path: string): Promise<string>;
+  write(path: string, text: string): Promise<void>;
+}
+
+/** Its message goes to the agent. */
+export class FileRefusal extends Error {
+  constructor(
+    message: string,
+    readonly isMissing = false,
+  ) {
+    super(message);
+  }
 }
 
 /** Plain data. A later event with the same type and id replaces the earlier one, and a plan replaces the plan. */
@@ -79,4 +91,4 @@ export function commandIn(text: string, commands: AgentCommand[]): AgentCommand 
 
 /** For the panel to show while an agent answers. */
 export const AGENT_CAVEAT =
-  'The agent reads and writes files by itself: exclusions and redaction do not limit it, and it does not see unsaved edits.';
+  'The agent can read and write files by itself. Exclusions, redaction and unsaved edits count only where it asks the editor.';

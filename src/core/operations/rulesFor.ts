@@ -1,13 +1,10 @@
 import type { Problem } from '../base/problems';
 import { isSent } from '../base/state';
 import { listOf, SEPARATOR } from '../base/text';
-import { FileFinder } from '../context/assistants/fileFinder';
-import { readAs, type AssistantSource } from '../context/assistants/reading';
-import { ASSISTANTS } from '../context/assistants/table';
-import { formatOf } from '../context/formats/formats';
+import { loadedBy } from '../context/assistants/ownFiles';
+import { assistantWithId } from '../context/assistants/table';
 import { loadProjectContext } from '../context/loader';
 import { flattenSources, type ContextRequest } from '../context/projectContext';
-import { nameOfSkill } from '../context/skills/skill';
 import { withoutKnownFiles } from '../request/withoutKnownFiles';
 import type { Gate } from '../workspace/gate';
 
@@ -50,20 +47,9 @@ export async function rulesFor(gate: Gate, request: ContextRequest, reader?: Rul
   };
 }
 
-/** Only what it loads whole as it starts counts, since nothing tells which files it has read since. */
 async function knownTo(gate: Gate, folder: string, reader?: RulesReader) {
-  const known = new Set<string>();
-  const assistant = ASSISTANTS.find(({ id }) => id === reader?.assistant);
-  if (!assistant || !reader) return { known, knownSkills: [] };
-  const { sources } = await readAs(new FileFinder(gate), assistant, { folder });
-  const loaded = (flattenSources(sources) as AssistantSource[]).filter(({ state }) => state === 'loaded');
-  for (const { verdict, realPath } of loaded) {
-    const info = verdict === 'always' && realPath ? await gate.workspace.stat(realPath) : undefined;
-    // An assistant reads other encodings as noise.
-    const read = info && info.modified <= reader.startedAt ? await gate.read(info.realPath) : undefined;
-    if (read?.state === 'loaded' && !read.problems.some(({ code }) => code === 'file.encoding'))
-      known.add(read.realPath);
-  }
-  const skills = loaded.filter(({ file }) => formatOf(file)?.format.kind === 'skill');
-  return { known, knownSkills: skills.map(({ file }) => nameOfSkill(file)) };
+  const assistant = assistantWithId(reader?.assistant);
+  if (!assistant || !reader) return { known: new Set<string>(), knownSkills: [] };
+  const { files, skills } = await loadedBy(gate, assistant, { folder, startedAt: reader.startedAt });
+  return { known: new Set(files.flatMap((file) => (file.fingerprint ? file.realPath : []))), knownSkills: skills };
 }

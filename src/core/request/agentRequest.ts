@@ -2,7 +2,8 @@ import type { Notice } from '../../protocol';
 import { isSent } from '../base/state';
 import { listOf } from '../base/text';
 import { tokensOf, type CountTokens } from '../base/tokens';
-import { readByHermes, type OwnFile } from '../context/assistants/hermesAgent';
+import { loadedBy, type OwnFile } from '../context/assistants/ownFiles';
+import { assistantWithId } from '../context/assistants/table';
 import { fingerprintOf } from '../context/document';
 import { flattenSources } from '../context/projectContext';
 import { sectionsAt, type AgentMemory } from '../conversation/conversation';
@@ -48,14 +49,14 @@ async function whatAgentLacks(
   whole: Prepared,
   session: AgentSession,
 ): Promise<AgentDelivery & { sections: Section[] }> {
-  const { text, project, count } = whole.gathered;
+  const { text, count } = whole.gathered;
   const before = recall(place, session);
   if (commandIn(text, session.commands)) {
     const sections = [section('user', whole.message[0]?.label ?? 'Command', text.trim(), count)];
     return { sections, expected: [], alreadySent: [], started: before, finished: before };
   }
 
-  const ownFiles = session.isHermes && project ? await readByHermes(project.host.gate, project.request.folder) : [];
+  const ownFiles = await ownFilesOf(session, whole.gathered);
   const ownReading = ownReadingOf(ownFiles, before);
   const rules = await rulesAndPinsToSend(whole, ownFiles, { ...before, ownReading });
   const attached = new Map(before.attached);
@@ -90,6 +91,13 @@ async function whatAgentLacks(
     started: { ...before, ownReading, ...sure },
     finished: { ...before, ownReading, isBriefed: true, standing: fingerprints, attached: [...attached] },
   };
+}
+
+/** An agent that is not in the table is taken to read nothing. */
+async function ownFilesOf({ assistant: id, startedAt }: AgentSession, { project }: Gathered): Promise<OwnFile[]> {
+  const assistant = assistantWithId(id);
+  if (!assistant || !project) return [];
+  return (await loadedBy(project.host.gate, assistant, { folder: project.request.folder, startedAt })).files;
 }
 
 /** The instructions, rules and pins that the agent does not have as they now are. */

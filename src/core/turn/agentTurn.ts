@@ -4,14 +4,18 @@ import { NOT_ANSWERED, showActivity } from '../conversation/reply';
 import type { AgentCall, AgentPlan, AgentSession, PermissionRequest } from '../model/agentSession';
 import { joinSections } from '../model/sections';
 import type { Prepared } from '../request/layOut';
+import { filesForAgent } from './agentFiles';
+import type { Reviewer } from './toolCalls';
 import { record, type TurnJob } from './turnJob';
 
 /** Reads on after Stop, since the events that close the calls come then. */
-export async function promptAgent(job: TurnJob, session: AgentSession, prepared: Prepared): Promise<void> {
+export async function promptAgent(job: TurnJob, session: AgentSession, prepared: Prepared, reviewer: Reviewer) {
   const { conversation, turn, signal } = job;
   conversation.agent = prepared.delivery?.started;
   job.onChange();
-  for await (const event of session.prompt(joinSections(prepared.sections, prepared.replyTokens), signal)) {
+  const gate = prepared.gathered.project?.host.gate;
+  const files = gate && filesForAgent(job, gate, reviewer);
+  for await (const event of session.prompt(joinSections(prepared.sections, prepared.replyTokens), signal, files)) {
     if (event.type === 'agentCall' || event.type === 'plan' || event.type === 'permission') {
       showActivity(turn, await activityOf(event));
       job.onChange();

@@ -28,7 +28,9 @@ export async function runMessage(job: TurnJob, chosen: ChosenModel, prepared: Pr
   const sent = noteRequest(job, chosen.model, prepared.sections, prepared.replyTokens);
   sent.message = keepSections(conversation, prepared.messageToKeep);
   sent.ruleNotices = [...prepared.ruleNotices, ...deliveryNotices(prepared.delivery)];
-  await (chosen.session ? promptAgent(job, chosen.session, prepared) : runToolLoop(job, chosen, prepared, reviewer));
+  await (chosen.session
+    ? promptAgent(job, chosen.session, prepared, reviewer)
+    : runToolLoop(job, chosen, prepared, reviewer));
 }
 
 /** Asks the model, runs the tools that it calls, and asks again until it answers. */

@@ -2,13 +2,14 @@ import { homedir } from 'node:os';
 import * as vscode from 'vscode';
 import { AgentBackend } from '../../backends/agent/agentBackend';
 import { agentProvider } from '../../backends/agent/agentProvider';
-import { findProgram, HERMES_COMMAND } from '../../backends/agent/command';
+import { findProgram, parseCommand } from '../../backends/agent/command';
 import type { AgentOptions } from '../../backends/agent/connection';
 import { CHOOSE_MODEL } from '../../backends/failures';
 import { asText } from '../../backends/json';
 import type { Provider } from '../../backends/provider';
 import { unusable } from '../../backends/standIns';
 import { messageOf } from '../../core/base/problems';
+import { HERMES_AGENT } from '../../core/context/assistants/table';
 import { BackendError } from '../../core/model/backend';
 import { redactSecrets } from '../../core/workspace/secrets';
 import { log } from '../log';
@@ -22,13 +23,15 @@ export type AgentPrograms = Pick<AgentOptions, 'keeper' | 'servers'>;
 
 interface Setup extends AgentPrograms {
   window?: number;
+  model?: string;
 }
 
 /** The only place that makes an agent, so that none starts in a workspace that is not trusted. */
-export function agentFor(command: string, { keeper, servers, window }: Setup): AgentBackend | undefined {
+export function agentFor(command: string, { keeper, servers, window, model }: Setup): AgentBackend | undefined {
   if (!vscode.workspace.isTrusted) return undefined;
-  const folder = vscode.workspace.workspaceFolders?.[0]?.uri.fsPath ?? homedir();
-  return new AgentBackend({ command, keeper, servers, window, folder, onStart: agentStarts.track });
+  const first = vscode.workspace.workspaceFolders?.[0]?.uri.fsPath;
+  const place = { folder: first ?? homedir(), servesFiles: first !== undefined };
+  return new AgentBackend({ command, keeper, servers, window, model, ...place, onStart: agentStarts.track });
 }
 
 export const agentCommand = (): string => asText(settings().get('agentCommand')).trim();
@@ -41,7 +44,10 @@ export function configuredAgent(setup: Setup): Provider {
 }
 
 export async function hermesIfItAnswers(setup: Setup): Promise<Provider | undefined> {
-  const backend = (await findProgram('hermes')) ? agentFor(HERMES_COMMAND, setup) : undefined;
+  const { command } = HERMES_AGENT;
+  const isInstalled = await findProgram(parseCommand(command)[0]);
+  // Under `auto`, the setting names one of the editor's models.
+  const backend = isInstalled ? agentFor(command, { ...setup, model: undefined }) : undefined;
   try {
     await backend?.handshake();
     return backend && agentProvider(backend);

@@ -1,9 +1,8 @@
 import * as vscode from 'vscode';
-import { HERMES_COMMAND } from '../../backends/agent/command';
 import { PRESETS, type Preset } from '../../backends/presets';
 import { formatTokens } from '../../core/base/tokens';
 import { settings } from '../settings';
-import { setUpAgent } from './agentSetup';
+import { agentSources, setUpAgent } from './agentSetup';
 import { fullName } from './editorProvider';
 import type { Keys } from './keys';
 import { pick, whileBusy, type Choice } from './prompts';
@@ -18,7 +17,7 @@ export async function chooseModel(
   commit: (save: () => Promise<void>) => Promise<void>,
 ): Promise<void> {
   try {
-    const choice = await (await pick('Where should requests go?', sources(keys, keeper))).setUp();
+    const choice = await (await pick('Where should requests go?', await sources(keys, keeper))).setUp();
     await commit(() => save(choice, keys));
     warnOfOverrides();
   } catch (error) {
@@ -26,12 +25,12 @@ export async function chooseModel(
   }
 }
 
-function sources(keys: Keys, keeper: string): Source[] {
+async function sources(keys: Keys, keeper: string): Promise<Source[]> {
   const api = (['openai', 'anthropic'] as const).find((name) => name === settings().get('provider'));
   const baseUrl = api && settings().get<string>('baseUrl');
   return [
     ...(baseUrl ? [{ label: 'Current server', description: baseUrl, setUp: () => setUpServer(keys, api) }] : []),
-    { label: 'Hermes Agent', description: HERMES_COMMAND, setUp: () => setUpAgent(keeper, HERMES_COMMAND) },
+    ...(await agentSources(keeper)),
     { label: "The editor's models", description: 'GitHub Copilot, or another extension', setUp: pickEditorModel },
     ...Object.values<Preset>(PRESETS).map((preset) => ({
       label: preset.name,

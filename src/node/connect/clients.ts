@@ -1,5 +1,6 @@
 import fs from 'node:fs';
 import path from 'node:path';
+import { ASSISTANTS } from '../../core/context/assistants/table';
 
 export const SERVER_NAME = 'hermes-context';
 
@@ -49,19 +50,16 @@ const nestedHook = (file: Hook['file']): Hook => ({
 
 const geminiSettings = within('GEMINI_CLI_HOME', '', '.gemini/settings.json');
 
-export const CLIENTS: Client[] = [
-  {
-    id: 'claude',
-    name: 'Claude Code',
+/** Where each assistant keeps its servers and hooks, by its id. */
+const SETTINGS: Record<string, Omit<Client, 'id' | 'name'>> = {
+  claude: {
     file: within('CLAUDE_CONFIG_DIR', '', '.claude.json'),
     key: 'mcpServers',
     // Or its model would get the tools' names alone.
     entry: (command, args) => ({ type: 'stdio', command, args, alwaysLoad: true }),
     hook: nestedHook(within('CLAUDE_CONFIG_DIR', '.claude', 'settings.json')),
   },
-  {
-    id: 'codex',
-    name: 'Codex',
+  codex: {
     file: within('CODEX_HOME', '.codex', 'config.toml'),
     key: 'mcp_servers',
     // Or its first request would not wait for the tools.
@@ -69,17 +67,13 @@ export const CLIENTS: Client[] = [
     hook: nestedHook(within('CODEX_HOME', '.codex', 'hooks.json')),
     afterHook: 'Codex runs a hook only once you have approved it there.',
   },
-  {
-    id: 'gemini',
-    name: 'Gemini CLI',
+  gemini: {
     file: geminiSettings,
     key: 'mcpServers',
     entry: (command, args) => ({ command, args }),
     hook: nestedHook(geminiSettings),
   },
-  {
-    id: 'opencode',
-    name: 'OpenCode',
+  opencode: {
     file(place) {
       const file = within('XDG_CONFIG_HOME', '.config', 'opencode/opencode.json')(place);
       return fs.existsSync(`${file}c`) && !fs.existsSync(file) ? `${file}c` : file;
@@ -87,9 +81,7 @@ export const CLIENTS: Client[] = [
     key: 'mcp',
     entry: (command, args) => ({ type: 'local', command: [command, ...args] }),
   },
-  {
-    id: 'copilot',
-    name: 'Copilot CLI',
+  copilot: {
     file: within('COPILOT_HOME', '.copilot', 'mcp-config.json'),
     key: 'mcpServers',
     entry: (command, args) => ({ type: 'local', command, args, tools: ['*'] }),
@@ -101,9 +93,7 @@ export const CLIENTS: Client[] = [
       output: (additionalContext) => ({ additionalContext }),
     },
   },
-  {
-    id: 'cursor',
-    name: 'Cursor',
+  cursor: {
     file: ({ home }) => path.join(home, '.cursor/mcp.json'),
     key: 'mcpServers',
     entry: (command, args) => ({ type: 'stdio', command, args }),
@@ -116,11 +106,13 @@ export const CLIENTS: Client[] = [
       folderVariable: 'CURSOR_PROJECT_DIR',
     },
   },
-  {
-    id: 'hermes',
-    name: 'Hermes Agent',
+  hermes: {
     file: within('HERMES_HOME', process.platform === 'win32' ? 'AppData/Local/hermes' : '.hermes', 'config.yaml'),
     key: 'mcp_servers',
     entry: (command, args) => ({ command, args }),
   },
-];
+};
+
+export const CLIENTS: Client[] = ASSISTANTS.flatMap(({ id, name }) =>
+  SETTINGS[id] ? { id, name, ...SETTINGS[id] } : [],
+);

@@ -118,13 +118,13 @@ describe('Hermes', () => {
     ['its own file, but the note after it', { 'AGENTS.md': 'AAA', ...onRequest }, 'NOTE', ['AGENTS.md']],
     ['anything less for a file that it would cut', { 'AGENTS.md': `AAA ${'a\n'.repeat(9900)}` }, 'AAA', []],
   ])('is not sent %s', async (_, files, words, expected) => {
-    const agent = chat(files, { isHermes: true });
+    const agent = chat(files, { assistant: 'hermes' });
     expect([await agent.send(), agent.expected()]).toEqual([words, expected]);
     expect([await agent.send(), agent.expected()]).toEqual(['', expected]);
   });
 
   it('is sent its own file once that has changed, since it keeps the old text', async () => {
-    const agent = chat({ '.hermes.md': 'OLD' }, { isHermes: true });
+    const agent = chat({ '.hermes.md': 'OLD' }, { assistant: 'hermes' });
     await agent.send();
     agent.files.write('.hermes.md', 'NEW');
     expect([await agent.send(), agent.expected()]).toEqual(['NEW', []]);
@@ -133,7 +133,7 @@ describe('Hermes', () => {
   });
 
   it('is told when its own file is deleted', async () => {
-    const agent = chat({ '.hermes.md': 'OLD' }, { isHermes: true });
+    const agent = chat({ '.hermes.md': 'OLD' }, { assistant: 'hermes' });
     await agent.send();
     agent.files.remove('.hermes.md');
     await agent.send();

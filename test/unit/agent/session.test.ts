@@ -93,7 +93,7 @@ describe('a session', () => {
     const { peer, backend, session } = await opened({ name: 'hermes-agent' });
     expect(peer.reports('cwd')).toEqual([{ pid: expect.any(Number), cwd: folder, TERMINAL_CWD: folder }]);
     expect(peer.reports('method').at(-1).params.cwd).toBe(folder);
-    expect(session).toMatchObject({ isHermes: true, model: { window: 64_000, takesImages: false } });
+    expect(session).toMatchObject({ assistant: 'hermes', model: { window: 64_000, takesImages: false } });
     expect(session.commands.map(({ name }) => name)).toEqual(['help', 'reset']);
     expect(await backend.open({})).toBe(session);
     await turn(session);
@@ -108,9 +108,9 @@ describe('a session', () => {
     [asOption, { method: 'session/set_config_option', params: { configId: 'm', value: 'code' } }],
   ])('sets its mode in the way that the agent offers (%#)', async (configOptions, sent) => {
     const { peer, session } = await opened({ configOptions });
-    await session.setMode('code');
-    expect([session.mode, peer.reports('method').at(-1)]).toMatchObject(['code', sent]);
-    await expect(session.setMode('none')).rejects.toThrow(/no mode "none"/);
+    await session.choose('mode', 'code');
+    expect([session.choices[0].current, peer.reports('method').at(-1)]).toMatchObject(['code', sent]);
+    await expect(session.choose('mode', 'none')).rejects.toThrow(/no mode "none"/);
   });
 
   it.each([

@@ -5,17 +5,18 @@ import { memoryHost } from './memoryHost';
 
 /**
  * The real chat, about files held in memory, with a scripted model. A reply is a list of steps: text, an event, an
- * Error to throw, or a function to await, which is given `{ abort }`. A list of such lists is a reply for each request.
+ * Error to throw, or a function to await, which is given `{ abort }` and an agent's `files`. A list of such lists is
+ * a reply for each request.
  */
 export function scriptedChat(files = {}, info = {}, { workspace = memoryWorkspace(files), ...options } = {}) {
   let script = ['OK'];
   let replies;
   const requests = [];
-  async function* stream(request) {
+  async function* stream(request, _signal, files) {
     requests.push(request);
     for (const step of replies ? (replies.shift() ?? ['OK']) : script) {
       if (step instanceof Error) throw step;
-      if (typeof step === 'function') await step({ abort: () => user.chat.open.stop() });
+      if (typeof step === 'function') await step({ abort: () => user.chat.open.stop(), files });
       else yield typeof step === 'string' ? { type: 'text', text: step } : step;
     }
   }
@@ -106,9 +107,9 @@ export function scriptedChat(files = {}, info = {}, { workspace = memoryWorkspac
 }
 
 /** Puts an agent in the model's place. It acts out the same scripts, and `agent.epoch` can be changed. */
-export function withAgent(user, { isHermes = false, started = Promise.resolve() } = {}) {
+export function withAgent(user, { assistant = undefined, started = Promise.resolve() } = {}) {
   const model = { provider: 'Agent', model: 'agent', hasSystemRole: false };
-  const agent = { epoch: 'first', sessions: 0 };
+  const agent = { epoch: 'first', sessions: 0, startedAt: Infinity };
   const commands = ['help', 'compact', 'reset'].map((name) => ({ name, description: '' }));
   async function open({ resume }) {
     await started;
@@ -116,10 +117,11 @@ export function withAgent(user, { isHermes = false, started = Promise.resolve() 
     return {
       id,
       epoch: agent.epoch,
-      isHermes,
+      assistant,
+      startedAt: agent.startedAt,
       model,
       commands,
-      modes: [],
+      choices: [],
       onChange: () => () => {},
       prompt: user.stream,
     };

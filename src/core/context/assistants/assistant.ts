@@ -11,6 +11,10 @@ export interface AssistantLabel {
 }
 
 export interface Assistant extends AssistantLabel {
+  /** The name that it gives as a client of the Model Context Protocol. */
+  clientName: RegExp;
+  /** What starts it as an agent of the Agent Client Protocol, and the name that it then gives. */
+  agent?: { command: string; name: RegExp };
   /** Paths in the project's root which show that it is used. Rule files below them are its own. */
   signs: string[];
   /** A file that others read too, and that is all which many of its users have. */
@@ -20,7 +24,11 @@ export interface Assistant extends AssistantLabel {
   /** Paths in the home folder, and in the project's directories at these positions. Later files win. */
   settings?: { home: string[]; project: string[]; at: Position[] };
   /** In loading order within one directory. */
-  lookups(settings: Settings): Lookup[];
+  lookups: (settings: Settings) => Lookup[];
+  /** Those of older versions that are still in use, and that read other files. */
+  olderLookups?: Assistant['lookups'][];
+  /** Up to this many bytes of the project's rules together, no version cuts any. */
+  surelyWhole?: number;
 }
 
 /**
@@ -44,8 +52,8 @@ export interface Lookup {
   hiddenBy?: Lookup[];
   /** After a read, its files follow those of all other lookups. */
   comesLast?: boolean;
-  /** An empty file hides others too. */
-  emptyHides?: boolean;
+  /** An empty file hides others too. `alike`: only those of this lookup. */
+  emptyHides?: boolean | 'alike';
   /** Always, when absent. */
   scope?: (header: Header) => Scope;
   /** Its globs count from the root, wherever the file lies. */

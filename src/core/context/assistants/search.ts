@@ -130,15 +130,18 @@ async function readSettings(finder: FileFinder, { name, settings: files }: Assis
 async function markHidden(finder: FileFinder, found: Found[]): Promise<void> {
   const hiding = new Set(found.flatMap(({ lookup }) => lookup.hiddenBy ?? []));
   const hiders: Found[] = [];
+  const hidingAlike = new Set<Found>();
   for (const one of found) {
     const { lookup, file, isUsers, excludedBy } = one;
     if (excludedBy || !(lookup.takes || hiding.has(lookup))) continue;
     const read = await finder.read(file, isUsers);
-    if (lookup.emptyHides || read.state !== 'loaded' || (await hasText(read.text, lookup))) hiders.push(one);
+    const hidesAll = lookup.emptyHides === true || read.state !== 'loaded' || (await hasText(read.text, lookup));
+    if (hidesAll) hiders.push(one);
+    if (hidesAll || lookup.emptyHides) hidingAlike.add(one);
   }
   for (const one of found.filter(({ lookup }) => lookup.takes || lookup.hiddenBy)) {
     const { lookup, directory } = one;
-    const alike = hiders.filter((other) => other.lookup === lookup);
+    const alike = [...hidingAlike].filter((other) => other.lookup === lookup);
     const place = lookup.takes === 'nearest' ? alike.at(-1)?.directory : directory;
     const taken = lookup.takes && alike.find((other) => other.directory === place);
     const stronger = hiders.findLast(

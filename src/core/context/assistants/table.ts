@@ -27,11 +27,46 @@ function skills(
   }));
 }
 
+/** Its versions differ in the `AGENTS.md` files that they look for. */
+function hermesLookups(agentsFiles: Pick<Lookup, 'names' | 'at'>): Lookup[] {
+  const first = { takes: 'first', limit: { characters: 20_000 } } satisfies Partial<Lookup>;
+  const upwards = { ...first, at: ROOT_TO_START, rootMarkers: ['.git'] };
+  const own: Lookup = {
+    ...upwards,
+    names: ['.hermes.md', 'HERMES.md'],
+    takes: 'nearest',
+    emptyHides: 'alike',
+    removes: ['header'],
+  };
+  const agents = { ...upwards, ...agentsFiles, hiddenBy: [own] };
+  const claude: Lookup = { ...first, names: ['CLAUDE.md', 'claude.md'], at: ['start'], hiddenBy: [own, agents] };
+  const names = [...own.names, ...agents.names, ...claude.names, '.cursorrules'];
+  return [
+    { ...first, names: ['$HERMES_HOME/SOUL.md'], at: ['home'] },
+    own,
+    agents,
+    claude,
+    {
+      names: ['.cursorrules', '.cursor/rules/*.mdc'],
+      at: ['start'],
+      limit: first.limit,
+      hiddenBy: [own, agents, claude],
+    },
+    { names, at: ['entered'], takes: 'first', limit: { characters: 32_000 } },
+    ...skills(['$HERMES_HOME'], ['home'], { below: ['**'] }),
+  ];
+}
+
+/** The agent that is tried when none is chosen. */
+export const HERMES_AGENT = { command: 'hermes acp', name: /^hermes-agent$/ };
+
 /** Adding an assistant is adding a row. */
 export const ASSISTANTS: Assistant[] = [
   {
     id: 'claude',
     name: 'Claude Code',
+    clientName: /^claude-code/i,
+    agent: { command: 'claude-agent-acp', name: /^@[\w-]+\/claude-(agent|code)-acp$/ },
     basis: 'recordings',
     version: '2.1.358',
     signs: ['CLAUDE.md', 'CLAUDE.local.md', '.claude'],
@@ -69,6 +104,8 @@ export const ASSISTANTS: Assistant[] = [
   {
     id: 'codex',
     name: 'Codex',
+    clientName: /^codex/i,
+    agent: { command: 'codex-acp', name: /^(@[\w-]+\/)?codex-acp$/ },
     basis: 'recordings',
     version: '0.177.3',
     signs: ['.codex', 'AGENTS.override.md'],
@@ -97,6 +134,8 @@ export const ASSISTANTS: Assistant[] = [
   {
     id: 'gemini',
     name: 'Gemini CLI',
+    clientName: /^gemini-cli/i,
+    agent: { command: 'gemini --acp', name: /^gemini-cli$/ },
     basis: 'recordings',
     version: '0.72.0',
     signs: ['GEMINI.md', '.gemini/settings.json', '.gemini/commands', '.gemini/skills'],
@@ -126,6 +165,8 @@ export const ASSISTANTS: Assistant[] = [
   {
     id: 'opencode',
     name: 'OpenCode',
+    clientName: /^opencode/i,
+    agent: { command: 'opencode acp', name: /^OpenCode$/ },
     basis: 'recordings',
     version: '1.19.5',
     signs: ['.opencode', 'opencode.json', 'opencode.jsonc'],
@@ -158,6 +199,8 @@ export const ASSISTANTS: Assistant[] = [
   {
     id: 'copilot',
     name: 'Copilot CLI',
+    clientName: /^(github-)?copilot/i,
+    agent: { command: 'copilot --acp', name: /^Copilot$/ },
     basis: 'recordings',
     version: '1.0.102',
     signs: ['.github/copilot-instructions.md', '.github/instructions', '.github/skills'],
@@ -195,6 +238,7 @@ export const ASSISTANTS: Assistant[] = [
   {
     id: 'cursor',
     name: 'Cursor',
+    clientName: /^cursor/i,
     basis: 'documents',
     version: 'December 2026',
     signs: ['.cursor', '.cursorrules'],
@@ -214,6 +258,7 @@ export const ASSISTANTS: Assistant[] = [
   {
     id: 'cline',
     name: 'Cline',
+    clientName: /^cline/i,
     basis: 'documents',
     version: 'August 2026',
     signs: ['.clinerules', '.cline'],
@@ -243,6 +288,7 @@ export const ASSISTANTS: Assistant[] = [
   {
     id: 'vscode',
     name: 'Copilot in VS Code',
+    clientName: /^visual studio code/i,
     basis: 'documents',
     version: 'July 2026',
     signs: ['.github/copilot-instructions.md', '.github/instructions', '.github/prompts'],
@@ -269,31 +315,19 @@ export const ASSISTANTS: Assistant[] = [
   {
     id: 'hermes',
     name: 'Hermes Agent',
+    clientName: /^hermes/i,
+    agent: HERMES_AGENT,
     basis: 'documents',
     version: 'September 2026',
     signs: ['.hermes.md', 'HERMES.md'],
-    lookups() {
-      const first: Omit<Lookup, 'names'> = { at: ROOT_TO_START, takes: 'first', limit: { characters: 20_000 } };
-      const own: Lookup = { ...first, names: ['.hermes.md', 'HERMES.md'], takes: 'nearest', removes: ['header'] };
-      const agents = { ...first, names: ['AGENTS.override.md', 'AGENTS.md', 'agents.md'], hiddenBy: [own] };
-      const claude: Lookup = { ...first, names: ['CLAUDE.md', 'claude.md'], at: ['start'], hiddenBy: [own, agents] };
-      const names = [...own.names, ...agents.names, ...claude.names, '.cursorrules'];
-      return [
-        { ...first, names: ['$HERMES_HOME/SOUL.md'], at: ['home'] },
-        own,
-        agents,
-        claude,
-        {
-          names: ['.cursorrules', '.cursor/rules/*.mdc'],
-          at: ['start'],
-          limit: first.limit,
-          hiddenBy: [own, agents, claude],
-        },
-        { names, at: ['entered'], takes: 'first', limit: { characters: 32_000 } },
-        ...skills(['$HERMES_HOME'], ['home'], { below: ['**'] }),
-      ];
-    },
+    lookups: () => hermesLookups({ names: ['AGENTS.override.md', 'AGENTS.md', 'agents.md'], at: ROOT_TO_START }),
+    // Version 0.18.
+    olderLookups: [() => hermesLookups({ names: ['AGENTS.md', 'agents.md'], at: ['start'] })],
+    // The least that it cuts at is 20,000 characters, headings included.
+    surelyWhole: 19_500,
   },
 ];
+
+export const assistantWithId = (id?: string): Assistant | undefined => ASSISTANTS.find((each) => each.id === id);
 
 export const labelOf = ({ id, name, basis, version }: Assistant): AssistantLabel => ({ id, name, basis, version });

@@ -1,0 +1,82 @@
+import { isSent } from '../../base/state';
+import { Gate } from '../../workspace/gate';
+import type { Workspace } from '../../workspace/workspace';
+import { fingerprintOf } from '../document';
+import { formatOf } from '../formats/formats';
+import { nameOfSkill } from '../skills/skill';
+import type { Assistant } from './assistant';
+import { everySource } from './coverage';
+import { FileFinder } from './fileFinder';
+import { readAs, type AssistantSource } from './reading';
+
+/** A rule file that an assistant puts in its own prompt as a session starts. */
+export interface OwnFile {
+  /** For people. */
+  path: string;
+  realPath: string;
+  /** Absent unless the assistant surely has the text that we would send. */
+  fingerprint?: string;
+}
+
+export interface Start {
+  folder: string;
+  /** The assistant has not seen what was changed after this time. */
+  startedAt: number;
+}
+
+/**
+ * What an assistant loads by itself, and the names of the skills that it lists. Only the start counts, since nothing
+ * tells which files it has read since. A file is sure only if every known version loads it whole.
+ */
+export async function loadedBy(gate: Gate, assistant: Assistant, { folder, startedAt }: Start) {
+  // It reads the disk, and knows nothing of our switches.
+  const disk: Workspace = Object.create(gate.workspace, { unsavedText: { value: () => undefined } });
+  const finder = new FileFinder(new Gate(disk, { ...gate.policy, switchedOff: [] }));
+
+  async function fingerprint({ state, file, realPath = '' }: AssistantSource): Promise<string | undefined> {
+    const isAsLoaded = ((await finder.stat(file))?.modified ?? Infinity) <= startedAt;
+    if (state !== 'loaded' || !isAsLoaded || gate.workspace.unsavedText(realPath) !== undefined) return undefined;
+    const approving = new Gate(disk, { ...finder.gate.policy, approved: [realPath] });
+    const [read, bytes] = [await approving.readUnredacted(file), await approving.readBytes(file)];
+    return read.state === 'loaded' && !('state' in bytes) && isUtf8(bytes) ? fingerprintOf(read.text) : undefined;
+  }
+
+  /** What a doubtful file imports is in doubt too. */
+  async function filesAmong(sources: AssistantSource[], isSure: boolean): Promise<OwnFile[]> {
+    const files: OwnFile[] = [];
+    for (const source of sources) {
+      const { path, realPath, verdict, state, includes } = source;
+      if (!realPath || !(verdict === 'always' || (verdict === 'cut' && isSent(state)))) continue;
+      const print = isSure ? await fingerprint(source) : undefined;
+      files.push({ path, realPath, fingerprint: print }, ...(await filesAmong(includes, print !== undefined)));
+    }
+    return files;
+  }
+
+  /** The user's own files have a limit apart from the project's. */
+  async function mayBeCut(sources: AssistantSource[]): Promise<boolean> {
+    const sent = sources.filter(({ verdict, file }) => verdict === 'always' && gate.rootOf(file));
+    const sizes = await Promise.all(sent.map(async ({ file }) => ((await finder.stat(file))?.size ?? 0) + file.length));
+    return sizes.reduce((sum, size) => sum + size, 0) > (assistant.surelyWhole ?? Infinity);
+  }
+
+  const versions: OwnFile[][] = [];
+  const skills: string[] = [];
+  for (const lookups of [assistant.lookups, ...(assistant.olderLookups ?? [])]) {
+    const { sources } = await readAs(finder, { ...assistant, lookups }, { folder });
+    versions.push(await filesAmong(sources, !(await mayBeCut(sources))));
+    for (const { state, file } of everySource(sources))
+      if (state === 'loaded' && formatOf(file)?.format.kind === 'skill') skills.push(nameOfSkill(file));
+  }
+
+  const isSure = ({ realPath }: OwnFile) =>
+    versions.every((files) => files.some((file) => file.realPath === realPath && file.fingerprint));
+  const files = new Map<string, OwnFile>();
+  for (const file of versions.flat())
+    if (!files.get(file.realPath)?.fingerprint)
+      files.set(file.realPath, { ...file, fingerprint: isSure(file) ? file.fingerprint : undefined });
+  return { files: [...files.values()], skills };
+}
+
+/** An assistant reads other encodings as noise. */
+const isUtf8 = (bytes: Uint8Array): boolean => !/[\0\ufffd]/.test(new TextDecoder().decode(bytes));
