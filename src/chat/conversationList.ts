@@ -6,6 +6,7 @@ import type { Notice } from '../protocol';
 import type { Autosave } from './autosave';
 import type { ChatHost, ConversationListing } from './host';
 import type { OpenConversation } from './openConversation';
+import { followingChats } from './storedChats';
 
 const MAX_TITLE = 200;
 const PROGRESS_MS = 100;
@@ -67,6 +68,7 @@ export class ConversationList {
 
   async rename(id: string, title: string): Promise<void> {
     const conversation = await this.find(id);
+    await this.tiePinsToChats();
     conversation.title = [...title.replace(/\s+/g, ' ').trim()].slice(0, MAX_TITLE).join('') || undefined;
     await this.autosave.save(conversation);
     if (conversation === this.current.conversation) this.current.show();
@@ -90,6 +92,15 @@ export class ConversationList {
         ?.join('-')
         .slice(0, 60) ?? 'chat';
     await this.host.saveExport(`${name}.md`, await exportAsMarkdown(conversation));
+  }
+
+  /** The first release pinned a conversation by its title alone. */
+  private async tiePinsToChats(): Promise<void> {
+    const folder = this.host.project(this.current.conversation.folder)?.path;
+    const { pins = [] } = folder ? await this.host.pins.read(folder) : {};
+    if (!folder || !pins.some(({ kind, chatId }) => kind === 'chat' && !chatId)) return;
+    const follow = await followingChats(this.host.conversations, pins);
+    await this.host.pins.change(folder, (now) => now.map(follow));
   }
 
   private async find(id: string): Promise<Conversation> {

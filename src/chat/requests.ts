@@ -14,7 +14,7 @@ import { isPath } from '../core/request/pins';
 import type { Approvals } from './approvals';
 import type { ChatHost, ChatProject } from './host';
 import { commandNamed, OWN_NAMES, parseSlash } from './slashSyntax';
-import { storedChats } from './storedChats';
+import { readPins, storedChats } from './storedChats';
 
 /** With the failure of an agent that did not start. */
 type FoundModel = ChosenModel & { failure?: BackendError };
@@ -42,7 +42,7 @@ export class Requests {
     const filesInPlay = this.filesInPlay(conversation);
     const open = async () =>
       project && {
-        ...(await this.host.pins.read(project.path)),
+        ...(await readPins(this.host, project.path)),
         host: this.referenceHost(project, options),
         request: project.contextRequest(filesInPlay),
         slashCall: await this.slashCallIn(conversation, text),

@@ -16,7 +16,13 @@ interface Stored {
 
 async function parsePins(text: string): Promise<Parsed<Stored>> {
   const range = z.object({ start: z.int(), end: z.int() }).optional();
-  const pin = z.object({ kind: z.string(), value: z.string(), range, readOnly: z.boolean() });
+  const pin = z.object({
+    kind: z.string(),
+    value: z.string(),
+    range,
+    readOnly: z.boolean(),
+    chatId: z.string().optional(),
+  });
   return parseStored(text, z.object({ version: z.literal(1), projects: z.record(z.string(), z.array(pin)) }));
 }
 

@@ -12,6 +12,9 @@ interface ToolbarProps {
   onSend: () => void;
 }
 
+/** Send and Stop take each other's place, so the second click of a double click would undo the first. */
+const onFirstClick = (act: () => void) => (event: MouseEvent) => event.detail <= 1 && act();
+
 export function Toolbar({ model, running, canSend, onAttach, onPreview, onSend }: ToolbarProps) {
   const name = model ? `${model.model} · ${model.provider}` : model === null ? 'No model' : 'Looking for a model…';
   return (
@@ -29,9 +32,14 @@ export function Toolbar({ model, running, canSend, onAttach, onPreview, onSend }
       </button>
       <IconButton icon="eye" label="Preview" onClick={onPreview} />
       {running ? (
-        <IconButton icon="stop-circle" label="Stop" shortcut="Escape" onClick={() => post({ type: 'stop' })} />
+        <IconButton
+          icon="stop-circle"
+          label="Stop"
+          shortcut="Escape"
+          onClick={onFirstClick(() => post({ type: 'stop' }))}
+        />
       ) : (
-        <IconButton icon="arrow-up" label="Send" shortcut="Enter" disabled={!canSend} onClick={onSend} />
+        <IconButton icon="arrow-up" label="Send" shortcut="Enter" disabled={!canSend} onClick={onFirstClick(onSend)} />
       )}
     </div>
   );

@@ -1,7 +1,9 @@
+import { useState } from 'preact/hooks';
 import type { Chip } from '../../src/protocol';
 import { estimate, shortCount } from '../format';
 import { post } from '../host';
 import { Icon, iconOfKind } from './Icon';
+import { MoreButton } from './MoreButton';
 
 const STATES: Record<Chip['state'], { words: string; tone: string }> = {
   loaded: { words: '', tone: '' },
@@ -36,11 +38,26 @@ function shortLabel(chip: Chip): string {
   return /[^/\\]+[/\\]?$/.exec(path)?.[0] ?? label;
 }
 
+/** It goes with every message, and nothing is wrong with it. */
+const isRoutine = ({ pin, fromProject, state }: Chip) =>
+  (pin !== undefined || fromProject) && (state === 'loaded' || state === 'duplicate');
+
+/** Several pins, the project's among them, fold into one chip. */
 export function Chips({ label, chips }: { label: string; chips: Chip[] }) {
+  const [isOpen, setIsOpen] = useState(false);
   if (chips.length === 0) return null;
+  const routine = chips.filter(isRoutine);
+  const folds = routine.length > 1;
+  const tokens = routine.reduce((sum, chip) => sum + chip.tokens, 0);
+  const word = routine.every(({ fromProject }) => fromProject) ? 'shared' : 'pinned';
   return (
     <ul class="chips" aria-label={label}>
-      {chips.map((chip, index) => (
+      {folds && (
+        <li>
+          <MoreButton label={`${routine.length} ${word} ~${shortCount(tokens)}`} isOpen={isOpen} onToggle={setIsOpen} />
+        </li>
+      )}
+      {(folds && !isOpen ? chips.filter((chip) => !isRoutine(chip)) : chips).map((chip, index) => (
         <li key={index}>
           <ChipFace chip={chip} />
         </li>

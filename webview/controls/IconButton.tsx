@@ -8,7 +8,7 @@ interface IconButtonProps {
   /** The key that does the same. */
   shortcut?: string;
   disabled?: boolean;
-  onClick: () => void;
+  onClick: (event: MouseEvent) => void;
 }
 
 export function IconButton({ icon, label, shortcut, disabled, onClick }: IconButtonProps) {

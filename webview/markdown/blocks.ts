@@ -1,4 +1,5 @@
 import MarkdownIt from 'markdown-it';
+import { pathUnderscores } from './pathUnderscores';
 
 export type Token = ReturnType<MarkdownIt['parse']>[number];
 
@@ -9,7 +10,7 @@ export interface Block {
   line: number;
 }
 
-const parser = new MarkdownIt({ html: false, linkify: true });
+const parser = new MarkdownIt({ html: false, linkify: true }).use(pathUnderscores);
 // File names such as README.md and main.py are also domain names.
 parser.linkify.set({ fuzzyLink: false, fuzzyEmail: false });
 

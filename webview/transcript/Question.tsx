@@ -13,6 +13,8 @@ export function Question({ turn }: { turn: TurnView }) {
   const row = useRef<HTMLDivElement>(null);
   const wasEditing = useRef(false);
   useLayoutEffect(() => setEditing(false), [turn.id, turn.text, turn.versions?.current]);
+  // A failed turn that is resent unchanged makes no new version.
+  useLayoutEffect(() => void (turn.status === 'running' && setEditing(false)), [turn.status]);
   useLayoutEffect(() => {
     if (wasEditing.current) row.current?.querySelector('button')?.focus({ preventScroll: true });
     wasEditing.current = editing;

@@ -4,14 +4,17 @@ import { section, type Section } from '../model/sections';
 import { fitAttachments } from '../references/budget';
 import { filesBehind, type Attachment } from '../references/reference';
 import { attachedParts, CALLED } from '../references/render';
-import type { Gathered, Pinned } from './gather';
+import { DUPLICATE, type Gathered, type Pinned } from './gather';
 import { noticeOf } from './notices';
+import { arePinned } from './pinnedLines';
 
 /** The new message and the project's attachments, cut to size. */
 export interface Attached {
   pinned: Section[];
   /** What was typed, then each attachment. */
   message: Section[];
+  /** What the message attaches, but leaves to a pin that holds those lines. */
+  leftToPins: Section[];
   attachments: Attachment[];
   chips: Chip[];
   notices: Notice[];
@@ -37,7 +40,7 @@ export function attach(label: string, gathered: Gathered, room: Room): Attached 
   const { text, count } = gathered;
   let allowance = room.attachments;
   for (;;) {
-    const attachments = fitAttachments([...gathered.pinned, ...gathered.mentioned], allowance, count);
+    const attachments = fitOnce(gathered, allowance);
     const ofProject = attachments.slice(0, gathered.pinned.length);
     const pinned = ofProject.length > 0 ? sectionsOf(introductionOf(gathered.pinned), 'Pinned', ofProject, count) : [];
     const message = sectionsOf(text, label, attachments.slice(ofProject.length), count);
@@ -49,7 +52,23 @@ export function attach(label: string, gathered: Gathered, room: Room): Attached 
     }
     const chips = attachments.map((attachment, index) => chipOf(attachment, gathered.pinned[index]));
     const notices = attachments.flatMap(({ problems, reference }) => problems.map((each) => noticeOf(each, reference)));
-    return { pinned, message, attachments, chips, notices };
+    const mentioned = attachments.slice(ofProject.length);
+    const held = gathered.mentioned.filter(
+      ({ state }, at) => state === 'loaded' && mentioned[at]?.state === 'duplicate',
+    );
+    return { pinned, message, leftToPins: sectionsOf('', label, held, count).slice(1), attachments, chips, notices };
+  }
+}
+
+/** Lines are left to a pin only if that pin then fits uncut. */
+function fitOnce({ pinned, mentioned, count }: Gathered, allowance: number): Attachment[] {
+  const isHeld = ({ kind, key }: Attachment, holders: Attachment[]) => kind === 'file' && arePinned(key, holders);
+  for (let holders: Attachment[] = pinned.filter(({ state }) => state === 'loaded'); ;) {
+    const once = [...pinned, ...mentioned].map((each) => (isHeld(each, holders) ? { ...each, ...DUPLICATE } : each));
+    const fitted = fitAttachments(once, allowance, count);
+    const uncut = holders.filter((holder) => fitted[pinned.indexOf(holder)] === once[pinned.indexOf(holder)]);
+    if (uncut.length === holders.length) return fitted;
+    holders = uncut;
   }
 }
 

@@ -107,7 +107,13 @@ export async function gather(
   return withFiles([], choose);
 }
 
-const DUPLICATE: Partial<Attachment> = { state: 'duplicate', content: '', image: undefined, tokens: 0, problems: [] };
+export const DUPLICATE: Partial<Attachment> = {
+  state: 'duplicate',
+  content: '',
+  image: undefined,
+  tokens: 0,
+  problems: [],
+};
 
 /** Returns a mapping that empties an attachment which it has seen, and the pin of a rule file that loads whole. */
 function markDuplicates(sources: Source[]): (attachment: Pinned) => Pinned {

@@ -6,8 +6,10 @@ import type { Turn } from '../conversation/conversation';
 import { blocksOf, isPart } from '../conversation/reply';
 import { isAnswered, latestSummary, replyTextOf } from '../conversation/transcript';
 import { section, type Section } from '../model/sections';
+import type { Attachment } from '../references/reference';
 import { pathOfCall } from '../tools/tools';
 import type { Gathered } from './gather';
+import { arePinned } from './pinnedLines';
 
 /** An earlier turn, ready to be sent again. */
 export interface Exchange {
@@ -29,6 +31,8 @@ export interface History {
 }
 
 const MOST_NAMED = 12;
+const SHORT_SUMMARY_TOKENS = 100;
+const PINNED = 'is pinned above';
 const ATTACHMENTS_GONE = '[The attachments of this message were left out to fit the context window.]';
 const RESULT_GONE = '[This result was left out to fit the context window. Call again if you need it.]';
 const TURNS_GONE = '[Some of the conversation was left out here to fit the context window.]';
@@ -98,6 +102,9 @@ export function attachedIn(turns: Turn[]): string {
   return listOf([...new Set(names.reverse())], MOST_NAMED);
 }
 
+const markerFor = ({ label }: Section, why: string, count: CountTokens) =>
+  section('user', label, `[${label} ${why}.]`, count);
+
 /** Old text gives way where its file is no longer allowed or is pinned, and images where the model takes none. */
 export function refreshed(exchanges: Exchange[], { withholding, pinned, chosen, count }: Gathered) {
   const pinnedKeys = new Set(pinned.filter(({ state }) => isSent(state)).map(({ key }) => key));
@@ -106,11 +113,10 @@ export function refreshed(exchanges: Exchange[], { withholding, pinned, chosen, 
   const notices = withholding.notices(exchanges.flatMap(({ attachments, reply }) => [...attachments, ...reply]));
   const refresh = (old: Section): Section | [] => {
     const isImage = old.part.type === 'image';
-    const marker = (why: string) => section('user', old.label, `[${old.label} ${why}.]`, count);
-    if (old.key !== undefined && pinnedKeys.has(old.key)) return isImage ? [] : marker('is pinned above');
+    if (old.key !== undefined && pinnedKeys.has(old.key)) return isImage ? [] : markerFor(old, PINNED, count);
     if (!isImage || takesImages) return old;
     notices.push({ severity: 'warning', text: `The earlier image ${old.label} is left out: this model takes none.` });
-    return marker('is left out: this model takes no images');
+    return markerFor(old, 'is left out: this model takes no images', count);
   };
   const fresh = exchanges.map((exchange) => ({
     ...exchange,
@@ -118,6 +124,24 @@ export function refreshed(exchanges: Exchange[], { withholding, pinned, chosen, 
     reply: allowed(exchange.reply),
   }));
   return { exchanges: fresh, notices };
+}
+
+/** `pinned` is as cut to size. A selection stays, since only its text tells what was selected. */
+export function withoutPinnedLines(exchanges: Exchange[], turns: Turn[], pinned: Attachment[], count: CountTokens) {
+  return exchanges.map((exchange) => {
+    const chips = turns[exchange.index]?.attachments ?? [];
+    const isHeld = ({ key, label }: Section) =>
+      arePinned(key, pinned) && chips.some((chip) => chip.label === label && chip.kind === 'file');
+    const once = (old: Section) => (isHeld(old) ? markerFor(old, PINNED, count) : old);
+    return { ...exchange, attachments: exchange.attachments.map(once) };
+  });
+}
+
+/** A summary takes the place of what was said, so it helps only where that is longer and there is room for it. */
+function wouldSummaryHelp([first, ...later]: Exchange[], room: number): boolean {
+  if (!first || room - first.message.tokens < SHORT_SUMMARY_TOKENS) return false;
+  const said = [...(first.isSummary ? [] : first.reply), ...later.flatMap(({ message, reply }) => [message, ...reply])];
+  return tokensOf(said.filter(({ part }) => part.type === 'text')) > 2 * SHORT_SUMMARY_TOKENS;
 }
 
 /**
@@ -165,8 +189,10 @@ export function fitHistory(exchanges: Exchange[], room: number, count: CountToke
     else gone.push(`${first.isSummary ? 'the summary' : 'the first reply'}${after}`);
   }
 
-  const remedy = stripped > 0 ? 'Mention a file again to bring it back.' : 'A summary would keep the gist.';
+  const offersCompact = wouldSummaryHelp(exchanges, room);
+  const otherwise = offersCompact ? 'A summary would keep the gist.' : 'Attach or pin less, or choose a larger model.';
+  const remedy = stripped > 0 ? 'Mention a file again to bring it back.' : otherwise;
   const text = `Left out to fit the model's window: ${gone.join(', and ')}. ${remedy}`;
-  const notices: Notice[] = gone.length > 0 ? [{ severity: 'warning', text, offersCompact: true }] : [];
+  const notices: Notice[] = gone.length > 0 ? [{ severity: 'warning', text, offersCompact }] : [];
   return { sections: kept.flatMap(sectionsOf), notices, turnsLeftOut };
 }

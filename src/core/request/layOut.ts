@@ -11,7 +11,7 @@ import { toolsFor } from '../tools/tools';
 import type { AgentDelivery } from './agentMemory';
 import { attach } from './attachmentSections';
 import type { Gathered } from './gather';
-import { exchangesOf, fitHistory, refreshed } from './history';
+import { exchangesOf, fitHistory, refreshed, withoutPinnedLines } from './history';
 import { instructionFor } from './instructions';
 import { distinctNotices, noticeOf, ruleNoticesOf } from './notices';
 
@@ -99,7 +99,8 @@ export function layOut(place: RequestPlace, gathered: Gathered, options: LayOutO
   const attachedRoom = { attachments: attachmentTokensFor(window), total: room - leastHistory };
   const attached = attach(`Message ${earlier.length + 1}`, gathered, attachedRoom);
   const { pinned, message, attachments, chips } = attached;
-  const history = fitHistory(exchanges, room - tokensOf(pinned) - tokensOf(message), count);
+  const unrepeated = withoutPinnedLines(exchanges, earlier, attachments.slice(0, gathered.pinned.length), count);
+  const history = fitHistory(unrepeated, room - tokensOf(pinned) - tokensOf(message), count);
 
   const sections = [...schemas, ...rules, ...pinned, ...history.sections, ...message];
   const tokens = tokensOf(sections);
@@ -117,7 +118,11 @@ export function layOut(place: RequestPlace, gathered: Gathered, options: LayOutO
     pinned,
     history: history.sections,
     message,
-    messageToKeep: [...message, ...pinned.filter(({ key }) => gathered.mentioned.some((each) => each.key === key))],
+    messageToKeep: [
+      ...message,
+      ...attached.leftToPins,
+      ...pinned.filter(({ key }) => gathered.mentioned.some((each) => each.key === key)),
+    ],
     tokens,
     replyTokens,
     overflow: tokens + replyTokens > window ? overflow : undefined,

@@ -1,6 +1,7 @@
 import * as vscode from 'vscode';
-import { resolve } from 'pathe';
-import type { Project } from '../workspace/project';
+import { citedFiles } from '../../core/references/citedFiles';
+import { nameOfPath } from '../../core/references/locate';
+import type { ReferenceHost } from '../../core/references/reference';
 import type { Projects } from '../workspace/projects';
 
 /** Replaces the selection, as one undoable edit. With no editor to write in, the code opens as a new file. */
@@ -16,23 +17,15 @@ export async function insertCode(text: string): Promise<void> {
   await vscode.window.showTextDocument(editor.document, editor.viewColumn);
 }
 
-/** A model chose the path, so the gate judges it: a link cannot make the editor open an outside file. */
-export async function openFile(projects: Projects, project: Project | undefined, written: string, line?: number) {
-  if (!project) throw new Error(`No folder is open, so ${written} cannot be found. Open its folder first.`);
-  const gate = projects.gate(project);
-  let reason = '';
-  for (const base of new Set([project.path, project.root, ...projects.all.map(({ path }) => path)])) {
-    const verdict = await gate.judge(resolve(base, written));
-    if (verdict.state !== 'allowed') {
-      reason ||= verdict.state === 'missing' ? 'is not in this project' : verdict.reason;
-      continue;
-    }
-    const selection = line ? new vscode.Range(line - 1, 0, line - 1, 0) : undefined;
-    const command = verdict.kind === 'directory' ? 'revealInExplorer' : 'vscode.open';
-    await vscode.commands.executeCommand(command, projects.uriOf(verdict.realPath), { selection });
-    return;
-  }
-  throw new Error(`${written} ${reason}.`);
+/** Asks which, where the path fits several files. */
+export async function openFile(projects: Projects, host: ReferenceHost | undefined, written: string, line?: number) {
+  if (!host) throw new Error(`No folder is open, so ${written} cannot be found. Open its folder first.`);
+  const items = (await citedFiles(written, host)).map((file) => ({ file, label: nameOfPath(host, file.realPath) }));
+  const chosen = items.length > 1 ? await vscode.window.showQuickPick(items, { title: `Which ${written}?` }) : items[0];
+  if (!chosen) return;
+  const selection = line ? new vscode.Range(line - 1, 0, line - 1, 0) : undefined;
+  const command = chosen.file.kind === 'directory' ? 'revealInExplorer' : 'vscode.open';
+  await vscode.commands.executeCommand(command, projects.uriOf(chosen.file.realPath), { selection });
 }
 
 export const runCommand = (name: string, ...args: unknown[]) =>

@@ -1,6 +1,7 @@
 import * as vscode from 'vscode';
 import { Chat } from '../../chat/chat';
 import { storedChats } from '../../chat/storedChats';
+import type { ReferenceHost } from '../../core/references/reference';
 import type { Intent } from '../../protocol';
 import { agentStarts } from '../models/agentStarts';
 import { Models } from '../models/models';
@@ -81,6 +82,12 @@ export class EditorChat implements vscode.Disposable {
     return this.services.projects.at(this.chat.open.conversation.folder);
   }
 
+  private get referenceHost(): ReferenceHost | undefined {
+    const { projects, codebases } = this.services;
+    const { filesInPlay } = this.chat.open.conversation;
+    return this.project && { ...referenceHost(projects, codebases, this.project), filesInPlay };
+  }
+
   private async handle(intent: Intent): Promise<unknown> {
     await this.chat.restore();
     switch (intent.type) {
@@ -101,7 +108,7 @@ export class EditorChat implements vscode.Disposable {
       case 'openLink':
         return vscode.env.openExternal(vscode.Uri.parse(intent.url, true));
       case 'openFile':
-        return openFile(this.services.projects, this.project, intent.path, intent.line);
+        return openFile(this.services.projects, this.referenceHost, intent.path, intent.line);
       case 'approve':
         return runCommand('approve', intent.approval.realPath, intent.approval.asker);
       case 'chooseModel':
@@ -123,9 +130,9 @@ export class EditorChat implements vscode.Disposable {
   }
 
   private async addToChat(clicked: unknown, chosen: unknown): Promise<void> {
-    const { projects, codebases } = this.services;
-    if (!this.project) throw new Error('References need an open folder. Open one first.');
-    const references = await referencesToAdd(referenceHost(projects, codebases, this.project), clicked, chosen);
+    const host = this.referenceHost;
+    if (!host) throw new Error('References need an open folder. Open one first.');
+    const references = await referencesToAdd(host, clicked, chosen);
     if (references.length === 0) throw new Error('There is nothing to add. Open a file, or select some text.');
     await this.panel.reveal();
     this.panel.post({ type: 'addToDraft', text: `${references.join(' ')} ` });

@@ -36,8 +36,8 @@ it.each(['', '---\ncontext: []\n---\n'])('the loader attaches what was pinned, a
     '日本.md',
     'null',
   ];
-  const chat = scriptedChat(Object.fromEntries(names.map((name) => [name, 'one\ntwo\n'])));
-  for (const argument of [...names, '"two words.md":2', 'app']) await chat.pin(argument);
+  const chat = scriptedChat(Object.fromEntries([...names, 'a part.md'].map((name) => [name, 'one\ntwo\n'])));
+  for (const argument of [...names, '"a part.md":2', 'app']) await chat.pin(argument);
   const entries = (await chat.editor.pins.read()).pins.map((pin) => entryOfPin(pin, '/project', '/project'));
   chat.workspace.write('.hermes.md', await withContextEntries(text, entries));
   const { attachments: chips } = await chat.send('Hi');
