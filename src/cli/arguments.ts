@@ -12,6 +12,8 @@ Commands:
   check [--strict] [--format github]
                                 List the problems of every context file. Exits with 1 on an error, and with
                                 --strict on a warning too. "github" prints annotations for a pull request.
+  docs [add NAME ADDRESS|FOLDER | refresh NAME | remove NAME]
+                                List, name, fetch again or remove the documentation that @docs uses.
   mcp                           Serve the search, the rules and references to an assistant, on standard input and output.
   connect ASSISTANT [--hook]    Register that server in the assistant's settings, and with --hook the next command too.
   hook ASSISTANT                Print the rules that the assistant would miss, as its session-start hook.
@@ -26,7 +28,9 @@ Options:
   --without FILE       For mcp and hook: treat a file as switched off (repeatable)
   --yes                For connect and disconnect: do not ask
   --home DIR           For those two: change the settings in this home folder
-  --allow-local-urls   Let @url fetch loopback and private addresses
+  --allow-local-urls   Let @url, @docs and @web fetch loopback and private addresses
+  --web-search NAME    The provider for @web: brave, tavily or searxng=ADDRESS (default: $HERMES_WEB_SEARCH).
+                       The key is read from $BRAVE_API_KEY or $TAVILY_API_KEY
   --json               Print one JSON object
   --help, --version`;
 
@@ -42,6 +46,7 @@ const OPTIONS = {
   'max-file-characters': { type: 'string' },
   trust: { type: 'string', multiple: true },
   'allow-local-urls': { type: 'boolean', default: false },
+  'web-search': { type: 'string' },
   without: { type: 'string', multiple: true },
   hook: { type: 'boolean' },
   yes: { type: 'boolean', short: 'y' },

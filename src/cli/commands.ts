@@ -11,6 +11,7 @@ import type { ReferenceHost } from '../core/references/reference';
 import { decodeText } from '../core/workspace/decode';
 import { toCorePath } from '../core/workspace/paths';
 import { UsageError, type Call } from './arguments';
+import { docsCommand } from './docs';
 
 export interface Result {
   text?: string;
@@ -63,6 +64,8 @@ COMMANDS.set('map', async (call, host) => {
 COMMANDS.set('check', async ({ window, maxFileCharacters }, { gate }, folder) => ({
   problems: await check(gate, { folder, window, maxFileCharacters }),
 }));
+
+COMMANDS.set('docs', docsCommand);
 
 /** Relative to the folder, else to the root, as git prints paths. The file need not exist. */
 function fileNamed(written: string, folder: string, root: string): string {

@@ -10,6 +10,8 @@ import { COMMANDS, type Result } from './commands';
 import { withHost } from './host';
 import { SERVING_COMMANDS } from './serving';
 
+const APPROVING_FLAGS: Record<string, string> = { approve: '--trust PATH', approveUrl: '--allow-local-urls' };
+
 async function run(args: string[]): Promise<number> {
   const call = parseCall(args);
   if (call.help || call.version) {
@@ -37,7 +39,8 @@ function print({ text, problems, notes = [] }: Result): void {
   if (text) console.log(text);
   for (const note of notes) console.error(note.replace(/\p{Cc}/gu, ' '));
   for (const found of problems) {
-    const remedy = found.fixes?.some(({ kind }) => kind === 'approve') ? ' Here, pass --trust PATH.' : '';
+    const flag = found.fixes?.map(({ kind }) => APPROVING_FLAGS[kind]).find(Boolean);
+    const remedy = flag ? ` Here, pass ${flag}.` : '';
     // A file's name must not be able to drive the terminal.
     console.error(formatProblem(found).replace(/\p{Cc}/gu, ' ') + remedy);
   }

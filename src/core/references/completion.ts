@@ -59,14 +59,15 @@ function kindItems(typed: string): Suggestion[] {
 async function valueItems(name: string, kind: Kind, typed: string, host: ReferenceHost): Promise<Suggestion[]> {
   // Whatever keeps the values from being listed is reported when the reference is resolved.
   const values = (await kind.values?.(host, typed).catch(() => undefined)) ?? [];
-  return rank(name === 'symbol' ? typed.replace(/::|->|#/g, '.') : typed, values, (value) => value).map(
+  const rows = values.map((each) => (typeof each === 'string' ? { value: each, detail: '' } : each));
+  return rank(name === 'symbol' ? typed.replace(/::|->|#/g, '.') : typed, rows, ({ value }) => value).map(
     ({ item, positions }) => ({
-      label: item,
-      detail: '',
+      label: item.value,
+      detail: item.detail,
       icon: kind.icon,
       matches: positions,
       detailMatches: [],
-      insert: `${formatReference({ kind: name, value: item })} `,
+      insert: `${formatReference({ kind: name, value: item.value })} `,
       keepOpen: false,
     }),
   );

@@ -50,11 +50,13 @@ function readReference(text: string, start: number): (Value & { kind: string }) 
   if (kind && text[afterName] === ':') {
     if (!kind.value) return alone;
     const value = readValue(text, afterName + 1, kind.takesRange ?? false);
-    return value.value === '' && kind.standsAlone ? alone : { kind: name, ...value };
+    // In "see @docs: it has" the colon is the sentence's.
+    const isPath = kind.yieldsToPath && !text.charAt(afterName + 1).trim();
+    if (!isPath) return value.value === '' && kind.standsAlone && !kind.yieldsToPath ? alone : { kind: name, ...value };
   }
   const path = readValue(text, start, true);
-  if (kind?.standsAlone && (path.end === afterName || STARTS_WITH_CJK.test(path.value.slice(name.length))))
-    return alone;
+  const endsAtName = path.end === afterName || STARTS_WITH_CJK.test(path.value.slice(name.length));
+  if (kind?.standsAlone && !kind.yieldsToPath && endsAtName) return alone;
   return /[\p{L}\p{N}]/u.test(path.value) ? { kind: 'path', ...path } : undefined;
 }
 

@@ -1,3 +1,6 @@
+import type { DocsAnswer, DocsQuery, TextPage } from '../docs/search';
+import type { Gate } from '../workspace/gate';
+
 /** What a host may offer beyond files. A kind whose source is absent says so. */
 
 /** Counted from 0, as editors do. */
@@ -59,9 +62,86 @@ export interface Page {
   text: string;
   /** A fence's language. */
   language: string;
+  /** As downloaded. */
+  bytes: number;
+  /** Set for HTML. */
+  links?: string[];
+}
+
+/** The server answered, but not with a page. */
+export class PageError extends Error {
+  constructor(
+    message: string,
+    readonly status: number,
+  ) {
+    super(message);
+  }
 }
 
 export interface Web {
-  /** Gives the origin to approve when a hop is local. Rejects with the cause and the remedy. */
-  read(url: URL, signal?: AbortSignal): Promise<Page | { unapprovedOrigin: string }>;
+  /**
+   * Gives the origin to approve when a hop is local. Rejects with the cause and the remedy. `checkHop` runs before each
+   * request, and stops it by rejecting.
+   */
+  read(url: URL, signal?: AbortSignal, checkHop?: (url: URL) => Promise<void>): Promise<Page | { unapprovedOrigin: string }>;
+}
+
+export interface SearchHit {
+  url: string;
+  title: string;
+  summary: string;
+}
+
+/** The provider that the user chose for `@web`. */
+export interface SearchProvider {
+  name: string;
+  /** Best first. Rejects with the cause and the remedy. */
+  find(words: string, signal?: AbortSignal): Promise<SearchHit[]>;
+}
+
+/** What is known of a site's stored copy. */
+export interface SiteCopy {
+  address: string;
+  /** In milliseconds. */
+  fetchedAt: number;
+  pageCount: number;
+  /** Set when the address redirects to a place that is not below it. */
+  movedTo?: string;
+  /** Why pages are missing. Each is a sentence. */
+  gaps: string[];
+}
+
+/** A name for an address, or for a folder's absolute path. */
+export interface DocsName {
+  name: string;
+  target: string;
+  /** The project's file that gives the name, as people see its path. Absent for the user's own. */
+  givenBy?: string;
+}
+
+/** The user's names and copies, which all projects share. */
+export interface DocsStore {
+  names(): Promise<DocsName[]>;
+  /** Without a target, the name is removed. */
+  setName(name: string, target: string | undefined): Promise<void>;
+  copies(): Promise<SiteCopy[]>;
+  copyOf(address: string): Promise<SiteCopy | undefined>;
+  save(copy: SiteCopy, pages: TextPage[]): Promise<void>;
+  remove(address: string): Promise<void>;
+}
+
+/** Runs `work` where the user can follow it. `cancelled` aborts if they cancel it. */
+export type WithProgress = <T>(
+  title: string,
+  work: (report: (message: string) => void, cancelled?: AbortSignal) => Promise<T>,
+) => Promise<T>;
+
+export interface Docs {
+  store: DocsStore;
+  /** Those under `docs:` in the project's files, the nearest file's first. */
+  projectNames(gate: Gate): Promise<DocsName[]>;
+  search(query: DocsQuery, signal?: AbortSignal): Promise<DocsAnswer>;
+  withProgress: WithProgress;
+  /** Whether the user lets an address that a repository names be fetched. Absent where nobody can be asked. */
+  agrees?(address: string, asker: string): Promise<boolean>;
 }

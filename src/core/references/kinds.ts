@@ -1,6 +1,8 @@
+import { listDocs } from './docs/sources';
 import { listChats, resolveChat } from './kinds/chat';
 import { resolveCodebase } from './kinds/codebase';
 import { listBranches, resolveDiff, resolveStaged } from './kinds/diff';
+import { resolveDocs } from './kinds/docs';
 import { resolveFile } from './kinds/file';
 import { resolveFolder } from './kinds/folder';
 import { resolveCommits } from './kinds/git';
@@ -10,6 +12,7 @@ import { resolveSelection } from './kinds/selection';
 import { listSymbols, resolveSymbol } from './kinds/symbol';
 import { resolveTerminal } from './kinds/terminal';
 import { resolveUrl } from './kinds/url';
+import { resolveWeb } from './kinds/web';
 import type { Reference, ReferenceHost, Resolver } from './reference';
 
 export interface Kind {
@@ -17,6 +20,8 @@ export interface Kind {
   value?: string;
   /** Whether it is complete without a value. */
   standsAlone?: boolean;
+  /** Without a value its name is read as a path, since projects have folders of that name. */
+  yieldsToPath?: boolean;
   takesRange?: boolean;
   /** Whether it brings files into play. It is then resolved before the model is chosen, and cannot use the window. */
   bringsFiles?: boolean;
@@ -27,7 +32,7 @@ export interface Kind {
   icon: string;
   resolve: Resolver;
   /** Values for the picker, which filters them by what was typed. */
-  values?: (host: ReferenceHost, typed: string) => Promise<string[]>;
+  values?: (host: ReferenceHost, typed: string) => Promise<(string | { value: string; detail: string })[]>;
 }
 
 /** In the picker's order. */
@@ -73,6 +78,23 @@ export const KINDS: Record<string, Kind> = {
     values: listSymbols,
   },
   url: { value: 'URL', userOnly: true, description: 'A web page', icon: 'globe', resolve: resolveUrl },
+  docs: {
+    value: 'NAME',
+    yieldsToPath: true,
+    description: "A dependency's or a site's documentation",
+    icon: 'book',
+    resolve: resolveDocs,
+    values: listDocs,
+  },
+  web: {
+    value: 'WORDS',
+    standsAlone: true,
+    yieldsToPath: true,
+    userOnly: true,
+    description: 'A search of the web',
+    icon: 'search-fuzzy',
+    resolve: resolveWeb,
+  },
   selection: {
     standsAlone: true,
     bringsFiles: true,

@@ -3,7 +3,7 @@ import type { State } from '../base/state';
 import type { Codebase, RankedFile } from '../codebase/codebase';
 import type { Gate } from '../workspace/gate';
 import type { WorkspaceFolder } from '../workspace/workspace';
-import type { Chats, Editor, Web } from './hostSources';
+import type { Chats, Docs, Editor, SearchProvider, Web } from './hostSources';
 
 /** 1-based and inclusive. */
 export interface LineRange {
@@ -41,6 +41,8 @@ export interface ReferenceHost {
   isDraft?: boolean;
   takesImages?: boolean;
   web?: Web;
+  docs?: Docs;
+  searchProvider?: SearchProvider;
   editor?: Editor;
   chats?: Chats;
 }
@@ -69,6 +71,8 @@ export interface Attachment {
   image?: AttachedImage;
   /** For its chip: why it is not attached yet, when nothing is wrong. */
   note?: string;
+  /** For its chip: a package's version, or a copy's age. */
+  detail?: string;
   /** With its heading, fence and image. */
   tokens: number;
   /** The real paths that it brings into play. */

@@ -10,11 +10,23 @@ import { bringsFiles, kindNamed, resolverOf } from './kinds';
 import { locate } from './locate';
 import { filesBehind, type Attachment, type Reference, type ReferenceHost, type Resolved } from './reference';
 import { renderAttachment } from './render';
+import { withoutCjkEnding } from './values';
+
+/** The references of a message that the user typed. A bare `@web` is a search unless the project has that path. */
+export async function typedReferences(message: string, host: ReferenceHost): Promise<Reference[]> {
+  return pMap(parseReferences(message), async (written) => {
+    const name = withoutCjkEnding(written.value);
+    const isBare = written.kind === 'path' && !written.range && written.text === `@${written.value}`;
+    if (!isBare || !kindNamed(name)?.standsAlone) return written;
+    const paths = await pMap([written.value, name], (value) => locate({ ...written, value }, host));
+    return paths.some(({ inProject }) => inProject) ? written : { ...written, kind: name, value: '', text: `@${name}` };
+  });
+}
 
 /** The message without its references. A handle or a decorator such as `@cache` stays. */
 export async function questionOf(message: string, host: ReferenceHost): Promise<string> {
   const references: Reference[] = [];
-  for (const written of parseReferences(message)) {
+  for (const written of await typedReferences(message, host)) {
     const located = ['path', 'file', 'folder'].includes(written.kind) ? await locate(written, host) : undefined;
     if (written.kind !== 'path' || located?.inProject) references.push(located?.reference ?? written);
   }
@@ -105,7 +117,7 @@ async function resolve(reference: Reference, host: ReferenceHost, question: stri
   const kind = kindNamed(reference.kind);
   if (kind?.userOnly && reference.origin)
     return invalid(reference, "is not allowed in a project's file. Mention it in a message");
-  if (kind && !kind.standsAlone && reference.value === '') {
+  if (kind && reference.value === '' && (!kind.standsAlone || reference.text.includes(':'))) {
     return invalid(
       reference,
       `names nothing. Write @${reference.kind}:${kind.value}, with no space and with any quotes closed`,

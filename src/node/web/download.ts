@@ -1,4 +1,4 @@
-import type { Page } from '../../core/references/hostSources';
+import { PageError, type Page } from '../../core/references/hostSources';
 import { isLocalHost, type LookUp } from './addresses';
 
 const MAX_REDIRECTS = 5;
@@ -19,6 +19,8 @@ export interface AddressRules {
   isApproved: (origin: string) => boolean;
   lookUp: LookUp;
   hasProxy: boolean;
+  /** Rejects for a hop that the caller does not want. */
+  checkHop?: (url: URL) => Promise<void>;
 }
 
 /**
@@ -33,6 +35,7 @@ export async function download(
 ): Promise<Page | { unapprovedOrigin: string }> {
   let url = start;
   for (let redirects = 0; redirects <= MAX_REDIRECTS; redirects++) {
+    await rules.checkHop?.(url);
     if (await needsApproval(url, rules)) return { unapprovedOrigin: url.origin };
     const response = await fetch(url, { redirect: 'manual', headers: HEADERS, signal });
     const { ok, status, headers, body } = response;
@@ -48,7 +51,7 @@ export async function download(
       const remedy = [401, 403].includes(status)
         ? 'Paste the text if it needs a login'
         : 'Check the address, or try later';
-      throw new Error(`the server answered HTTP ${status}. ${remedy}`);
+      throw new PageError(`the server answered HTTP ${status}. ${remedy}`, status);
     }
     url = targetOf(location, url);
   }
@@ -78,7 +81,7 @@ function targetOf(location: string, from: URL): URL {
 }
 
 /** The stream is already decompressed. */
-async function bytesOf(body: Response['body']): Promise<Uint8Array> {
+export async function bytesOf(body: Response['body']): Promise<Uint8Array> {
   const chunks: Uint8Array[] = [];
   let size = 0;
   for await (const chunk of body ?? []) {

@@ -13,8 +13,8 @@ const MIN_ARTICLE = 500;
 const MAX_REDIRECT_SECONDS = 10;
 const REFRESH = /^\s*([\d.]+)[\s;,]+(?:url\s*=\s*)?(?:"([^"]*)|'([^']*)|(.*))/i;
 
-/** `location` is where the page redirects to. */
-export type Converted = { markdown: string } | { location: string };
+/** `links` are those of the whole page, its navigation too. `location` is where the page redirects to. */
+export type Converted = { markdown: string; links: string[] } | { location: string };
 
 /** A page's main content. No script runs and nothing more is fetched. */
 export async function convertPage(html: string, url: URL): Promise<Converted> {
@@ -32,9 +32,9 @@ export async function convertPage(html: string, url: URL): Promise<Converted> {
   const refresh = refreshOf(document, url);
   if (refresh?.isRedirect) return { location: refresh.location };
   revealContent(document);
+  const links = resolveLinks(document, url);
   for (const element of document.querySelectorAll(`title, ${NEVER_CONTENT}, ${AROUND_CONTENT}`)) element.remove();
   document.querySelectorAll('pre').forEach(flattenCode);
-  resolveLinks(document, url);
 
   // A page that marks its main content knows better than Readability, which drops lists of links and short sections.
   const main = document.querySelector('main, [role=main]');
@@ -44,7 +44,8 @@ export async function convertPage(html: string, url: URL): Promise<Converted> {
     article === undefined ? main?.innerHTML : (article?.length ?? 0) >= MIN_ARTICLE ? article?.content : body;
   const markdown = withRules(new Turndown({ headingStyle: 'atx', bulletListMarker: '-' })).turndown(content ?? '');
   if (!markdown && refresh) return { location: refresh.location };
-  return { markdown: markdown && title && !markdown.startsWith('# ') ? `# ${title}\n\n${markdown}` : markdown };
+  const needsTitle = markdown && title && !markdown.startsWith('# ');
+  return { markdown: needsTitle ? `# ${title}\n\n${markdown}` : markdown, links };
 }
 
 /** The other page that a meta refresh leads to. One in `<noscript>` mostly leads to a plea to turn scripts on. */
@@ -88,14 +89,18 @@ function flattenCode(pre: HTMLElement): void {
   pre.textContent = code;
 }
 
-function resolveLinks(document: Document, url: URL): void {
+/** Returns their targets. */
+function resolveLinks(document: Document, url: URL): string[] {
   const base = baseOf(document, url);
+  const targets = new Set<string>();
   for (const link of document.querySelectorAll('a[href]')) {
     const href = link.getAttribute('href') ?? '';
     const target = !href.startsWith('#') && URL.canParse(href, base) ? new URL(href, base).href : '';
     if (/^(https?|mailto):/.test(target) && link.textContent.trim()) link.setAttribute('href', target);
     else link.removeAttribute('href');
+    if (target) targets.add(target);
   }
+  return [...targets];
 }
 
 function withRules(turndown: Turndown): Turndown {

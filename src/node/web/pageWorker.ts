@@ -1,6 +1,4 @@
-import { parentPort, workerData } from 'node:worker_threads';
+import { takeJobs } from '../threadPool';
 import { convertPage } from './markdown';
 
-const { html, url } = workerData as { html: string; url: string };
-
-void convertPage(html, new URL(url)).then((converted) => parentPort?.postMessage(converted));
+takeJobs(({ html, url }: { html: string; url: string }) => convertPage(html, new URL(url)));

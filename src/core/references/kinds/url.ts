@@ -1,27 +1,30 @@
 import { problem } from '../../base/problems';
 import { failed, invalid } from '../failures';
 import { redacted } from '../redaction';
-import type { Resolver } from '../reference';
+import type { Reference, Resolved, Resolver } from '../reference';
 
 export const resolveUrl: Resolver = async (reference, { web, isDraft, signal }) => {
   const url = urlOf(reference.value);
   if (!url) return invalid(reference, 'is not a web address. Start it with https:// or http://');
   if (url.username || url.password) return invalid(reference, 'holds a user name or password. Remove it');
   if (!web) return failed(reference, 'cannot be fetched here. Paste the text instead');
-  if (isDraft) return { state: 'inactive', note: 'Fetched on sending' };
+  if (isDraft) return FETCHED_ON_SENDING;
 
   url.hash = '';
   const page = await web.read(url, signal);
-  if ('unapprovedOrigin' in page) {
-    const origin = page.unapprovedOrigin;
-    const message = `${reference.text} leads to ${origin}, which is not a public address. Approve it to let it load.`;
-    return { state: 'untrusted', problems: [problem('file.untrusted', message, {}, [{ kind: 'approveUrl', origin }])] };
-  }
+  if ('unapprovedOrigin' in page) return unapproved(reference, page.unapprovedOrigin);
   return { ...(await redacted(reference, page.text)), key: `url:${page.url}`, language: page.language };
 };
 
+export const FETCHED_ON_SENDING: Resolved = { state: 'inactive', note: 'Fetched on sending' };
+
+export function unapproved({ text }: Reference, origin: string): Resolved {
+  const message = `${text} leads to ${origin}, which is not a public address. Approve it to let it load.`;
+  return { state: 'untrusted', problems: [problem('file.untrusted', message, {}, [{ kind: 'approveUrl', origin }])] };
+}
+
 /** A bare host means https, or http for `localhost` and numeric addresses, which seldom have a certificate. */
-function urlOf(written: string): URL | undefined {
+export function urlOf(written: string): URL | undefined {
   const hasScheme = /^[a-z][a-z\d+.-]*:(?!\d+(?:[/?#]|$))/i.test(written);
   if (!hasScheme && /^[/\\.]/.test(written)) return undefined;
   const scheme = /^(localhost|[\d.]+|\[.*\])([:/?#]|$)/i.test(written) ? 'http' : 'https';

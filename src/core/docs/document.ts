@@ -1,0 +1,56 @@
+import { countTerms, lengthOf, type Postings } from '../codebase/index/postings';
+import { cutDeclarations, cutPython, nameIn } from './declarations';
+import type { Passage } from './passage';
+import { cutProse, titleIn } from './prose';
+
+export type Form = 'prose' | 'declarations' | 'script' | 'python';
+
+/** A file or a web page, cut and counted. Its lines are not redacted, so nothing is shown from here. */
+export interface Document {
+  /** A file's absolute path, or a page's address. */
+  source: string;
+  isFile: boolean;
+  form: Form;
+  lines: string[];
+  passages: CountedPassage[];
+}
+
+export interface CountedPassage extends Passage {
+  document: Document;
+  words: Postings;
+  length: number;
+  /** The words of its own heading, and those of the headings above that and of the document's name. */
+  title: Postings;
+  context: Postings;
+}
+
+const FORMS: [RegExp, Form][] = [
+  [/\.(mdx?|markdown|rst|adoc|txt)$|(^|\/)(readme|METADATA|PKG-INFO)$/i, 'prose'],
+  [/\.d\.[cm]?ts$/, 'declarations'],
+  [/\.pyi?$/, 'python'],
+  [/(?<!\.min)\.[cm]?[jt]s$/, 'script'],
+];
+
+/** Undefined for a file that holds no documentation. */
+export const formOf = (path: string): Form | undefined => FORMS.find(([pattern]) => pattern.test(path))?.[1];
+
+export function documentOf(source: string, text: string, isFile: boolean): Document {
+  const form = (isFile && formOf(source)) || 'prose';
+  const lines = text.split('\n');
+  const document: Document = { source, isFile, form, lines, passages: [] };
+  const name = /([^/]*?)(\.[\w.]+)?\/?$/.exec(source.slice(-200))?.[1] ?? '';
+  const cut =
+    form === 'prose' ? cutProse(lines) : form === 'python' ? cutPython(lines) : cutDeclarations(lines, form === 'script');
+  document.passages = cut.map((passage) => {
+    const titles = titlesOf(passage, form, lines);
+    const words = countTerms(textOf(passage, lines));
+    const title = countTerms(titles.pop() ?? '');
+    return { ...passage, document, words, length: lengthOf(words), title, context: countTerms([name, ...titles].join(' ')) };
+  });
+  return document;
+}
+
+export const textOf = ({ start, end }: Passage, lines: string[]): string => lines.slice(start - 1, end).join('\n');
+
+export const titlesOf = ({ trail }: Passage, form: Form, lines: string[]): string[] =>
+  trail.map((line) => (form === 'prose' ? titleIn : nameIn)(lines[line - 1] ?? '')).filter(Boolean);

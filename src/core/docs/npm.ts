@@ -1,0 +1,37 @@
+import { asTable, parseJson } from '../project/manifests';
+import type { Gate, Refusal } from '../workspace/gate';
+import { textAt, versionIn, type Ecosystem, type Installed } from './installed';
+
+const NAME = /^(@\w[\w.-]*\/)?\w[\w.-]*$/;
+const LISTS = ['dependencies', 'devDependencies', 'peerDependencies', 'optionalDependencies'];
+
+export const npm: Ecosystem = {
+  prefix: 'npm',
+
+  async find(gate, folders, name) {
+    if (!NAME.test(name)) return undefined;
+    const own = await packageIn(gate, folders, name);
+    if (own && 'state' in own) return own;
+    const types = await packageIn(gate, folders, `@types/${name.replace(/^@(.*)\//, '$1__')}`);
+    if (!types || 'state' in types) return own;
+    if (!own) return types;
+    return { ...own, places: [...own.places, ...types.places], remark: `with ${types.name} ${types.version}` };
+  },
+
+  async direct(gate, folders) {
+    const manifests = await Promise.all(folders.map((folder) => textAt(gate, `${folder}/package.json`)));
+    return manifests.flatMap((text) => LISTS.flatMap((list) => Object.keys(asTable(parseJson(text)?.[list]))));
+  },
+};
+
+async function packageIn(gate: Gate, folders: string[], name: string): Promise<Installed | Refusal | undefined> {
+  for (const folder of folders) {
+    const path = `${folder}/node_modules/${name}`;
+    if (!(await gate.workspace.stat(`${path}/package.json`))) continue;
+    const verdict = await gate.judge(path);
+    if (verdict.state !== 'allowed') return verdict;
+    const version = versionIn(parseJson(await textAt(gate, `${path}/package.json`))?.version);
+    return { name, version, places: [verdict.realPath], alias: { path: verdict.realPath, name: gate.display(path) } };
+  }
+  return undefined;
+}

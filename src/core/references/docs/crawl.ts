@@ -1,0 +1,229 @@
+import { remember } from '../../base/memoize';
+import { messageOf } from '../../base/problems';
+import { grouped, plural } from '../../base/text';
+import { withoutLinkTargets } from '../../docs/prose';
+import type { TextPage } from '../../docs/search';
+import { PageError, type Page, type Web } from '../hostSources';
+import { isOverloaded, readRobots, type Robots } from './robots';
+import { addressesInSitemap, linksInMarkdown, pagesInFullText } from './siteFiles';
+
+export const CRAWL_LIMITS = { pages: 500, megabytes: 50, seconds: 90, atOnce: 4 };
+const MAX_SITEMAPS = 5;
+const MAX_QUEUED = 20_000;
+const NOT_A_PAGE =
+  /\.(png|jpe?g|gif|webp|avif|svg|ico|pdf|epub|zip|t?gz|bz2|xz|whl|exe|dmg|mp[34]|webm|woff2?|css|map|xml|rss|inv)$/i;
+/** Generators' word lists, search forms and copies of the source repeat the pages. */
+const REPEATS_PAGES = /\/(_sources|_modules|_static)\/|\/((genindex|py-modindex)[^/]*\/?|(search|print|404)\.html)$/;
+
+export interface Crawled {
+  pages: TextPage[];
+  movedTo?: string;
+  /** Why pages are missing. Each is a sentence. */
+  gaps: string[];
+}
+
+/** A hop is local, and the user has not approved it. */
+export class Unapproved extends Error {
+  constructor(readonly origin: string) {
+    super(`it leads to ${origin}, which is not a public address. Approve it to let it load`);
+  }
+}
+
+/** A page that is not to be read, which is no failure. */
+class OutOfBounds extends PageError {
+  constructor(message: string) {
+    super(message, 0);
+  }
+}
+
+/** The folder that an address stands for. That of a file, such as `index.html`, is the one that holds it. */
+const folderOf = ({ origin, pathname }: URL): string =>
+  origin + pathname.replace(/[^/]+\.(html?|mdx?|txt|php|aspx?)$/i, '').replace(/\/?$/, '/');
+
+/** Reads the pages below one address, once. */
+export class Crawl {
+  private folder: string;
+  private readonly robots = new Map<string, Promise<Robots>>();
+  private readonly seen = new Set<string>();
+  private readonly queue: URL[] = [];
+  /** By their text, since one page often has several addresses. */
+  private readonly pages = new Map<string, TextPage>();
+  private readonly failures: string[] = [];
+  private readonly stopping = new AbortController();
+  private readonly signal: AbortSignal;
+  private limitReached?: string;
+  private asked = 0;
+  private bytes = 0;
+  private disallowed = 0;
+  private lastRequestAt = 0;
+
+  constructor(
+    private readonly start: URL,
+    private readonly web: Web,
+    private readonly cancelled: AbortSignal,
+    private readonly report: (message: string) => void,
+    private readonly limits = CRAWL_LIMITS,
+  ) {
+    this.folder = folderOf(start);
+    this.signal = AbortSignal.any([cancelled, this.stopping.signal]);
+  }
+
+  /** Rejects with the cause and the remedy when no page could be read, or when it is cancelled. */
+  async run(): Promise<Crawled> {
+    // The user may be asked about the address here, which is not the site's time.
+    await this.robotsOf(this.start);
+    const { seconds } = this.limits;
+    const timer = setTimeout(() => this.stop(`the limit of ${seconds} s`), 1000 * seconds);
+    try {
+      await this.readSite();
+    } catch (error) {
+      if (!this.signal.aborted) throw error;
+    } finally {
+      clearTimeout(timer);
+    }
+    this.cancelled.throwIfAborted();
+    if (this.pages.size === 0) throw new Error(`no page came before ${this.limitReached}. Try again later`);
+    const [failure] = this.failures;
+    const gaps = [
+      this.limitReached && `The reading stopped at ${this.limitReached}.`,
+      failure && `${plural(this.failures.length, 'page')} could not be read, such as ${failure}.`,
+      this.disallowed > 0 && `Its robots.txt forbids ${plural(this.disallowed, 'page')}.`,
+    ].filter((gap) => typeof gap === 'string');
+    const movedTo = this.folder === folderOf(this.start) ? undefined : this.folder;
+    // In the order of their addresses, so that a copy does not depend on which answer came first.
+    const pages = [...this.pages.values()].sort((a, b) => a.url.length - b.url.length || (a.url < b.url ? -1 : 1));
+    return { pages, gaps, movedTo };
+  }
+
+  private async readSite(): Promise<void> {
+    let failure: unknown;
+    // The address itself may redirect anywhere, as with `@url`.
+    const home = await this.read(this.start, true).catch((error) => {
+      if (!(error instanceof PageError) || isOverloaded(error)) throw error;
+      failure = error;
+    });
+    if (home && !this.isBelow(new URL(home.url))) this.folder = folderOf(new URL(home.url));
+
+    const full = await this.readText('llms-full.txt');
+    if (full) pagesInFullText(full).forEach((page) => this.keep(page));
+    const list = this.pages.size > 0 ? undefined : await this.readText('llms.txt');
+    if (list) await this.readAll(linksInMarkdown(list.text), list.url, false);
+    if (this.pages.size > 0) return;
+
+    this.failures.length = 0;
+    if (home) this.keep(home);
+    this.enqueue(home?.links ?? [], this.folder);
+    await this.readAll(await this.readSitemaps(), this.folder, true);
+    if (this.pages.size === 0 && list) this.keep(list);
+    if (this.pages.size === 0) throw failure instanceof Error ? failure : new Error('it has no text. Check the address');
+  }
+
+  /** Undefined when it is not there. Some sites answer every address with their front page. */
+  private async readText(address: string, isAnywhere = false): Promise<Page | undefined> {
+    const page = await this.read(new URL(address, this.folder), isAnywhere).catch(() => this.signal.throwIfAborted());
+    return page && !page.links ? page : undefined;
+  }
+
+  /** The addresses that the site's sitemaps list. One may list further sitemaps. */
+  private async readSitemaps(): Promise<string[]> {
+    const { origin } = new URL(this.folder);
+    const { sitemaps } = await this.robotsOf(new URL(origin));
+    const maps = new Set([`${this.folder}sitemap.xml`, ...sitemaps, `${origin}/sitemap.xml`]);
+    let [found, left] = [new Array<string>(), MAX_SITEMAPS];
+    for (const address of maps) {
+      if (!address.startsWith(`${origin}/`) || left-- <= 0) continue;
+      const xml = (await this.readText(address, true))?.text ?? '';
+      if (xml.includes('<sitemapindex')) addressesInSitemap(xml).forEach((each) => maps.add(each));
+      else found = found.concat(addressesInSitemap(xml));
+    }
+    return found;
+  }
+
+  private async readAll(addresses: string[], base: string, followsLinks: boolean): Promise<void> {
+    this.enqueue(addresses, base);
+    const { pages, megabytes, atOnce } = this.limits;
+    const width = (await this.robotsOf(new URL(this.folder))).delayMs > 0 ? 1 : atOnce;
+    const running = new Set<Promise<unknown>>();
+    while (!this.signal.aborted && this.queue.length + running.size > 0) {
+      const limit =
+        this.asked >= pages ? plural(pages, 'page') : this.bytes >= megabytes * 2 ** 20 ? `${megabytes} MB` : undefined;
+      const url = !limit && running.size < width ? this.queue.shift() : undefined;
+      if (url) {
+        const reading: Promise<unknown> = this.readPage(url, followsLinks).then(() => running.delete(reading));
+        running.add(reading);
+      } else if (running.size > 0) await Promise.race(running);
+      else this.stop(`the limit of ${limit}`);
+    }
+    await Promise.all(running);
+    this.signal.throwIfAborted();
+  }
+
+  private async readPage(url: URL, followsLinks: boolean): Promise<void> {
+    this.asked++;
+    try {
+      const page = await this.read(url);
+      if (page.links || !/json|xml/.test(page.language)) this.keep(page);
+      if (followsLinks) this.enqueue(page.links ?? [], page.url);
+    } catch (error) {
+      if (isOverloaded(error)) this.stop("the site's own limit on requests");
+      else if (!this.signal.aborted && !(error instanceof OutOfBounds))
+        this.failures.push(`${url.href.slice(0, 200)}: ${messageOf(error).split('. ')[0]}`);
+    }
+    const known = Math.min(this.limits.pages, this.asked + this.queue.length);
+    this.report(`${grouped(this.asked)} of ${plural(known, 'page')}`);
+  }
+
+  private enqueue(addresses: string[], base: string): void {
+    for (const address of addresses) {
+      const url = URL.canParse(address, base) ? new URL(address, base) : undefined;
+      if (!url || url.username || url.password || !this.isBelow(url) || this.queue.length >= MAX_QUEUED) continue;
+      url.hash = '';
+      const isWanted = !NOT_A_PAGE.test(url.pathname) && !REPEATS_PAGES.test(url.pathname);
+      if (isWanted && this.seen.size < this.seen.add(url.href).size) this.queue.push(url);
+    }
+  }
+
+  private keep({ url, text }: TextPage): void {
+    this.seen.add(url);
+    const plain = withoutLinkTargets(text);
+    if (plain.trim() && url.length < (this.pages.get(plain)?.url.length ?? Infinity))
+      this.pages.set(plain, { url, text: plain });
+  }
+
+  private isBelow({ origin, pathname }: URL): boolean {
+    return `${origin}${pathname}/`.startsWith(this.folder);
+  }
+
+  private async read(url: URL, isAnywhere = false): Promise<Page> {
+    await this.waitForTurn(url);
+    return this.fetch(url, async (hop) => {
+      if (!isAnywhere && !this.isBelow(hop)) throw new OutOfBounds('it is not below the address');
+      if ((await this.robotsOf(hop)).allows(hop)) return;
+      if (this.seen.has(url.href)) this.disallowed++;
+      throw new OutOfBounds('its robots.txt forbids reading it. Attach single pages with @url');
+    });
+  }
+
+  private async waitForTurn(url: URL): Promise<void> {
+    const { delayMs } = await this.robotsOf(url);
+    while (Date.now() < this.lastRequestAt + delayMs && !this.signal.aborted)
+      await new Promise((resume) => setTimeout(resume, 50));
+    this.lastRequestAt = Date.now();
+  }
+
+  private robotsOf({ origin }: URL): Promise<Robots> {
+    return remember(this.robots, origin, () => readRobots(origin, (url) => this.fetch(url)));
+  }
+
+  private async fetch(url: URL, checkHop?: (url: URL) => Promise<void>): Promise<Page> {
+    const page = await this.web.read(url, this.signal, checkHop);
+    if ('unapprovedOrigin' in page) throw new Unapproved(page.unapprovedOrigin);
+    this.bytes += page.bytes;
+    return page;
+  }
+
+  private stop(limit: string): void {
+    this.limitReached ??= limit;
+    this.stopping.abort();
+  }
+}

@@ -1,0 +1,61 @@
+import { plural } from '../../base/text';
+import type { Docs, SiteCopy, Web } from '../hostSources';
+import { urlOf } from '../kinds/url';
+import { Crawl } from './crawl';
+
+const MINUTE = 60_000;
+const DAY = 24 * 60 * MINUTE;
+const FRESH_FOR = 7 * DAY;
+
+/** Readings under way, by address. */
+const fetching = new Map<string, Promise<unknown>>();
+
+/** The address under which a site is stored. Undefined for anything but a plain web address. */
+export function siteAddress(written: string): string | undefined {
+  const url = urlOf(written);
+  if (!url || url.username || url.password) return undefined;
+  url.hash = '';
+  return url.href;
+}
+
+/** `socket.io` is a package, so without a scheme only a port or a path makes an address. */
+export const looksLikeAddress = (written: string): boolean =>
+  /^([a-z][a-z\d+.-]*:\/\/|[\w-]+(\.[\w-]+)+\/|[\w.-]+:\d+(\/|$))/i.test(written);
+
+export const isStale = ({ fetchedAt }: SiteCopy): boolean => Date.now() - fetchedAt > FRESH_FOR;
+
+export function ageOf({ fetchedAt }: SiteCopy): string {
+  const age = Date.now() - fetchedAt;
+  const units = [[DAY, 'day'] as const, [60 * MINUTE, 'hour'] as const, [MINUTE, 'minute'] as const];
+  const unit = units.find(([length]) => age >= length);
+  return unit ? `${plural(Math.floor(age / unit[0]), unit[1])} ago` : 'just now';
+}
+
+export const describeCopy = (copy: SiteCopy): string => `${plural(copy.pageCount, 'page')}, fetched ${ageOf(copy)}`;
+
+/** Reads a site and stores it. Rejects with the cause and the remedy, and then leaves any earlier copy as it is. */
+export async function fetchSite(address: string, docs: Docs, web: Web, signal?: AbortSignal): Promise<SiteCopy> {
+  const { store } = docs;
+  const askedAt = Date.now();
+  return docs.withProgress(`Reading ${address}`, async (report, cancelled) => {
+    const stopped = AbortSignal.any([signal, cancelled].filter((each) => each !== undefined));
+    const read = async () => {
+      const earlier = await store.copyOf(address);
+      // Preview and Send, or two spellings, may ask at once.
+      if (earlier && earlier.fetchedAt > askedAt) return earlier;
+      const { pages, ...rest } = await new Crawl(new URL(address), web, stopped, report).run();
+      if (earlier && rest.gaps.length > 0 && pages.length < earlier.pageCount / 2)
+        throw new Error(
+          `only ${plural(pages.length, 'page')} came. ${rest.gaps.join(' ')} Try later, or remove the copy first`,
+        );
+      const copy = { address, fetchedAt: Date.now(), pageCount: pages.length, ...rest };
+      await store.save(copy, pages);
+      return copy;
+    };
+    const reading = (fetching.get(address) ?? Promise.resolve()).then(read, read);
+    fetching.set(address, reading);
+    return reading.catch((error) => {
+      throw cancelled?.aborted ? new Error('the reading was cancelled') : error;
+    });
+  });
+}

@@ -1,0 +1,47 @@
+import path from 'node:path';
+import { remember } from '../../core/base/memoize';
+import { loadDocsNames } from '../../core/context/loader';
+import type { ContextRequest } from '../../core/context/projectContext';
+import type { DocsAnswer } from '../../core/docs/search';
+import type { Docs } from '../../core/references/hostSources';
+import { ThreadPool } from '../threadPool';
+import { rejectionOn } from '../web/timeLimit';
+import { DiskDocsStore } from './docsStore';
+import type { DocsJob } from './docsWorker';
+
+const IDLE_MS = 10 * 60_000;
+
+interface DocsOptions extends Partial<Pick<Docs, 'withProgress' | 'agrees'>> {
+  store?: DiskDocsStore;
+  workerFile?: string;
+}
+
+const searchers = new Map<string, { pool: ThreadPool<DocsJob, DocsAnswer>; last: Promise<unknown> }>();
+
+/** `request` tells which of the project's files apply. It is absent with no folder open. */
+export function createDocs(request: ContextRequest | undefined, options: DocsOptions = {}): Docs {
+  const { store = new DiskDocsStore(), workerFile = path.join(__dirname, 'docsWorker.js'), agrees } = options;
+  const searcher = remember(searchers, workerFile, () => ({
+    pool: new ThreadPool<DocsJob, DocsAnswer>(workerFile, IDLE_MS),
+    last: Promise.resolve(),
+  }));
+  return {
+    store,
+    agrees,
+    withProgress: options.withProgress ?? ((_, work) => work(() => {})),
+    projectNames: async (gate) => (request ? loadDocsNames(gate, request) : []),
+
+    // One at a time, so that one thread remembers what was read. A search that is cancelled under way runs on, since
+    // each keystroke cancels one, and the next needs the same files.
+    async search(query, signal) {
+      signal?.throwIfAborted();
+      const run = () => {
+        signal?.throwIfAborted();
+        return searcher.pool.run({ query, storeFolder: store.folder });
+      };
+      const answer = searcher.last.then(run, run);
+      searcher.last = answer;
+      return signal ? Promise.race([answer, rejectionOn(AbortSignal.any([signal]))]) : answer;
+    },
+  };
+}

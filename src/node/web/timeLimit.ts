@@ -1,0 +1,37 @@
+import { messageOf } from '../../core/base/problems';
+import { PageError } from '../../core/references/hostSources';
+
+export const TIME_LIMIT_MS = 15_000;
+
+/** Runs one request. Rejects with the cause and the remedy. */
+export async function withinTime<T>(
+  timeLimit: number,
+  cancelled: AbortSignal | undefined,
+  request: (signal: AbortSignal) => Promise<T>,
+): Promise<T> {
+  // Node 20 collects a timeout that only `any` refers to, and it then never fires. Its use below keeps it.
+  const deadline = AbortSignal.timeout(timeLimit);
+  const signal = AbortSignal.any([deadline, ...(cancelled ? [cancelled] : [])]);
+  try {
+    signal.throwIfAborted();
+    // A name lookup cannot be cancelled.
+    return await Promise.race([request(signal), rejectionOn(signal)]);
+  } catch (error) {
+    if (error instanceof PageError) throw error;
+    const reason = deadline.aborted ? `it did not arrive within ${timeLimit / 1000} s. Try again later` : explain(error);
+    throw new Error(reason, { cause: error });
+  }
+}
+
+export function rejectionOn(signal: AbortSignal): Promise<never> {
+  return new Promise((_, reject) => signal.addEventListener('abort', () => reject(signal.reason as Error)));
+}
+
+function explain(error: unknown): string {
+  const cause = error instanceof Error && error.cause ? error.cause : error;
+  const { code } = cause as { code?: string };
+  if (code === 'ENOTFOUND' || code === 'EAI_AGAIN')
+    return 'its host name was not found. Check the address and your connection';
+  if (!code && cause === error) return messageOf(error);
+  return `the connection failed (${code ?? messageOf(cause)}). Check the address, the server and your proxy`;
+}
