@@ -93,6 +93,7 @@ const entryPoints = {
   index: 'src/index.ts',
   indexWorker: 'src/node/codebase/worker.ts',
   agentKeeper: 'src/backends/agent/keeper.ts',
+  docsWorker: 'src/node/docs/docsWorker.ts',
   pageWorker: 'src/node/web/pageWorker.ts',
 };
 const forPanel = { ...common, format: 'iife', target: 'chrome120', loader: { '.ttf': 'file' } };

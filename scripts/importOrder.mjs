@@ -2,7 +2,8 @@ import fs from 'node:fs';
 import path from 'node:path';
 import ts from 'typescript';
 
-const CORE = 'workspace project codebase references context model tools conversation request turn theory operations';
+const CORE =
+  'workspace project codebase docs references context model tools conversation request turn theory operations';
 
 /** A place imports only from itself and from earlier rows. Places in one row do not import one another. */
 const ORDER = [

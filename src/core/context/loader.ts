@@ -1,6 +1,7 @@
 import { distinctProblems } from '../base/problems';
 import { SEPARATOR } from '../base/text';
 import { loadTokenCounter } from '../base/tokens';
+import type { DocsName } from '../references/hostSources';
 import { Gate } from '../workspace/gate';
 import { mergeConfig } from './config';
 import { readContextEntries } from './contextEntries';
@@ -26,6 +27,13 @@ export async function loadProjectContext(gate: Gate, request: ContextRequest): P
 /** The part of that result which is known before any include is read or any token counted. */
 export async function loadSettings(graph: IncludeGraph, request: ContextRequest): Promise<ProjectSettings> {
   return (await select(graph, request)).config;
+}
+
+/** The names under `docs:` in the `.hermes.md` files that apply, the nearest file's first. */
+export async function loadDocsNames(gate: Gate, request: ContextRequest): Promise<DocsName[]> {
+  const { configFiles } = await select(await openGraph(gate, request), request);
+  const { readDocsNames } = await import('./docsNames');
+  return configFiles.toReversed().flatMap((document) => readDocsNames(gate, document).names);
 }
 
 /** The loader lists and checks the files that are switched off, so its gate lets them through and its graph knows them. */

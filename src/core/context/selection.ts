@@ -156,6 +156,8 @@ export async function judgeCandidate(graph: IncludeGraph, candidate: Candidate, 
   }
   Object.assign(rule, { document, realPath: document.realPath });
   rule.problems = flagProblems(gate, document, format.keys);
+  if (format.configures && document.header.entry('docs'))
+    rule.problems.push(...(await import('./docsNames')).readDocsNames(gate, document).problems);
 
   if (format.kind) {
     const offer = format.kind === 'skill' ? offerOf(document) : undefined;

@@ -69,7 +69,8 @@ export function cutPython(lines: string[]): Passage[] {
     open = keyword ? [...outer, { line: start, indent, isFunction: keyword === 'def', isHidden }] : outer;
     const trail = open.map(({ line }) => line);
     for (const line of isHidden ? [] : decorators.concat(own)) {
-      if (passages.length > USUAL_LENGTH && (line === start ? !isDocstring : !lines[line - 2]?.trim())) passages.close();
+      if (passages.length > USUAL_LENGTH && (line === start ? !isDocstring : !lines[line - 2]?.trim()))
+        passages.close();
       passages.add(line, trail);
     }
     decorators = [];
@@ -84,7 +85,7 @@ function* statementsOf(lines: string[]) {
   for (const [at, text] of lines.entries()) {
     if (!start && /^\s*(#|$)/.test(text)) continue;
     start ||= at + 1;
-    for (let from = 0; ; ) {
+    for (let from = 0; ;) {
       if (quote) {
         const end = text.indexOf(quote, from);
         if (end < 0) break;

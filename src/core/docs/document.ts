@@ -40,12 +40,23 @@ export function documentOf(source: string, text: string, isFile: boolean): Docum
   const document: Document = { source, isFile, form, lines, passages: [] };
   const name = /([^/]*?)(\.[\w.]+)?\/?$/.exec(source.slice(-200))?.[1] ?? '';
   const cut =
-    form === 'prose' ? cutProse(lines) : form === 'python' ? cutPython(lines) : cutDeclarations(lines, form === 'script');
+    form === 'prose'
+      ? cutProse(lines)
+      : form === 'python'
+        ? cutPython(lines)
+        : cutDeclarations(lines, form === 'script');
   document.passages = cut.map((passage) => {
     const titles = titlesOf(passage, form, lines);
     const words = countTerms(textOf(passage, lines));
     const title = countTerms(titles.pop() ?? '');
-    return { ...passage, document, words, length: lengthOf(words), title, context: countTerms([name, ...titles].join(' ')) };
+    return {
+      ...passage,
+      document,
+      words,
+      length: lengthOf(words),
+      title,
+      context: countTerms([name, ...titles].join(' ')),
+    };
   });
   return document;
 }

@@ -27,7 +27,9 @@ export const python: Ecosystem = {
       return {
         name: /^Name: *([\w.-]{1,100})/m.exec(metadata)?.[1] ?? name,
         version: versionIn(/^Version: *(\S+)/m.exec(metadata)?.[1]),
-        places: [`${info}/METADATA`, ...(await modulesOf(gate, site, info))].map((path) => `${verdict.realPath}/${path}`),
+        places: [`${info}/METADATA`, ...(await modulesOf(gate, site, info))].map(
+          (path) => `${verdict.realPath}/${path}`,
+        ),
       };
     }
     return undefined;
@@ -51,7 +53,9 @@ async function sitePackages({ workspace, policy }: Gate, folders: string[]): Pro
   const active = policy.restricted ? [] : ['VIRTUAL_ENV', 'CONDA_PREFIX'].map((name) => workspace.variable(name));
   const sites: string[] = [];
   for (const environment of [...environments, ...active.flatMap((path) => (path ? toCorePath(path) : []))]) {
-    const versions = (await workspace.readDirectory(`${environment}/lib`)).filter(({ name }) => /^py(thon|py)\d/.test(name));
+    const versions = (await workspace.readDirectory(`${environment}/lib`)).filter(({ name }) =>
+      /^py(thon|py)\d/.test(name),
+    );
     const libraries = [...versions.map(({ name }) => `lib/${name}`), 'Lib'];
     sites.push(...libraries.map((library) => `${environment}/${library}/site-packages`));
   }

@@ -59,7 +59,8 @@ export class DocsSearch {
   ) {}
 
   async answer({ corpus, question, title, asker, tokens }: DocsQuery, readCopy: ReadCopy): Promise<DocsAnswer> {
-    const { documents, show, problems } = 'places' in corpus ? await this.files(corpus, asker) : await this.pages(corpus, readCopy);
+    const { documents, show, problems } =
+      'places' in corpus ? await this.files(corpus, asker) : await this.pages(corpus, readCopy);
     const all = documents.flatMap(({ passages }) => passages);
     if (all.length === 0) return { text: '', files: [], problems };
     const ranked = rankPassages(documents, question);

@@ -1,10 +1,9 @@
 import { distinctProblems, type Problem } from '../base/problems';
 import { loadTokenCounter } from '../base/tokens';
 import { attachmentTokensFor, crowdingProblems, fitAttachments } from '../references/budget';
-import { parseReferences } from '../references/grammar';
 import type { Attachment, ReferenceHost } from '../references/reference';
 import { renderMessage } from '../references/render';
-import { questionOf, ReferenceResolver, typedSecretProblems } from '../references/resolve';
+import { questionOf, ReferenceResolver, typedReferences, typedSecretProblems } from '../references/resolve';
 
 export interface ExpandedText {
   /** The text, then its attachments, then what failed. */
@@ -17,7 +16,8 @@ export interface ExpandedText {
 /** A message with its references attached. Rejects only when it is cancelled. */
 export async function expand(host: ReferenceHost, message: string): Promise<ExpandedText> {
   const resolver = new ReferenceResolver(await questionOf(message, host));
-  const expanded = await withAttachments(message, await resolver.resolve(parseReferences(message), host), host.window);
+  const attachments = await resolver.resolve(await typedReferences(message, host), host);
+  const expanded = await withAttachments(message, attachments, host.window);
   return { ...expanded, problems: distinctProblems([...(await typedSecretProblems(message)), ...expanded.problems]) };
 }
 

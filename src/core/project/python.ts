@@ -22,7 +22,7 @@ function packagesIn(list: unknown): string[] {
   );
 }
 
-async function neededPackages({ read }: Folder, project: Table): Promise<string[]> {
+async function neededPackages({ read }: Pick<Folder, 'read'>, project: Table): Promise<string[]> {
   const inSetupPy = /install_requires\s*=\s*\[((?:[^\][]|\[[^\]]*\])*)/.exec(
     (await read('setup.py')).replace(/#.*/g, ''),
   );
@@ -56,6 +56,19 @@ function developmentLists(project: Table): [option: string, packages: string[]][
   return lists.sort(([a], [b]) => Number(a !== '') - Number(b !== ''));
 }
 
+const listedForDevelopment = async (read: Folder['read']) =>
+  packagesIn((await Promise.all(DEVELOPMENT_LISTS.map(read))).join('\n').split('\n'));
+
+/** Every package that a folder's manifests name. */
+export async function requiredPackages(read: Folder['read']): Promise<string[]> {
+  const text = await read('pyproject.toml');
+  const project = text ? await parseToml(text) : {};
+  const grouped = developmentLists(project).flatMap(([, packages]) => packages);
+  const all = [...(await neededPackages({ read }, project)), ...(await listedForDevelopment(read)), ...grouped];
+  // Poetry lists the interpreter among them.
+  return all.filter((name) => name !== 'python');
+}
+
 export const readPython: StackReader = async (folder, above) => {
   const { has, read } = folder;
   const project = await parseToml(await read('pyproject.toml'));
@@ -63,7 +76,7 @@ export const readPython: StackReader = async (folder, above) => {
   const lockHolders = 'project' in project ? [folder, ...above] : [folder];
   const manager = lockHolders.flatMap((holder) => MANAGERS.filter(({ lock }) => holder.has(lock)))[0];
   const needed = await neededPackages(folder, project);
-  const listed = packagesIn((await Promise.all(DEVELOPMENT_LISTS.map(read))).join('\n').split('\n'));
+  const listed = await listedForDevelopment(read);
   const lists = [['', [...needed, ...listed]] as const, ...developmentLists(project)];
 
   const run = (line: string, option = '') =>

@@ -83,7 +83,11 @@ export interface Web {
    * Gives the origin to approve when a hop is local. Rejects with the cause and the remedy. `checkHop` runs before each
    * request, and stops it by rejecting.
    */
-  read(url: URL, signal?: AbortSignal, checkHop?: (url: URL) => Promise<void>): Promise<Page | { unapprovedOrigin: string }>;
+  read(
+    url: URL,
+    signal?: AbortSignal,
+    checkHop?: (url: URL) => Promise<void>,
+  ): Promise<Page | { unapprovedOrigin: string }>;
 }
 
 export interface SearchHit {

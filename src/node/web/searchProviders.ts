@@ -30,7 +30,8 @@ export const SEARCH_PROVIDERS: Record<string, ProviderKind> = {
     request: (q) => ({ path: `search?${new URLSearchParams({ q, format: 'json' }).toString()}` }),
     results({ results, unresponsive_engines: failed }) {
       // It answers 200 even when every engine behind it has failed.
-      if (!Array.isArray(results) || results.length > 0 || !Array.isArray(failed) || failed.length === 0) return results;
+      if (!Array.isArray(results) || results.length > 0 || !Array.isArray(failed) || failed.length === 0)
+        return results;
       const engines = failed.map((each) => [each].flat().join(': ')).join(', ');
       throw new Error(`SearXNG found nothing, and some of its engines failed (${quoted(engines)}). Try again later`);
     },
@@ -108,7 +109,8 @@ export function createSearchProvider(
     if (!ok) {
       const detail = textOf(kind.detail(answer));
       const said = detail && ` (${quoted(key ? detail.replaceAll(key, '…') : detail)})`;
-      const usual = status < 400 ? 'It redirects: give the address that it leads to' : 'Check its address, or try later';
+      const usual =
+        status < 400 ? 'It redirects: give the address that it leads to' : 'Check its address, or try later';
       throw new Error(`${kind.name} answered HTTP ${status}${said}. ${kind.remedies[status] ?? usual}`);
     }
     const results = kind.results(answer);
@@ -125,7 +127,8 @@ export function createSearchProvider(
     async find(words, cancelled) {
       const key = kind.keyVariable ? (await keyOf()).trim() : '';
       // The error of `fetch` would quote it.
-      if (/[^!-~]/.test(key)) throw new Error(`the key for ${kind.name} holds a space or an odd letter. Enter it again`);
+      if (/[^!-~]/.test(key))
+        throw new Error(`the key for ${kind.name} holds a space or an odd letter. Enter it again`);
       return withinTime(timeLimit, cancelled, (signal) => ask(words, key, signal));
     },
   };

@@ -18,7 +18,9 @@ export async function withinTime<T>(
     return await Promise.race([request(signal), rejectionOn(signal)]);
   } catch (error) {
     if (error instanceof PageError) throw error;
-    const reason = deadline.aborted ? `it did not arrive within ${timeLimit / 1000} s. Try again later` : explain(error);
+    const reason = deadline.aborted
+      ? `it did not arrive within ${timeLimit / 1000} s. Try again later`
+      : explain(error);
     throw new Error(reason, { cause: error });
   }
 }

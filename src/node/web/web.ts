@@ -25,7 +25,9 @@ export function createWeb(
   return {
     read: (url, cancelled, checkHop) =>
       withinTime(timeLimit, cancelled, (signal) =>
-        download(url, { isApproved, lookUp, hasProxy, checkHop }, signal, (fetched) => pageOf(fetched, workerFile, signal)),
+        download(url, { isApproved, lookUp, hasProxy, checkHop }, signal, (fetched) =>
+          pageOf(fetched, workerFile, signal),
+        ),
       ),
   };
 }
@@ -37,7 +39,8 @@ async function pageOf(
 ): Promise<Page | { location: string }> {
   const type = /^[\w.+-]{1,30}\/[\w.+-]{1,80}/.exec(contentType.toLowerCase())?.[0] ?? '';
   const text = NOT_TEXT.test(type) ? undefined : await decodePage(bytes, contentType);
-  if (text === undefined) throw new PageError(`it is ${type || 'binary data'}, not text. Name a web page or a text file`, 200);
+  if (text === undefined)
+    throw new PageError(`it is ${type || 'binary data'}, not text. Name a web page or a text file`, 200);
   const isHtml = type ? /html/.test(type) : /^\s*<(!doctype html|html)/i.test(text);
   const whole = { url: url.href, bytes: bytes.length };
   if (!isHtml) return { ...whole, text, language: /json|xml|markdown/.exec(type)?.[0] ?? '' };
@@ -45,6 +48,7 @@ async function pageOf(
   const converter = remember(converters, workerFile, () => new ThreadPool(workerFile, IDLE_MS));
   const converted = await converter.run({ html: text, url: url.href }, signal);
   if ('location' in converted) return converted;
-  if (!converted.markdown) throw new PageError('the page has no text until its scripts run. Paste the text instead', 200);
+  if (!converted.markdown)
+    throw new PageError('the page has no text until its scripts run. Paste the text instead', 200);
   return { ...whole, text: converted.markdown, language: 'markdown', links: converted.links };
 }

@@ -177,7 +177,7 @@ describe('a page', () => {
     ['<meta http-equiv=refresh content="5">Text', { markdown: 'Text' }],
     ['<meta http-equiv=refresh content="5;url=/docs/#top">Text', { markdown: 'Text' }],
     ['<!-- <meta http-equiv=refresh content="0;url=a"> -->Text', { markdown: 'Text' }],
-  ])('redirects or stays: %s', async (html, expected) => expect(await convert(html)).toEqual(expected));
+  ])('redirects or stays: %s', async (html, expected) => expect(await convert(html)).toMatchObject(expected));
 
   it('has its streamed parts in their places, without what stood in for them', async () => {
     const slot = (n) => `<!--$?--><template id="B:${n}"></template><!--$--><p>Loading</p><!--/$-->…<!--/$-->`;

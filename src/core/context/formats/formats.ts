@@ -47,6 +47,7 @@ const alwaysApply = '`true` always loads it.';
 const paths = 'Load the rule only when a file in play matches these globs.';
 const HERMES_KEYS = {
   context: 'Paths, globs or references to attach to every conversation.',
+  docs: 'Names for `@docs`, each as `NAME: ADDRESS` or `NAME: FOLDER`.',
   inherit: '`false` drops the rule files of the directories above.',
   model: 'The preferred model, among those of the provider that the user set up.',
   personality: 'A line of tone, added after SOUL.md.',

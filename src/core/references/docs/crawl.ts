@@ -115,7 +115,8 @@ export class Crawl {
     this.enqueue(home?.links ?? [], this.folder);
     await this.readAll(await this.readSitemaps(), this.folder, true);
     if (this.pages.size === 0 && list) this.keep(list);
-    if (this.pages.size === 0) throw failure instanceof Error ? failure : new Error('it has no text. Check the address');
+    if (this.pages.size === 0)
+      throw failure instanceof Error ? failure : new Error('it has no text. Check the address');
   }
 
   /** Undefined when it is not there. Some sites answer every address with their front page. */

@@ -9,8 +9,7 @@ export const faultOfName = (name: string): string | undefined =>
     : 'A name has up to 60 letters and digits, with spaces, dots, hyphens or underscores between them.';
 
 export const entryCalled = (entries: DocsEntry[], written: string): DocsEntry | undefined =>
-  entries.find(isNamed(written)) ??
-  entries.find(({ target }) => target === siteAddress(written));
+  entries.find(isNamed(written)) ?? entries.find(({ target }) => target === siteAddress(written));
 
 /** Removes the user's name, and the copy unless another of their names leads to it. A folder is left as it is. */
 export async function removeEntry({ store }: Docs, { name, target, givenBy }: DocsEntry): Promise<void> {

@@ -25,7 +25,10 @@ export const isNamed =
 export const isAddress = (target: string): boolean => /^https?:\/\//.test(target);
 
 const foldersOf = ({ gate, folders, filesInPlay = [] }: ReferenceHost) =>
-  foldersToSearch(gate, [...filesInPlay.flatMap((file) => parentOf(file) ?? []).reverse(), ...folders.map(({ path }) => path)]);
+  foldersToSearch(gate, [
+    ...filesInPlay.flatMap((file) => parentOf(file) ?? []).reverse(),
+    ...folders.map(({ path }) => path),
+  ]);
 
 export const dependencyNamed = async (name: string, host: ReferenceHost) =>
   findDependency(host.gate, await foldersOf(host), name);

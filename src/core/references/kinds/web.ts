@@ -22,8 +22,8 @@ export const resolveWeb: Resolver = async (written, host, question) => {
   if (!words) return invalid(written, 'has nothing to search for. Write a question beside it, or @web:"some words"');
   // Its heading and its chip show exactly what is searched for.
   const reference = { ...written, text: formatReference({ kind: 'web', value: words }) };
-  const resolved = await search(reference, words, host, written.value ? `${words} ${question}` : question).catch((error) =>
-    failed(reference, `failed: ${messageOf(error)}`),
+  const resolved = await search(reference, words, host, written.value ? `${words} ${question}` : question).catch(
+    (error) => failed(reference, `failed: ${messageOf(error)}`),
   );
   const notice = `@web leaves out of its search ${leftOut.join(', and ')}. To choose the words, write @web:"some words".`;
   const problems = [...(leftOut.length > 0 ? [problem('web.shortened', notice)] : []), ...(resolved.problems ?? [])];
