@@ -2,6 +2,7 @@ import type { Notice } from '../../protocol';
 import { isSent } from '../base/state';
 import { listOf } from '../base/text';
 import { tokensOf, type CountTokens } from '../base/tokens';
+import { FileFinder } from '../context/assistants/fileFinder';
 import { loadedBy, type OwnFile } from '../context/assistants/ownFiles';
 import { assistantWithId } from '../context/assistants/table';
 import { fingerprintOf } from '../context/document';
@@ -97,7 +98,11 @@ async function whatAgentLacks(
 async function ownFilesOf({ assistant: id, startedAt }: AgentSession, { project }: Gathered): Promise<OwnFile[]> {
   const assistant = assistantWithId(id);
   if (!assistant || !project) return [];
-  return (await loadedBy(project.host.gate, assistant, { folder: project.request.folder, startedAt })).files;
+  const { gate } = project.host;
+  const start = { folder: project.request.folder, startedAt };
+  const { files } = await loadedBy(gate, assistant, start);
+  const readsProject = (await assistant.agent?.trusts?.(new FileFinder(gate), start)) ?? true;
+  return files.filter(({ realPath }) => readsProject || !gate.rootOf(realPath));
 }
 
 /** The instructions, rules and pins that the agent does not have as they now are. */

@@ -1,4 +1,5 @@
 import type { Header } from '../formats/header';
+import type { FileFinder } from './fileFinder';
 import type { Settings } from './settings';
 
 /** What the user is told of an assistant. */
@@ -13,8 +14,7 @@ export interface AssistantLabel {
 export interface Assistant extends AssistantLabel {
   /** The name that it gives as a client of the Model Context Protocol. */
   clientName: RegExp;
-  /** What starts it as an agent of the Agent Client Protocol, and the name that it then gives. */
-  agent?: { command: string; name: RegExp };
+  agent?: Agent;
   /** Paths in the project's root which show that it is used. Rule files below them are its own. */
   signs: string[];
   /** A file that others read too, and that is all which many of its users have. */
@@ -29,6 +29,21 @@ export interface Assistant extends AssistantLabel {
   olderLookups?: Assistant['lookups'][];
   /** Up to this many bytes of the project's rules together, no version cuts any. */
   surelyWhole?: number;
+}
+
+/** An assistant as an agent of the Agent Client Protocol. */
+export interface Agent {
+  command: string;
+  /** The one that it gives in the handshake. */
+  name: RegExp;
+  /** For an agent that reads the project's files only in a folder that it trusts. */
+  trusts?: (finder: FileFinder, start: Start) => Promise<boolean>;
+}
+
+export interface Start {
+  folder: string;
+  /** The assistant has not seen what was changed after this time. */
+  startedAt: number;
 }
 
 /**

@@ -4,7 +4,7 @@ import type { Workspace } from '../../workspace/workspace';
 import { fingerprintOf } from '../document';
 import { formatOf } from '../formats/formats';
 import { nameOfSkill } from '../skills/skill';
-import type { Assistant } from './assistant';
+import type { Assistant, Start } from './assistant';
 import { everySource } from './coverage';
 import { FileFinder } from './fileFinder';
 import { readAs, type AssistantSource } from './reading';
@@ -16,12 +16,6 @@ export interface OwnFile {
   realPath: string;
   /** Absent unless the assistant surely has the text that we would send. */
   fingerprint?: string;
-}
-
-export interface Start {
-  folder: string;
-  /** The assistant has not seen what was changed after this time. */
-  startedAt: number;
 }
 
 /**

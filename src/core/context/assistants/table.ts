@@ -1,4 +1,5 @@
 import type { Assistant, AssistantLabel, Listing, Lookup, Position, Walk } from './assistant';
+import { geminiTrusts } from './geminiTrust';
 import { CLAUDE_IMPORTS, COPILOT_IMPORTS, CURSOR_MENTIONS, GEMINI_IMPORTS, LINKED_INSTRUCTIONS } from './imports';
 import { claudeSkill, codexSkill, copilotSkill, standardSkill } from './listings';
 import { applyToScope, claudeScope, clineScope, copilotScope, cursorScope, pathsScope } from './scopes';
@@ -135,7 +136,7 @@ export const ASSISTANTS: Assistant[] = [
     id: 'gemini',
     name: 'Gemini CLI',
     clientName: /^gemini-cli/i,
-    agent: { command: 'gemini --acp', name: /^gemini-cli$/ },
+    agent: { command: 'gemini --acp', name: /^gemini-cli$/, trusts: geminiTrusts },
     basis: 'recordings',
     version: '0.72.0',
     signs: ['GEMINI.md', '.gemini/settings.json', '.gemini/commands', '.gemini/skills'],

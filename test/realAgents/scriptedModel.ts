@@ -1,0 +1,68 @@
+import { once } from 'node:events';
+import http from 'node:http';
+import { text } from 'node:stream/consumers';
+import { onTestFinished } from 'vitest';
+
+/** For each API's path, the events of a reply that makes `call`, or says "Done". */
+const APIS = {
+  'chat/completions': (call, id) => {
+    const tool_calls = call && [{ index: 0, id, type: 'function', function: functionOf(call) }];
+    const delta = { role: 'assistant', ...(call ? { tool_calls } : { content: 'Done' }) };
+    return [{ id, choices: [{ index: 0, delta, finish_reason: call ? 'tool_calls' : 'stop' }] }];
+  },
+  streamGenerateContent: (call) => {
+    const part = call ? { functionCall: { name: call.name, args: call.input } } : { text: 'Done' };
+    return [{ candidates: [{ content: { role: 'model', parts: [part] }, finishReason: 'STOP' }] }];
+  },
+  'v1/messages': (call, id) => {
+    const usage = { input_tokens: 10, output_tokens: 1 };
+    const block = call ? { type: 'tool_use', id, name: call.name, input: {} } : { type: 'text', text: '' };
+    const delta = call
+      ? { type: 'input_json_delta', partial_json: JSON.stringify(call.input) }
+      : { type: 'text_delta', text: 'Done' };
+    return [
+      { type: 'message_start', message: { id, type: 'message', role: 'assistant', model: 'm', content: [], usage } },
+      { type: 'content_block_start', index: 0, content_block: block },
+      { type: 'content_block_delta', index: 0, delta },
+      { type: 'content_block_stop', index: 0 },
+      { type: 'message_delta', delta: { stop_reason: call ? 'tool_use' : 'end_turn' }, usage },
+      { type: 'message_stop' },
+    ];
+  },
+  responses: (call, id) => {
+    const item = call
+      ? { type: 'custom_tool_call', call_id: id, ...call }
+      : { type: 'message', id, role: 'assistant', content: [{ type: 'output_text', text: 'Done' }] };
+    const text = [
+      { type: 'response.output_item.added', item: { ...item, content: [] } },
+      { type: 'response.output_text.delta', delta: 'Done' },
+    ];
+    return [
+      { type: 'response.created', response: { id } },
+      ...(call ? [] : text),
+      { type: 'response.output_item.done', item },
+      { type: 'response.completed', response: { id } },
+    ];
+  },
+};
+
+const functionOf = ({ name, input }) => ({ name, arguments: JSON.stringify(input) });
+
+/** A model for an agent to ask. It makes the `calls` in turn. `requests` leaves out those for titles and the like. */
+export async function scriptedModel() {
+  const model = { url: '', calls: [], requests: [] };
+  const server = http.createServer(async (request, response) => {
+    const body = await text(request);
+    const api = Object.keys(APIS).find((path) => request.url.split('?')[0].endsWith(path));
+    if (!api) return response.writeHead(404).end();
+    const offersTools = body.includes('"tools":[{');
+    if (offersTools) model.requests.push(`${request.url} ${body}`);
+    response.writeHead(200, { 'content-type': 'text/event-stream' });
+    for (const event of APIS[api](offersTools ? model.calls.shift() : undefined, `id_${model.requests.length}`))
+      response.write(`${event.type ? `event: ${event.type}\n` : ''}data: ${JSON.stringify(event)}\n\n`);
+    response.end(api === 'chat/completions' ? 'data: [DONE]\n\n' : '');
+  });
+  await once(server.listen(0, '127.0.0.1'), 'listening');
+  onTestFinished(() => void server.close().closeAllConnections());
+  return Object.assign(model, { url: `http://127.0.0.1:${server.address().port}` });
+}

@@ -1,0 +1,70 @@
+const KEY = 'made-up';
+
+/** By the id in the table of assistants: what points an agent at the model at `url`, and how that model calls its tools. */
+export const SETUPS = {
+  opencode: {
+    home: (url) => ({
+      '.config/opencode/opencode.json': JSON.stringify({
+        autoupdate: false,
+        model: 'scripted/first',
+        permission: { edit: 'ask' },
+        provider: {
+          scripted: {
+            npm: '@ai-sdk/openai-compatible',
+            options: { baseURL: `${url}/v1`, apiKey: KEY },
+            models: { first: {}, second: {} },
+          },
+        },
+      }),
+    }),
+    env: () => ({ OPENCODE_DISABLE_MODELS_FETCH: '1', OPENCODE_DISABLE_LSP_DOWNLOAD: '1', npm_config_offline: 'true' }),
+    read: (filePath) => ({ name: 'read', input: { filePath } }),
+    edit: (filePath, oldString, newString) => ({ name: 'edit', input: { filePath, oldString, newString } }),
+  },
+  gemini: {
+    home: (_, root) => ({
+      '.gemini/settings.json': JSON.stringify({
+        model: { name: 'pro' },
+        general: { enableAutoUpdate: false },
+        privacy: { usageStatisticsEnabled: false },
+        security: { auth: { selectedType: 'gemini-api-key' } },
+      }),
+      '.gemini/trustedFolders.json': JSON.stringify({ [root]: 'TRUST_FOLDER' }),
+    }),
+    env: (url) => ({ GEMINI_API_KEY: KEY, GOOGLE_GEMINI_BASE_URL: url }),
+    read: (file_path) => ({ name: 'read_file', input: { file_path } }),
+    edit: (file_path, old_string, new_string) => ({
+      name: 'replace',
+      input: { file_path, old_string, new_string, instruction: 'Change it' },
+    }),
+  },
+  claude: {
+    home: () => ({}),
+    env: (url) => ({ ANTHROPIC_API_KEY: KEY, ANTHROPIC_BASE_URL: url, CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: '1' }),
+    read: (file_path) => ({ name: 'Read', input: { file_path } }),
+  },
+  codex: {
+    home: (url) => ({
+      '.codex/config.toml': [
+        'model_provider = "scripted"',
+        'check_for_update_on_startup = false',
+        'analytics.enabled = false',
+        'features = { plugins = false, apps = false }',
+        `model_providers.scripted = { name = "scripted", base_url = "${url}/v1", env_key = "SCRIPTED_KEY" }`,
+      ].join('\n'),
+    }),
+    env: () => ({ SCRIPTED_KEY: KEY }),
+    read: (file) => ({ name: 'exec', input: `text(await tools.exec_command({ cmd: "cat ${file}", login: false }))` }),
+  },
+  copilot: {
+    home: () => ({}),
+    env: (url) => ({
+      COPILOT_OFFLINE: 'true',
+      COPILOT_AUTO_UPDATE: 'false',
+      COPILOT_MODEL: 'claude-sonnet-4.5',
+      COPILOT_PROVIDER_BASE_URL: `${url}/v1`,
+      COPILOT_PROVIDER_API_KEY: KEY,
+    }),
+    read: (path) => ({ name: 'view', input: { path } }),
+  },
+};
