@@ -48,11 +48,12 @@ export class SlashCommands {
     const typed = parseSlash(text);
     if (!typed) return false;
     const { name, argument } = typed;
-    const known = commandNamed(await this.all(), name);
+    const ofProject = await this.ofProject();
+    const known = commandNamed(this.listWith(ofProject), name);
     if (!known && !looksLikeCommand(name)) return false;
     // An agent tells its commands only once it has started.
     if (!known || known.waitsForAgent) await this.requests.agentFor(this.open.conversation);
-    const commands = await this.all();
+    const commands = this.listWith(ofProject);
     const command = commandNamed(commands, name);
     if (!command) {
       // As in "/tmp is full".
@@ -87,29 +88,33 @@ export class SlashCommands {
     this.host.panel.post({ type: 'output', output });
   }
 
-  /** In the order of the list. Of two with one name, the earlier wins. */
   private async all(): Promise<RunnableCommand[]> {
-    const ofAgent = this.requests.startedAgent?.commands ?? [];
-    const ofProject = await this.requests.callables(this.open.conversation);
-    return [
-      ...ofAgent.map(({ name, description, hint }) => ({
-        name,
-        description,
-        argument: hint,
-        icon: 'hubot',
-        group: 'Agent',
-      })),
-      ...this.own(),
-      ...ofProject.map(({ name, description, hint, format, obstacle }) => ({
-        name,
-        description,
-        argument: hint,
-        obstacle,
-        ...(format.kind === 'skill'
-          ? { icon: 'mortar-board', group: 'Skills' }
-          : { icon: 'file-text', group: 'Project' }),
-      })),
-    ];
+    return this.listWith(await this.ofProject());
+  }
+
+  /** In the order of the list. Of two with one name, the earlier wins. */
+  private listWith(ofProject: RunnableCommand[]): RunnableCommand[] {
+    const ofAgent = (this.requests.startedAgent?.commands ?? []).map(({ name, description, hint }) => ({
+      name,
+      description,
+      argument: hint,
+      icon: 'hubot',
+      group: 'Agent',
+    }));
+    return [...ofAgent, ...this.own(), ...ofProject];
+  }
+
+  private async ofProject(): Promise<RunnableCommand[]> {
+    const callables = await this.requests.callables(this.open.conversation);
+    return callables.map(({ name, description, hint, format, obstacle }) => ({
+      name,
+      description,
+      argument: hint,
+      obstacle,
+      ...(format.kind === 'skill'
+        ? { icon: 'mortar-board', group: 'Skills' }
+        : { icon: 'file-text', group: 'Project' }),
+    }));
   }
 
   private own(): (RunnableCommand & { name: (typeof OWN_NAMES)[number] })[] {

@@ -34,10 +34,11 @@ export async function serve(options: ServingOptions, isFolderFixed: boolean): Pr
   }
 
   /** Of several roots, the one that the call names by an absolute path, else the one that the server runs in. */
-  async function projectFor(input: object): Promise<ServedProject> {
+  async function projectFor(paths: string[]): Promise<ServedProject> {
     const offered = await (roots ??= askForRoots());
-    const named = offered.filter((root) => JSON.stringify(input).includes(root)).sort((a, b) => b.length - a.length);
-    const folder = named[0] ?? offered.find((root) => isInside(root, options.folder)) ?? offered[0] ?? options.folder;
+    const deepestFirst = offered.toSorted((a, b) => b.length - a.length);
+    const holders = [...paths, options.folder].map((path) => deepestFirst.find((root) => isInside(root, path)));
+    const folder = holders.find(Boolean) ?? offered[0] ?? options.folder;
     const report = (progress?: Progress) =>
       progress && !progress.ahead && listeners.forEach((listener) => listener(progress));
     const opening = remember(projects, folder, () => ServedProject.open(folder, options, report));
@@ -52,7 +53,7 @@ export async function serve(options: ServingOptions, isFolderFixed: boolean): Pr
     let project: ServedProject | undefined;
     let served: Served;
     try {
-      project = await projectFor(input);
+      project = await projectFor(tool.pathsIn(input));
       served = await tool.run(input, { ...project.host(signal), reader });
     } catch (error) {
       served = { text: messageOf(error), isError: true, files: [], tokens: 0 };

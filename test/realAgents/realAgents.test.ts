@@ -65,10 +65,8 @@ async function chatWith(id, files = {}, { home: homeFiles = {}, env = {} } = {})
 }
 
 it.each(Object.keys(SETUPS))('%s reads a file, and its model gets each rule once', async (id) => {
-  const { send, read, at, backend } = await chatWith(id, { ...RULES, 'a.txt': 'THE-FILE\n' });
-  const s = await backend.open({}); console.log(id, JSON.stringify([s.connection.greeting, s.choices.map(c=>[c.kind,c.current,c.options.map(o=>o.id)])]));
+  const { send, read, at } = await chatWith(id, { ...RULES, 'a.txt': 'THE-FILE\n' });
   const { turn, sent } = await send(read(at('a.txt')));
-  console.log(JSON.stringify([turn.reply, turn.notices, turn.sent.ruleNotices]).slice(0,900));
   expect(turn.reply).toContainEqual(expect.objectContaining({ type: 'call', status: 'done' }));
   expect(sent).toContain('THE-FILE');
   expect(rulesIn(sent)).toEqual(EACH_ONCE);
@@ -76,7 +74,63 @@ it.each(Object.keys(SETUPS))('%s reads a file, and its model gets each rule once
 });
 
 it('gemini gets each rule once in a folder that it does not trust', async () => {
-  const { send, backend } = await chatWith('gemini', RULES, { home: { '.gemini/trustedFolders.json': '{}' } });
-  const s = await backend.open({}); console.log(JSON.stringify([s.choices[0], s.connection.takeNoise()]));
+  const { send } = await chatWith('gemini', RULES, { home: { '.gemini/trustedFolders.json': '{}' } });
   expect(rulesIn((await send()).sent)).toEqual(EACH_ONCE);
+});
+
+it.each([
+  ['opencode', 'scripted/second', 'second'],
+  ['gemini', 'gemini-2.5-pro', 'gemini-2.5-pro'],
+  ['claude', 'haiku', 'haiku'],
+  ['codex', 'gpt-5.5', 'gpt-5.5'],
+])('%s answers with the model that is chosen, in the next chat too', async (id, optionId, name) => {
+  const { user, send } = await chatWith(id);
+  const modelOf = ({ sent }) => /(?:models\/|"model":")([^":]+)/.exec(sent)[1];
+  expect(modelOf(await send())).not.toContain(name);
+  await user.handle({ type: 'chooseForAgent', kind: 'model', optionId });
+  expect(modelOf(await send())).toContain(name);
+  user.chat.open.switchTo();
+  expect(modelOf(await send())).toContain(name);
+});
+
+it.each(Object.keys(SETUPS))('%s goes on with a chat that was left, with each rule once', async (id) => {
+  const { user, send } = await chatWith(id, RULES);
+  await send();
+  const { conversation } = user;
+  const { session } = conversation.agent;
+  user.chat.open.switchTo();
+  await send();
+  user.chat.open.switchTo(conversation);
+  expect(rulesIn((await send()).sent)).toEqual(EACH_ONCE);
+  expect(conversation.agent.session).toBe(session);
+});
+
+const SECRET = `ghp_${'aB3dE5gH7jK9mN1pQ3sT5vW7yZ9bC1dE3fG5'}`;
+const SETTINGS = `token = ${SECRET}\nport = 1\n`;
+
+it('gemini reads through us: unsaved text, no secret and no forbidden file', async () => {
+  const files = { 'a.ini': 'SAVED', 'private.txt': 'PRIVATE-TEXT', '.hermesignore': 'private.txt' };
+  const { send, read, at, unsaved } = await chatWith('gemini', files);
+  unsaved.set(at('a.ini'), SETTINGS);
+  const { sent, turn } = await send(read(at('a.ini')), read(at('private.txt')));
+  expect(sent).toMatch(/token = \[REDACTED.*port = 1/);
+  expect([sent.includes(SECRET), sent.includes('PRIVATE-TEXT')]).toEqual([false, false]);
+  expect(turn.notices.map(({ text }) => text).join()).toMatch(/a\.ini.*private\.txt/);
+});
+
+it.each(['gemini', 'opencode'])('%s edits a file that holds a secret, which stays', async (id) => {
+  const { send, read, edit, at } = await chatWith(id, { 'a.ini': SETTINGS });
+  const { turn, sent } = await send(read(at('a.ini')), edit(at('a.ini'), 'port = 1', 'port = 2'), edit(at('b.ini'), '', 'NEW'));
+  console.log(JSON.stringify(turn.reply.map(({type,title,status,outcome,output})=>[type,title,status,outcome,output])), sent.includes(SECRET));
+  expect(fs.readFileSync(at('a.ini'), 'utf8')).toBe(SETTINGS.replace('= 1', '= 2'));
+  expect(fs.readFileSync(at('b.ini'), 'utf8')).toContain('NEW');
+  expect(turn.reply.filter(({ status }) => status === 'failed')).toEqual([]);
+});
+
+it('gemini asks for a sign-in, and opens a session after it', async () => {
+  const home = { '.gemini/settings.json': '{"security":{"auth":{"selectedType":"vertex-ai"}}}' };
+  const { backend } = await chatWith('gemini', {}, { home });
+  await expect(backend.open({})).rejects.toMatchObject({ kind: 'key' });
+  await backend.signIn('gemini-api-key');
+  expect((await backend.open({})).assistant).toBe('gemini');
 });

@@ -14,6 +14,11 @@ export interface Traits {
   banner?: string;
   protocolVersion?: number;
   configOptions?: object[];
+  models?: object;
+  authMethods?: object[];
+  isSignedOut?: boolean;
+  /** It can close a session. */
+  closes?: boolean;
   isMute?: boolean;
   /** How long it takes to start. */
   startMs?: number;
@@ -31,7 +36,7 @@ export async function startScriptedAgent(traits: Traits = {}) {
   return {
     ...server,
     command: commandFor('test/support/scriptedAgent.mjs', server.baseUrl),
-    /** What the agent reported that has this key: `cwd` (a start), `method`, `mcpServers`, `outcome` or `child`. */
+    /** What the agent reported that has this key: `cwd` (a start), `method`, `mcpServers`, `outcome`, `served` or `child`. */
     reports: (key: string) => server.lookups.map(({ body }) => body).filter((body) => key in body),
   };
 }
@@ -46,6 +51,12 @@ export const OPTIONS = [
 export const agentDoes = {
   update: (sessionUpdate: string, rest: object): Step => ({ delta: { update: { sessionUpdate, ...rest } } }),
   ask: (toolCall: object, options = OPTIONS): Step => ({ delta: { permission: { toolCall, options } } }),
+  read: (path: string, range = {}): Step => ({
+    delta: { file: { method: 'fs/read_text_file', params: { path, ...range } } },
+  }),
+  write: (path: string, content: string): Step => ({
+    delta: { file: { method: 'fs/write_text_file', params: { path, content } } },
+  }),
   print: (stdout: string): Step => ({ delta: { stdout } }),
   /** A process that ignores SIGTERM. */
   startChild: (options: { detached?: boolean } = {}): Step => ({ delta: { child: options } }),

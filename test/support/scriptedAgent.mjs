@@ -32,7 +32,11 @@ function opened(sessionId) {
     update(sessionId, { sessionUpdate: 'usage_update', size: 64_000, used: 1000 });
   });
   const availableModes = ['ask', 'code'].map((id) => ({ id, name: id.toUpperCase() }));
-  return { modes: { currentModeId: 'ask', availableModes }, configOptions: traits.configOptions };
+  return {
+    modes: { currentModeId: 'ask', availableModes },
+    configOptions: traits.configOptions,
+    models: traits.models,
+  };
 }
 
 const methods = {
@@ -42,9 +46,16 @@ const methods = {
       : {
           protocolVersion: traits.protocolVersion ?? 1,
           agentInfo: { name: traits.name ?? 'scripted-agent', version: '1' },
-          agentCapabilities: { loadSession: true, promptCapabilities: { image: true } },
+          agentCapabilities: {
+            loadSession: true,
+            promptCapabilities: { image: true },
+            sessionCapabilities: traits.closes && { close: {} },
+          },
+          authMethods: traits.authMethods,
         },
+  authenticate: () => ({}),
   'session/new'({ mcpServers }) {
+    if (traits.isSignedOut) return { error: { code: -32000, message: 'Authentication required' } };
     if (mcpServers.length > 0) void report({ mcpServers });
     const sessionId = randomUUID();
     return { sessionId, ...opened(sessionId) };
@@ -54,7 +65,9 @@ const methods = {
     say(sessionId, 'REPLAYED');
     return opened(sessionId);
   },
+  'session/close': () => ({}),
   'session/set_mode': () => ({}),
+  'session/set_model': () => ({}),
   'session/set_config_option': () => ({ configOptions: [] }),
   'session/cancel': ({ sessionId }) => traits.ignoresCancel || turns.get(sessionId)?.abort(),
   async 'session/prompt'({ sessionId, prompt }) {
@@ -83,17 +96,20 @@ async function* choicesOf(response) {
   }
 }
 
+function ask(method, params) {
+  const id = randomUUID();
+  send({ id, method, params });
+  return new Promise((resolve) => answers.set(id, resolve));
+}
+
 async function act(sessionId, delta) {
   if (delta.content) say(sessionId, delta.content);
   if (delta.reasoning_content) say(sessionId, delta.reasoning_content, 'agent_thought_chunk');
   if (delta.update) update(sessionId, delta.update);
   if (delta.stdout) process.stdout.write(delta.stdout);
-  if (delta.permission) {
-    const id = randomUUID();
-    send({ id, method: 'session/request_permission', params: { sessionId, ...delta.permission } });
-    const { outcome } = await new Promise((resolve) => answers.set(id, resolve));
-    await report({ outcome });
-  }
+  if (delta.permission)
+    await report((await ask('session/request_permission', { sessionId, ...delta.permission })).result);
+  if (delta.file) await report({ served: await ask(delta.file.method, { sessionId, ...delta.file.params }) });
   if (delta.child) {
     const stubborn = "process.on('SIGTERM', () => {}); console.log('up'); setTimeout(() => {}, 120_000)";
     const child = spawn(process.execPath, ['-e', stubborn], delta.child);
@@ -105,8 +121,8 @@ async function act(sessionId, delta) {
 createInterface({ input: process.stdin })
   .on('close', () => process.exit())
   .on('line', async (line) => {
-    const { id, method, params, result } = JSON.parse(line);
-    if (!method) return answers.get(id)?.(result);
+    const { id, method, params, result, error } = JSON.parse(line);
+    if (!method) return answers.get(id)?.({ result, error });
     if (method !== 'session/prompt' && method !== 'session/cancel') await report({ method, params });
     const answer = await methods[method](params);
     if (id !== undefined) send(answer.error ? { id, ...answer } : { id, result: answer });

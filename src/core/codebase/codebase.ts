@@ -34,6 +34,8 @@ export interface RepositoryMap {
   tokens: number;
   /** The best 50, best first. */
   files: RankedFile[];
+  /** The paths of those that the text has room for. */
+  shown: string[];
   /** In the order of the text. A fold splits an excerpt in two. */
   excerpts: Excerpt[];
   problems: Problem[];

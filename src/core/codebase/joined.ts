@@ -73,6 +73,7 @@ export class JoinedCodebase implements Codebase {
       text,
       tokens: count(text),
       files: files.sort((a, b) => b.score - a.score).slice(0, RANKED_FILES),
+      shown: shown.flatMap(({ part, map }) => map.shown.map((path) => this.rebased(part, { path }).path)),
       excerpts: shown.flatMap(({ part, map }) => map.excerpts.map((excerpt) => this.rebased(part, excerpt))),
       problems,
     };

@@ -1,15 +1,17 @@
+import { isAbsolute } from 'pathe';
 import * as z from 'zod';
 import type { Problem } from '../base/problems';
 import { isSent } from '../base/state';
 import { listOf, SEPARATOR } from '../base/text';
 import { loadTokenCounter } from '../base/tokens';
+import { mapTokensFor } from '../codebase/codebase';
 import type { ContextRequest } from '../context/projectContext';
 import { parseReferences } from '../references/grammar';
 import { kindNamed } from '../references/kinds';
 import { locate } from '../references/locate';
 import { filesBehind, type ReferenceHost } from '../references/reference';
 import { questionOf, ReferenceResolver } from '../references/resolve';
-import { childOf } from '../workspace/paths';
+import { childOf, toCorePath } from '../workspace/paths';
 import { withAttachments } from './expand';
 import { notesOn } from './notes';
 import { rulesFor, type RulesReader } from './rulesFor';
@@ -43,6 +45,8 @@ export interface ServedTool {
   title: string;
   description: string;
   input: z.ZodObject;
+  /** The absolute paths that a call names, which tell the project that it is about. None for a wrong call. */
+  pathsIn(input: unknown): string[];
   /** A wrong call gives an error result. It rejects only when it is cancelled, or on a fault of ours. */
   run(input: unknown, host: ServingHost): Promise<Served>;
 }
@@ -55,8 +59,10 @@ const MOST_TYPED = 100_000;
 const WINDOW = 20_000;
 
 function defineTool<Input extends z.ZodObject>(
-  tool: Omit<ServedTool, 'input' | 'run'> & {
+  tool: Omit<ServedTool, 'input' | 'pathsIn' | 'run'> & {
     input: Input;
+    /** As they are written. */
+    paths?(input: z.infer<Input>): string[];
     run(input: z.infer<Input>, host: ServingHost): Promise<Outcome>;
   },
 ): ServedTool {
@@ -73,6 +79,10 @@ function defineTool<Input extends z.ZodObject>(
   }
   return {
     ...tool,
+    pathsIn(input) {
+      const { data } = tool.input.safeParse(input);
+      return ((data && tool.paths?.(data)) ?? []).filter((path) => isAbsolute(path)).map(toCorePath);
+    },
     async run(input, host) {
       const { text: body, isError = false, files = [], problems = [] } = await outcomeOf(input, host);
       // Not an error, since some clients add arguments of their own.
@@ -111,15 +121,16 @@ const searchCodebase = defineTool({
       .min(256)
       .max(MOST_TOKENS)
       .optional()
-      .describe('The most that the answer may take. 4096 by default.'),
+      .describe(`The most that the answer may take. ${mapTokensFor()} by default.`),
     folder: z.string().optional().describe('Search only this folder of the project.'),
   }),
-  async run({ question, tokens = 4096, folder }, host) {
+  paths: ({ folder }) => (folder ? [folder] : []),
+  async run({ question, tokens = mapTokensFor(), folder }, host) {
     const folders = folder ? [await placeNamed(folder, host, true)] : [];
-    const { text, files, problems } = await host.codebase.map({ question, tokens, folders }, host.signal);
+    const { text, shown, problems } = await host.codebase.map({ question, tokens, folders }, host.signal);
     const isError = problems.some(({ severity }) => severity === 'error');
-    const shown = files.filter(({ path }) => text.includes(path)).map(({ path }) => childOf(host.gate.root, path));
-    return { text: text || (isError ? '' : 'There is no code to search here.'), isError, files: shown, problems };
+    const files = shown.map((path) => childOf(host.gate.root, path));
+    return { text: text || (isError ? '' : 'There is no code to search here.'), isError, files, problems };
   },
 });
 
@@ -132,6 +143,7 @@ const projectRules = defineTool({
     paths: z.array(z.string()).max(1000).optional().describe('The files or folders that you will work on.'),
     all: z.boolean().optional().describe('Also give the rules that you are expected to have loaded by yourself.'),
   }),
+  paths: ({ paths = [] }) => paths,
   async run({ paths = [], all }, host) {
     const filesInPlay = await Promise.all(paths.map((path) => placeNamed(path, host)));
     const request = { ...host.request, filesInPlay };
@@ -150,6 +162,7 @@ const attach = defineTool({
   input: z.looseObject({
     references: typed.describe('As typed in a message: "@symbol:Cart.total @diff @file:src/a.ts:1-40"'),
   }),
+  paths: ({ references }) => parseReferences(references).map(({ value }) => value),
   async run({ references: written }, host) {
     const references = parseReferences(written);
     const refused = references.find(

@@ -2,7 +2,6 @@ import type { Notice } from '../../protocol';
 import { isSent } from '../base/state';
 import { listOf } from '../base/text';
 import { tokensOf, type CountTokens } from '../base/tokens';
-import { FileFinder } from '../context/assistants/fileFinder';
 import { loadedBy, type OwnFile } from '../context/assistants/ownFiles';
 import { assistantWithId } from '../context/assistants/table';
 import { fingerprintOf } from '../context/document';
@@ -101,7 +100,7 @@ async function ownFilesOf({ assistant: id, startedAt }: AgentSession, { project 
   const { gate } = project.host;
   const start = { folder: project.request.folder, startedAt };
   const { files } = await loadedBy(gate, assistant, start);
-  const readsProject = (await assistant.agent?.trusts?.(new FileFinder(gate), start)) ?? true;
+  const readsProject = (await assistant.agent?.trusts?.(gate, start)) ?? true;
   return files.filter(({ realPath }) => readsProject || !gate.rootOf(realPath));
 }
 

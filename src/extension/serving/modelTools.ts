@@ -9,17 +9,15 @@ const NAMES = ['search_codebase', 'project_rules', 'attach'];
 /** The served tools, for the editor's own chat and for other extensions. Their code is read at the first call. */
 export function registerModelTools(projects: Projects, hostOf: HostFactory): vscode.Disposable {
   async function invoke(name: string, input: object, token: vscode.CancellationToken) {
-    const named = Object.values(input)
-      .flat()
-      .filter((value) => typeof value === 'string');
-    const project = named.map((path) => projects.holding(path)).find(Boolean) ?? projects.active;
-    if (!project) throw new Error('There is no project: no folder is open. Open one first.');
     const { SERVED_TOOLS } = await import('../../core/operations/servedTools');
+    const tool = SERVED_TOOLS.find((each) => each.name === name);
+    if (!tool) throw new Error(`There is no tool ${name}.`);
+    const holders = tool.pathsIn(input).map((path) => projects.holding(path));
+    const project = holders.find(Boolean) ?? projects.active;
+    if (!project) throw new Error('There is no project: no folder is open. Open one first.');
     const stopping = new AbortController();
     token.onCancellationRequested(() => stopping.abort(new vscode.CancellationError()));
     const host = { ...(await hostOf(project)), signal: stopping.signal, request: projects.contextRequest(project, []) };
-    const tool = SERVED_TOOLS.find((each) => each.name === name);
-    if (!tool) throw new Error(`There is no tool ${name}.`);
 
     // No reader is named, since any extension may be the caller. The Theorist needs a tool that only our chat has.
     const { text, isError, files, tokens } = await tool.run(input, {

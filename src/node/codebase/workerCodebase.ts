@@ -45,7 +45,7 @@ export class WorkerCodebase implements Codebase {
   async map(request: MapRequest, signal?: AbortSignal): Promise<RepositoryMap> {
     const { question, tokens, filesInPlay, folders } = request;
     const call: Call = { method: 'map', request: { question, tokens, filesInPlay, folders } };
-    const { result = { text: '', tokens: 0, files: [], excerpts: [], problems: [] }, problems } =
+    const { result = { text: '', tokens: 0, files: [], shown: [], excerpts: [], problems: [] }, problems } =
       await this.ask<RepositoryMap>(call, signal);
     return { ...result, problems: [...problems, ...result.problems] };
   }

@@ -84,7 +84,62 @@ describe('an agent', () => {
   });
 });
 
+describe('a known agent', () => {
+  const files = { 'AGENTS.md': 'AAA', 'CLAUDE.md': 'CCC\n@c.md', 'c.md': 'IMPORTED', 'GEMINI.md': 'GGG' };
+  const trusting = (rules) => ({ ...files, '~/.gemini/trustedFolders.json': JSON.stringify(rules) });
+  const sorted = (words) => words.split(' ').sort().join(' ').trim();
+  it.each([
+    ['claude', 'AAA GGG', files],
+    ['codex', 'CCC GGG IMPORTED', files],
+    ['opencode', 'CCC GGG IMPORTED', files],
+    ['copilot', '', files],
+    ['gemini', 'AAA CCC IMPORTED', trusting({ '/project': 'TRUST_FOLDER' })],
+    ['gemini', 'AAA CCC IMPORTED', trusting({ '/project/other': 'TRUST_PARENT' })],
+    ['gemini', 'AAA CCC GGG IMPORTED', trusting({ '/': 'TRUST_FOLDER', '/project': 'DO_NOT_TRUST' })],
+    ['gemini', 'AAA CCC GGG IMPORTED', files],
+    [
+      'gemini',
+      'AAA CCC IMPORTED',
+      { ...files, '~/.gemini/settings.json': '{"security":{"folderTrust":{"enabled":false}}}' },
+    ],
+    ['opencode', 'IMPORTED', { 'CLAUDE.md': 'CCC\n@c.md', 'c.md': 'IMPORTED' }],
+    ['codex', 'AAA', { 'AGENTS.md': 'AAA', '.codex/config.toml': 'project_doc_max_bytes = 2' }],
+    ['claude', 'CCC', { 'CLAUDE.md': Buffer.from('\ufeffCCC', 'utf16le') }],
+  ])('%s is sent "%s" (%#)', async (assistant, words, files) => {
+    expect(sorted(await chat(files, { assistant }).send())).toBe(words);
+  });
+
+  it('is sent a file that changed after its session began, with what that imports', async () => {
+    const agent = chat(files, { assistant: 'claude' });
+    agent.startedAt = (await agent.files.stat('/project/GEMINI.md')).modified;
+    agent.files.write('CLAUDE.md', 'NEW\n@c.md');
+    expect(sorted(await agent.send())).toBe('AAA GGG IMPORTED NEW');
+  });
+
+  it('is sent unsaved rules, and those that only the saved text hides from it', async () => {
+    const agent = chat({ 'AGENTS.md': 'AAA', 'CLAUDE.md': 'CCC', 'GEMINI.md': 'GGG' }, { assistant: 'claude' });
+    agent.files.edit('CLAUDE.md', '');
+    expect(sorted(await agent.send())).toBe('AAA GGG');
+    agent.files.edit('CLAUDE.md', 'UNSAVED');
+    expect(await agent.send()).toBe('UNSAVED');
+  });
+});
+
 describe('Hermes', () => {
+  it.each([
+    [{ 'AGENTS.md': 'TOP', 'pkg/CLAUDE.md': 'CCC' }, 'TOP CCC'],
+    [{ 'AGENTS.md': 'TOP', 'pkg/AGENTS.md': 'AAA' }, 'TOP'],
+    [{ 'pkg/CLAUDE.md': 'CCC' }, ''],
+    [{ '.hermes.md': 'TOP', 'pkg/AGENTS.md': 'AAA' }, 'AAA'],
+    [{ '.hermes.md': 'TOP', 'pkg/.hermes.md': '' }, 'TOP'],
+  ])('in a subfolder, is spared only what every version reads: %j', async (files, words) => {
+    const agent = chat({ '.git/HEAD': '', ...files }, { assistant: 'hermes' });
+    const project = agent.user.editor.project();
+    const { contextRequest } = project;
+    project.contextRequest = (inPlay) => ({ ...contextRequest(inPlay), folder: '/project/pkg' });
+    expect(await agent.send()).toBe(words);
+  });
+
   const onRequest = { '.cursor/rules/r.mdc': '---\ndescription: NOTE\n---\nx' };
   const nested = { '.hermes.md': 'MAIN\n@d/a.md\nEND', 'd/a.md': '@b.md\nAAA', 'd/b.md': 'BBB' };
   it.each([

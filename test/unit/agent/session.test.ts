@@ -113,6 +113,61 @@ describe('a session', () => {
     await expect(session.choose('mode', 'none')).rejects.toThrow(/no mode "none"/);
   });
 
+  const models = { currentModelId: 'ask', availableModels: options.map(({ name }) => ({ modelId: name, name })) };
+  it.each([
+    [{ models }, { method: 'session/set_model', params: { modelId: 'code' } }],
+    [
+      { models, configOptions: [{ ...asOption[0], category: 'model' }] },
+      { method: 'session/set_config_option', params: { configId: 'm', value: 'code' } },
+    ],
+  ])('sets its model in the way that the agent offers, and so does the next (%#)', async (traits, sent) => {
+    const { peer, backend, session } = await opened(traits);
+    await session.choose('model', 'code');
+    await turn(session);
+    const next = await backend.open({});
+    expect(next.choices[1]).toMatchObject({ kind: 'model', current: 'code' });
+    expect(peer.reports('method').filter(({ method }) => method === sent.method)).toMatchObject(
+      [session, next].map(({ id }) => ({ params: { ...sent.params, sessionId: id } })),
+    );
+  });
+
+  it('says so when the agent lacks the model of the settings', async () => {
+    const { session } = await opened({ models }, { model: 'gone' });
+    expect(await turn(session)).toMatchObject({ text: 'OK', notices: expect.stringContaining('no model "gone"') });
+  });
+
+  const closed = (peer) =>
+    peer.reports('method').flatMap(({ method, params }) => (method === 'session/close' ? params.sessionId : []));
+
+  it('is closed when the chat leaves it, and comes back without having forgotten', async () => {
+    const { peer, backend, session } = await opened({ closes: true });
+    const { id, epoch } = session;
+    await turn(session);
+    await backend.open({ resume: id });
+    const next = await backend.open({});
+    await backend.open({});
+    await expect.poll(() => closed(peer)).toEqual([id]);
+    await turn(next);
+    const again = await backend.open({ resume: id });
+    expect([again.id, again.epoch, (await turn(again)).text]).toEqual([id, epoch, 'OK']);
+    expect(peer.reports('method').filter(({ method }) => method === 'session/load')).toHaveLength(1);
+    expect(closed(peer)).toEqual([id, next.id]);
+  });
+
+  it('is not closed while it answers', async () => {
+    const { peer, backend, session } = await opened({ closes: true });
+    peer.reply(['Half', hold()]);
+    await turn(session, 'Hi', (_, stop) => void backend.open({}).then(stop));
+    expect(closed(peer)).toEqual([]);
+  });
+
+  it.each([true, undefined])('is closed after a request that stands alone, if the agent can: %s', async (closes) => {
+    const { peer, backend } = await scripted({ closes });
+    await converse(backend);
+    await turn(await backend.open({}));
+    expect(closed(peer)).toHaveLength(closes ? 1 : 0);
+  });
+
   it.each([
     ['a turn', 'Hi', [agentDoes.update('usage_update', { size: 64_000, used: 2000 })], false],
     ['a harmless command', '/help', [], false],

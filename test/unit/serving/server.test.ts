@@ -116,6 +116,38 @@ it('reads outside the project only with --trust, and nothing that --without name
   expect((await call('attach', { references: '@a.md' })).isError).toBe(true);
 });
 
+it('takes the root that holds a path of the call, and not one that its text resembles', async () => {
+  const project = servedProject();
+  const roots = ['main', 'app'].map((name) => `${project.base}/${name}`);
+  for (const root of roots) fs.mkdirSync(root);
+  fs.writeFileSync(`${roots[1]}/a.txt`, 'A');
+  const { call } = await project.connect({ roots, cwd: roots[0] });
+  const rootFor = async (tool, input) => {
+    await call(tool, input);
+    return roots.indexOf(JSON.parse(project.logged().trim().split('\n').at(-1)).project);
+  };
+  expect(await rootFor('search_codebase', { question: `Why does ${roots[1]}/a.txt fail?` })).toBe(0);
+  expect(await rootFor('project_rules', { paths: [`${roots[1]}-2/a.txt`] })).toBe(0);
+  expect(await rootFor('project_rules', { paths: [`${roots[1]}/../main/a.txt`] })).toBe(0);
+  expect(await rootFor('search_codebase', { question: 'a', folder: roots[1] })).toBe(1);
+  expect(await rootFor('attach', { references: `@file:${roots[1]}/a.txt:1-2` })).toBe(1);
+});
+
+it('logs the files that a search shows, and not those whose names are part of theirs', async () => {
+  const many = Array.from({ length: 30 }, (_, n) => [
+    `src/otter_feeding_${n}/a.py`,
+    'def feed_otter(): return "otter"\n',
+  ]);
+  const project = servedProject({ ...Object.fromEntries(many), 'a.py': `# otter\n${'x = 1\n'.repeat(300)}` });
+  const { call } = await project.connect();
+  const { text } = await call('search_codebase', { question: 'feed the otter', tokens: 256 });
+  const named = new Set(text.match(/[\w/]*a\.py/g));
+  expect(named.has('a.py')).toBe(false);
+  expect(new Set(JSON.parse(project.logged()).files)).toEqual(
+    new Set([...named].map((name) => `${project.root}/${name}`)),
+  );
+});
+
 it("finds the project by the client's roots, follows them, and will not search a home folder", async () => {
   const [first, second] = ['FIRST', 'SECOND'].map((text) => servedProject({ 'AGENTS.md': text }));
   const roots = [first.root];

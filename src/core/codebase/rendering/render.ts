@@ -25,6 +25,7 @@ const FILE_MINIMUM = 70;
 export class MapRenderer {
   private readonly opened = new Map<string, ShownFile | undefined>();
   private excerpts: RenderedExcerpt[] = [];
+  private mapped: string[] = [];
 
   constructor(
     private readonly index: FileIndex,
@@ -44,7 +45,8 @@ export class MapRenderer {
       problems.push(problem('budget.exceeded', `No map fits in a budget of ${budget}. Allow more tokens.`));
     const files = this.ranking.files.map((file) => this.describe(file));
     const excerpts = this.excerpts.flatMap(({ path, runs }) => runs.map((run) => ({ path, ...run })));
-    return { text, tokens: this.count(text), files, excerpts, problems };
+    const shown = [...new Set([...this.excerpts.map(({ path }) => path), ...this.mapped])];
+    return { text, tokens: this.count(text), files, shown, excerpts, problems };
   }
 
   private async layOut(budget: number): Promise<string> {
@@ -78,6 +80,7 @@ export class MapRenderer {
     const { ranking, count } = this;
     let text = '';
     let left = budget;
+    this.mapped = [];
     for (const [place, candidate] of ranking.files.entries()) {
       const heading = `${printable(candidate.file.path)}\n`;
       if (count(heading) > left) break;
@@ -87,6 +90,7 @@ export class MapRenderer {
       const file = hasSignatures ? await this.open(candidate.file) : undefined;
       const entry = file ? renderSignatures(file, ranking, room, count) : heading;
       text += entry;
+      this.mapped.push(candidate.file.path);
       left -= count(entry);
     }
     return text;

@@ -1,5 +1,5 @@
+import type { Gate } from '../../workspace/gate';
 import type { Header } from '../formats/header';
-import type { FileFinder } from './fileFinder';
 import type { Settings } from './settings';
 
 /** What the user is told of an assistant. */
@@ -37,7 +37,7 @@ export interface Agent {
   /** The one that it gives in the handshake. */
   name: RegExp;
   /** For an agent that reads the project's files only in a folder that it trusts. */
-  trusts?: (finder: FileFinder, start: Start) => Promise<boolean>;
+  trusts?: (gate: Gate, start: Start) => Promise<boolean>;
 }
 
 export interface Start {

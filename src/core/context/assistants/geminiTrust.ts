@@ -1,12 +1,14 @@
 import { dirname } from 'pathe';
+import type { Gate } from '../../workspace/gate';
 import { childOf, isInside, toCorePath } from '../../workspace/paths';
 import type { Start } from './assistant';
-import type { FileFinder } from './fileFinder';
+import { FileFinder } from './fileFinder';
 import { parseSettings, Settings } from './settings';
 
 /** Gemini CLI answers in a folder that it does not trust, but reads none of its files, and does not say so. */
-export async function geminiTrusts(finder: FileFinder, { folder, startedAt }: Start): Promise<boolean> {
-  const { workspace } = finder.gate;
+export async function geminiTrusts(gate: Gate, { folder, startedAt }: Start): Promise<boolean> {
+  const { workspace } = gate;
+  const finder = new FileFinder(gate);
   const chosen = workspace.variable('GEMINI_CLI_TRUST_WORKSPACE');
   if (chosen === 'false' || workspace.variable('GEMINI_RESTRICTED_MODE') === 'true') return false;
   if (chosen === 'true') return true;

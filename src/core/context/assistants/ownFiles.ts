@@ -24,7 +24,7 @@ export interface OwnFile {
  */
 export async function loadedBy(gate: Gate, assistant: Assistant, { folder, startedAt }: Start) {
   // It reads the disk, and knows nothing of our switches.
-  const disk: Workspace = Object.create(gate.workspace, { unsavedText: { value: () => undefined } });
+  const disk = Object.create(gate.workspace, { unsavedText: { value: () => undefined } }) as Workspace;
   const finder = new FileFinder(new Gate(disk, { ...gate.policy, switchedOff: [] }));
 
   async function fingerprint({ state, file, realPath = '' }: AssistantSource): Promise<string | undefined> {
