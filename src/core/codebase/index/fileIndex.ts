@@ -169,8 +169,12 @@ export class FileIndex {
     const { version } = stamp;
     const known = this.byPath.get(path);
     if (version && version === known?.version) return;
-    this.byPath.set(path, version === BINARY ? { path, version } : await readFile(source, path, stamp));
-    this.withText = undefined;
+    const file: IndexedFile | UnreadFile = version === BINARY ? { path, version } : await readFile(source, path, stamp);
+    this.byPath.set(path, file);
+    // An edit keeps the list, and so all that was worked out from its paths.
+    const place = known?.role ? (this.withText?.indexOf(known) ?? -1) : -1;
+    if (this.withText && place >= 0 && file.role) this.withText[place] = file;
+    else this.withText = undefined;
     if (version) this.revision++;
     if (!known || known.version) this.changesSeen++;
   }

@@ -22,6 +22,14 @@ export class Places {
   of(term: TermId): number {
     return this.mayHold[term & 0x3fff] ? (this.places.get(term) ?? 0) : 0;
   }
+
+  /** Skips the postings that are surely none of these. It is the hottest loop of a question, so it stands alone. */
+  nextIn(postings: Postings, from: number): number {
+    const { mayHold } = this;
+    let at = from;
+    while (at < postings.length && !mayHold[(postings[at] ?? 0) & 0x3fff]) at += 2;
+    return at;
+  }
 }
 
 /**
@@ -43,7 +51,7 @@ export class Matches {
     const places = new Places(terms);
     const holders = (this.holders = new Uint32Array(terms.size));
     texts.forEach((postings, text) => {
-      for (let at = 0; at < postings.length; at += 2) {
+      for (let at = places.nextIn(postings, 0); at < postings.length; at = places.nextIn(postings, at + 2)) {
         const place = places.of(postings[at] ?? 0) - 1;
         if (place < 0) continue;
         holders[place] = (holders[place] ?? 0) + 1;

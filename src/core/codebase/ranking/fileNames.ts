@@ -1,25 +1,20 @@
-import { termIdsOf, termsOf, wordsIn } from '../index/words';
+import { termsOf, wordsIn } from '../index/words';
 import type { Terms } from './bm25';
 import type { Columns } from './columns';
-import { moduleOf } from './mentions';
+import { nameOf, nameTermsAt, type Layout } from './layout';
 import { meaningful, type Question } from './question';
 
 const SUBJECT_WORDS = 2;
 const MOST_WORDS = 40;
 
-function nameOf(path: string): string {
-  const module = moduleOf(path);
-  return module.slice(module.lastIndexOf('/') + 1);
-}
-
 /**
  * How well the question's first line names each file, from 0 to 1. "inspectdb" says much and "utils" little, so a term
  * counts by its `rarity` in the project's text, from 0 to 1. Only the paths that match at all are looked at.
  */
-export function fileNameScores(paths: string[], pathScores: Float64Array, rarity: Terms): Float64Array {
+export function fileNameScores(layout: Layout, pathScores: Float64Array, rarity: Terms): Float64Array {
   return pathScores.map((pathScore, at) => {
     if (pathScore === 0) return 0;
-    const all = termIdsOf(wordsIn(nameOf(paths[at] ?? '')).join('_'));
+    const all = nameTermsAt(layout, at);
     const named = all.flatMap((term) => rarity.get(term) ?? []);
     const sum = named.reduce((total, each) => total + each, 0);
     return ((sum * named.length) / (all.length || 1) ** 2) ** 2;

@@ -5,6 +5,7 @@ import { Matches, type Terms } from './bm25';
 import { changeSignals } from './changes';
 import { againstSource, mixAll, signalsAt, type Columns } from './columns';
 import { fileNameScores } from './fileNames';
+import { layoutOf } from './layout';
 import { mentionSignals } from './mentions';
 import type { Question } from './question';
 import { best, type Candidate } from './ranking';
@@ -22,7 +23,8 @@ export interface Shortlist {
 export function shortlist(index: FileIndex, question: Question, inPlay: Set<string>, commits: Commit[]): Shortlist {
   const { files } = index;
   const { terms, proseTerms } = question;
-  const paths = files.map((file) => file.path);
+  const layout = layoutOf(files);
+  const { paths } = layout;
   const inText = new Matches(
     terms,
     files.map((file) => file.words),
@@ -38,13 +40,13 @@ export function shortlist(index: FileIndex, question: Question, inPlay: Set<stri
     repeats: againstSource(inText.scores(terms, 4), files),
     prose: againstSource(inText.scores(proseTerms, 2), files),
     path: againstSource(pathScores, files),
-    fileName: fileNameScores(paths, pathScores, inText.rarities(question.titleTerms)),
+    fileName: fileNameScores(layout, pathScores, inText.rarities(question.titleTerms)),
     ...mentionSignals(question.text, paths),
   };
   const columns: Columns = {
     ...matching,
     folder: folderScores(files, inText.scores(terms)),
-    ...changeSignals(paths, commits, question),
+    ...changeSignals(layout, commits, question),
     inPlay: paths.map((path) => Number(inPlay.has(path))),
   };
   const [matches, sums] = [mixAll(matching, files.length), mixAll(columns, files.length)];
