@@ -18,7 +18,8 @@ function choiceOf(options, names) {
   return { rows: Float64Array.from(rows), isGold: options.map(({ isGold }) => isGold) };
 }
 
-const questionOf = ({ repo, isShort, candidates, passages }) => ({
+const questionOf = ({ set, repo, isShort, candidates, passages }) => ({
+  set,
   repo,
   isShort,
   files: choiceOf(candidates, fileSignals),
@@ -33,29 +34,23 @@ function foldsOf(questions) {
   return folds;
 }
 
+/** A report's title asks where to mend, and a question where to read. The few questions must not drown in the titles. */
+function passagesWithSetsAlike(questions) {
+  return [...groupBy(questions, ({ set }) => set).values()].flatMap((own) =>
+    own.map(({ passages }) => ({ ...passages, worth: 1 / own.length })),
+  );
+}
+
 /** The passages of short questions and of reports each start from the weights that suit both. */
 function weightsFor(questions) {
-  const fitOf = (part, own, prior) =>
+  const fitAll = (part, signals) =>
     fit(
-      own.map((question) => question[part]),
-      prior,
+      questions.map((question) => question[part]),
+      signals.map(() => 0),
     );
-  const files = fitOf(
-    'files',
-    questions,
-    fileSignals.map(() => 0),
-  );
-  const both = fitOf(
-    'passages',
-    questions,
-    passageSignals.map(() => 0),
-  );
+  const [files, both] = [fitAll('files', fileSignals), fitAll('passages', passageSignals)];
   const kinds = [true, false].map((kind) =>
-    fitOf(
-      'passages',
-      questions.filter(({ isShort }) => isShort === kind),
-      both,
-    ),
+    fit(passagesWithSetsAlike(questions.filter(({ isShort }) => isShort === kind)), both),
   );
   const rounded = (weight) => Number(weight.toFixed(2));
   return {

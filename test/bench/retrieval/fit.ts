@@ -12,7 +12,7 @@ function scoresOf({ rows, isGold }, weights) {
   return scores;
 }
 
-/** Adam, with no weight below zero. Weights are drawn towards `prior`. */
+/** Adam, with no weight below zero. Weights are drawn towards `prior`. A question counts by its `worth`, or once. */
 export function fit(questions, prior) {
   const answerable = questions.filter(({ isGold }) => isGold.includes(true));
   const weights = Float64Array.from(prior, (weight) => weight || 1);
@@ -30,13 +30,14 @@ export function fit(questions, prior) {
 
 function gradient(questions, weights, prior) {
   const slopes = weights.map((weight, signal) => SHRINKAGE * (weight - prior[signal]));
+  const total = questions.reduce((sum, { worth = 1 }) => sum + worth, 0);
   for (const question of questions) {
-    const { rows, isGold } = question;
+    const { rows, isGold, worth = 1 } = question;
     const odds = scoresOf(question, weights).map(Math.exp);
     const all = odds.reduce((sum, each) => sum + each, 0);
     const gold = odds.reduce((sum, each, file) => sum + (isGold[file] ? each : 0), 0);
     for (let file = 0, at = 0; file < odds.length; file++) {
-      const error = (odds[file] / all - (isGold[file] ? odds[file] / gold : 0)) / questions.length;
+      const error = ((odds[file] / all - (isGold[file] ? odds[file] / gold : 0)) * worth) / total;
       for (let signal = 0; signal < slopes.length; signal++) slopes[signal] += error * rows[at++];
     }
   }

@@ -45,6 +45,20 @@ describe('excerpts', () => {
     );
   });
 
+  it('leave a definition of a line or two to the map, unless it is among the best', async () => {
+    const bodies = rows(6, (n) => `def ship_parcel_${n}(parcel):\n${rows(5, () => '    ship(parcel)')}`);
+    const { map } = indexOf({ 'a.py': `PARCEL_KIND = TypeVar("Kind")\n\n\n\n\n${bodies}` });
+    expect(excerptsPart(await map('ship a parcel'))).not.toContain('PARCEL_KIND');
+    expect(excerptsPart(await map('what is PARCEL_KIND?'))).toContain('PARCEL_KIND');
+  });
+
+  it('do not take a long list of parameters for a long body', async () => {
+    const wide = `def first(\n${rows(30, (n) => `    p${n},`)}):\n    ship(parcel)\n`;
+    const busy = `def second():\n${rows(8, (n) => `    s${n}()`)}    ship(parcel)\n`;
+    const map = await indexOf({ 'a.py': `${wide}\n\n\n\n${busy}` }).map('ship a parcel');
+    expect(map.text).toMatch(/^Best matches:\na\.py:\S+ \(second/);
+  });
+
   it('put a body before a type of the same words, and leave out imports', async () => {
     const text = [
       'import { parcel } from "./parcel";\nimport { ship } from "./ship";\nimport { label } from "./label";\n',

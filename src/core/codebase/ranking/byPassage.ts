@@ -18,6 +18,8 @@ const FILES_WITH_HELPERS = 3;
 const REASONS = ['code', 'comments', 'name', 'owner', 'called'] as const;
 /** Fewer lines of code say nothing by themselves, unless they are all of a definition. */
 const READABLE_LINES = 3;
+/** A definition of no more lines of code adds little to its signature in the map, so it is shown only as a leader. */
+const SLIVER_LINES = 3;
 
 /** The passages that could be shown, with the signals that do not depend on their files' ranks. */
 export interface Measured {
@@ -69,7 +71,10 @@ export async function rankPassages(
     const target = await targetOf(leader.passage, files, reader);
     leaders.push(leader, ...(target ? [{ passage: target, score: leader.score }] : []));
   }
-  return [...leaders, ...ranked.slice(LEADERS)];
+  return [
+    ...leaders,
+    ...ranked.slice(LEADERS).filter(({ passage }) => passage.size === 0 || passage.size > SLIVER_LINES),
+  ];
 }
 
 function isReadable(passage: Passage): boolean {

@@ -1,7 +1,7 @@
 import { remember } from '../../base/memoize';
 import { fullName } from '../outline';
 import { passagesOf } from '../passages/cutting';
-import { isCallable, isType, pageOf, type Passage } from '../passages/passage';
+import { codeIn, isCallable, isType, pageOf, type Passage } from '../passages/passage';
 import { SATURATION, scaled, type Terms } from './bm25';
 import { shares, type PassageColumns } from './columns';
 import { isMember, nameMatcher, ownerOf } from './definitions';
@@ -68,7 +68,7 @@ export function passageSignals(all: Matched[], question: Question, terms: Terms)
     member: each(({ definition }) => definition && isMember(definition, question)),
     frame: each((passage) => frameIn(passage, question)),
     verbatim: shares(passages.map((passage) => quotedIn(passage, question))).map(Math.tanh),
-    size: each(({ size }) => Math.log1p(size) / 4),
+    size: each((passage) => Math.log1p(passage.size - parameterLines(passage)) / 4),
     body: each(({ definition }) => definition && isCallable(definition)),
     type: each(({ definition }) => (definition && isType(definition) ? -1 : 0)),
     named: each(
@@ -85,6 +85,13 @@ export function passageSignals(all: Matched[], question: Question, terms: Terms)
         : 0,
     ),
   };
+}
+
+/** A signature that is written over many lines does no more than one that is not. */
+function parameterLines({ page, definition, start, end }: Passage): number {
+  if (!definition) return 0;
+  return codeIn(page, { start: Math.max(start, definition.line + 1), end: Math.min(end, definition.signatureEnd) })
+    .length;
 }
 
 function bm25(counts: Map<number, number>, weights: number[], characters: number): number {

@@ -33,7 +33,7 @@ export interface Question {
 
 const wordSet = (words: string) => new Set(words.split(/\s+/));
 const STOP_WORDS = wordSet(`a about also am an and any are as at be because been but by can could did do does for from
-  had has have here how i if in into is it its just me my of on or our please should so some than that the their them
+  had happen happens has have here how i if in into is it its just me my of on or our please should so some than that the their them
   then there these they this those to us was we were what when where which while who why will with would you your`);
 /** A question made of these alone is about the whole project. */
 const OVERVIEW_WORDS = wordSet(`project repo repository codebase code overview explain describe summarize summarise
