@@ -33,6 +33,8 @@ export interface Chip {
   pin?: { readOnly: boolean };
   /** Not read until the message is sent, as a web page is, so its tokens are unknown. */
   isDeferred?: boolean;
+  /** A package's version, the age of a site's copy, or who searches. */
+  detail?: string;
   /** The files that `@codebase` ranked, best first. Each opens with `openFile`. */
   results?: FileResult[];
 }

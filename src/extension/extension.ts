@@ -3,6 +3,7 @@ import { LazyChat } from './chat/lazyChat';
 import { Codebases } from './codebase/codebases';
 import { registerContextFeatures } from './context/contextFeatures';
 import type { HostFactory } from './context/contextService';
+import { registerDocsCommands } from './docs/commands';
 import { Diffs } from './edits/diffs';
 import { log } from './log';
 import { Terminals } from './references/terminals';
@@ -31,6 +32,7 @@ export async function activate(extension: vscode.ExtensionContext): Promise<void
   extension.subscriptions.push(log, projects, codebases, terminals, diffs, features, chat);
   extension.subscriptions.push(
     registerModelTools(projects, hostOf),
+    registerDocsCommands(projects, extension.secrets),
     registerConnectCommands(projects, extension.asAbsolutePath('dist')),
   );
 }

@@ -8,6 +8,7 @@ import type { Workspace } from '../core/workspace/workspace';
 import { DirectoryWatch } from '../node/codebase/directoryWatch';
 import { WorkerCodebase } from '../node/codebase/workerCodebase';
 import { createDiskWorkspace, realPathOf } from '../node/diskWorkspace';
+import { createDocs } from '../node/docs/docs';
 
 export interface ServingOptions {
   /** Where the project is looked for if the client names no root. */
@@ -77,6 +78,7 @@ export class ServedProject {
         searchSymbols: current((...args) => codebase.searchSymbols(...args)),
         findLines: (...args) => codebase.findLines(...args),
       },
+      docs: createDocs(requestFor(folder, options)),
       window: options.window,
       signal,
       request: requestFor(folder, options),

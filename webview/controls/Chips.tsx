@@ -33,6 +33,7 @@ function lookOf(chip: Chip) {
 function shortLabel(chip: Chip): string {
   const { kind, label } = chip;
   if (kind === 'url') return label.replace(/^@url:["'`]?(https?:\/\/)?/, '');
+  if (kind === 'docs' || kind === 'web') return label.replace(/^@\w+:\$?(["'`]?)(.+)\1$/, '$2');
   if (!isPath(chip)) return label;
   const path = label.replace(/^@(file:|folder:)?/, '').replace(/["'`]/g, '');
   return /[^/\\]+[/\\]?$/.exec(path)?.[0] ?? label;
@@ -68,9 +69,10 @@ export function Chips({ label, chips }: { label: string; chips: Chip[] }) {
 
 export function ChipFace({ chip }: { chip: Chip }) {
   const { words, tone } = lookOf(chip);
-  const { file, tokens, pin } = chip;
+  const { file, tokens, pin, detail } = chip;
   const facts = [
     chip.label,
+    detail,
     tokens > 0 && estimate(tokens),
     words,
     pin && 'pinned',
@@ -81,7 +83,8 @@ export function ChipFace({ chip }: { chip: Chip }) {
   const content = (
     <>
       <Icon name={chip.fromProject ? 'organization' : pin ? 'pinned' : iconOfKind(chip.kind)} />
-      <span class="name">{shortLabel(chip)}</span>
+      <span class={chip.kind === 'web' ? 'whole' : 'name'}>{shortLabel(chip)}</span>
+      {detail && <span class="muted">{detail}</span>}
       {pin?.readOnly && <Icon name="lock" />}
       {tokens > 0 && <span class="muted">~{shortCount(tokens)}</span>}
       {words && <span class="state">{words}</span>}

@@ -6,6 +6,8 @@ const KIND_ICONS: Record<string, string> = {
   staged: 'diff-added',
   git: 'git-commit',
   url: 'globe',
+  docs: 'book',
+  web: 'search-fuzzy',
   codebase: 'search',
   symbol: 'symbol-method',
   selection: 'selection',

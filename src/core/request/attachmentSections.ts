@@ -86,7 +86,8 @@ function sectionsOf(typed: string, label: string, attachments: Attachment[], cou
   return [section('user', label, typed, count), ...attached, ...images];
 }
 
-function chipOf({ reference, kind, state, tokens, files, drawnFrom, ranked, note }: Attachment, pinned?: Pinned): Chip {
+function chipOf(attachment: Attachment, pinned?: Pinned): Chip {
+  const { reference, kind, state, tokens, files, drawnFrom, ranked, note, detail } = attachment;
   const file = kind === CALLED ? drawnFrom?.[0] : kind === 'file' && files.length === 1 ? files[0] : undefined;
   const pin = pinned?.pin;
   return {
@@ -97,6 +98,7 @@ function chipOf({ reference, kind, state, tokens, files, drawnFrom, ranked, note
     fromProject: pinned !== undefined && !pin,
     ...(file && { file }),
     ...(pin && { pin: { readOnly: pin.readOnly } }),
+    ...(detail && { detail }),
     ...(note && { isDeferred: true }),
     ...(ranked && { results: ranked.slice(0, MOST_RESULTS).map(({ path, line }) => ({ path, line })) }),
   };

@@ -11,7 +11,7 @@ import type { ChooseModel, ChosenModel } from '../model/backend';
 import { parseReferences } from '../references/grammar';
 import { bringsFiles } from '../references/kinds';
 import type { Attachment, Reference, ReferenceHost } from '../references/reference';
-import { questionOf, ReferenceResolver, typedSecretProblems } from '../references/resolve';
+import { questionOf, ReferenceResolver, typedReferences, typedSecretProblems } from '../references/resolve';
 import { calledInMessage, type SlashCall } from './calledInMessage';
 import { referenceOfPin, type Pin } from './pins';
 import { Withholding } from './withholding';
@@ -60,19 +60,20 @@ export async function gather(
   choose: ChooseModel,
 ): Promise<Gathered> {
   const typed = { text, typedSecrets: await typedSecretProblems(text), count: await loadTokenCounter() };
-  const typedMentions = parseReferences(text);
   let resolver: ReferenceResolver | undefined;
 
   const withFiles: Gathered['withFiles'] = async (moreFiles, chooseNow) => {
     const sources = await open();
     if (!sources) {
-      const mentioned = typedMentions.filter(({ kind }) => kind !== 'path').map(withoutFolder);
+      const mentioned = parseReferences(text)
+        .filter(({ kind }) => kind !== 'path')
+        .map(withoutFolder);
       const withholding = await Withholding.judge(conversation, undefined);
       return { ...typed, chosen: await chooseNow(), pinned: [], mentioned, ownFiles: [], withholding, withFiles };
     }
     const graph = await openGraph(sources.host.gate, sources.request);
     const called = sources.slashCall && (await calledInMessage(graph, sources.slashCall, typed.count));
-    const mentions = [...typedMentions, ...(called?.references ?? [])];
+    const mentions = [...(await typedReferences(text, sources.host)), ...(called?.references ?? [])];
     const asked = sources.slashCall?.argument || called?.attachment.content || text;
     const references = (resolver ??= new ReferenceResolver(await questionOf(asked, sources.host)));
     const gate = await withUserFiles(sources.host.gate, sources.request);

@@ -21,7 +21,9 @@ export const editorDocs = (request: ContextRequest | undefined): Docs =>
 
 export async function askToFetch(address: string, asker: string): Promise<boolean> {
   const detail = `${address}\n\n${asker} names this address. The pages below it are then read and kept on this computer, and passages of them go to your model.`;
-  return (await vscode.window.showWarningMessage('Fetch this documentation?', { modal: true, detail }, 'Fetch')) === 'Fetch';
+  return (
+    (await vscode.window.showWarningMessage('Fetch this documentation?', { modal: true, detail }, 'Fetch')) === 'Fetch'
+  );
 }
 
 const withProgress: WithProgress = async (title, work) =>

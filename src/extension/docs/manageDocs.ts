@@ -23,7 +23,9 @@ const title = 'Hermes: Manage Documentation';
 export async function manageDocs(projects: Projects): Promise<void> {
   const project = projects.active;
   const gate = project && projects.modelGate(project);
-  const docs = editorDocs(project && projects.contextRequest(project, projects.activeFile ? [projects.activeFile] : []));
+  const docs = editorDocs(
+    project && projects.contextRequest(project, projects.activeFile ? [projects.activeFile] : []),
+  );
   const entries = await entriesOf(docs, await namesOf(docs, gate));
   await choose('Installed dependencies need no entry here', [
     ...entries.map((entry) => ({
@@ -117,4 +119,5 @@ async function fetchAndTell(address: string, name: string, docs: Docs, origins: 
 
 const referenceTo = (value: string) => formatReference({ kind: 'docs', value });
 
-const inform = (message: string) => void vscode.window.showInformationMessage(asPlainNotification(`Hermes: ${message}`));
+const inform = (message: string) =>
+  void vscode.window.showInformationMessage(asPlainNotification(`Hermes: ${message}`));

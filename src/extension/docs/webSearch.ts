@@ -1,6 +1,11 @@
 import * as vscode from 'vscode';
 import type { SearchProvider } from '../../core/references/hostSources';
-import { createSearchProvider, misconfigured, parseSearchChoice, SEARCH_PROVIDERS } from '../../node/web/searchProviders';
+import {
+  createSearchProvider,
+  misconfigured,
+  parseSearchChoice,
+  SEARCH_PROVIDERS,
+} from '../../node/web/searchProviders';
 import { Keys } from '../models/keys';
 import { settings } from '../settings';
 
@@ -25,7 +30,10 @@ export async function setUpWebSearch(secrets: vscode.SecretStorage): Promise<voi
   const rows = Object.entries(SEARCH_PROVIDERS).map(([id, kind]) => ({
     id,
     label: kind.name,
-    description: [kind.keyVariable ? 'needs a key' : 'your own server', ...(kind === current?.kind ? ['in use'] : [])].join(', '),
+    description: [
+      kind.keyVariable ? 'needs a key' : 'your own server',
+      ...(kind === current?.kind ? ['in use'] : []),
+    ].join(', '),
   }));
   const none = { id: '', label: 'None', description: 'also deletes the key' };
   const placeHolder = 'Who gets the words that @web searches for?';
@@ -41,7 +49,8 @@ export async function setUpWebSearch(secrets: vscode.SecretStorage): Promise<voi
       prompt: `The address of your ${kind.name}. Its settings must allow the format json.`,
       value: kind === current?.kind ? current.address : 'http://localhost:8888/',
       ignoreFocusOut: true,
-      validateInput: (text) => (parseSearchChoice(`${row.id}=${text}`) ? undefined : 'Write a web address, with no user name.'),
+      validateInput: (text) =>
+        parseSearchChoice(`${row.id}=${text}`) ? undefined : 'Write a web address, with no user name.',
     });
     if (!address) return;
     value = `${row.id}=${address.trim()}`;
