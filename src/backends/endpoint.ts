@@ -1,6 +1,7 @@
 import { BackendError } from '../core/model/backend';
+import { PRESETS, type Api } from './presets';
 
-export type Api = 'openai' | 'anthropic';
+export type { Api };
 
 export interface Endpoint {
   /** OpenAI's when absent. */
@@ -13,6 +14,8 @@ export interface Endpoint {
 /** One spelling for each address, since a key is stored under it. Throws what is wrong with a bad one. */
 export function parseBaseUrl(written: string, api?: Api): string {
   const refuse = (message: string) => new BackendError('connection', message);
+  const blank = /<\w+>/.exec(written)?.[0];
+  if (blank) throw refuse(`Replace ${blank} with the name of yours.`);
   const url = URL.canParse(written.trim()) ? new URL(written.trim()) : undefined;
   if (url?.protocol !== 'http:' && url?.protocol !== 'https:')
     throw refuse('The address must start with http:// or https://, as in http://localhost:11434/v1.');
@@ -26,6 +29,9 @@ export function parseBaseUrl(written: string, api?: Api): string {
     // Other clients of this API take the address without it.
     if (segments.at(-1) !== 'v1') segments.push('v1');
   }
+  // Azure's portal shows the address without its path.
+  const ofAzure = `${url.origin}/openai/v1`;
+  if (segments.length === 0 && PRESETS.azure.hosted.test(ofAzure)) return ofAzure;
   return [url.origin, ...segments].join('/');
 }
 

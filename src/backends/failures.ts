@@ -1,7 +1,7 @@
 import { BackendError, type FailureKind } from '../core/model/backend';
 import type { ModelEvent } from '../core/model/messages';
 import { quoting } from '../core/model/quote';
-import { asText, at, parseJson } from './json';
+import { asList, asText, at, parseJson } from './json';
 
 /** What a provider said when it failed, in an HTTP response or inside a stream. */
 export interface Refusal {
@@ -23,24 +23,45 @@ const NO_IMAGES = /image[ _](input|url)s? (is |are )?(not|only) supported|suppor
 const NO_MODEL =
   /^model: |model_not_found|(unknown|invalid|no such|not a valid) model|model\b.{0,120}(not found|not exist)/i;
 
+/** A failure that may pass by itself. `waitMs` is the provider's own word on when. */
+export class PassingError extends BackendError {
+  constructor(
+    kind: FailureKind,
+    message: string,
+    /** The start of a sentence, which says who fails how. */
+    readonly summary: string,
+    readonly waitMs?: number,
+  ) {
+    super(kind, message);
+  }
+}
+
 /** `who` opens the sentence. `key` is hidden where the provider echoes it. */
 export function refused(who: string, refusal: Refusal, key?: string): BackendError {
   const words = wordsOf(refusal.body);
-  const [kind, advice] = diagnose(refusal, words, Boolean(key));
+  const [kind, advice, passing] = diagnose(refusal, words, Boolean(key));
   const quote = (key ? words.replaceAll(key, '[key]') : words).replace(/\s+/g, ' ').trim();
   const said = quoting(quote.length > 400 ? `${quote.slice(0, 400)}…` : quote);
-  return new BackendError(kind, `${who} ${advice}${said}`);
+  const message = `${who} ${advice}${said}`;
+  return passing ? new PassingError(kind, message, `${who} ${passing}`, waitOf(refusal)) : new BackendError(kind, message);
 }
 
-function diagnose({ body, retryAfter, ...refusal }: Refusal, words: string, hasKey: boolean): [FailureKind, string] {
+type Diagnosis = [kind: FailureKind, advice: string, passing?: string];
+
+function diagnose(refusal: Refusal, words: string, hasKey: boolean): Diagnosis {
+  const { body } = refusal;
   const [code, type] = [at(body, 'error', 'code'), at(body, 'error', 'type')];
   const status = refusal.status ?? (typeof code === 'number' ? code : undefined);
   const clues = [words, asText(code), asText(type)].join(' ');
-  if (status === 402 || NO_CREDIT.test(clues))
+  // Gemini words every limit as a spent quota, and tells them apart only in the details.
+  const quotas = detailsOf(body, 'violations').flatMap(asList);
+  if (quotas.some((quota) => asText(at(quota, 'quotaId')).includes('PerDay')))
+    return ['rateLimit', "says that this model's quota for the day is used up. Choose another model, or raise the quota."];
+  if (status === 402 || (NO_CREDIT.test(clues) && detailsOf(body, 'retryDelay').length === 0))
     return ['rateLimit', 'says that the quota or credit is used up. Add credit, or choose another model.'];
   // No wait helps a request that is larger than a whole minute's allowance.
   if ((status === 429 || RATE_LIMIT.test(clues)) && !/request too large/i.test(clues))
-    return ['rateLimit', `has hit a rate limit. Wait ${waitFor(retryAfter)}, then retry.`];
+    return ['rateLimit', `has hit a rate limit. Wait ${spelled(waitOf(refusal))}, then retry.`, 'has hit a rate limit'];
   if (status === 403)
     return ['key', `denied access. Check that the key may use this model, or enter another with ${CHOOSE_MODEL}.`];
   if (status === 401 || BAD_KEY.test(clues))
@@ -50,7 +71,8 @@ function diagnose({ body, retryAfter, ...refusal }: Refusal, words: string, hasK
       'overflow',
       "cannot fit the request in the model's context window. Remove references, start a new chat, or use a larger window.",
     ];
-  if (status === 529 || type === 'overloaded_error') return ['server', 'is overloaded. Wait a moment, then retry.'];
+  if (status === 529 || type === 'overloaded_error' || (status === 503 && /overloaded|high demand/i.test(clues)))
+    return ['server', 'is overloaded. Wait a moment, then retry.', 'is overloaded'];
   if (NO_IMAGES.test(clues)) return ['model', 'takes no images with this model. Remove the image, or choose another.'];
   if (NO_MODEL.test(clues)) return ['model', `does not have this model. Pick one with ${CHOOSE_MODEL}.`];
   if (status === 404 || status === 405)
@@ -78,10 +100,18 @@ export function wordsOf(body: unknown): string {
   return [wordsOf(inner), wordsOf(at(body, 'metadata', 'raw'))].filter(Boolean).join(': ');
 }
 
-function waitFor(retryAfter?: string | null): string {
-  const seconds = Math.ceil(Number(retryAfter) || (Date.parse(retryAfter ?? '') - Date.now()) / 1000);
-  return seconds > 0 ? duration(seconds) : 'a moment';
+const detailsOf = (body: unknown, key: string): unknown[] =>
+  asList(at(body, 'error', 'details')).flatMap((detail) => (at(detail, key) === undefined ? [] : [at(detail, key)]));
+
+/** In milliseconds. */
+function waitOf({ retryAfter, body }: Refusal): number | undefined {
+  const written = retryAfter ?? asText(detailsOf(body, 'retryDelay')[0]).replace(/s$/, '');
+  const wait = Number.isNaN(Number(written)) ? Date.parse(written) - Date.now() : Number(written) * 1000;
+  return wait > 0 ? wait : undefined;
 }
+
+export const spelled = (milliseconds?: number): string =>
+  milliseconds ? duration(Math.ceil(milliseconds / 1000)) : 'a moment';
 
 function duration(seconds: number): string {
   return seconds < 120 ? `${seconds} s` : `${Math.ceil(seconds / 60)} minutes`;

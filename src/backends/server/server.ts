@@ -2,7 +2,7 @@ import { remember } from '../../core/base/memoize';
 import type { ModelInfo } from '../../core/model/messages';
 import { CachedAnswer } from '../cachedAnswer';
 import type { Endpoint } from '../endpoint';
-import { presetAt, PRESETS } from '../presets';
+import { PRESETS, type Preset } from '../presets';
 import { isSameModel, listModels, type ListedModel, type ModelFacts } from './catalog';
 import { Client } from './client';
 import { readStatusPages } from './statusPages';
@@ -20,8 +20,8 @@ export class Server {
   readonly #models: CachedAnswer<ListedModel[]>;
   readonly #status = new Map<string, CachedAnswer<ModelFacts>>();
 
-  constructor(endpoint: Endpoint) {
-    this.client = new Client(endpoint);
+  constructor(endpoint: Endpoint, preset?: Preset) {
+    this.client = new Client(endpoint, preset);
     this.#models = new CachedAnswer<ListedModel[]>([], (signal) => listModels(this.client, signal));
   }
 
@@ -31,7 +31,7 @@ export class Server {
 
   async facts(model: string): Promise<ModelFacts> {
     const listed = (await this.models()).find(({ id }) => isSameModel(id, model));
-    const preset = presetAt(this.client.endpoint.baseUrl);
+    const { preset } = this.client;
     // A profile renames the model, and leaves the owner.
     const isHermes = (await this.models()).some(({ owner }) => owner === 'hermes') || model === 'hermes-agent';
     if (isHermes || preset === PRESETS.hermes) return { server: PRESETS.hermes.name, takesTools: false };
@@ -45,6 +45,7 @@ export class Server {
       provider: facts.server ?? new URL(this.client.endpoint.baseUrl).host,
       model,
       window: facts.window ?? window ?? facts.likelyWindow,
+      limitsInputOnly: facts.limitsInputOnly,
       hasSystemRole: true,
       takesImages: facts.takesImages ?? true,
       takesTools: facts.takesTools ?? true,

@@ -1,19 +1,17 @@
 import { remember } from '../../core/base/memoize';
 import { BackendError, type Backend } from '../../core/model/backend';
-import { AnthropicBackend } from '../anthropic/anthropicBackend';
 import type { Endpoint } from '../endpoint';
 import { CHOOSE_MODEL } from '../failures';
-import { OpenAiBackend } from '../openai/openAiBackend';
 import type { Provider } from '../provider';
 import { unavailable } from '../standIns';
 import { isSameModel } from './catalog';
 import { Server, type ModelOptions } from './server';
+import { ServerBackend } from './serverBackend';
 
 export function serverProvider(endpoint: Endpoint, options: ModelOptions): Provider {
-  const Kind = endpoint.api === 'anthropic' ? AnthropicBackend : OpenAiBackend;
   const server = new Server(endpoint);
   const backends = new Map<string, Backend>();
-  const backendFor = (model: string) => remember(backends, model, () => new Kind(server, { ...options, model }));
+  const backendFor = (model: string) => remember(backends, model, () => new ServerBackend(server, { ...options, model }));
   return {
     async chosen() {
       if (options.model) return backendFor(options.model);

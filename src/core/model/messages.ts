@@ -1,10 +1,17 @@
+/** What a provider attached to a part of its reply, such as a signature. It goes back to that model, and to no other. */
+export interface Opaque {
+  /** As in `ModelInfo`. */
+  source: string;
+  metadata?: object;
+}
+
 export type Part =
-  | { type: 'text'; text: string }
+  | { type: 'text'; text: string; opaque?: Opaque }
   | { type: 'image'; mediaType: string; base64: string }
-  /** `opaque` is a provider's own block, such as signed reasoning, kept so that it can be sent back. */
-  | { type: 'reasoning'; text: string; opaque?: unknown }
+  /** Reasoning without `opaque` is never sent back. */
+  | { type: 'reasoning'; text: string; opaque?: Opaque }
   /** `input` is JSON as the model wrote it, which may be malformed. */
-  | { type: 'toolCall'; id: string; name: string; input: string }
+  | { type: 'toolCall'; id: string; name: string; input: string; opaque?: Opaque }
   | { type: 'toolResult'; id: string; text: string; isError?: boolean };
 
 export interface ModelMessage {
@@ -34,9 +41,9 @@ export type ModelEvent =
   | { type: 'usage'; inputTokens?: number; outputTokens?: number }
   /**
    * Something that the user should know. With `isCutShort` it tells why the reply did not end by itself, and with
-   * `dropsTools` that the request goes again without its tools.
+   * `dropsTools` that the request goes again without its tools. With `isWait` it holds only until the next event.
    */
-  | { type: 'notice'; text: string; isCutShort?: boolean; dropsTools?: boolean };
+  | { type: 'notice'; text: string; isCutShort?: boolean; dropsTools?: boolean; isWait?: boolean };
 
 export interface ModelInfo {
   /** The provider's name for people: "Ollama", "VS Code". */
@@ -44,7 +51,25 @@ export interface ModelInfo {
   model: string;
   /** In tokens, where the backend or the settings tell. */
   window?: number;
+  /** The reply takes nothing of the window. */
+  limitsInputOnly?: boolean;
   hasSystemRole: boolean;
   takesImages: boolean;
   takesTools: boolean;
+  /** Tells this model on this server from every other. */
+  source?: string;
+  /** An agent stands behind it, so its count of tokens is not of our request alone. */
+  addsContext?: boolean;
+  /** It refuses tools unless it gets back its reasoning from earlier turns too. */
+  needsPastReasoning?: boolean;
+  /** It refuses a user's text straight after a tool's result. */
+  needsReplyAfterResults?: boolean;
+}
+
+/** The part as the model at `source` may have it: another's reasoning is nothing, and another's metadata is left off. */
+export function partFor(source: string | undefined, part: Part): Part | [] {
+  if (part.type === 'image' || part.type === 'toolResult') return part;
+  const { opaque, ...plain } = part;
+  if (opaque && opaque.source === source) return part;
+  return part.type === 'reasoning' ? [] : plain;
 }

@@ -1,0 +1,105 @@
+import type { Backend } from '../../core/model/backend';
+import type { ModelEvent, ModelInfo, ModelRequest } from '../../core/model/messages';
+import { wordsOf } from '../failures';
+import { guardedStream, type Watch } from '../guardedStream';
+import { PRESETS } from '../presets';
+import { withRetries } from '../retries';
+import { DIALECTS, MISTRAL_IDS, type Call, type Wish } from './dialects';
+import { Exchange } from './exchange';
+import { toPrompt } from './prompt';
+import { readReply } from './reply';
+import type { ModelOptions, Server } from './server';
+
+const HERMES_PART_LIMIT = 65_536;
+/** Their chat template makes the same demands wherever they are served. */
+const MISTRAL_MODELS = /mi[sx]tral|(code|dev|magi|mini)stral|pixtral/i;
+
+/** How servers refuse what a request can do without. */
+const REFUSALS: Record<Wish, RegExp> = {
+  usage: /stream_options|include_usage/,
+  tools:
+    /(not|n't) support (tools|tool use|(tool|function)[ _]call)|no endpoints found that support tool|tools? (param|choice) requires|(tools|tool use|(tool|function) calling)\W+(is |are )?(not (supported|enabled)|unsupported)/i,
+  summaries: /reasoning[ .]summar/i,
+  responses: /not supported (with|in|by) the responses api|operation is unsupported|model not supported/i,
+  longReply: /max_tokens/,
+};
+
+/** A model on a server, reached through one of the AI SDK's provider packages. */
+export class ServerBackend implements Backend {
+  readonly #wishes = new Set(Object.keys(REFUSALS) as Wish[]);
+  readonly #source: string;
+  readonly #isMistral: boolean;
+
+  constructor(
+    private readonly server: Server,
+    private readonly options: ModelOptions,
+  ) {
+    this.#source = `${server.client.endpoint.baseUrl} ${options.model}`;
+    this.#isMistral = server.client.dialect === 'mistral' || MISTRAL_MODELS.test(options.model);
+  }
+
+  async describe(): Promise<ModelInfo> {
+    const info = await this.server.describe(this.options);
+    const isHermes = info.provider === PRESETS.hermes.name;
+    return {
+      ...info,
+      source: this.#source,
+      // Hermes cuts a system message as a whole, and a user message only part by part.
+      hasSystemRole: !isHermes,
+      takesTools: this.#wishes.has('tools') && info.takesTools,
+      addsContext: isHermes,
+      needsPastReasoning: this.server.client.dialect === 'deepSeek',
+      needsReplyAfterResults: this.#isMistral,
+    };
+  }
+
+  stream(request: ModelRequest, signal: AbortSignal): AsyncIterable<ModelEvent> {
+    const guard = { who: this.server.client.who, signal, stallMs: this.options.stallMs };
+    return withRetries(signal, () =>
+      guardedStream(guard, (watch) => this.#converse(request, watch, new Set(this.#wishes))),
+    );
+  }
+
+  async *#converse(request: ModelRequest, watch: Watch, wishes: Set<Wish>): AsyncGenerator<ModelEvent, void> {
+    const { client } = this.server;
+    const { model } = this.options;
+    const facts = await this.server.facts(model);
+    const isHermes = facts.server === PRESETS.hermes.name;
+    const dialect = DIALECTS[client.dialect === 'responses' && !wishes.has('responses') ? 'compatible' : client.dialect];
+    const exchange = new Exchange(client, dialect.protocol, { alive: watch.alive, isAgent: isHermes });
+    const connection = { baseURL: client.apiUrl, apiKey: 'replaced by the client', fetch: exchange.fetch };
+    const call: Call = { model, facts, wishes, connection, replyTokens: request.replyTokens };
+    const tools = (wishes.has('tools') ? request.tools : []).map(({ name, description, parameters }) => ({
+      type: 'function' as const,
+      name,
+      description,
+      inputSchema: parameters,
+      // Left unsaid, the Responses API makes every optional parameter required.
+      ...(dialect.protocol === 'responses' && { strict: false }),
+    }));
+    const prompt = toPrompt(request, {
+      source: this.#source,
+      callIds: this.#isMistral ? MISTRAL_IDS : dialect.callIds,
+      partLimit: isHermes ? HERMES_PART_LIMIT : undefined,
+      marksCache: dialect.protocol === 'messages',
+    });
+
+    const options = { ...dialect.options?.(call), prompt, ...(tools.length > 0 && { tools }) };
+    const parts = await exchange.start(await dialect.open(call), { ...options, abortSignal: watch.signal });
+    this.server.used(model);
+    if (parts instanceof ReadableStream) return yield* readReply(parts, exchange, this.#source);
+
+    const words = wordsOf(parts.body);
+    const made = [...(dialect.wishes ?? []), ...(tools.length > 0 ? ['tools' as const] : [])];
+    const refused = made.find((wish) => wishes.has(wish) && REFUSALS[wish].test(words));
+    if (!refused || parts.status === 429) throw client.explain(parts);
+    wishes.delete(refused);
+    // Whether a long reply fits depends on the request.
+    if (refused !== 'longReply') this.#wishes.delete(refused);
+    if (refused === 'tools') {
+      const text = `${model} takes no tools here, so the request was sent again without them.`;
+      yield { type: 'notice', text, dropsTools: true };
+    }
+    yield* this.#converse(request, watch, wishes);
+  }
+}
