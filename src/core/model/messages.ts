@@ -67,9 +67,9 @@ export interface ModelInfo {
 }
 
 /** The part as the model at `source` may have it: another's reasoning is nothing, and another's metadata is left off. */
-export function partFor(source: string | undefined, part: Part): Part | [] {
-  if (part.type === 'image' || part.type === 'toolResult') return part;
+export function partFor(source: string | undefined, part: Part): Part[] {
+  if (part.type === 'image' || part.type === 'toolResult') return [part];
   const { opaque, ...plain } = part;
-  if (opaque && opaque.source === source) return part;
-  return part.type === 'reasoning' ? [] : plain;
+  if (opaque && opaque.source === source) return [part];
+  return part.type === 'reasoning' ? [] : [plain];
 }

@@ -1,6 +1,6 @@
 import { SEPARATOR } from '../base/text';
 import { IMAGE_TOKENS, type CountTokens } from '../base/tokens';
-import type { ModelMessage, ModelRequest, Part, ToolSchema } from './messages';
+import type { ModelInfo, ModelMessage, ModelRequest, Part, ToolSchema } from './messages';
 
 /** A named piece of a request. The request is nothing but its sections joined, so Preview cannot differ from it. */
 export interface Section {
@@ -26,6 +26,19 @@ export function textOf(part: Part): string {
 export function section(role: Section['role'], label: string, content: string | Part, count: CountTokens): Section {
   const part: Part = typeof content === 'string' ? { type: 'text', text: content } : content;
   return { role, label, part, tokens: (part.type === 'image' ? IMAGE_TOKENS : count(textOf(part))) + FRAMING_TOKENS };
+}
+
+export const BRIDGE_LABEL = 'After the results';
+
+/** Stands between tool results and a user's text, for a model that refuses one straight after the other. */
+export const bridgeFor = (model: ModelInfo | undefined, count: CountTokens): Section[] =>
+  model?.needsReplyAfterResults ? [section('assistant', BRIDGE_LABEL, 'I have the results.', count)] : [];
+
+/** A part of a reply, to be sent back. What its provider packed into reasoning takes room too. */
+export function replySection(label: string, part: Part, count: CountTokens): Section {
+  const made = section(part.type === 'toolResult' ? 'user' : 'assistant', label, part, count);
+  const packed = part.type === 'reasoning' ? part.opaque?.metadata : undefined;
+  return packed ? { ...made, tokens: Math.max(made.tokens, count(JSON.stringify(packed))) } : made;
 }
 
 /** Neighbours of one role become one message, since many chat templates insist that roles alternate. */

@@ -2,6 +2,7 @@ import { SEPARATOR } from '../base/text';
 import { loadTokenCounter } from '../base/tokens';
 import { replyTextOf, transcriptOf } from '../conversation/transcript';
 import { BackendError, type ChosenModel } from '../model/backend';
+import { roomOf } from '../request/room';
 import { noteRequest, notify, streamReply, turnsBefore, type TurnJob } from '../turn/turnJob';
 import { turnsToDrawOn } from './due';
 import { rewriteTheory, type RewriteJob } from './rewrite';
@@ -16,10 +17,11 @@ export async function draftTheory(
   attached: string[],
 ): Promise<string | undefined> {
   const { turn, signal } = job;
+  const { window, ratio } = roomOf(chosen, turnsBefore(job));
   const rewrite = await rewriteTheory({
     ...given,
     transcript: [await transcriptOf(turnsToDrawOn(turnsBefore(job))), ...attached].join(SEPARATOR),
-    model: chosen.model,
+    model: { ...chosen.model, window: Math.floor(window / ratio) },
     count: await loadTokenCounter(),
     async ask(sections, replyTokens) {
       signal.throwIfAborted();

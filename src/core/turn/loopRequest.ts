@@ -1,12 +1,13 @@
 import type { Chip, Notice } from '../../protocol';
-import { DEFAULT_WINDOW, tokensOf } from '../base/tokens';
+import { tokensOf } from '../base/tokens';
 import type { Turn } from '../conversation/conversation';
 import { BackendError } from '../model/backend';
-import type { Part, ToolSchema } from '../model/messages';
-import { section, type Section } from '../model/sections';
+import { partFor, type Part, type ToolSchema } from '../model/messages';
+import { BRIDGE_LABEL, bridgeFor, replySection, section, type Section } from '../model/sections';
 import type { Gathered } from '../request/gather';
-import { layOut, replyTokensFor, ruleSection, type Prepared } from '../request/layOut';
+import { layOut, ruleSection, type Prepared } from '../request/layOut';
 import { ruleNoticesOf } from '../request/notices';
+import { roomOf } from '../request/room';
 import { GAP_LABEL, shrinkRounds, type Round } from './shrinkRounds';
 
 const MOST_RESULT_TOKENS = 12_000;
@@ -56,7 +57,9 @@ export class LoopRequest {
   /** Adds a reply with its results, and what they brought into play. Returns what the user should know. */
   add(turn: Turn, parts: Part[], gathered: Gathered): Notice[] {
     const rules = newRules(this.gathered, gathered);
-    const heading = rules.length > 0 ? [section('user', 'New rules', NEW_RULES, gathered.count)] : [];
+    const { chosen, count } = gathered;
+    const heading =
+      rules.length > 0 ? [...bridgeFor(chosen?.model, count), section('user', 'New rules', NEW_RULES, count)] : [];
     this.made++;
     const steps = parts.flatMap((part) => this.sectionOf(part));
     this.rounds.push([...steps.map((each) => gathered.withholding.withFilesOfCall(turn, each)), ...heading, ...rules]);
@@ -69,8 +72,7 @@ export class LoopRequest {
   }
 
   private get room(): number {
-    const window = this.gathered.chosen?.model.window ?? DEFAULT_WINDOW;
-    return window - replyTokensFor(window);
+    return roomOf(this.gathered.chosen, this.opening.conversation.turns).input;
   }
 
   /** Rules can follow the results, but the model, the tools and `context:` belong to the opening. */
@@ -90,10 +92,11 @@ export class LoopRequest {
   private layOutAnew(): Notice[] {
     const allowance = this.allowance();
     const isKept = ({ role, label, part }: Section) =>
-      role === 'user' ? part.type === 'toolResult' || label === GAP_LABEL : part.type !== 'reasoning';
-    const { withholding, count } = this.gathered;
+      role === 'user' ? part.type === 'toolResult' || label === GAP_LABEL : part.type !== 'reasoning' && label !== BRIDGE_LABEL;
+    const { withholding, chosen, count } = this.gathered;
+    const forModel = (each: Section) => partFor(chosen?.model.source, each.part).map((part) => ({ ...each, part }));
     const withheld = withholding.notices(this.rounds.flat());
-    const whole = this.rounds.map((round) => round.filter(isKept).map((each) => withholding.apply(each, count)));
+    const whole = this.rounds.map((round) => round.filter(isKept).flatMap(forModel).map((each) => withholding.apply(each, count)));
     this.rounds = shrinkRounds(whole, allowance, count);
     const taken = tokensOf(this.rounds.flat());
     // With room to spare, the next request can append again.
@@ -107,17 +110,15 @@ export class LoopRequest {
   private allowance(): number {
     const least = this.laidOut(this.room);
     const free = this.room - least.tokens;
-    const attached = this.opening.budget.attachments - least.budget.attachments;
+    const attachedIn = ({ pinned, message }: Prepared) => tokensOf([...pinned, ...message]);
+    const attached = attachedIn(this.opening) - attachedIn(least);
     return Math.min(free, Math.max(free - attached, Math.floor(this.room / 3)));
   }
 
-  private sectionOf(part: Part): Section | [] {
-    const { count } = this.gathered;
-    if (part.type === 'toolResult') return section('user', `Result in step ${this.made}`, part, count);
-    const made = section('assistant', `Step ${this.made}`, part, count);
-    if (part.type !== 'reasoning') return made;
-    if (part.opaque === undefined) return [];
-    return { ...made, tokens: Math.max(made.tokens, count(JSON.stringify(part.opaque))) };
+  private sectionOf(part: Part): Section[] {
+    const { chosen, count } = this.gathered;
+    const label = `${part.type === 'toolResult' ? 'Result in step' : 'Step'} ${this.made}`;
+    return partFor(chosen?.model.source, part).map((own) => replySection(label, own, count));
   }
 }
 

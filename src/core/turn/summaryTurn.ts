@@ -1,12 +1,12 @@
 import { headOf } from '../base/headOf';
-import { DEFAULT_WINDOW, loadTokenCounter, tokensOf, type CountTokens } from '../base/tokens';
+import { loadTokenCounter, tokensOf, type CountTokens } from '../base/tokens';
 import type { Turn } from '../conversation/conversation';
 import { isAnswered, latestSummary, replyTextOf, transcriptOf } from '../conversation/transcript';
 import { BackendError, type ChosenModel } from '../model/backend';
 import type { ModelInfo } from '../model/messages';
 import { section } from '../model/sections';
 import { attachedIn } from '../request/history';
-import { replyTokensFor } from '../request/layOut';
+import { roomOf } from '../request/room';
 import { noteRequest, notify, streamReply, turnsBefore, type TurnJob } from './turnJob';
 
 const MOST_KEPT_TURNS = 2;
@@ -26,12 +26,12 @@ export const canCompact = (turns: Turn[]): boolean => turns.slice(latestSummary(
  * Fills in a turn whose reply stands for the turns before it. History that exceeds the window is read in pieces,
  * each request carrying the summary so far.
  */
-export async function runSummary(job: TurnJob, { backend, model }: ChosenModel): Promise<void> {
+export async function runSummary(job: TurnJob, chosen: ChosenModel): Promise<void> {
+  const { backend, model } = chosen;
   const { turn, signal } = job;
   const count = await loadTokenCounter();
-  const window = model.window ?? DEFAULT_WINDOW;
-  const replyTokens = replyTokensFor(window);
   const earlier = turnsBefore(job);
+  const { window, replyTokens, input } = roomOf(chosen, earlier);
   const previous = latestSummary(earlier);
   turn.summarizes = await endOfSummarized(earlier, previous?.summarizes ?? 0, window / 8, count);
 
@@ -43,7 +43,7 @@ export async function runSummary(job: TurnJob, { backend, model }: ChosenModel):
       turn.notices.push({ severity: 'warning', text: 'A summary on the way was too long, and its end was cut.' });
     const opening = openingOf(model, replyTokens, carried, turn.text, count);
     const pieceOf = (text: string) => section('user', 'Conversation', `The conversation:\n\n${text}`, count);
-    const room = window - replyTokens - tokensOf([...opening, pieceOf('')]);
+    const room = input - tokensOf([...opening, pieceOf('')]);
     if (room < LEAST_PIECE_TOKENS)
       throw new BackendError('overflow', "The model's window is too small to summarize in. Choose a larger one.");
     const piece = headOf(rest, room, (text) => pieceOf(text).tokens - pieceOf('').tokens);

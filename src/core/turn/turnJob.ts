@@ -75,7 +75,7 @@ export async function streamReply(job: TurnJob, chosen: ChosenModel, sections: S
   let isCutShort = false;
   let inputTokens;
   job.onChange();
-  for await (const event of chosen.backend.stream(joinSections(sections, replyTokens), signal)) {
+  for await (const event of showingWaits(job, chosen.backend.stream(joinSections(sections, replyTokens), signal))) {
     if (signal.aborted) break;
     isCutShort ||= event.type === 'notice' && event.isCutShort === true;
     if (event.type === 'notice' && event.dropsTools && turn.sent) {
@@ -98,10 +98,30 @@ export async function streamReply(job: TurnJob, chosen: ChosenModel, sections: S
   return { isCutShort };
 }
 
+/** The other events. A wait stands among the turn's notices for as long as it lasts. */
+async function* showingWaits({ turn, onChange }: TurnJob, events: AsyncIterable<ModelEvent>) {
+  let shown: Notice | undefined;
+  const show = (wait?: Notice) => {
+    if (!wait && !shown) return;
+    turn.notices = [...turn.notices.filter((notice) => notice !== shown), ...(wait ? [wait] : [])];
+    shown = wait;
+    onChange();
+  };
+  try {
+    for await (const event of events) {
+      const isWait = event.type === 'notice' && event.isWait;
+      show(isWait ? { severity: 'warning', text: event.text } : undefined);
+      if (!isWait) yield event;
+    }
+  } finally {
+    show();
+  }
+}
+
 export function record({ conversation, turn, onDelta, onChange }: TurnJob, event: ModelEvent): void {
   if (event.type === 'text' || event.type === 'reasoning') {
     const last = turn.reply.at(-1);
-    // An opaque block closes the reasoning that it signs.
+    // An opaque block closes the text or reasoning that it belongs to.
     if (last?.type === event.type && !('opaque' in last && last.opaque !== undefined))
       Object.assign(last, event, { text: last.text + event.text });
     else if (event.text || 'opaque' in event) turn.reply.push({ ...event });

@@ -1,5 +1,6 @@
+import { LONGEST_IMAGE_SIDE, longestSideOf } from '../../base/imageSize';
 import { problem } from '../../base/problems';
-import { plural } from '../../base/text';
+import { grouped, plural } from '../../base/text';
 import type { FileInfo } from '../../workspace/workspace';
 import type { ReferenceHost, Resolved } from '../reference';
 
@@ -38,6 +39,8 @@ export async function resolveBinary(
   if (!mediaType || 'state' in bytes) return described('a binary file', 'Name a text file instead');
   if (!takesImages) return described('an image', 'Choose a model that takes images');
   if (size > MAX_IMAGE_BYTES) return described('an image of over 3.75 MB', 'Scale it down');
+  if (longestSideOf(bytes) > LONGEST_IMAGE_SIDE)
+    return described(`an image of over ${grouped(LONGEST_IMAGE_SIDE)} pixels a side`, 'Scale it down, or crop it');
   const image = { mediaType, base64: base64Of(bytes) };
   return { ...common, content: `${name} is attached as an image.`, image };
 }

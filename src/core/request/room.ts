@@ -1,0 +1,39 @@
+import { DEFAULT_WINDOW } from '../base/tokens';
+import type { Turn } from '../conversation/conversation';
+import type { ChosenModel } from '../model/backend';
+
+/** How a model's window is shared between a request and its reply. */
+export interface Room {
+  window: number;
+  replyTokens: number;
+  /** What the reply takes of the window. */
+  reserved: number;
+  /** How many tokens the provider counts for each that we estimate. */
+  ratio: number;
+  /** The most that a request may take, by our estimate. */
+  input: number;
+}
+
+const MOST_FOR_REPLY = 16_000;
+// A chat template and a provider's own words about tools add this much at most, however long the request is.
+const FIXED_TOKENS = 500;
+const HIGHEST_RATIO = 3;
+
+export function roomOf(chosen: ChosenModel | undefined, turns: Turn[]): Room {
+  const window = chosen?.model.window ?? DEFAULT_WINDOW;
+  const replyTokens = Math.min(MOST_FOR_REPLY, Math.floor(window / 5));
+  const reserved = chosen?.model.limitsInputOnly ? 0 : replyTokens;
+  const ratio = chosen ? ratioOf(chosen, turns) : 1;
+  return { window, replyTokens, reserved, ratio, input: Math.floor((window - reserved) / ratio) };
+}
+
+/** From the last request that this model counted. Never below one: a low count may mean that the server cut it. */
+function ratioOf({ model, session }: ChosenModel, turns: Turn[]): number {
+  if (session || model.addsContext) return 1;
+  const { sent, usage } =
+    turns.findLast(
+      ({ sent, usage }) => usage?.inputTokens && sent?.model.model === model.model && sent.model.provider === model.provider,
+    ) ?? {};
+  if (!sent?.tokens || !usage?.inputTokens) return 1;
+  return Math.min(HIGHEST_RATIO, Math.max(1, (usage.inputTokens - FIXED_TOKENS) / sent.tokens));
+}
