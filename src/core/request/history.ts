@@ -5,9 +5,11 @@ import { tokensOf, type CountTokens } from '../base/tokens';
 import type { Turn } from '../conversation/conversation';
 import { blocksOf, isPart } from '../conversation/reply';
 import { isAnswered, latestSummary, replyTextOf } from '../conversation/transcript';
-import { section, type Section } from '../model/sections';
+import { partFor } from '../model/messages';
+import { bridgeFor, replySection, section, type Section } from '../model/sections';
 import type { Attachment } from '../references/reference';
 import { pathOfCall } from '../tools/tools';
+import { refusedImages } from './earlierImages';
 import type { Gathered } from './gather';
 import { arePinned } from './pinnedLines';
 
@@ -38,13 +40,21 @@ const RESULT_GONE = '[This result was left out to fit the context window. Call a
 const TURNS_GONE = '[Some of the conversation was left out here to fit the context window.]';
 
 /** Tool calls go back as such only in a request that offers tools: some providers refuse them otherwise. */
-function replySections(turn: Turn, label: string, hasTools: boolean, { withholding, count }: Gathered): Section[] {
-  if (hasTools && turn.reply.some(({ type }) => type === 'toolCall'))
-    return turn.reply
+function replySections(turn: Turn, label: string, hasTools: boolean, gathered: Gathered): Section[] {
+  const { withholding, chosen, count } = gathered;
+  const has = (type: string) => turn.reply.some((part) => part.type === type);
+  if (has('toolCall') ? hasTools : !has('call')) {
+    const withReasoning = hasTools && chosen?.model.needsPastReasoning;
+    const parts = turn.reply
       .filter(isPart)
-      .filter((part) => (part.type === 'text' ? part.text.trim() : part.type !== 'reasoning'))
-      .map((part) => section(part.type === 'toolResult' ? 'user' : 'assistant', label, part, count))
-      .map((each) => withholding.withFilesOfCall(turn, each));
+      .filter((part) => (part.type === 'text' ? part.text.trim() : part.type !== 'reasoning' || withReasoning))
+      .flatMap((part) => partFor(chosen?.model.source, part));
+    const endsInResults = parts.findLast(({ type }) => type !== 'reasoning')?.type === 'toolResult';
+    return [
+      ...parts.map((part) => withholding.withFilesOfCall(turn, replySection(label, part, count))),
+      ...(endsInResults ? bridgeFor(chosen?.model, count) : []),
+    ];
+  }
   return blocksOf(turn).flatMap((block) => {
     if (block.type === 'call')
       return section('assistant', label, `[Tool call, ${block.status}: ${withholding.title(block.title)}]`, count);
@@ -105,18 +115,23 @@ export function attachedIn(turns: Turn[]): string {
 const markerFor = ({ label }: Section, why: string, count: CountTokens) =>
   section('user', label, `[${label} ${why}.]`, count);
 
-/** Old text gives way where its file is no longer allowed or is pinned, and images where the model takes none. */
-export function refreshed(exchanges: Exchange[], { withholding, pinned, chosen, count }: Gathered) {
+/** Old text gives way where its file is no longer allowed or is pinned, and images where the model would refuse them. */
+export function refreshed(exchanges: Exchange[], gathered: Gathered) {
+  const { withholding, pinned, count } = gathered;
   const pinnedKeys = new Set(pinned.filter(({ state }) => isSent(state)).map(({ key }) => key));
-  const takesImages = chosen?.model.takesImages;
+  const refused = refusedImages(
+    exchanges.flatMap(({ attachments }) => attachments),
+    gathered,
+  );
   const allowed = (sections: Section[]) => sections.map((each) => withholding.apply(each, count));
   const notices = withholding.notices(exchanges.flatMap(({ attachments, reply }) => [...attachments, ...reply]));
   const refresh = (old: Section): Section | [] => {
     const isImage = old.part.type === 'image';
     if (old.key !== undefined && pinnedKeys.has(old.key)) return isImage ? [] : markerFor(old, PINNED, count);
-    if (!isImage || takesImages) return old;
-    notices.push({ severity: 'warning', text: `The earlier image ${old.label} is left out: this model takes none.` });
-    return markerFor(old, 'is left out: this model takes no images', count);
+    const why = refused.get(old);
+    if (!why) return old;
+    notices.push({ severity: 'warning', text: `The earlier image ${old.label} is left out: ${why}.` });
+    return markerFor(old, `is left out: ${why}`, count);
   };
   const fresh = exchanges.map((exchange) => ({
     ...exchange,
