@@ -9,6 +9,8 @@ type Peer = Pick<ModelServer, 'reply' | 'requests' | 'close'>;
 export interface Subject<P extends Peer> {
   /** What the protocol cannot carry. Without `name`, only a live peer can tell what it is called. */
   lacks?: ('reasoning' | 'usage' | 'tools' | 'name')[];
+  /** A silence that a busy machine does not cause between two pieces of a reply. */
+  stallMs?: number;
   start(): Promise<P>;
   /** Whether the backend gave up its request, where the peer cannot tell. */
   hungUp?(): Promise<boolean>;
@@ -17,7 +19,7 @@ export interface Subject<P extends Peer> {
 }
 
 const READ = { name: 'read_file', description: 'Reads a file.', parameters: { type: 'object', properties: {} } };
-const PIXEL = 'iVBORw0KGgo=';
+const PIXEL = 'iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJ';
 
 /** What every backend promises. */
 export function backendContract<P extends Peer>(subject: Subject<P>) {
@@ -78,11 +80,12 @@ export function backendContract<P extends Peer>(subject: Subject<P>) {
     it('delivers a past call with its result, even if the call was malformed', async () => {
       const request = asking('Read', { tools: [READ] });
       request.messages.push(
-        { role: 'assistant', parts: [{ type: 'toolCall', id: 'call7', name: READ.name, input: '{"path' }] },
-        { role: 'user', parts: [{ type: 'toolResult', id: 'call7', text: 'THE RESULT' }] },
+        { role: 'assistant', parts: [{ type: 'toolCall', id: 'call00007', name: READ.name, input: '{"path' }] },
+        { role: 'user', parts: [{ type: 'toolResult', id: 'call00007', text: 'THE RESULT' }] },
       );
       expect((await run(['OK'], request)).text).toBe('OK');
-      expect(received()).toMatch(/call7.*call7.*THE RESULT/);
+      expect(received()).toMatch(/call00007.*call00007/);
+      expect(received()).toMatch(/call00007.*THE RESULT/);
     });
   }
 
@@ -108,7 +111,7 @@ export function backendContract<P extends Peer>(subject: Subject<P>) {
     ['a missing model', 404, 'The model `x` does not exist', 'model', /Choose Model/],
     ['a fault of the provider', 500, 'Out of memory', 'server', /Retry/],
   ])('names the cause and the remedy of %s, and does not ask again', async (_, status, message, kind, remedy) => {
-    const { failure } = await run({ status, message });
+    const { failure } = await run({ status, message, headers: { 'retry-after': '3600' } });
     expect(failure).toEqual({ kind, message: expect.stringContaining(message) });
     expect(failure?.message).toMatch(remedy);
     expect(peer.requests).toHaveLength(1);
@@ -127,7 +130,7 @@ export function backendContract<P extends Peer>(subject: Subject<P>) {
 
   it('keeps the partial reply when the stream stalls, and hangs up', async () => {
     const failure = { kind: 'stream', message: expect.stringMatching(/stalled.*Retry/) };
-    expect(await run(['Half', hold()], asking('Hi'), { stallMs: 3000 })).toMatchObject({ text: 'Half', failure });
+    expect(await run(['Half', hold()], asking('Hi'), { stallMs: subject.stallMs ?? 3000 })).toMatchObject({ text: 'Half', failure });
     await expect.poll(hungUp).toBe(true);
   });
 }

@@ -1,15 +1,15 @@
 import type { ServerResponse } from 'node:http';
-import type { Step } from './modelScript';
+import { inputOf, playFlow, usageOf, type Step } from './modelScript';
 
 /** Plays a reply as the Messages API streams it. Reasoning is signed, and two thirds of the input count as cached. */
-export async function playMessage(steps: Step[], response: ServerResponse) {
+export async function playMessage(steps: Step[], response: ServerResponse, signature: string) {
   const write = (text: string) => new Promise((resolve) => response.write(text, resolve));
   const send = (type: string, rest = {}) => write(`event: ${type}\ndata: ${JSON.stringify({ type, ...rest })}\n\n`);
   let index = -1;
   let open: string | undefined;
   const delta = (delta: object) => send('content_block_delta', { index, delta });
   const close = async () => {
-    if (open === 'thinking') await delta({ type: 'signature_delta', signature: `signed${index}` });
+    if (open === 'thinking') await delta({ type: 'signature_delta', signature });
     if (open) await send('content_block_stop', { index });
   };
   const begin = async (block: { type: string } & Record<string, unknown>) => {
@@ -18,7 +18,7 @@ export async function playMessage(steps: Step[], response: ServerResponse) {
     open = block.type;
     await send('content_block_start', { index: ++index, content_block: block });
   };
-  const { input = 0, output = 0 } = steps.find((step) => typeof step === 'object' && 'usage' in step)?.usage ?? {};
+  const { input, output } = usageOf(steps);
   const third = Math.floor(input / 3);
   const usage = { input_tokens: input - 2 * third, cache_read_input_tokens: third, cache_creation_input_tokens: third };
   let finish;
@@ -34,16 +34,14 @@ export async function playMessage(steps: Step[], response: ServerResponse) {
       await begin({ type: 'thinking', thinking: '', signature: '' });
       await delta({ type: 'thinking_delta', thinking: step.reasoning });
     } else if ('toolCall' in step) {
-      const { id, name, input } = step.toolCall;
-      const json = typeof input === 'string' ? input : JSON.stringify(input);
+      const { id, name } = step.toolCall;
+      const json = inputOf(step.toolCall);
       await begin({ type: 'tool_use', id, name, input: {} });
       for (const partial_json of [json.slice(0, 3), json.slice(3)])
         await delta({ type: 'input_json_delta', partial_json });
     } else if ('delta' in step) await begin({ type: 'unknown', ...step.delta });
-    else if ('finish' in step) finish = step.finish;
-    else if ('wait' in step) await step.wait;
-    else if ('raw' in step) await write(step.raw);
-    else if ('break' in step) return void (step.break === 'end' ? response.end() : response.socket?.end());
+    else if ('finish' in step) finish = step.finish === 'length' ? 'max_tokens' : step.finish;
+    else if (await playFlow(step, response)) return;
   }
   await close();
   const stop_reason = finish ?? (open === 'tool_use' ? 'tool_use' : 'end_turn');

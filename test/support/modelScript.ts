@@ -24,7 +24,26 @@ export function hold() {
   return { wait, release };
 }
 
-export async function play(reply: Reply, response: ServerResponse) {
+/** How a server of chat completions differs from the usual. */
+export interface ChatStyle {
+  /** The delta for a piece of reasoning. */
+  reasoning?: (text: string) => object;
+  afterReasoning?: object;
+  countsWithFinish?: boolean;
+}
+
+export const inputOf = ({ input }) => (typeof input === 'string' ? input : JSON.stringify(input));
+export const usageOf = (steps: Step[]) => steps.find((step) => step.usage)?.usage ?? { input: 0, output: 0 };
+
+/** Plays a step that is the same in every protocol. True if it ends the response. */
+export async function playFlow(step: Exclude<Step, string>, response: ServerResponse) {
+  if ('wait' in step) await step.wait;
+  if ('raw' in step) await new Promise((resolve) => response.write(step.raw, resolve));
+  if ('break' in step) (step.break === 'end' ? response : response.socket)?.end();
+  return 'break' in step;
+}
+
+export async function play(reply: Reply, response: ServerResponse, style: ChatStyle = {}) {
   if (!Array.isArray(reply)) {
     const { status, message, headers, body = { error: { message } } } = reply;
     response.writeHead(status, { 'content-type': 'application/json', ...headers });
@@ -38,25 +57,26 @@ export async function play(reply: Reply, response: ServerResponse) {
 
   response.writeHead(200, { 'content-type': 'text/event-stream' });
   await sendDelta({ role: 'assistant' });
-  for (const step of reply) {
+  for (const [at, step] of reply.entries()) {
+    if (style.afterReasoning && reply[at - 1]?.reasoning && !step.reasoning) await sendDelta(style.afterReasoning);
     if (typeof step === 'string') await sendDelta({ content: step });
-    else if ('reasoning' in step) await sendDelta({ reasoning_content: step.reasoning });
+    else if ('reasoning' in step) await sendDelta(style.reasoning?.(step.reasoning) ?? { reasoning_content: step.reasoning });
     else if ('toolCall' in step) for (const piece of inPieces(step.toolCall, calls++)) await sendDelta(piece);
-    else if ('usage' in step) usage = { prompt_tokens: step.usage.input, completion_tokens: step.usage.output };
+    else if ('usage' in step) usage = counts(step.usage);
     else if ('finish' in step) finish = step.finish;
-    else if ('wait' in step) await step.wait;
     else if ('delta' in step) await sendDelta(step.delta);
-    else if ('raw' in step) await write(step.raw);
-    else if (step.break === 'end') return void response.end();
-    else return void response.socket?.end();
+    else if (await playFlow(step, response)) return;
   }
-  await sendDelta({}, finish ?? (calls ? 'tool_calls' : 'stop'));
-  if (usage) await send({ choices: [], usage });
+  const choices = [{ index: 0, delta: {}, finish_reason: finish ?? (calls ? 'tool_calls' : 'stop') }];
+  await send({ choices, usage: style.countsWithFinish ? usage : undefined });
+  if (usage && !style.countsWithFinish) await send({ choices: [], usage });
   response.end('data: [DONE]\n\n');
 }
 
+const counts = ({ input, output }) => ({ prompt_tokens: input, completion_tokens: output, total_tokens: input + output });
+
 function inPieces({ id, name, input }, index: number) {
-  const json = typeof input === 'string' ? input : JSON.stringify(input);
+  const json = inputOf({ input });
   const half = json.length >> 1;
   return [
     { id, type: 'function', function: { name, arguments: '' } },

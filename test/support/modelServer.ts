@@ -1,7 +1,10 @@
 import http from 'node:http';
 import type { AddressInfo } from 'node:net';
+import { playGemini } from './geminiScript';
 import { playMessage } from './messagesScript';
 import { play, type Reply } from './modelScript';
+import { playResponse } from './responsesScript';
+import { refusalBy, sealOf, type Issued, type Service } from './services';
 
 export { hold, type Reply, type Step } from './modelScript';
 
@@ -9,24 +12,32 @@ export type ModelServer = Awaited<ReturnType<typeof startModelServer>>;
 
 export const SCRIPTED_MODEL = 'scripted';
 
-/** A scripted server on a free loopback port, which speaks OpenAI's protocol and Anthropic's. */
-export async function startModelServer({ models = [SCRIPTED_MODEL], window = undefined as number | undefined } = {}) {
+const PLAYERS = { '/messages': playMessage, '/responses': playResponse, ':streamGenerateContent': playGemini };
+
+/** A scripted server on a free loopback port, which speaks every protocol. As a `service` it refuses what that does. */
+export async function startModelServer({ models = [SCRIPTED_MODEL], window = undefined as number | undefined, service = undefined as Service | undefined } = {}) {
   const replies: Reply[] = [];
   const requests: ReturnType<typeof record>[] = [];
   const lookups: ReturnType<typeof record>[] = [];
   const routes: Record<string, unknown> = {
     '/v1/models': { data: models.map((id) => ({ id, context_length: window })) },
+    ...service?.routes,
   };
+  const issued: Issued = { seals: new Set(), thoughts: new Map() };
 
   const server = http.createServer(async (incoming, response) => {
     const request = record(incoming, Buffer.concat(await incoming.toArray()).toString());
     response.on('close', () => (request.closed = true));
-    if (request.path === '/v1/chat/completions' || request.path === '/v1/messages') {
+    const player = Object.entries(PLAYERS).find(([path]) => request.path.includes(path))?.[1];
+    if (player || request.path === '/v1/chat/completions') {
       requests.push(request);
-      const reply = replies.shift() ?? ['OK'];
-      return request.path === '/v1/messages' && Array.isArray(reply)
-        ? playMessage(reply, response)
-        : play(reply, response);
+      const reply = (service && refusalBy(service, request, issued)) ?? replies.shift() ?? ['OK'];
+      if (!Array.isArray(reply)) return play(reply, response);
+      const seal = sealOf(request.body);
+      issued.seals.add(seal);
+      const thought = reply.map((step) => step.reasoning ?? '').join('');
+      for (const step of thought ? reply : []) issued.thoughts.set(step.toolCall?.id ?? step, thought);
+      return player ? player(reply, response, seal) : play(reply, response, service?.style?.(seal));
     }
     lookups.push(request);
     const answer = routes[request.path.replace(/\?.*/, '')] ?? 404;
@@ -58,7 +69,9 @@ export async function startModelServer({ models = [SCRIPTED_MODEL], window = und
 
 function record({ url = '', headers }: http.IncomingMessage, raw: string) {
   const body = raw ? JSON.parse(raw) : {};
-  const texts = [...(body.system ? [{ content: body.system }] : []), ...(body.messages ?? [])].map(({ content }) =>
+  const { system, systemInstruction, messages, input, contents } = body;
+  const all = [system ? { content: system } : (systemInstruction ?? []), messages ?? input ?? contents ?? []].flat();
+  const texts = all.map(({ parts, content = parts }) =>
     Array.isArray(content) ? content.map((part) => part.text ?? '').join('\n') : (content ?? ''),
   );
   /** `text` is the text of all messages; `closed` turns true when either side ends the response. */

@@ -3,22 +3,25 @@ import { startScriptedAgent } from '../../support/agents';
 import { backendContract } from '../../support/backendContract';
 import { converse } from '../../support/converse';
 import { startModelServer } from '../../support/modelServer';
+import { SERVICES } from '../../support/services';
 import { agentAt } from '../agent/support';
-import { anthropicAt, backendAt } from './support';
+import { backendAt, backendFor } from './support';
 
-describe('the openai backend', () =>
+describe('the backend for any compatible server', () =>
   backendContract({
     start: startModelServer,
     describe: ({ baseUrl }) => backendAt(baseUrl).describe(),
     converse: ({ baseUrl }, request, options) => converse(backendAt(baseUrl, options), request, options),
   }));
 
-describe('the anthropic backend', () =>
+describe.each(Object.entries(SERVICES))('the backend for %s', (_, service) =>
   backendContract({
-    start: startModelServer,
-    describe: ({ baseUrl }) => anthropicAt(baseUrl).describe(),
-    converse: ({ baseUrl }, request, options) => converse(anthropicAt(baseUrl, options), request, options),
-  }));
+    stallMs: 1000,
+    start: () => startModelServer({ service }),
+    describe: ({ baseUrl }) => backendFor(service, baseUrl).describe(),
+    converse: ({ baseUrl }, request, options) => converse(backendFor(service, baseUrl, options), request, options),
+  }),
+);
 
 describe('the agent backend', () => {
   const backends = new WeakMap();

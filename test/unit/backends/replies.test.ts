@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, it, vi } from 'vitest';
 import { guardedStream } from '../../../src/backends/guardedStream';
-import { ThinkTags } from '../../../src/backends/openai/thinkTags';
+import { ThinkTags } from '../../../src/backends/server/thinkTags';
 import { asking, converse } from '../../support/converse';
 import type { Reply } from '../../support/modelServer';
 import { connect, event } from './support';

@@ -1,5 +1,5 @@
 import { afterEach, describe, expect, it, vi } from 'vitest';
-import { splitText } from '../../../src/backends/openai/messages';
+import { splitText } from '../../../src/backends/server/prompt';
 import { asking, converse } from '../../support/converse';
 import { connect } from './support';
 

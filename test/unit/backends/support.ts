@@ -1,15 +1,27 @@
 import { onTestFinished } from 'vitest';
-import { AnthropicBackend } from '../../../src/backends/anthropic/anthropicBackend';
-import { OpenAiBackend } from '../../../src/backends/openai/openAiBackend';
 import { Server } from '../../../src/backends/server/server';
+import { ServerBackend } from '../../../src/backends/server/serverBackend';
 import { SCRIPTED_MODEL, startModelServer } from '../../support/modelServer';
+import { KEY, type Service } from '../../support/services';
 
 export function backendAt(baseUrl: string, { key = undefined as string | undefined, ...options } = {}) {
-  return new OpenAiBackend(new Server({ baseUrl, key }), { model: SCRIPTED_MODEL, ...options });
+  return new ServerBackend(new Server({ baseUrl, key }), { model: SCRIPTED_MODEL, ...options });
 }
 
 export function anthropicAt(baseUrl: string, { key = undefined as string | undefined, ...options } = {}) {
-  return new AnthropicBackend(new Server({ api: 'anthropic', baseUrl, key }), { model: SCRIPTED_MODEL, ...options });
+  return new ServerBackend(new Server({ api: 'anthropic', baseUrl, key }), { model: SCRIPTED_MODEL, ...options });
+}
+
+/** The backend that a preset gives, pointed at a mock in place of the service. */
+export function backendFor({ preset, model }: Service, baseUrl: string, options = {}) {
+  return new ServerBackend(new Server({ api: preset.api, baseUrl, key: KEY }, preset), { model, ...options });
+}
+
+/** A strict mock that lasts for one test, and a backend pointed at it. */
+export async function connectTo(service: Service) {
+  const server = await startModelServer({ service });
+  onTestFinished(server.close);
+  return { server, backend: backendFor(service, server.baseUrl) };
 }
 
 /** A server that lasts for one test, and a backend pointed at it. */
