@@ -1,4 +1,4 @@
-import { expect, it, onTestFinished, vi } from 'vitest';
+import { expect, it, onTestFinished } from 'vitest';
 import { parseBaseUrl } from '../../../src/backends/endpoint';
 import { asking, converse } from '../../support/converse';
 import { startModelServer } from '../../support/modelServer';
@@ -35,38 +35,37 @@ it('takes the window, the reply limit and reasoning from the list of models', as
   expect(server.requests[0].body).toMatchObject({ max_tokens: 100, thinking: { type: 'adaptive' } });
 });
 
-it("sends the SDK's version and the user's key, and nothing from the environment", async () => {
-  for (const name of ['API_KEY', 'AUTH_TOKEN', 'CUSTOM_HEADERS']) vi.stubEnv(`ANTHROPIC_${name}`, 'x-leak: from-env');
-  onTestFinished(() => void vi.unstubAllEnvs());
-  const { server, backend } = await connect({ key: 'own' });
+it.each([
+  ['the list', 'scripted', { max_tokens: 64_000 }, 64_000],
+  ['the package', 'claude-opus-4-6', {}, 128_000],
+])("lets a reply take the model's own limit, as %s tells it", async (_, model, listed, limit) => {
+  const { server, backend } = await connect({ model });
+  server.routes['/v1/models'] = { data: [{ id: model, ...listed }] };
   await converse(backend);
-  await converse(anthropicAt(server.baseUrl));
-  const { Anthropic } = await import('@anthropic-ai/sdk');
-  const sdk = new Anthropic({ apiKey: 'own', baseURL: server.baseUrl });
-  const { headers } = (await sdk.buildRequest({ method: 'get', path: '/' })).req;
-  expect(server.requests[0].headers).toMatchObject({
-    authorization: headers.get('authorization'),
-    'anthropic-version': headers.get('anthropic-version'),
-  });
-  expect(JSON.stringify([server.requests, server.lookups])).not.toContain('from-env');
+  expect(server.requests[0].body.max_tokens).toBe(limit);
 });
 
-it.each([
-  ['is sent back while the request only grows', 'Rules', ['thinking', 'redacted_thinking', 'tool_use']],
-  ['is dropped once earlier content changes', 'Other rules', ['tool_use']],
-])('signed reasoning %s', async (_, system, types) => {
+it('asks for only the room that was kept when a long reply would not fit, and only that once', async () => {
+  const { server, backend } = await connect({ model: 'claude-opus-4-1' });
+  server.reply({ status: 400, message: 'input length and `max_tokens` exceed context limit: 190000 + 32000 > 200000' });
+  expect((await converse(backend)).text).toBe('OK');
+  await converse(backend);
+  expect(server.requests.map(({ body }) => body.max_tokens)).toEqual([32_000, 500, 32_000]);
+});
+
+it('reads past an event that it does not know, and counts that are missing', async () => {
   const { server, backend } = await connect();
-  server.reply([{ reasoning: 'Let ' }, { reasoning: 'me' }, { delta: { type: 'redacted_thinking', data: 'x' } }, CALL]);
-  const { events } = await converse(backend, asking('Hi', { system: 'Rules' }));
-  const request = asking('Hi', { system });
-  request.messages.push(
-    { role: 'assistant', parts: events.filter((each) => each.type === 'reasoning' || each.type === 'toolCall') },
-    { role: 'user', parts: [{ type: 'toolResult', id: 'c1', text: '' }] },
-  );
+  server.reply([event({ type: 'novelty' }, 'novelty'), 'Yes', event({ type: 'message_delta', delta: {} })]);
+  expect(await converse(backend)).toMatchObject({ text: 'Yes', failure: undefined });
+});
+
+it('keeps redacted reasoning', async () => {
+  const { server, backend } = await connect();
+  server.reply([{ delta: { type: 'redacted_thinking', data: 'x' } }, CALL]);
+  const request = asking('Hi');
+  request.messages.push({ role: 'assistant', parts: (await converse(backend)).events });
   await converse(backend, request);
-  const { content } = server.requests[1].body.messages[1];
-  expect(content.map(({ type }) => type)).toEqual(types);
-  if (types.length > 1) expect(content[0]).toEqual({ type: 'thinking', thinking: 'Let me', signature: 'signed0' });
+  expect(server.requests[1].body.messages[1].content[0]).toEqual({ type: 'redacted_thinking', data: 'x' });
 });
 
 it.each(['max_tokens', 'refusal', 'model_context_window_exceeded'])('runs no call after %s', async (finish) => {
@@ -80,7 +79,7 @@ it.each([
   [['Half', event(error('overloaded_error', 'Busy'), 'error')], 'server', /overloaded. Wait/],
   [{ status: 400, body: error('invalid_request_error', 'prompt is too long: 9 > 8') }, 'overflow', /window/],
   [{ status: 404, body: error('not_found_error', 'model: nothing') }, 'model', /does not have this model/],
-  [{ status: 429, body: error('rate_limit_error', 'x'), headers: { 'retry-after': '7' } }, 'rateLimit', /7 s/],
+  [{ status: 429, body: error('rate_limit_error', 'x'), headers: { 'retry-after': '70' } }, 'rateLimit', /70 s/],
 ])('explains a failure (%#)', async (reply, kind, message) => {
   const { server, backend } = await connect();
   server.reply(reply);

@@ -1,10 +1,19 @@
 import { describe, expect, it } from 'vitest';
+import { PRESETS } from '../../../src/backends/presets';
+import { Server } from '../../../src/backends/server/server';
 import { serverProvider } from '../../../src/backends/server/serverProvider';
 import { converse } from '../../support/converse';
-import { connect } from './support';
+import { SERVICES } from '../../support/services';
+import { connect, connectTo } from './support';
 
 const listing = (entry) => ({ '/v1/models': { data: [{ id: 'scripted', ...entry }] } });
 const ollama = (...models) => ({ '/api/ps': { models }, '/api/show': { capabilities: ['completion', 'tools'] } });
+const lmStudio = (...loaded_instances) => ({
+  '/api/v1/models': {
+    models: [{ key: 'scripted', max_context_length: 131_072, loaded_instances, capabilities: { vision: false } }],
+  },
+});
+const TRAINED = { model_info: { 'general.architecture': 'qwen3', 'qwen3.context_length': 262_144 } };
 const LOADED = { name: 'scripted:latest', context_length: 16_384 };
 
 describe('a model is described', () => {
@@ -25,10 +34,23 @@ describe('a model is described', () => {
       { provider: 'llama.cpp', window: 512, takesImages: false },
     ],
     [
-      'by LM Studio',
-      { routes: { '/api/v0/models': { data: [{ id: 'scripted', loaded_context_length: 8192 }] } } },
-      { provider: 'LM Studio', window: 8192 },
+      'by LM Studio once it is loaded',
+      { routes: lmStudio({ id: 'scripted', config: { context_length: 8192 } }) },
+      { provider: 'LM Studio', window: 8192, takesImages: false },
     ],
+    ["by LM Studio's default before then", { routes: lmStudio() }, { window: 4096 }],
+    [
+      'by Mistral',
+      { routes: listing({ max_context_length: 32_768, capabilities: { vision: false, function_calling: false } }) },
+      { window: 32_768, takesImages: false, takesTools: false },
+    ],
+    ['by its name, as one of Mistral', { model: 'Devstral-Small' }, { needsReplyAfterResults: true }],
+    [
+      'by Ollama for a cloud model',
+      { routes: { ...ollama(), '/api/show': { ...TRAINED, remote_host: 'https://cloud.test' } } },
+      { window: 262_144 },
+    ],
+    ['or for one so named', { model: 'big:cloud', routes: { ...ollama(), '/api/show': TRAINED } }, { window: 262_144 }],
     [
       'by Ollama once it is loaded',
       { routes: ollama({ name: 'other', context_length: 1 }, LOADED) },
@@ -39,7 +61,7 @@ describe('a model is described', () => {
       { routes: { ...ollama(), '/api/show': { parameters: 'stop  "x"\nnum_ctx   32768' } } },
       { window: 32_768 },
     ],
-    ["by Ollama's default failing that", { routes: ollama() }, { window: 4096 }],
+    ["by Ollama's default failing that", { routes: { ...ollama(), '/api/show': TRAINED } }, { window: 4096 }],
     ['despite nonsense', { routes: { ...listing({ context_length: -1 }), '/props': [] } }, { window: undefined }],
   ])('%s', async (_, options, expected) => {
     expect(await (await connect(options)).backend.describe()).toMatchObject(expected);
@@ -49,7 +71,7 @@ describe('a model is described', () => {
     const { server, backend } = await connect();
     await Promise.all([backend.describe(), backend.describe()]);
     await backend.describe();
-    expect(server.lookups.map(({ path }) => path)).toEqual(['/v1/models', '/props', '/api/ps', '/api/v0/models']);
+    expect(server.lookups.map(({ path }) => path)).toEqual(['/v1/models', '/props', '/api/ps', '/api/v1/models']);
   });
 
   it('anew once a request has loaded it, and still so when it is unloaded', async () => {
@@ -62,6 +84,20 @@ describe('a model is described', () => {
     }
     expect(windows).toEqual([4096, 16_384, 16_384]);
   });
+});
+
+it("Gemini's list holds only the models that can chat", async () => {
+  const { server } = await connectTo(SERVICES.gemini);
+  const entry = (name, method) => ({ name, inputTokenLimit: 9000, supportedGenerationMethods: [method] });
+  server.routes['/v1/models'] = { models: [entry('models/a', 'generateContent'), entry('models/b', 'embedContent')] };
+  expect(await new Server(server, PRESETS.gemini).models()).toMatchObject([
+    { id: 'a', window: 9000, limitsInputOnly: true },
+  ]);
+});
+
+it("Azure's list is not taken for the user's deployments", async () => {
+  const { server } = await connect();
+  expect([await new Server(server, PRESETS.azure).models(), server.lookups]).toEqual([[], []]);
 });
 
 describe('a server with no model chosen', () => {

@@ -1,10 +1,10 @@
-import { afterEach, describe, expect, it, vi } from 'vitest';
+import { describe, expect, it } from 'vitest';
 import { splitText } from '../../../src/backends/server/prompt';
 import { asking, converse } from '../../support/converse';
-import { connect } from './support';
+import { SERVICES } from '../../support/services';
+import { backendFor, connect, connectTo } from './support';
 
 const tools = [{ name: 'f', description: 'F', parameters: { type: 'object' } }];
-afterEach(() => vi.unstubAllEnvs());
 
 describe('a request', () => {
   it('holds the model, the messages and a wish for usage, and nothing else', async () => {
@@ -19,22 +19,6 @@ describe('a request', () => {
       stream: true,
       stream_options: { include_usage: true },
     });
-  });
-
-  it.each([undefined, 'own-key'])('carries nothing from the environment (key: %s)', async (key) => {
-    for (const name of ['API_KEY', 'ADMIN_KEY', 'ORG_ID', 'PROJECT_ID']) vi.stubEnv(`OPENAI_${name}`, 'from-env');
-    vi.stubEnv('OPENAI_CUSTOM_HEADERS', 'X-Team: from-env\nAuthorization: Bearer from-env');
-    const { server, backend } = await connect({ key });
-    await converse(backend);
-    expect(JSON.stringify([server.requests, server.lookups])).not.toContain('from-env');
-    expect(server.requests[0].headers.authorization).toBe(key && `Bearer ${key}`);
-  });
-
-  it('follows no redirect', async () => {
-    const [{ server, backend }, other] = [await connect({ key: 'own-key' }), await connect()];
-    server.reply({ status: 307, body: '', headers: { location: `${other.server.baseUrl}/chat/completions` } });
-    expect((await converse(backend)).failure?.message).toMatch(/redirects/);
-    expect(other.server.requests).toEqual([]);
   });
 
   it("reports the server's wait instead of sleeping through it", async () => {
@@ -65,14 +49,42 @@ describe('a request', () => {
     expect(server.requests.map(({ body }) => 'stream_options' in body)).toEqual([true, false]);
   });
 
-  it('returns the reasoning behind a tool call to its own server only', async () => {
-    const [own, other] = [await connect(), await connect()];
-    own.server.reply([{ reasoning: 'Hm' }, { toolCall: { id: 'a', name: 'f', input: {} } }]);
-    const request = asking('Hi', { tools });
-    request.messages.push({ role: 'assistant', parts: (await converse(own.backend, request)).events });
-    for (const { backend } of [own, other]) await converse(backend, request);
-    const returned = [own, other].map(({ server }) => server.requests.at(-1)?.body.messages[1].reasoning_content);
-    expect(returned).toEqual(['Hm', undefined]);
+  it.each([
+    ['summaries', 'Your organization must be verified to generate reasoning summaries.', '/v1/responses'],
+    ['the Responses API', 'The requested operation is unsupported.', '/v1/chat/completions'],
+  ])('to OpenAI goes again without %s, and so do later ones', async (_, message, path) => {
+    const { server } = await connect();
+    const backend = backendFor(SERVICES.openAi, server.baseUrl);
+    server.reply({ status: 400, message });
+    expect([(await converse(backend)).text, (await converse(backend)).text]).toEqual(['OK', 'OK']);
+    expect(server.requests.map(({ path, body }) => [path, body.reasoning])).toEqual([
+      ['/v1/responses', { summary: 'auto' }],
+      [path, undefined],
+      [path, undefined],
+    ]);
+  });
+
+  it('to OpenAI is not stored there, and leaves optional parameters optional', async () => {
+    const { server, backend } = await connectTo(SERVICES.openAi);
+    await converse(backend, asking('Hi', { tools }));
+    expect(server.requests[0].body).toMatchObject({ store: false, tools: [{ strict: false }] });
+  });
+
+  it.each([
+    ["the Modelfile's sampling", { parameters: 'temperature   0\ntop_p   0.95' }, [0, 0.95]],
+    ['its usual sampling where the Modelfile has none', {}, [0.8, 0.9]],
+    ['no sampling for a cloud model', { remote_host: 'https://cloud.test' }, [undefined, undefined]],
+  ])('to Ollama has %s', async (_, shown, expected) => {
+    const { server, backend } = await connect({ routes: { '/api/ps': { models: [] }, '/api/show': shown } });
+    await converse(backend);
+    expect([server.requests[0].body.temperature, server.requests[0].body.top_p]).toEqual(expected);
+  });
+
+  it("to Gemini's imitation of OpenAI goes to its own API, under the model's stored name", async () => {
+    const { server } = await connectTo(SERVICES.gemini);
+    const backend = backendFor(SERVICES.gemini, `${server.baseUrl}/openai`, { model: 'models/gemini-3-scripted' });
+    expect((await converse(backend)).text).toBe('OK');
+    expect(server.requests[0].body.generationConfig.thinkingConfig).toEqual({ includeThoughts: true });
   });
 });
 

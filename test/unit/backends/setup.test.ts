@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { keyProblem, parseBaseUrl, travelsUnencrypted } from '../../../src/backends/endpoint';
-import { presetAt } from '../../../src/backends/presets';
+import { presetAt, PRESETS } from '../../../src/backends/presets';
 import { parseWindow } from '../../../src/backends/window';
 
 describe('an address', () => {
@@ -8,11 +8,13 @@ describe('an address', () => {
     [' HTTP://Example.test:80/v1/ ', 'http://example.test/v1'],
     ['https://example.test/api/v1/chat/completions', 'https://example.test/api/v1'],
     ['https://example.test', 'https://example.test'],
+    ['https://mine.openai.azure.com/', 'https://mine.openai.azure.com/openai/v1'],
   ])('%s is spelled %s', (written, spelled) => expect(parseBaseUrl(written)).toBe(spelled));
 
   it.each([
     ['', /http:\/\//],
     ['example.test:8080', /http:\/\//],
+    [PRESETS.azure.baseUrl, /Replace <resource>/],
     ['file:///v1', /http:\/\//],
     ['https://me:pw@example.test', /password/],
     ['https://example.test/v1?key=1', /remove/],
@@ -28,6 +30,12 @@ describe('an address', () => {
   it.each([
     ['http://127.0.0.1:11434/v1', 'Ollama'],
     ['http://example.test:11434/v1', undefined],
+    ['https://generativelanguage.googleapis.com/v1beta/openai', 'Gemini'],
+    ['https://api.deepseek.com/v1', 'DeepSeek'],
+    ['https://codestral.mistral.ai/v1', 'Mistral'],
+    ['https://eu.api.openai.com/v1', 'OpenAI'],
+    ['https://mine.services.ai.azure.com/openai/v1', 'Azure OpenAI'],
+    ['https://api.deepseek.com.example.test/v1', undefined],
   ])('%s belongs to the preset %s', (address, name) => expect(presetAt(address)?.name).toBe(name));
 });
 
