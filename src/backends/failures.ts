@@ -43,7 +43,9 @@ export function refused(who: string, refusal: Refusal, key?: string): BackendErr
   const quote = (key ? words.replaceAll(key, '[key]') : words).replace(/\s+/g, ' ').trim();
   const said = quoting(quote.length > 400 ? `${quote.slice(0, 400)}…` : quote);
   const message = `${who} ${advice}${said}`;
-  return passing ? new PassingError(kind, message, `${who} ${passing}`, waitOf(refusal)) : new BackendError(kind, message);
+  return passing
+    ? new PassingError(kind, message, `${who} ${passing}`, waitOf(refusal))
+    : new BackendError(kind, message);
 }
 
 type Diagnosis = [kind: FailureKind, advice: string, passing?: string];
@@ -56,7 +58,10 @@ function diagnose(refusal: Refusal, words: string, hasKey: boolean): Diagnosis {
   // Gemini words every limit as a spent quota, and tells them apart only in the details.
   const quotas = detailsOf(body, 'violations').flatMap(asList);
   if (quotas.some((quota) => asText(at(quota, 'quotaId')).includes('PerDay')))
-    return ['rateLimit', "says that this model's quota for the day is used up. Choose another model, or raise the quota."];
+    return [
+      'rateLimit',
+      "says that this model's quota for the day is used up. Choose another model, or raise the quota.",
+    ];
   if (status === 402 || (NO_CREDIT.test(clues) && detailsOf(body, 'retryDelay').length === 0))
     return ['rateLimit', 'says that the quota or credit is used up. Add credit, or choose another model.'];
   // No wait helps a request that is larger than a whole minute's allowance.

@@ -130,7 +130,10 @@ export function backendContract<P extends Peer>(subject: Subject<P>) {
 
   it('keeps the partial reply when the stream stalls, and hangs up', async () => {
     const failure = { kind: 'stream', message: expect.stringMatching(/stalled.*Retry/) };
-    expect(await run(['Half', hold()], asking('Hi'), { stallMs: subject.stallMs ?? 3000 })).toMatchObject({ text: 'Half', failure });
+    expect(await run(['Half', hold()], asking('Hi'), { stallMs: subject.stallMs ?? 3000 })).toMatchObject({
+      text: 'Half',
+      failure,
+    });
     await expect.poll(hungUp).toBe(true);
   });
 }

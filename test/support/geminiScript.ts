@@ -21,6 +21,10 @@ export async function playGemini(steps: Step[], response: ServerResponse, seal: 
   }
   const { input, output } = usageOf(steps);
   const finishReason = steps.some((step) => step.finish === 'length') ? 'MAX_TOKENS' : 'STOP';
-  await send([{ text: '', thoughtSignature }], { finishReason }, { promptTokenCount: input, candidatesTokenCount: output });
+  await send(
+    [{ text: '', thoughtSignature }],
+    { finishReason },
+    { promptTokenCount: input, candidatesTokenCount: output },
+  );
   response.end();
 }

@@ -60,7 +60,8 @@ export async function play(reply: Reply, response: ServerResponse, style: ChatSt
   for (const [at, step] of reply.entries()) {
     if (style.afterReasoning && reply[at - 1]?.reasoning && !step.reasoning) await sendDelta(style.afterReasoning);
     if (typeof step === 'string') await sendDelta({ content: step });
-    else if ('reasoning' in step) await sendDelta(style.reasoning?.(step.reasoning) ?? { reasoning_content: step.reasoning });
+    else if ('reasoning' in step)
+      await sendDelta(style.reasoning?.(step.reasoning) ?? { reasoning_content: step.reasoning });
     else if ('toolCall' in step) for (const piece of inPieces(step.toolCall, calls++)) await sendDelta(piece);
     else if ('usage' in step) usage = counts(step.usage);
     else if ('finish' in step) finish = step.finish;
@@ -73,7 +74,11 @@ export async function play(reply: Reply, response: ServerResponse, style: ChatSt
   response.end('data: [DONE]\n\n');
 }
 
-const counts = ({ input, output }) => ({ prompt_tokens: input, completion_tokens: output, total_tokens: input + output });
+const counts = ({ input, output }) => ({
+  prompt_tokens: input,
+  completion_tokens: output,
+  total_tokens: input + output,
+});
 
 function inPieces({ id, name, input }, index: number) {
   const json = inputOf({ input });

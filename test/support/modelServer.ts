@@ -15,7 +15,11 @@ export const SCRIPTED_MODEL = 'scripted';
 const PLAYERS = { '/messages': playMessage, '/responses': playResponse, ':streamGenerateContent': playGemini };
 
 /** A scripted server on a free loopback port, which speaks every protocol. As a `service` it refuses what that does. */
-export async function startModelServer({ models = [SCRIPTED_MODEL], window = undefined as number | undefined, service = undefined as Service | undefined } = {}) {
+export async function startModelServer({
+  models = [SCRIPTED_MODEL],
+  window = undefined as number | undefined,
+  service = undefined as Service | undefined,
+} = {}) {
   const replies: Reply[] = [];
   const requests: ReturnType<typeof record>[] = [];
   const lookups: ReturnType<typeof record>[] = [];

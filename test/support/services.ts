@@ -28,7 +28,11 @@ export interface Issued {
 /** Stands for a signature. It depends on all that came before the reply, bar the marks for the cache. */
 export const sealOf = ({ system, tools, messages, input, contents }) =>
   createHash('sha256')
-    .update(JSON.stringify([system, tools, messages ?? input ?? contents], (key, value) => (key === 'cache_control' ? undefined : value)))
+    .update(
+      JSON.stringify([system, tools, messages ?? input ?? contents], (key, value) =>
+        key === 'cache_control' ? undefined : value,
+      ),
+    )
     .digest('hex');
 
 const BEARER: Service['keyHeader'] = ['authorization', `Bearer ${KEY}`];
@@ -55,7 +59,8 @@ const responses: Omit<Service, 'preset'> = {
   rules: {
     notStored: [
       ({ input, store }) =>
-        store === false && input.some((item) => item.type === 'item_reference' || (item.type === 'reasoning' && !item.encrypted_content)),
+        store === false &&
+        input.some((item) => item.type === 'item_reference' || (item.type === 'reasoning' && !item.encrypted_content)),
       'Item not found. Items are not persisted when `store` is set to false.',
     ],
     foreignReasoning: [
@@ -84,21 +89,29 @@ export const SERVICES = {
         (body) =>
           body.messages.some(({ content }, at) =>
             content.some(
-              ({ type, signature }) => type === 'thinking' && signature !== sealOf({ ...body, messages: body.messages.slice(0, at) }),
+              ({ type, signature }) =>
+                type === 'thinking' && signature !== sealOf({ ...body, messages: body.messages.slice(0, at) }),
             ),
           ),
         'Invalid `signature` in `thinking` block',
       ],
-      blank: [(body) => blocksOf(body).some(({ text }) => text?.trim() === ''), 'text content blocks must be non-empty'],
+      blank: [
+        (body) => blocksOf(body).some(({ text }) => text?.trim() === ''),
+        'text content blocks must be non-empty',
+      ],
       callId: [
         (body) => blocksOf(body).some(({ type, id }) => type === 'tool_use' && !/^[\w-]+$/.test(id)),
         "tool_use.id: String should match pattern '^[a-zA-Z0-9_-]+$'",
       ],
       image: [
-        (body) => blocksOf(body).some(({ source }) => source && imageMeta(Buffer.from(source.data, 'base64')).height > 8000),
+        (body) =>
+          blocksOf(body).some(({ source }) => source && imageMeta(Buffer.from(source.data, 'base64')).height > 8000),
         'At least one of the image dimensions exceed max allowed size: 8000 pixels',
       ],
-      replyLimit: [({ max_tokens }) => !(max_tokens <= 64_000), 'max_tokens: over the maximum allowed number of output tokens'],
+      replyLimit: [
+        ({ max_tokens }) => !(max_tokens <= 64_000),
+        'max_tokens: over the maximum allowed number of output tokens',
+      ],
     },
   },
   gemini: {
@@ -106,7 +119,9 @@ export const SERVICES = {
     model: 'gemini-3-scripted',
     path: '/v1/models/gemini-3-scripted:streamGenerateContent?alt=sse',
     keyHeader: ['x-goog-api-key', KEY],
-    routes: { '/v1/models': { models: [{ name: 'models/gemini-3-scripted', inputTokenLimit: 1_048_576, thinking: true }] } },
+    routes: {
+      '/v1/models': { models: [{ name: 'models/gemini-3-scripted', inputTokenLimit: 1_048_576, thinking: true }] },
+    },
     rules: {
       unsigned: [
         ({ contents }) =>
@@ -123,7 +138,10 @@ export const SERVICES = {
         'Corrupted thought signature.',
       ],
       schema: [
-        ({ tools = [] }) => /"(\$schema|additionalProperties)"/.test(JSON.stringify(tools[0]?.functionDeclarations.map((each) => each.parameters))),
+        ({ tools = [] }) =>
+          /"(\$schema|additionalProperties)"/.test(
+            JSON.stringify(tools[0]?.functionDeclarations.map((each) => each.parameters)),
+          ),
         'Invalid JSON payload received. Unknown name at tools[0].function_declarations[0].parameters',
       ],
     },
@@ -145,7 +163,9 @@ export const SERVICES = {
       fragments: [
         (body, issued) =>
           replies(body).some((reply) =>
-            reply.reasoning_details?.some(({ text, signature }) => !issued.seals.has(signature) || text !== thoughtOf(reply, issued)),
+            reply.reasoning_details?.some(
+              ({ text, signature }) => !issued.seals.has(signature) || text !== thoughtOf(reply, issued),
+            ),
           ),
         'Invalid `signature` in `thinking` block',
       ],
@@ -159,7 +179,8 @@ export const SERVICES = {
     rules: {
       ...chatRules,
       noReasoning: [
-        (body, issued) => body.tools && replies(body).some((reply) => reply.reasoning_content !== (thoughtOf(reply, issued) ?? '')),
+        (body, issued) =>
+          body.tools && replies(body).some((reply) => reply.reasoning_content !== (thoughtOf(reply, issued) ?? '')),
         'The `reasoning_content` in the thinking mode must be passed back to the API.',
       ],
     },
@@ -211,7 +232,9 @@ export const SERVICES = {
     model: 'scripted',
     path: CHAT,
     routes: {
-      '/api/v1/models': { models: [{ key: 'scripted', loaded_instances: [{ id: 'scripted', config: { context_length: 32_768 } }] }] },
+      '/api/v1/models': {
+        models: [{ key: 'scripted', loaded_instances: [{ id: 'scripted', config: { context_length: 32_768 } }] }],
+      },
     },
     rules: {
       imageUrl: [

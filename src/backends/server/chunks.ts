@@ -15,7 +15,9 @@ export const isLast = (chunk: unknown): boolean =>
 /** The body of the failure that a chunk reports. */
 export function errorIn(chunk: unknown): unknown {
   const choice = at(chunk, 'choices', 0);
-  const error = [chunk, choice, at(chunk, 'hermes'), at(chunk, 'response')].map((each) => at(each, 'error')).find(Boolean);
+  const error = [chunk, choice, at(chunk, 'hermes'), at(chunk, 'response')]
+    .map((each) => at(each, 'error'))
+    .find(Boolean);
   const reason = at(choice, 'finish_reason');
   // Hermes also attaches an error to a reply that merely ran out of room.
   if (error && reason !== 'length') return { error };

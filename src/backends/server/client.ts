@@ -41,7 +41,8 @@ export class Client {
     for (const name of KEY_HEADERS) headers.delete(name);
     headers.set('user-agent', 'hermes-context');
     if (init?.body) headers.set('content-type', 'application/json');
-    if (this.dialect === 'anthropic' && !headers.has('anthropic-version')) headers.set('anthropic-version', '2023-06-01');
+    if (this.dialect === 'anthropic' && !headers.has('anthropic-version'))
+      headers.set('anthropic-version', '2023-06-01');
     if (key && this.dialect === 'gemini') headers.set('x-goog-api-key', key);
     else if (key) headers.set('authorization', `Bearer ${key}`);
     // Servers of the Messages API differ in which of the two they read.

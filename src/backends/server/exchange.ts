@@ -64,7 +64,8 @@ export class Exchange {
     try {
       for await (const { event = 'message', data } of this.#events(response)) {
         if (data.startsWith('[DONE]')) {
-          if (!isFinished && this.protocol === 'chat') yield { choices: [{ index: 0, delta: {}, finish_reason: 'stop' }] };
+          if (!isFinished && this.protocol === 'chat')
+            yield { choices: [{ index: 0, delta: {}, finish_reason: 'stop' }] };
           return;
         }
         // Other events, such as `hermes.tool.progress`, are not part of the reply.

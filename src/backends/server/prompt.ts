@@ -31,7 +31,9 @@ export function toPrompt({ system, messages }: ModelRequest, rules: PromptRules)
   const prompt = [
     ...(system.trim() ? opening : []),
     ...messages.flatMap(({ role, parts }) =>
-      role === 'user' ? [...fromResults(parts, toolNames, rules), ...fromUser(parts, rules)] : fromAssistant(parts, rules),
+      role === 'user'
+        ? [...fromResults(parts, toolNames, rules), ...fromUser(parts, rules)]
+        : fromAssistant(parts, rules),
     ),
   ];
   // The tools and rules are the same turn after turn, and the next request begins with the whole of this one.

@@ -38,7 +38,8 @@ export async function* readReply(
         if ('delta' in part && part.delta)
           yield* kind === 'text' && isChat ? tags.push(part.delta) : [{ type: kind, text: part.delta } as const];
         // Chat completions take reasoning back as it is. The other protocols take only what they signed.
-        const opaque = kind === 'reasoning' && isChat ? { source, metadata: reasoningField } : kept(kind, metadata, source);
+        const opaque =
+          kind === 'reasoning' && isChat ? { source, metadata: reasoningField } : kept(kind, metadata, source);
         if (step === 'end' && opaque) yield { type: kind, text: '', opaque };
       } else if (part.type === 'tool-call') {
         const opaque = kept('call', part.providerMetadata, source);

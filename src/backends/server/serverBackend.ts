@@ -65,7 +65,8 @@ export class ServerBackend implements Backend {
     const { model } = this.options;
     const facts = await this.server.facts(model);
     const isHermes = facts.server === PRESETS.hermes.name;
-    const dialect = DIALECTS[client.dialect === 'responses' && !wishes.has('responses') ? 'compatible' : client.dialect];
+    const dialect =
+      DIALECTS[client.dialect === 'responses' && !wishes.has('responses') ? 'compatible' : client.dialect];
     const exchange = new Exchange(client, dialect.protocol, { alive: watch.alive, isAgent: isHermes });
     const connection = { baseURL: client.apiUrl, apiKey: 'replaced by the client', fetch: exchange.fetch };
     const call: Call = { model, facts, wishes, connection, replyTokens: request.replyTokens };

@@ -11,7 +11,8 @@ import { ServerBackend } from './serverBackend';
 export function serverProvider(endpoint: Endpoint, options: ModelOptions): Provider {
   const server = new Server(endpoint);
   const backends = new Map<string, Backend>();
-  const backendFor = (model: string) => remember(backends, model, () => new ServerBackend(server, { ...options, model }));
+  const backendFor = (model: string) =>
+    remember(backends, model, () => new ServerBackend(server, { ...options, model }));
   return {
     async chosen() {
       if (options.model) return backendFor(options.model);

@@ -32,7 +32,8 @@ function ratioOf({ model, session }: ChosenModel, turns: Turn[]): number {
   if (session || model.addsContext) return 1;
   const { sent, usage } =
     turns.findLast(
-      ({ sent, usage }) => usage?.inputTokens && sent?.model.model === model.model && sent.model.provider === model.provider,
+      ({ sent, usage }) =>
+        usage?.inputTokens && sent?.model.model === model.model && sent.model.provider === model.provider,
     ) ?? {};
   if (!sent?.tokens || !usage?.inputTokens) return 1;
   return Math.min(HIGHEST_RATIO, Math.max(1, (usage.inputTokens - FIXED_TOKENS) / sent.tokens));

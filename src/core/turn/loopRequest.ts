@@ -92,11 +92,18 @@ export class LoopRequest {
   private layOutAnew(): Notice[] {
     const allowance = this.allowance();
     const isKept = ({ role, label, part }: Section) =>
-      role === 'user' ? part.type === 'toolResult' || label === GAP_LABEL : part.type !== 'reasoning' && label !== BRIDGE_LABEL;
+      role === 'user'
+        ? part.type === 'toolResult' || label === GAP_LABEL
+        : part.type !== 'reasoning' && label !== BRIDGE_LABEL;
     const { withholding, chosen, count } = this.gathered;
     const forModel = (each: Section) => partFor(chosen?.model.source, each.part).map((part) => ({ ...each, part }));
     const withheld = withholding.notices(this.rounds.flat());
-    const whole = this.rounds.map((round) => round.filter(isKept).flatMap(forModel).map((each) => withholding.apply(each, count)));
+    const whole = this.rounds.map((round) =>
+      round
+        .filter(isKept)
+        .flatMap(forModel)
+        .map((each) => withholding.apply(each, count)),
+    );
     this.rounds = shrinkRounds(whole, allowance, count);
     const taken = tokensOf(this.rounds.flat());
     // With room to spare, the next request can append again.
