@@ -1,4 +1,5 @@
 import path from 'node:path';
+import { installWithApt } from './apt.mjs';
 import { binOf, findOnPath, isFile, say, succeeds } from './run.mjs';
 
 const usualPlaces = [
@@ -8,20 +9,6 @@ const usualPlaces = [
 
 const findSystemChromium = () =>
   findOnPath('chromium', 'google-chrome', 'google-chrome-stable', 'chromium-browser') ?? usualPlaces.find(isFile);
-
-function installWithApt() {
-  if (!findOnPath('apt-get')) return;
-  const isRoot = process.getuid?.() === 0;
-  if (!isRoot && !succeeds('sudo', ['-n', 'true'], { stdio: 'ignore' })) return;
-  say('Installing Chromium with apt-get');
-  const apt = (...args) => {
-    const command = ['env', 'DEBIAN_FRONTEND=noninteractive', 'apt-get', '-qq', '-o', 'DPkg::Lock::Timeout=120'];
-    const [program, ...rest] = [...(isRoot ? [] : ['sudo', '-n']), ...command, ...args];
-    succeeds(program, rest, { stdio: ['ignore', 'ignore', 'inherit'] });
-  };
-  apt('update');
-  apt('install', '-y', '--no-install-recommends', 'chromium', 'fonts-dejavu-core');
-}
 
 /** Returns the path of a Chromium or Chrome, after installing one if need be. */
 export async function ensureChromium() {
@@ -34,7 +21,7 @@ export async function ensureChromium() {
   const playwrights = (await import('playwright-core')).chromium.executablePath();
   if (isFile(playwrights)) return playwrights;
 
-  installWithApt();
+  installWithApt('chromium', 'fonts-dejavu-core');
   if (findSystemChromium()) return findSystemChromium();
   say("Downloading Playwright's Chromium");
   if (succeeds(process.execPath, [binOf('playwright-core'), 'install', '--no-shell', 'chromium'])) return playwrights;

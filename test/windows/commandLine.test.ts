@@ -1,0 +1,91 @@
+import assert from 'node:assert/strict';
+import fs from 'node:fs';
+import path from 'node:path';
+import { test } from 'node:test';
+import { cli, folderWith } from './support';
+
+const outside = folderWith({ 'team.md': 'Outside rule.' });
+const project = folderWith({
+  'AGENTS.md': '\ufeffUse tabs.\r\n@docs/style.md\r\n@docs\\naming.md\r\n',
+  'docs/style.md': 'Short lines.\r\n',
+  'docs/naming.md': 'Literal names.\r\n',
+  'src/AGENTS.md': 'Source rule.\r\n',
+  'src/cart total.ts': 'export function cartTotal(items) {\r\n  return items.length;\r\n}\r\n',
+  '.hermesignore': 'private/\r\n',
+  'private/plan.txt': 'The hidden plan.',
+  '.env': 'The hidden plan.',
+});
+const lowerDrive = project.replace(/^./, (letter) => letter.toLowerCase());
+
+test('this is Windows, on a path with a drive letter and spaces', () => {
+  assert.equal(process.platform, 'win32');
+  assert.match(project, /^[A-Z]:\\.* /);
+});
+
+test('show expands includes with either slash, and says the same however the folder is spelled', () => {
+  const { text, problems } = cli(project, 'show', '--json');
+  assert.match(text, /Use tabs\.[^]*Short lines\.[^]*Literal names\./);
+  assert.deepEqual(problems, []);
+  for (const spelling of [lowerDrive, project.replaceAll('\\', '/'), `${project.toUpperCase()}\\`])
+    assert.equal(cli(outside, 'show', '--json', '--cwd', spelling).text, text);
+});
+
+test('a file in play brings its rules, however it is spelled', () => {
+  assert.doesNotMatch(cli(project, 'show').stdout, /Source rule/);
+  for (const file of ['src\\cart total.ts', `${lowerDrive}\\src\\cart total.ts`, 'SRC\\Cart Total.ts'])
+    assert.match(cli(project, 'show', '--for', file).stdout, /Source rule/, file);
+});
+
+test('expand attaches a range by a relative path or one with a drive', () => {
+  for (const file of ['src\\cart total.ts', `${project}\\src\\cart total.ts`]) {
+    const { text, problems } = cli(project, 'expand', `@file:"${file}":2`, '--json');
+    assert.deepEqual(problems, []);
+    assert.match(text, /return items\.length/);
+    assert.doesNotMatch(text, /cartTotal|\r/);
+  }
+});
+
+test('no other spelling of a forbidden file gets it sent', () => {
+  const spellings = ['private\\plan.txt', 'PRIVATE\\PLAN.TXT', 'private.\\plan.txt', 'src\\..\\private\\plan.txt'];
+  for (const file of [...spellings, '.ENV', '.env.', '.env ', '.env::$DATA', `\\\\?\\${project}\\.env`]) {
+    const { stdout, problems } = cli(project, 'expand', `@file:"${file}"`, '--json');
+    assert.doesNotMatch(stdout, /hidden plan/, file);
+    assert.notDeepEqual(problems, [], file);
+  }
+});
+
+test('an include from outside loads only once it is trusted', () => {
+  const folder = folderWith({ 'AGENTS.md': `@"${path.join(outside, 'team.md')}"\r\n` });
+  const { text, problems } = cli(folder, 'show', '--json');
+  assert.doesNotMatch(text, /Outside rule/);
+  assert.equal(problems[0].code, 'file.untrusted');
+  assert.match(cli(folder, 'show', '--trust', outside).stdout, /Outside rule/);
+});
+
+test('map finds a definition, and follows an edit with its cache in place', () => {
+  const folder = folderWith({ 'my src/cart.py': 'def cart_total(items):\r\n    return sum(items)\r\n' });
+  const ask = () => cli(folder, 'map', 'cart total', '--json');
+  assert.deepEqual(ask().excerpts, [{ path: 'my src/cart.py', start: 1, end: 2 }]);
+  fs.writeFileSync(path.join(folder, 'my src/cart.py'), '\r\n\r\ndef cart_total(all):\r\n    return len(all)\r\n');
+  const { excerpts, problems } = ask();
+  assert.deepEqual(excerpts, [{ path: 'my src/cart.py', start: 3, end: 4 }]);
+  assert.deepEqual(problems, []);
+});
+
+test('check names a missing include with forward slashes, and fails', () => {
+  const { status, problems } = cli(folderWith({ 'a b/AGENTS.md': 'x\r\n@gone.md\r\n' }), 'check', '--json');
+  assert.equal(status, 1);
+  assert.deepEqual(
+    problems.map(({ code, path, line }) => [code, path, line]),
+    [['file.missing', 'a b/AGENTS.md', 2]],
+  );
+});
+
+test('@docs reads an installed package', () => {
+  const folder = folderWith({
+    'package.json': '{"dependencies": {"pad": "1"}}',
+    'node_modules/pad/package.json': '{"name": "pad", "version": "1.2.3"}',
+    'node_modules/pad/README.md': '# Pad\r\n\r\n## Width\r\n\r\nThe width defaults to eighty.\r\n',
+  });
+  assert.match(cli(folder, 'expand', '@docs:pad what is the width?').stdout, /1\.2\.3[^]*defaults to eighty/);
+});

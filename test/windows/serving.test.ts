@@ -1,0 +1,62 @@
+import assert from 'node:assert/strict';
+import { execSync } from 'node:child_process';
+import fs from 'node:fs';
+import path from 'node:path';
+import { test } from 'node:test';
+import { pathToFileURL } from 'node:url';
+import { ListRootsRequestSchema } from '@modelcontextprotocol/sdk/types.js';
+import { CLIENTS } from '../../src/node/connect/clients';
+import { built, cli, env, folderWith, withServer } from './support';
+
+const outside = folderWith({ 'team.md': 'Outside rule.' });
+const project = folderWith({
+  '.hermes.md': `Use tabs.\r\n@"${path.join(outside, 'team.md')}"\r\n`,
+  'src/AGENTS.md': 'Source rule.',
+  'src/cart.py': 'def cart_total(items):\r\n    return sum(items)\r\n',
+});
+const server = { command: process.execPath, args: [built('cli.js'), 'mcp'] };
+
+test('the server searches, and gives the rules for a path with a drive', () =>
+  withServer({ ...server, cwd: project }, async (call) => {
+    assert.match(await call('search_codebase', { question: 'cart total' }), /src\/cart\.py:1-2/);
+    assert.match(await call('project_rules', { paths: [path.join(project, 'src', 'cart.py')] }), /Source rule/);
+    fs.writeFileSync(path.join(project, 'src', 'tax.py'), 'def tax_rate():\r\n    return 1\r\n');
+    assert.match(await call('search_codebase', { question: 'tax rate' }), /src\/tax\.py:1-2/);
+  }));
+
+test("the server takes a client's root, written as VS Code writes it", () => {
+  const uri = pathToFileURL(project).href.replace(/\/(\w):/, (_, drive) => `/${drive.toLowerCase()}%3A`);
+  return withServer(
+    { ...server, cwd: outside },
+    async (call) => assert.match(await call('project_rules'), /Use tabs/),
+    (client) => {
+      client.registerCapabilities({ roots: {} });
+      client.setRequestHandler(ListRootsRequestSchema, () => ({ roots: [{ uri }] }));
+    },
+  );
+});
+
+test('what connect writes starts the server and the hook, with spaces in more than one path', async () => {
+  const home = folderWith();
+  const { status, stderr } = cli(project, 'connect', 'claude', '--hook', '--yes', '--home', home, '--trust', outside);
+  assert.equal(status, 0, stderr);
+  const read = (name) => JSON.parse(fs.readFileSync(path.join(home, name), 'utf8'));
+  const { command, args } = read('.claude.json').mcpServers['hermes-context'];
+  await withServer({ command, args, cwd: project }, async (call) =>
+    assert.match(await call('project_rules'), /Use tabs[^]*Outside rule/),
+  );
+  const hook = read('.claude/settings.json').hooks.SessionStart[0].hooks[0].command;
+  assert.match(execSync(hook, { cwd: project, env, encoding: 'utf8', input: '{}' }), /Use tabs.*Outside rule/);
+});
+
+for (const client of CLIENTS)
+  test(`${client.name} connects once, and disconnects`, () => {
+    const home = folderWith();
+    const run = (command) => cli(project, command, client.id, '--yes', '--home', home).stdout;
+    const settings = () => fs.readFileSync(client.file({ home, env: {} }), 'utf8');
+    assert.match(run('connect'), /is connected from its next session/);
+    assert.match(settings(), /hermes-context\.cmd/);
+    assert.match(run('connect'), /need no change/);
+    assert.match(run('disconnect'), /not connected any more/);
+    assert.doesNotMatch(settings(), /hermes-context/);
+  });
