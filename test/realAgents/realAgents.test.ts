@@ -108,29 +108,44 @@ it.each(Object.keys(SETUPS))('%s goes on with a chat that was left, with each ru
 const SECRET = `ghp_${'aB3dE5gH7jK9mN1pQ3sT5vW7yZ9bC1dE3fG5'}`;
 const SETTINGS = `token = ${SECRET}\nport = 1\n`;
 
-it('gemini reads through us: unsaved text, no secret and no forbidden file', async () => {
-  const files = { 'a.ini': 'SAVED', 'private.txt': 'PRIVATE-TEXT', '.hermesignore': 'private.txt' };
-  const { send, read, at, unsaved } = await chatWith('gemini', files);
-  unsaved.set(at('a.ini'), SETTINGS);
-  const { sent, turn } = await send(read(at('a.ini')), read(at('private.txt')));
-  expect(sent).toMatch(/token = \[REDACTED.*port = 1/);
-  expect([sent.includes(SECRET), sent.includes('PRIVATE-TEXT')]).toEqual([false, false]);
-  expect(turn.notices.map(({ text }) => text).join()).toMatch(/a\.ini.*private\.txt/);
-});
-
-it.each(['gemini', 'opencode'])('%s edits a file that holds a secret, which stays', async (id) => {
-  const { send, read, edit, at } = await chatWith(id, { 'a.ini': SETTINGS });
-  const { turn, sent } = await send(read(at('a.ini')), edit(at('a.ini'), 'port = 1', 'port = 2'), edit(at('b.ini'), '', 'NEW'));
-  console.log(JSON.stringify(turn.reply.map(({type,title,status,outcome,output})=>[type,title,status,outcome,output])), sent.includes(SECRET));
+it.each(['gemini', 'opencode'])('%s creates a file, and edits one whose secret stays', async (id) => {
+  const { send, read, edit, write, at } = await chatWith(id, { 'a.ini': SETTINGS });
+  const { turn } = await send(read(at('a.ini')), edit(at('a.ini'), 'port = 1', 'port = 2'), write(at('b.ini'), 'NEW'));
   expect(fs.readFileSync(at('a.ini'), 'utf8')).toBe(SETTINGS.replace('= 1', '= 2'));
   expect(fs.readFileSync(at('b.ini'), 'utf8')).toContain('NEW');
   expect(turn.reply.filter(({ status }) => status === 'failed')).toEqual([]);
+  expect(turn.reply.filter(({ title }) => /^Write .\.ini$/.test(title))).toHaveLength(id === 'gemini' ? 2 : 0);
+});
+
+it('gemini edits unsaved text through us, and no forbidden file', async () => {
+  const files = { 'a.ini': 'SAVED', 'private.txt': 'PRIVATE', '.hermesignore': 'private.txt' };
+  const { send, edit, write, at, unsaved } = await chatWith('gemini', files);
+  unsaved.set(at('a.ini'), SETTINGS);
+  const { sent, turn } = await send(edit(at('a.ini'), 'port = 1', 'port = 2'), write(at('private.txt'), 'NEW'));
+  expect(fs.readFileSync(at('a.ini'), 'utf8')).toBe(SETTINGS.replace('= 1', '= 2'));
+  expect(fs.readFileSync(at('private.txt'), 'utf8')).toBe('PRIVATE');
+  expect(sent).not.toContain(SECRET);
+  expect(turn.notices.map(({ text }) => text).join()).toMatch(/a\.ini.*private\.txt/);
+});
+
+// What docs/agents.md warns of. A failure here is good news for that page.
+it.each(Object.keys(SETUPS))("%s's read tool takes the saved text, past us", async (id) => {
+  const { send, read, at, unsaved } = await chatWith(id, { 'a.txt': 'ON-DISK' });
+  unsaved.set(at('a.txt'), 'IN-EDITOR');
+  expect((await send(read(at('a.txt')))).sent).toContain('ON-DISK');
+});
+
+it.each(['claude', 'codex', 'gemini', 'copilot'])('%s gets each rule once with our hook connected', async (id) => {
+  const { send } = await chatWith(id, RULES);
+  console.log(
+    execFileSync(process.execPath, ['dist/cli.js', 'connect', id, '--hook', '--yes'], { encoding: 'utf8' }).slice(-200),
+  );
+  expect(rulesIn((await send()).sent)).toEqual(EACH_ONCE);
 });
 
 it('gemini asks for a sign-in, and opens a session after it', async () => {
-  const home = { '.gemini/settings.json': '{"security":{"auth":{"selectedType":"vertex-ai"}}}' };
-  const { backend } = await chatWith('gemini', {}, { home });
+  const { backend } = await chatWith('gemini', {}, { env: { GEMINI_API_KEY: undefined } });
   await expect(backend.open({})).rejects.toMatchObject({ kind: 'key' });
-  await backend.signIn('gemini-api-key');
+  await backend.signIn('gateway');
   expect((await backend.open({})).assistant).toBe('gemini');
 });

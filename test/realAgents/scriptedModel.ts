@@ -55,7 +55,7 @@ export async function scriptedModel() {
     const body = await text(request);
     const api = Object.keys(APIS).find((path) => request.url.split('?')[0].endsWith(path));
     if (!api) return response.writeHead(404).end();
-    const offersTools = body.includes('"tools":[{');
+    const offersTools = body.includes('"tools":[{') && !body.includes('"json_schema"');
     if (offersTools) model.requests.push(`${request.url} ${body}`);
     response.writeHead(200, { 'content-type': 'text/event-stream' });
     for (const event of APIS[api](offersTools ? model.calls.shift() : undefined, `id_${model.requests.length}`))

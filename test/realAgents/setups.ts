@@ -20,6 +20,7 @@ export const SETUPS = {
     env: () => ({ OPENCODE_DISABLE_MODELS_FETCH: '1', OPENCODE_DISABLE_LSP_DOWNLOAD: '1', npm_config_offline: 'true' }),
     read: (filePath) => ({ name: 'read', input: { filePath } }),
     edit: (filePath, oldString, newString) => ({ name: 'edit', input: { filePath, oldString, newString } }),
+    write: (filePath, content) => ({ name: 'write', input: { filePath, content } }),
   },
   gemini: {
     home: (_, root) => ({
@@ -37,6 +38,7 @@ export const SETUPS = {
       name: 'replace',
       input: { file_path, old_string, new_string, instruction: 'Change it' },
     }),
+    write: (file_path, content) => ({ name: 'write_file', input: { file_path, content } }),
   },
   claude: {
     home: () => ({}),

@@ -50,7 +50,7 @@ export class AcpSession extends SessionState implements AgentSession {
   }
 
   get assistant(): string | undefined {
-    return this.connection.assistant;
+    return this.connection.assistant?.id;
   }
 
   get isAnswering(): boolean {

@@ -1,12 +1,14 @@
 import type * as acp from '@agentclientprotocol/sdk';
 import { messageOf } from '../../core/base/problems';
 import { plural } from '../../core/base/text';
+import type { Assistant } from '../../core/context/assistants/assistant';
 import { ASSISTANTS } from '../../core/context/assistants/table';
-import { FileRefusal, type AgentFiles } from '../../core/model/agentSession';
+import type { AgentFiles } from '../../core/model/agentSession';
 import { BackendError } from '../../core/model/backend';
 import { crashed, declined, didNotStart, notFound, said } from './agentFailures';
 import { AgentProcess } from './agentProcess';
 import { findProgram, parseCommand } from './command';
+import { isMissing, readFile, writeFile } from './fileRequests';
 
 /** Hermes loads many modules, and may start tool servers, before it answers. */
 const START_MS = 60_000;
@@ -53,13 +55,12 @@ export class Connection {
     return this.#isClosed;
   }
 
-  /** Its id in the table of assistants. */
-  get assistant(): string | undefined {
-    return ASSISTANTS.find(({ agent }) => agent?.name.test(this.greeting?.agentInfo?.name ?? ''))?.id;
+  get assistant(): Assistant | undefined {
+    return ASSISTANTS.find(({ agent }) => agent?.name.test(this.greeting?.agentInfo?.name ?? ''));
   }
 
   get isHermes(): boolean {
-    return this.assistant === 'hermes';
+    return this.assistant?.id === 'hermes';
   }
 
   async start(folder: string, listener: Listener): Promise<void> {
@@ -70,26 +71,20 @@ export class Connection {
     const onNoise = (line: string) =>
       (this.#noise = { lines: this.#noise.lines + 1, first: this.#noise.first || line });
     this.#process = new AgentProcess({ keeper: this.options.keeper, program, args, folder, onNoise });
-    const serve = async <T>(sessionId: string, work: (files: AgentFiles) => Promise<T>): Promise<T> => {
-      try {
-        const files = listener.files(sessionId);
-        if (!files) throw new FileRefusal('The editor serves files only while it waits for a reply in the chat.');
-        return await work(files);
-      } catch (error) {
-        const isMissing = error instanceof FileRefusal && error.isMissing;
-        const { code } = isMissing ? sdk.RequestError.resourceNotFound() : sdk.RequestError.internalError();
+    const serve = <T>(answer: Promise<T>) =>
+      answer.catch((error: unknown) => {
+        const { code } = isMissing(error) ? sdk.RequestError.resourceNotFound() : sdk.RequestError.internalError();
         throw new sdk.RequestError(code, messageOf(error));
-      }
-    };
+      });
     this.#link = sdk
       .client({ name: 'hermes-context' })
       .onNotification('session/update', ({ params }) => listener.update(params))
       .onRequest('session/request_permission', ({ params, signal }) => listener.permission(params, signal))
       .onRequest('fs/read_text_file', ({ params }) =>
-        serve(params.sessionId, async (files) => ({ content: linesOf(await files.read(params.path), params) })),
+        serve(readFile(params, listener.files(params.sessionId), this.assistant?.agent)),
       )
       .onRequest('fs/write_text_file', ({ params }) =>
-        serve(params.sessionId, (files) => files.write(params.path, params.content).then(() => ({}))),
+        serve(writeFile(params, listener.files(params.sessionId), this.assistant?.agent)),
       )
       .connect(this.#process.stream);
     this.#link.signal.addEventListener('abort', () => this.close());
@@ -153,10 +148,4 @@ export class Connection {
   #stopped(): BackendError {
     return new BackendError('stream', `${this.who} was stopped. A retry starts it again.`);
   }
-}
-
-function linesOf(text: string, { line, limit }: acp.ReadTextFileRequest): string {
-  const first = Math.max(0, (line ?? 1) - 1);
-  const lines = text.split(/(?<=\n)/);
-  return lines.slice(first, first + (limit ?? Infinity)).join('');
 }

@@ -38,6 +38,10 @@ export interface Agent {
   name: RegExp;
   /** For an agent that reads the project's files only in a folder that it trusts. */
   trusts?: (gate: Gate, start: Start) => Promise<boolean>;
+  /** It understands no error from a read, so it could never create a file that we call missing. */
+  wantsMissingAsEmpty?: boolean;
+  /** It writes the disk at the moment that it asks us to, whatever we answer. A second writer would race it. */
+  writesByItself?: boolean;
 }
 
 export interface Start {
