@@ -40,12 +40,13 @@ export class Requests {
     // A turn keeps these, whatever the user opens while it runs.
     const project = this.host.project(conversation.folder);
     const filesInPlay = this.filesInPlay(conversation);
+    const slashCall = await this.slashCallIn(conversation, text);
     const open = async () =>
       project && {
         ...(await readPins(this.host, project.path)),
         host: this.referenceHost(project, options),
         request: project.contextRequest(filesInPlay),
-        slashCall: await this.slashCallIn(conversation, text),
+        slashCall,
       };
     return layOutFor(place, await gather(conversation, text, open, choose));
   }

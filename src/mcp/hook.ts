@@ -1,6 +1,7 @@
 import { messageOf } from '../core/base/problems';
 import { SEPARATOR } from '../core/base/text';
 import { loadTokenCounter } from '../core/base/tokens';
+import { IN_OUR_CHAT } from '../core/model/agentSession';
 import { rulesFor } from '../core/operations/rulesFor';
 import { notesOn } from '../core/operations/notes';
 import { Gate } from '../core/workspace/gate';
@@ -15,6 +16,7 @@ const OPENING =
 
 /** What a session-start hook prints: the rules that the client would miss. It never rejects. */
 export async function hookOutput({ id, hook }: Client, options: ServingOptions): Promise<string> {
+  if (process.env[IN_OUR_CHAT]) return '{}';
   try {
     const workspace = createDiskWorkspace({ blocking: true });
     const folder = realPathOf(process.env[hook?.folderVariable ?? ''] ?? options.folder);

@@ -7,6 +7,7 @@ import { remember } from '../core/base/memoize';
 import { messageOf } from '../core/base/problems';
 import type { Progress } from '../core/codebase/job';
 import { ASSISTANTS } from '../core/context/assistants/table';
+import { IN_OUR_CHAT } from '../core/model/agentSession';
 import { SERVED_TOOLS, SERVING_INSTRUCTIONS, type Served, type ServedTool } from '../core/operations/servedTools';
 import { isInside } from '../core/workspace/paths';
 import { logCall } from '../node/callLog';
@@ -49,7 +50,7 @@ export async function serve(options: ServingOptions, isFolderFixed: boolean): Pr
   async function answer(tool: ServedTool, input: object, signal: AbortSignal): Promise<Served> {
     const client = server.getClientVersion()?.name ?? '';
     const assistant = ASSISTANTS.find(({ clientName }) => clientName.test(client))?.id;
-    const reader = assistant === undefined ? undefined : { assistant, startedAt: performance.timeOrigin };
+    const reader = { assistant, startedAt: performance.timeOrigin, isInOurChat: !!process.env[IN_OUR_CHAT] };
     let project: ServedProject | undefined;
     let served: Served;
     try {

@@ -98,6 +98,69 @@ describe('in a trusted workspace', () => {
     expect(await setting('agentCommand')).toBe(peer.command);
   });
 
+  it('Choose Model finds an agent on the PATH, signs in both ways, and saves one of its models', async () => {
+    const signedIn = path.join(bin, 'signed-in');
+    const traits = {
+      isSignedOut: true,
+      authMethods: [
+        { id: 'browser', name: 'In a browser' },
+        { id: 'tty', name: 'In a terminal', type: 'terminal', args: ['login'], env: { MARK: signedIn } },
+      ],
+      models: {
+        currentModelId: 's',
+        availableModels: ['Small', 'Large'].map((name) => ({ modelId: name[0].toLowerCase(), name })),
+      },
+    };
+    const agent = await startScriptedAgent(traits);
+    onTestFinished(agent.close);
+    const script = `#!/bin/sh\n[ "$2" = login ] && exec touch "$MARK"\nexec ${agent.command}\n`;
+    fs.writeFileSync(path.join(bin, 'opencode'), script, { mode: 0o755 });
+    const asked = (method) => agent.reports('method').flatMap((each) => (each.method === method ? each.params : []));
+    const signIn = async (way) => {
+      await editor.quickInput.getByPlaceholder(/is not signed in/).waitFor();
+      await editor.screenshot('agent-sign-in');
+      await editor.pick(/Sign in…/);
+      await editor.quickInput.getByPlaceholder('How do you sign in?').waitFor();
+      traits.isSignedOut = way === 'In a browser';
+      await editor.pick(way);
+    };
+
+    await editor.command('Hermes: Choose Model');
+    await editor.pick('opencode acp');
+    await signIn('In a browser');
+    await signIn('In a terminal');
+    await editor.quickInput.getByPlaceholder('Which model?').waitFor();
+    expect([asked('authenticate'), fs.existsSync(signedIn)]).toEqual([[{ methodId: 'browser' }], true]);
+    await editor.screenshot('agent-models');
+    await editor.pick('Large');
+    await expect.poll(() => setting('model')).toBe('l');
+
+    const select = editor.chat.getByRole('region', { name: 'Agent' }).getByLabel('Model');
+    await expect.poll(() => select.inputValue()).toBe('l');
+    await select.selectOption('Small');
+    await expect.poll(() => asked('session/set_model').map(({ modelId }) => modelId)).toEqual(['l', 's']);
+
+    const file = path.join(editor.root, 'a.txt');
+    await editor.open('a.txt');
+    await editor.evaluate((vscode) =>
+      vscode.window.activeTextEditor.edit((edit) => edit.insert(new vscode.Position(0, 0), 'Unsaved\n')),
+    );
+    agent.reply([
+      agentDoes.read(file),
+      agentDoes.write(file, 'Unsaved\nAdded\n'),
+      agentDoes.write(`${file}/../.env`, 'A=1'),
+      'OK',
+    ]);
+    await send(editor);
+    expect(await finished(editor)).toMatch(/Write a\.txt[^]*Write \.env/);
+    expect(agent.reports('served')[0].served.result).toEqual({ content: 'Unsaved\n' });
+    const text = await editor.evaluate((vscode) => vscode.window.visibleTextEditors[0].document.getText());
+    expect([text, fs.readFileSync(file, 'utf8')]).toEqual(['Unsaved\nAdded\n', '']);
+    await editor.screenshot('agent-writes');
+    await editor.execute('workbench.action.files.saveAll');
+    await editor.configure({ 'hermesContext.model': undefined });
+  });
+
   it("a turn with a permission request completes against the SDK's example agent", async () => {
     await editor.configure({ 'hermesContext.provider': 'agent', 'hermesContext.agentCommand': EXAMPLE_AGENT });
     await send(editor);

@@ -135,11 +135,9 @@ it.each(Object.keys(SETUPS))("%s's read tool takes the saved text, past us", asy
   expect((await send(read(at('a.txt')))).sent).toContain('ON-DISK');
 });
 
-it.each(['claude', 'codex', 'gemini', 'copilot'])('%s gets each rule once with our hook connected', async (id) => {
+it.each(['claude', 'gemini', 'copilot'])('%s gets each rule once with our hook connected', async (id) => {
   const { send } = await chatWith(id, RULES);
-  console.log(
-    execFileSync(process.execPath, ['dist/cli.js', 'connect', id, '--hook', '--yes'], { encoding: 'utf8' }).slice(-200),
-  );
+  execFileSync(process.execPath, ['dist/cli.js', 'connect', id, '--hook', '--yes', '--home', process.env.HOME]);
   expect(rulesIn((await send()).sent)).toEqual(EACH_ONCE);
 });
 

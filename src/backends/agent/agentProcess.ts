@@ -1,6 +1,7 @@
 import { spawn, type ChildProcessWithoutNullStreams } from 'node:child_process';
 import { stripVTControlCharacters } from 'node:util';
 import type { AnyMessage, Stream } from '@agentclientprotocol/sdk';
+import { IN_OUR_CHAT } from '../../core/model/agentSession';
 import { at, parseJson } from '../json';
 
 const KEPT_OF_STDERR = 4000;
@@ -25,7 +26,7 @@ export class AgentProcess {
   #stderr = '';
 
   constructor({ keeper, program, args, folder, onNoise }: Launch) {
-    const env = { ...process.env, ELECTRON_RUN_AS_NODE: '1', PWD: folder, TERMINAL_CWD: folder };
+    const env = { ...process.env, ELECTRON_RUN_AS_NODE: '1', PWD: folder, TERMINAL_CWD: folder, [IN_OUR_CHAT]: '1' };
     // Detached, so that what kills the extension host spares the keeper.
     const child = spawn(process.execPath, [keeper, program, ...args], {
       cwd: folder,

@@ -92,3 +92,6 @@ export function commandIn(text: string, commands: AgentCommand[]): AgentCommand 
 /** For the panel to show while an agent answers. */
 export const AGENT_CAVEAT =
   'The agent can read and write files by itself. Exclusions, redaction and unsaved edits count only where it asks the editor.';
+
+/** Set in the environment of an agent that the chat starts, so that our hook and server do not repeat the chat's rules. */
+export const IN_OUR_CHAT = 'HERMES_CONTEXT_CHAT';

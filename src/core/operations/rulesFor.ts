@@ -10,8 +10,10 @@ import type { Gate } from '../workspace/gate';
 
 /** Another assistant, which has loaded some rules by itself. */
 export interface RulesReader {
-  /** Its id in the table of assistants. */
-  assistant: string;
+  /** Its id in the table of assistants, if it is there. */
+  assistant?: string;
+  /** Our chat has sent it the rules that apply with no file in play. */
+  isInOurChat?: boolean;
   /** It has not seen what was changed after this time. */
   startedAt: number;
 }
@@ -28,7 +30,7 @@ export interface ServedRules {
 
 /** The project's rules, without what `reader` surely has. */
 export async function rulesFor(gate: Gate, request: ContextRequest, reader?: RulesReader): Promise<ServedRules> {
-  const { known, knownSkills } = await knownTo(gate, request.folder, reader);
+  const { known, knownSkills } = await knownTo(gate, request, reader);
   const { sections, sources, config, problems } = await loadProjectContext(gate, { ...request, knownSkills });
   const [introduction, ...rules] = sections;
   const texts = rules.map((section) => withoutKnownFiles(section, known)).filter(Boolean);
@@ -47,9 +49,15 @@ export async function rulesFor(gate: Gate, request: ContextRequest, reader?: Rul
   };
 }
 
-async function knownTo(gate: Gate, folder: string, reader?: RulesReader) {
-  const assistant = assistantWithId(reader?.assistant);
-  if (!assistant || !reader) return { known: new Set<string>(), knownSkills: [] };
-  const { files, skills } = await loadedBy(gate, assistant, { folder, startedAt: reader.startedAt });
-  return { known: new Set(files.flatMap((file) => (file.fingerprint ? file.realPath : []))), knownSkills: skills };
+async function knownTo(gate: Gate, request: ContextRequest, reader: RulesReader = { startedAt: 0 }) {
+  const { startedAt, isInOurChat } = reader;
+  const assistant = assistantWithId(reader.assistant);
+  const own = assistant && (await loadedBy(gate, assistant, { folder: request.folder, startedAt }));
+  const known = new Set(own?.files.flatMap(({ fingerprint, realPath }) => (fingerprint ? realPath : [])));
+  const ofChat = isInOurChat ? (await loadProjectContext(gate, { ...request, filesInPlay: [] })).sources : [];
+  for (const { state, realPath } of flattenSources(ofChat)) {
+    const info = state === 'loaded' && realPath ? await gate.workspace.stat(realPath) : undefined;
+    if (info && info.modified <= startedAt) known.add(info.realPath);
+  }
+  return { known, knownSkills: own?.skills ?? [] };
 }

@@ -1,4 +1,5 @@
 import type { AgentOptions } from '../../backends/agent/connection';
+import { IN_OUR_CHAT } from '../../core/model/agentSession';
 import type { Projects } from '../workspace/projects';
 
 /**
@@ -10,6 +11,6 @@ export const serverForAgent =
   (folder) => {
     if (projects.all.length === 0) return [];
     const args = [cli, 'mcp', '--cwd', folder, ...projects.choices.switchedOff.flatMap((file) => ['--without', file])];
-    const env = [{ name: 'ELECTRON_RUN_AS_NODE', value: '1' }];
+    const env = ['ELECTRON_RUN_AS_NODE', IN_OUR_CHAT].map((name) => ({ name, value: '1' }));
     return [{ name: 'hermes-context', command: process.execPath, args, env }];
   };

@@ -116,6 +116,17 @@ it('reads outside the project only with --trust, and nothing that --without name
   expect((await call('attach', { references: '@a.md' })).isError).toBe(true);
 });
 
+it('repeats to an agent in our chat none of the rules that the chat sends', async () => {
+  const project = servedProject({ '.hermes.md': 'TOP', 'THEORY.MD': 'WHY', 'api/AGENTS.md': 'NESTED' });
+  const variables = { HERMES_CONTEXT_CHAT: '1' };
+  const { call } = await project.connect({ variables });
+  const words = async (input) => (await call('project_rules', input)).text.match(/\b(TOP|WHY|NESTED)\b/g);
+  expect(await words({ paths: ['api/a.ts'] })).toEqual(['NESTED']);
+  expect(await words({ all: true })).toEqual(['TOP', 'WHY']);
+  const hook = (env) => project.run(['hook', 'claude'], { env: { ...project.env, ...env } }).stdout.trim();
+  expect([hook({}), hook(variables)]).toEqual([expect.stringContaining('TOP'), '{}']);
+});
+
 it('takes the root that holds a path of the call, and not one that its text resembles', async () => {
   const project = servedProject();
   const roots = ['main', 'app'].map((name) => `${project.base}/${name}`);

@@ -24,13 +24,14 @@ export function servedProject(files = {}) {
     cwd = project.root,
     command = process.execPath,
     args = [CLI, 'mcp'],
+    variables = {},
   } = {}) {
     const listed = () => ({ roots: roots.map((root) => ({ uri: pathToFileURL(root).href })) });
     const withRoots = roots && {
       capabilities: { roots: { listChanged: true } },
       prepare: (client) => client.setRequestHandler(ListRootsRequestSchema, listed),
     };
-    return mcpClient({ command, args, cwd, env }, { name, ...withRoots });
+    return mcpClient({ command, args, cwd, env: { ...env, ...variables } }, { name, ...withRoots });
   }
 
   const logged = () => fs.readFileSync(`${home}/.local/share/hermes-context/calls.jsonl`, 'utf8');
