@@ -11,6 +11,8 @@ export interface Notice {
   origin?: string;
   /** Set where history was left out, which `compact` remedies. */
   offersCompact?: boolean;
+  /** It says why the reply ended, and so stands after it. */
+  endsReply?: boolean;
 }
 
 export interface Approval {
@@ -70,14 +72,38 @@ export interface TextBlock {
   text: string;
 }
 
+export type ChangeKind = 'created' | 'edited' | 'renamed' | 'deleted';
+
 export interface DiffView {
   path: string;
+  /** Set on the changes of our own tools. */
+  kind?: ChangeKind;
+  /** The path before a rename. */
+  from?: string;
   /** Each starts with `+`, `-`, a space, or `@` for a remark such as the line number. */
   lines: string[];
   /** The same lines for an export, where the file holds secrets. Only the whole file shows what is part of one. */
   redacted?: string[];
   added: number;
   removed: number;
+}
+
+/** What a turn did to one file. */
+export interface ChangedFile extends Omit<DiffView, 'lines' | 'redacted'> {
+  state: 'stands' | 'partlyUndone' | 'undone';
+  /** That state is only in the editor so far. */
+  isUnsaved: boolean;
+  /** Why Undo left it alone. */
+  fault?: string;
+}
+
+/** A line for the shell. */
+export interface Command {
+  line: string;
+  /** Its real path. */
+  folder: string;
+  /** The time limit. */
+  seconds: number;
 }
 
 /** A call of one of our tools, or of an agent's. */
@@ -101,7 +127,7 @@ export interface PlanBlock {
   entries: { text: string; status: 'pending' | 'running' | 'done' }[];
 }
 
-/** A question for the user: an edit or a theory to accept, or an agent's request for permission. */
+/** A question for the user: an edit or a theory to accept, a command to run, or an agent's request for permission. */
 export interface PromptBlock {
   type: 'prompt';
   id: string;
@@ -109,10 +135,23 @@ export interface PromptBlock {
   detail?: string;
   diffs: DiffView[];
   options: { id: string; name: string; isPrimary?: boolean }[];
-  /** `showDiff` opens it in the editor. */
+  /** `showDiff` opens each diff in the editor, and an answer may decline some. */
   opensDiff?: boolean;
+  /** The option that a typed correction chooses. */
+  correctsWith?: string;
+  command?: Command;
+  /** What the command has printed so far. */
+  output?: string;
   /** In words. Absent while it waits. */
   outcome?: string;
+}
+
+export interface Answer {
+  optionId: string;
+  /** The indexes of the diffs that are not wanted. */
+  declined?: number[];
+  /** A correction. */
+  text?: string;
 }
 
 export type Activity = CallBlock | PlanBlock | PromptBlock;
@@ -141,6 +180,10 @@ export interface TurnView {
   reply: ReplyBlock[];
   status: 'running' | 'done' | 'stopped' | 'failed';
   failure?: { message: string; offersModelChoice: boolean };
+  /** Absent if it changed no file. */
+  changed?: ChangedFile[];
+  /** It ended early, and the model can go on from there. */
+  canContinue?: boolean;
   /** Absent until the request has gone out. */
   sent?: { model: ModelLabel; tokens: number };
   usage?: { inputTokens?: number; outputTokens?: number };
@@ -273,8 +316,10 @@ export type Intent =
   | { type: 'edit'; turnId: string; text: string }
   | { type: 'showVersion'; turnId: string; version: number }
   | { type: 'compact' }
-  | { type: 'answer'; turnId: string; promptId: string; optionId: string }
-  | { type: 'showDiff'; turnId: string; promptId: string }
+  | ({ type: 'answer'; turnId: string; promptId: string } & Answer)
+  | { type: 'showDiff'; turnId: string; promptId: string; index?: number }
+  | { type: 'undo'; turnId: string }
+  | { type: 'continue' }
   | { type: 'chooseForAgent'; kind: AgentChoice['kind']; optionId: string }
   | { type: 'showHistory' }
   | { type: 'openConversation'; conversationId: string }

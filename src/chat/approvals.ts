@@ -1,19 +1,19 @@
 import { remember } from '../core/base/memoize';
-import { ACCEPT } from '../core/conversation/reply';
 import type { AgentSession } from '../core/model/agentSession';
 import type { Web } from '../core/references/hostSources';
-import type { ProposedEdit } from '../core/tools/tool';
-import type { Reviewer } from '../core/turn/toolCalls';
+import type { FileChange } from '../core/tools/fileChange';
+import type { Reviewer } from '../core/turn/reviewer';
+import type { Answer } from '../protocol';
 import type { ChatHost } from './host';
 
-/** What a turn must ask the user: a verdict on an edit, an agent's permission, or leave to fetch a local address. */
+/** What a turn must ask the user: a verdict on an edit or a command, an agent's permission, or leave to fetch a local address. */
 export class Approvals {
   /** The local origins that `@url` may fetch from. An answer lasts until the window reloads. */
   readonly origins: string[] = [];
   private readonly askedOrigins = new Map<string, Promise<void>>();
   /** The one whose turn ran last. */
   private agent: AgentSession | undefined;
-  private waiting: { id: string; edit: ProposedEdit; decide: (accepts: boolean) => void } | undefined;
+  private waiting: { id: string; changes: FileChange[]; decide: (answer: Answer) => void } | undefined;
 
   constructor(private readonly host: ChatHost) {}
 
@@ -22,32 +22,34 @@ export class Approvals {
     this.agent = agent;
     return {
       readOnly,
-      apply: (edit) => this.host.applyEdit(edit),
-      decide: (id, edit, signal) =>
+      files: this.host,
+      checker: this.host.checker,
+      shell: this.host.shell,
+      ask: (id, changes, signal) =>
         new Promise((resolve) => {
           const end = () => {
-            if (this.waiting?.edit !== edit) return;
+            if (this.waiting?.decide !== decide) return;
             this.waiting = undefined;
             signal.removeEventListener('abort', end);
-            this.host.closeDiff(edit).catch(this.host.logFailure('Closing a diff'));
+            for (const change of changes) this.host.closeDiff(change).catch(this.host.logFailure('Closing a diff'));
           };
-          const decide = (accepts: boolean) => {
+          const decide = (answer: Answer) => {
             end();
-            resolve(accepts);
+            resolve(answer);
           };
-          this.waiting = { id, edit, decide };
+          this.waiting = { id, changes, decide };
           signal.addEventListener('abort', end);
         }),
     };
   }
 
-  answer(promptId: string, optionId: string): void {
-    if (this.waiting?.id === promptId) this.waiting.decide(optionId === ACCEPT);
-    else this.agent?.answer(promptId, optionId);
+  answer(promptId: string, answer: Answer): void {
+    if (this.waiting?.id === promptId) this.waiting.decide(answer);
+    else this.agent?.answer(promptId, answer.optionId);
   }
 
-  waitingEdit(promptId: string): ProposedEdit | undefined {
-    return this.waiting?.id === promptId ? this.waiting.edit : undefined;
+  waitingChange(promptId: string, index = 0): FileChange | undefined {
+    return this.waiting?.id === promptId ? this.waiting.changes[index] : undefined;
   }
 
   /** The same web, which asks once about each local origin that a page leads to. */

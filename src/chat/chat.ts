@@ -1,4 +1,4 @@
-import type { Intent } from '../protocol';
+import type { Answer, Intent } from '../protocol';
 import { Approvals } from './approvals';
 import { Autosave } from './autosave';
 import { ConversationList } from './conversationList';
@@ -10,6 +10,7 @@ import { Requests } from './requests';
 import { Sending } from './sending';
 import { SlashCommands } from './slashCommands';
 import { TheoryRewrites } from './theoryRewrites';
+import { Undo } from './undo';
 
 /** The intents that concern a conversation. The host answers the rest, such as opening a link. */
 export type ChatIntent = Exclude<Intent, { type: EditorIntentType }>;
@@ -23,6 +24,7 @@ export class Chat {
   readonly sending: Sending;
   readonly list: ConversationList;
   readonly commands: SlashCommands;
+  readonly undo: Undo;
   private readonly autosave: Autosave;
   private readonly approvals: Approvals;
   private readonly requests: Requests;
@@ -41,7 +43,8 @@ export class Chat {
     this.requests = new Requests(host, this.approvals);
     this.rewrites = new TheoryRewrites(host, this.requests);
     this.draft = new Draft(host, this.open, this.requests);
-    this.sending = new Sending(host, this.open, this.requests, this.rewrites, this.approvals);
+    this.undo = new Undo(host, this.open);
+    this.sending = new Sending(host, this.open, this.requests, this.rewrites, this.approvals, this.undo);
     this.pins = new PinCommands(host, this.open, this.requests, () => this.draft.restart());
     this.commands = new SlashCommands(host, this.open, this.requests, this.sending, this.pins);
   }
@@ -73,6 +76,10 @@ export class Chat {
         return sending.resend(intent.turnId);
       case 'edit':
         return sending.resend(intent.turnId, intent.text);
+      case 'continue':
+        return sending.continue();
+      case 'undo':
+        return this.undo.undo(intent.turnId);
       case 'showVersion':
         return open.showVersion(intent.turnId, intent.version);
       case 'showSent':
@@ -80,9 +87,10 @@ export class Chat {
       case 'compact':
         return commands.report('/compact', () => sending.compact());
       case 'answer':
-        return this.answer(intent.turnId, intent.promptId, intent.optionId);
+        return this.answer(intent.turnId, intent.promptId, intent);
       case 'showDiff': {
-        const edit = open.turn(intent.turnId)?.theory?.proposal ?? approvals.waitingEdit(intent.promptId);
+        const edit =
+          open.turn(intent.turnId)?.theory?.proposal ?? approvals.waitingChange(intent.promptId, intent.index);
         return edit && this.host.showDiff(edit);
       }
       case 'approveUrl':
@@ -124,11 +132,11 @@ export class Chat {
     this.open.stop();
   }
 
-  private async answer(turnId: string, promptId: string, optionId: string): Promise<void> {
+  private async answer(turnId: string, promptId: string, answer: Answer): Promise<void> {
     const { conversation } = this.open;
     const turn = this.open.turn(turnId);
-    if (!turn?.theory?.proposal) return this.approvals.answer(promptId, optionId);
-    await this.rewrites.decide(conversation, turn, optionId);
+    if (!turn?.theory?.proposal) return this.approvals.answer(promptId, answer);
+    await this.rewrites.decide(conversation, turn, answer.optionId);
     this.open.update(conversation, turn);
   }
 }

@@ -3,7 +3,8 @@ import type { Conversation, Turn } from '../core/conversation/conversation';
 import type { Backend } from '../core/model/backend';
 import type { ReferenceHost } from '../core/references/reference';
 import type { Pin } from '../core/request/pins';
-import type { ProposedEdit } from '../core/tools/tool';
+import type { FileChange, FileWriter } from '../core/tools/fileChange';
+import type { Checker, Shell } from '../core/turn/reviewer';
 import type { Workspace } from '../core/workspace/workspace';
 import type { ConversationRow, Notice, Update } from '../protocol';
 
@@ -30,21 +31,23 @@ export interface ChatHost {
   setFocus(focus: ConversationFocus): void;
   /** A modal question. True when the user chose `action`. */
   confirm(question: string, detail: string, action: string): Promise<boolean>;
+  /** The same with several answers. Undefined when the user cancels. */
+  choose(question: string, detail: string, ...actions: string[]): Promise<string | undefined>;
   /** A notification. It settles only when the user answers or dismisses it. */
   inform(message: string, ...actions: string[]): Promise<string | undefined>;
   warn(message: string): void;
   logFailure(doing: string): (error: unknown) => void;
   runCommand(name: 'showProjectContext' | 'reloadProjectContext' | 'createHermesFile'): Promise<void>;
 
-  /** As one undoable step. Returns why it was refused, if it was. */
-  applyEdit(edit: ProposedEdit): Promise<string | undefined>;
-  deleteFile(file: string): Promise<void>;
-  showDiff(edit: ProposedEdit, caption?: string): Promise<void>;
+  readonly writer: FileWriter;
+  readonly checker: Checker;
+  readonly shell: Shell;
+  showDiff(change: FileChange, caption?: string): Promise<void>;
   /** Opens the file itself, for editing, beside another version of it. */
   compareWithFile(file: string, other: string, caption: string): Promise<void>;
   /** Tells of each save in the editor, with the text on disk before and after it. Returns what stops that. */
   watchSaves(listener: (file: string, before: string, after: string) => unknown): () => void;
-  closeDiff(edit: ProposedEdit): Promise<void>;
+  closeDiff(change: FileChange): Promise<void>;
   /** Lets the user save a Markdown text, and suggests `name` for its file. */
   saveExport(name: string, markdown: string): Promise<void>;
   theoristSkill(): Promise<string>;

@@ -5,15 +5,24 @@ const text = z.string();
 const natural = z.int().nonnegative();
 const conversationId = text.regex(/^[\w-]+$/);
 const INTENT: z.ZodType<Intent> = z.discriminatedUnion('type', [
-  z.object({ type: z.literal(['stop', 'chooseModel', 'showProjectContext', 'compact', 'showHistory', 'sharePins']) }),
+  z.object({
+    type: z.literal(['stop', 'chooseModel', 'showProjectContext', 'compact', 'showHistory', 'sharePins', 'continue']),
+  }),
   z.object({ type: z.literal(['draft', 'preview', 'copy', 'insert']), text }),
-  z.object({ type: z.literal(['retry', 'showSent']), turnId: text }),
+  z.object({ type: z.literal(['retry', 'showSent', 'undo']), turnId: text }),
   z.object({ type: z.literal('edit'), turnId: text, text: text.regex(/\S/) }),
   z.object({ type: z.literal('showVersion'), turnId: text, version: z.int().positive() }),
   z.object({ type: z.literal(['openConversation', 'deleteConversation', 'exportConversation']), conversationId }),
   z.object({ type: z.literal('renameConversation'), conversationId, title: text }),
-  z.object({ type: z.literal('answer'), turnId: text, promptId: text, optionId: text }),
-  z.object({ type: z.literal('showDiff'), turnId: text, promptId: text }),
+  z.object({
+    type: z.literal('answer'),
+    turnId: text,
+    promptId: text,
+    optionId: text,
+    declined: z.array(natural).optional(),
+    text: text.optional(),
+  }),
+  z.object({ type: z.literal('showDiff'), turnId: text, promptId: text, index: natural.optional() }),
   z.object({ type: z.literal('chooseForAgent'), kind: z.enum(['mode', 'model']), optionId: text }),
   z.object({ type: z.literal('unpin'), label: text }),
   z.object({ type: z.literal('approveUrl'), origin: z.url({ protocol: /^https?$/ }) }),

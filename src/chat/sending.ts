@@ -10,6 +10,7 @@ import type { ChatHost } from './host';
 import type { OpenConversation, StartedTurn } from './openConversation';
 import type { Requests } from './requests';
 import type { TheoryRewrites } from './theoryRewrites';
+import type { Undo } from './undo';
 
 const rewriteTurn = (text: string, occasion: string): Turn => ({
   ...newTurn(crypto.randomUUID(), text),
@@ -24,6 +25,7 @@ export class Sending {
     private readonly requests: Requests,
     private readonly rewrites: TheoryRewrites,
     private readonly approvals: Approvals,
+    private readonly undo: Undo,
   ) {}
 
   /** The text stays in the composer until its turn starts. */
@@ -37,9 +39,17 @@ export class Sending {
     await this.runWithRewriteAfter(this.open.start(turn));
   }
 
+  /** Lets the model go on after a reply that ended early. What the user is typing stays in the composer. */
+  async continue(): Promise<void> {
+    if (this.open.isRunning) return;
+    await this.runWithRewriteAfter(this.open.start(newTurn(crypto.randomUUID(), 'Continue.')));
+  }
+
   /** Runs a turn again, with new text if given. Its files are read anew. */
   async resend(turnId: string, text?: string): Promise<void> {
     this.open.assertIdle();
+    const isStillWanted = this.open.idleCheck();
+    if (!(await this.undo.offerFrom(turnId)) || !isStillWanted()) return;
     const turn = rewind(this.open.conversation, turnId, text);
     if (!turn) return;
     const started = this.open.start(turn);
@@ -98,6 +108,7 @@ export class Sending {
   private async message(job: TurnJob, text: string, extra?: Section[]): Promise<void> {
     const { conversation, turn, signal, choose } = job;
     const place = () => ({ conversation, earlier: turnsBefore(job), turn, extra });
+    await unlessStopped(this.undo.refresh(conversation), signal);
     let prepared = await unlessStopped(this.requests.prepare(place(), text, choose, { signal }), signal);
     const leftOut = prepared.delivery ? [] : prepared.earlier.slice(0, prepared.turnsLeftOut);
     // The rewrite may have changed THEORY.MD, which is among the rules.

@@ -1,10 +1,11 @@
 import { basename } from 'pathe';
+import { mergeChanges } from '../core/base/merge';
 import { messageOf } from '../core/base/problems';
 import { plural } from '../core/base/text';
 import { DocumentReader } from '../core/context/document';
 import { candidatesIn } from '../core/context/formats/discovery';
 import { THEORY } from '../core/context/formats/formats';
-import { mergeChanges } from '../core/theory/merge';
+import { applyChange } from '../core/tools/fileChange';
 import type { ProposedEdit } from '../core/tools/tool';
 import { decodeText } from '../core/workspace/decode';
 import type { Gate } from '../core/workspace/gate';
@@ -69,7 +70,7 @@ export class TheoryFile {
     const { file, text: before } = await this.read();
     const { text, alternative, conflicts } = await mergeChanges(change.before ?? '', change.after, before ?? '');
     const edit = { file, before, after: text };
-    const refusal = text === before ? undefined : await this.host.applyEdit(edit);
+    const refusal = text === before ? undefined : (await applyChange(edit, this.host)).refusal;
     if (refusal) throw new Error(refusal);
     if (conflicts > 0) await this.host.compareWithFile(file, alternative, `${name} ↔ yours`);
     return { edit, conflicts };
@@ -120,7 +121,7 @@ export class TheoryFile {
       const undoing = { file: edit.file, before: edit.after, after: edit.before ?? '' };
       const { after } = (await this.merge(undoing, 'as it was')).edit;
       const isSaved = this.host.workspace.unsavedText(edit.file) === undefined;
-      if (edit.before === undefined && !after && isSaved) await this.host.deleteFile(edit.file);
+      if (edit.before === undefined && !after && isSaved) await this.host.writer.delete(edit.file);
     } catch (error) {
       this.host.warn(`THEORY.MD was not reverted. ${messageOf(error)}`);
     }

@@ -1,8 +1,10 @@
 import { isSent } from '../core/base/state';
 import { SEPARATOR } from '../core/base/text';
 import { tokensOf } from '../core/base/tokens';
+import { changedFilesOf } from '../core/conversation/changes';
 import { sectionsAt, type Conversation, type Turn } from '../core/conversation/conversation';
 import { blocksOf } from '../core/conversation/reply';
+import { isAnswered } from '../core/conversation/transcript';
 import { versionCount } from '../core/conversation/versions';
 import { AGENT_CAVEAT } from '../core/model/agentSession';
 import { joinSections, textOf, type Section } from '../core/model/sections';
@@ -24,6 +26,8 @@ export function turnView(conversation: Conversation, turn: Turn): TurnView {
       message: failure.message,
       offersModelChoice: ['connection', 'key', 'model', 'overflow'].includes(failure.kind),
     },
+    changed: turn.changes && changedFilesOf(turn),
+    canContinue: status === 'done' && notices.some(({ endsReply }) => endsReply) && isAnswered(turn),
     sent: sent && { model: sent.model, tokens: sent.tokens },
     usage,
     summarizes,

@@ -43,7 +43,7 @@ describe('a direct model', () => {
     await ended(1);
     expect(editor.read('api/fares.ts')).toBe(FARES.replace('250', '300'));
     expect(server.requests.map(({ text }) => text.includes('Version the API'))).toEqual([false, true, true]);
-    expect(server.requests[0].body.tools).toHaveLength(5);
+    expect(server.requests[0].body.tools).toHaveLength(6);
     await editor.open('api/fares.ts');
     await editor.execute('undo');
     await expect.poll(() => editor.text('api/fares.ts')).toBe(FARES);

@@ -1,23 +1,51 @@
+import type { ComponentChildren } from 'preact';
 import type { DiffView } from '../../src/protocol';
 
 const KINDS: Record<string, string> = { '+': 'added', '-': 'removed', '@': 'remark' };
 
-export function Diff({ diff: { path, lines, added, removed } }: { diff: DiffView }) {
+interface DiffProps {
+  diff: DiffView;
+  /** Set where the user picks among several files. */
+  choice?: { isChosen: boolean; toggle: () => void };
+  action?: ComponentChildren;
+}
+
+/** What happens to a file, where it is more than an edit. */
+export function wordsFor({ kind, from }: Pick<DiffView, 'kind' | 'from'>): string | undefined {
+  if (kind === 'renamed') return `renamed from ${from}`;
+  return kind === 'created' ? 'new' : kind === 'deleted' ? 'deleted' : undefined;
+}
+
+export function Diff({ diff, choice, action }: DiffProps) {
+  const { path, lines, added, removed } = diff;
+  const name = <span class="name">{path.split(/[/\\]/).slice(-3).join('/')}</span>;
+  const words = wordsFor(diff);
   return (
-    <figure class="diff">
+    <figure class={choice?.isChosen === false ? 'diff declined' : 'diff'}>
       <figcaption title={path}>
-        <span class="name">{path.split(/[/\\]/).slice(-3).join('/')}</span>
+        {choice ? (
+          <label>
+            <input type="checkbox" aria-label={path} checked={choice.isChosen} onChange={choice.toggle} />
+            {name}
+          </label>
+        ) : (
+          name
+        )}
         <span class="muted">
           +{added} −{removed}
         </span>
+        {action}
       </figcaption>
-      <pre tabIndex={0}>
-        {lines.map((line, index) => (
-          <span key={index} class={KINDS[line.charAt(0)]}>
-            {line.replace(/^@/, '')}
-          </span>
-        ))}
-      </pre>
+      {words && <p class="muted">{words}</p>}
+      {lines.length > 0 && (
+        <pre tabIndex={0}>
+          {lines.map((line, index) => (
+            <span key={index} class={KINDS[line.charAt(0)]}>
+              {line.replace(/^@/, '')}
+            </span>
+          ))}
+        </pre>
+      )}
     </figure>
   );
 }

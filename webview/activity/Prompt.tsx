@@ -1,54 +1,97 @@
-import { useRef } from 'preact/hooks';
-import type { PromptBlock } from '../../src/protocol';
+import { useRef, useState } from 'preact/hooks';
+import type { Answer, PromptBlock } from '../../src/protocol';
 import { Fold } from '../controls/Fold';
 import { IconButton } from '../controls/IconButton';
 import { Button } from '../controls/toolkit';
 import { post } from '../host';
+import { CommandLine, CommandOutput } from './Command';
 import { Diff } from './Diff';
 
+interface PromptProps {
+  turnId: string;
+  prompt: PromptBlock;
+}
+
 /** It never takes the focus: a key meant for the composer must not answer it. */
-export function Prompt({ turnId, prompt }: { turnId: string; prompt: PromptBlock }) {
-  const { id: promptId, title, detail, diffs, options, opensDiff, outcome } = prompt;
+export function Prompt({ turnId, prompt }: PromptProps) {
+  const { id: promptId, title, diffs, outcome, output } = prompt;
   const group = useRef<HTMLDivElement>(null);
-  const answer = (optionId: string) => {
+  const answer = (given: Answer) => {
     // The buttons are about to go, and the keyboard's place must not go with them.
     group.current?.focus({ preventScroll: true });
-    post({ type: 'answer', turnId, promptId, optionId });
+    post({ type: 'answer', turnId, promptId, ...given });
   };
-  const subject = (
-    <>
-      {detail && <pre tabIndex={0}>{detail}</pre>}
-      {diffs.map((diff, index) => (
-        <Diff key={index} diff={diff} />
-      ))}
-    </>
-  );
   return (
     <div class={outcome ? 'prompt' : 'prompt waiting'} role="group" aria-label={title} tabIndex={-1} ref={group}>
       {outcome ? (
-        <Fold title={<span>{`${title} — ${outcome}`}</span>}>{subject}</Fold>
+        <Fold title={<span>{`${title} — ${outcome}`}</span>}>
+          <Subject prompt={prompt} />
+          {diffs.map((diff, index) => (
+            <Diff key={index} diff={diff} />
+          ))}
+        </Fold>
       ) : (
-        <>
-          <header>
-            <strong>{title}</strong>
-            {opensDiff && (
-              <IconButton
-                icon="diff"
-                label="Open the diff"
-                onClick={() => post({ type: 'showDiff', turnId, promptId })}
-              />
-            )}
-          </header>
-          {subject}
-          <div class="buttons">
-            {options.map(({ id, name, isPrimary }) => (
-              <Button key={id} secondary={!isPrimary} onClick={() => answer(id)}>
-                {name}
-              </Button>
-            ))}
-          </div>
-        </>
+        <OpenQuestion turnId={turnId} prompt={prompt} onAnswer={answer} />
       )}
+      {output && <CommandOutput text={output} />}
     </div>
+  );
+}
+
+function Subject({ prompt: { detail, command } }: { prompt: PromptBlock }) {
+  return (
+    <>
+      {detail && <pre tabIndex={0}>{detail}</pre>}
+      {command && <CommandLine command={command} />}
+    </>
+  );
+}
+
+function OpenQuestion({ turnId, prompt, onAnswer }: PromptProps & { onAnswer: (answer: Answer) => void }) {
+  const { id: promptId, title, diffs, options, opensDiff, correctsWith } = prompt;
+  const [declined, setDeclined] = useState<number[]>([]);
+  const [text, setText] = useState('');
+  const hasChoice = opensDiff && diffs.length > 1;
+  const answer = (optionId: string) => onAnswer({ optionId, declined, text });
+  const toggle = (index: number) =>
+    setDeclined(declined.includes(index) ? declined.filter((each) => each !== index) : [...declined, index]);
+  const diffButton = (index: number, label: string) => (
+    <IconButton icon="diff" label={label} onClick={() => post({ type: 'showDiff', turnId, promptId, index })} />
+  );
+  const partly = declined.length > 0 && `Accept ${diffs.length - declined.length} of ${diffs.length}`;
+  return (
+    <>
+      <header>
+        <strong>{title}</strong>
+        {opensDiff && !hasChoice && diffButton(0, 'Open the diff')}
+      </header>
+      <Subject prompt={prompt} />
+      {diffs.map((diff, index) => (
+        <Diff
+          key={index}
+          diff={diff}
+          choice={hasChoice ? { isChosen: !declined.includes(index), toggle: () => toggle(index) } : undefined}
+          action={hasChoice && diffButton(index, `Open the diff of ${diff.path}`)}
+        />
+      ))}
+      <div class="buttons">
+        {options.map(({ id, name, isPrimary }) => (
+          <Button key={id} secondary={!isPrimary} onClick={() => answer(id)}>
+            {(isPrimary && partly) || name}
+          </Button>
+        ))}
+      </div>
+      {correctsWith && (
+        <input
+          class="correction"
+          aria-label="Reject with a correction"
+          placeholder="Or say what to do instead"
+          title="Enter rejects, and tells the model this"
+          value={text}
+          onInput={(event) => setText(event.currentTarget.value)}
+          onKeyDown={(event) => event.key === 'Enter' && !event.isComposing && text.trim() && answer(correctsWith)}
+        />
+      )}
+    </>
   );
 }

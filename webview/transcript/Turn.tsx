@@ -1,4 +1,5 @@
 import type { TurnView } from '../../src/protocol';
+import { ChangedFiles } from '../activity/ChangedFiles';
 import { Chips } from '../controls/Chips';
 import { Icon } from '../controls/Icon';
 import { memo } from '../controls/memo';
@@ -31,12 +32,13 @@ function isSilent({ reply }: TurnView): boolean {
 export const Turn = memo(({ turn, isLast }: TurnProps) => {
   const { status, failure } = turn;
   const running = status === 'running';
+  const endings = turn.notices.filter(({ endsReply }) => endsReply);
   return (
     <article class="turn" aria-busy={running} data-status={status}>
       <h2 class="unseen">You</h2>
       <Question turn={turn} />
       <Chips label="Attachments" chips={turn.chips} />
-      <Notices notices={turn.notices} />
+      <Notices notices={turn.notices.filter(({ endsReply }) => !endsReply)} />
       <h2 class="unseen">Reply</h2>
       <Results results={turn.chips.flatMap(({ results }) => results ?? [])} />
       <Reply turn={turn} />
@@ -44,6 +46,13 @@ export const Turn = memo(({ turn, isLast }: TurnProps) => {
         <p class="progress muted">
           <Icon name="loading" spins /> {progressOf(turn)}
         </p>
+      )}
+      {!running && turn.changed && <ChangedFiles turnId={turn.id} files={turn.changed} />}
+      {endings.length > 0 && (
+        <div class="ending">
+          <Notices notices={endings} />
+          {isLast && turn.canContinue && <Button onClick={() => post({ type: 'continue' })}>Continue</Button>}
+        </div>
       )}
       {failure && (
         <div class="failure">

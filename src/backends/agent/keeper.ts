@@ -1,5 +1,6 @@
 // A program of its own, which runs an agent and relays its streams. When its input ends, as it does however the
-// extension host dies, it ends the agent and all that the agent started.
+// extension host dies, it ends the agent and all that the agent started. After `--shell` it does the same for a
+// command line, which gets no input.
 
 import { spawnSync } from 'node:child_process';
 import { constants } from 'node:os';
@@ -14,7 +15,11 @@ const GRACE_MS = 2000;
 const [program = '', ...args] = process.argv.slice(2);
 const isWindows = process.platform === 'win32';
 delete process.env.ELECTRON_RUN_AS_NODE;
-const agent = spawn(program, args, { detached: !isWindows, windowsHide: true });
+const options = { detached: !isWindows, windowsHide: true };
+const agent =
+  program === '--shell'
+    ? spawn(args.join(' '), [], { ...options, shell: true, stdio: ['ignore', 'pipe', 'pipe'] })
+    : spawn(program, args, options);
 const tree = agent.pid && !isWindows ? new ProcessTree(agent.pid) : undefined;
 const drained = new Promise((resolve) => agent.on('close', resolve));
 let isEnding = false;

@@ -1,7 +1,8 @@
-import type { Activity, Chip, ModelLabel, Notice, TurnView } from '../../protocol';
+import type { Activity, Chip, DiffView, ModelLabel, Notice, TurnView } from '../../protocol';
 import type { FailureKind } from '../model/backend';
 import type { Part } from '../model/messages';
 import type { Section } from '../model/sections';
+import type { FileChange, FileForm } from '../tools/fileChange';
 import type { ProposedEdit } from '../tools/tool';
 
 /** Plain data that survives JSON. Raise the version with any change that an older reader would misread. */
@@ -39,6 +40,10 @@ export interface Turn {
   reply: ReplyPart[];
   /** By a tool call's id, the real paths of the files that it or its result draws on. */
   drawnFrom?: Record<string, string[]>;
+  /** What its calls did to files, in order. */
+  changes?: MadeChange[];
+  /** By a change's id, whether this turn told the model that it is undone, or that it stands. */
+  toldUndone?: Record<string, boolean>;
   /** Set where the reply is a summary: how many turns, from the first, it stands for. */
   summarizes?: number;
   /** Set on a rewrite of THEORY.MD, which is no part of the history. A proposal is here until it is answered. */
@@ -52,6 +57,20 @@ export interface Turn {
   sent?: Sent;
   usage?: { inputTokens?: number; outputTokens?: number };
   failure?: Failure;
+}
+
+export interface MadeChange extends FileChange {
+  /** It counts up through the conversation and its versions. */
+  id: number;
+  /** Of the file before the change. */
+  form: FileForm;
+  diff: DiffView;
+  /** As last seen. */
+  isUndone?: boolean;
+  /** The change, or its undoing, is only in the editor so far. */
+  isUnsaved: boolean;
+  /** Why Undo left it alone. */
+  fault?: string;
 }
 
 export interface Sent {

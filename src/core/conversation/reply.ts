@@ -36,11 +36,12 @@ export const openPromptOf = ({ reply }: Turn): PromptBlock | undefined =>
   reply.filter((part) => part.type === 'prompt').find(({ outcome }) => outcome === undefined);
 
 export const ACCEPT = 'accept';
+export const REJECT = 'reject';
 export const REJECTED = 'Rejected';
 
 export const REVIEW_OPTIONS: PromptBlock['options'] = [
   { id: ACCEPT, name: 'Accept', isPrimary: true },
-  { id: 'reject', name: 'Reject' },
+  { id: REJECT, name: 'Reject' },
 ];
 
 export function blocksOf({ reply }: Turn): ReplyBlock[] {

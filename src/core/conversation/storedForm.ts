@@ -61,9 +61,14 @@ function createSchema(): z.ZodType<Omit<Conversation, 'version'>> {
     z.object({ type: z.literal('toolCall'), id: text, name: text, input: text }),
     z.object({ type: z.literal('toolResult'), id: text, text }),
   ]);
-  const diffs = z.array(
-    z.object({ path: text, lines: z.array(text), redacted: z.array(text).optional(), added: number, removed: number }),
-  );
+  const diff = z.object({
+    path: text,
+    lines: z.array(text),
+    redacted: z.array(text).optional(),
+    added: number,
+    removed: number,
+  });
+  const diffs = z.array(diff);
   const activity = z.discriminatedUnion('type', [
     z.object({
       type: z.literal('call'),
@@ -85,6 +90,16 @@ function createSchema(): z.ZodType<Omit<Conversation, 'version'>> {
     }),
   ]);
   const proposal = z.object({ file: text, before: text.optional(), after: text });
+  const change = z.object({
+    id: z.int(),
+    file: text,
+    from: text.optional(),
+    before: text.optional(),
+    after: text.optional(),
+    form: z.object({ bytes: text.optional(), mode: number.optional() }),
+    diff,
+    isUnsaved: z.boolean(),
+  });
   const agent = z.object({
     session: text,
     epoch: text,
@@ -122,6 +137,8 @@ function createSchema(): z.ZodType<Omit<Conversation, 'version'>> {
     reply: z.array(z.union([part, activity])),
     theory: z.object({ occasion: text, proposal: proposal.optional() }).optional(),
     drawnFrom: z.record(text, z.array(text)).optional(),
+    changes: z.array(change).optional(),
+    toldUndone: z.record(text, z.boolean()).optional(),
     theoryReason: text.optional(),
     wroteTheory: z.boolean().optional(),
     time: z.object({ startedAt: number, endedAt: number }).optional(),

@@ -10,6 +10,7 @@ import { attachmentTokensFor, crowdingProblems } from '../references/budget';
 import { toolsFor } from '../tools/tools';
 import type { AgentDelivery } from './agentMemory';
 import { attach } from './attachmentSections';
+import { changeNews } from './changeNews';
 import type { Gathered } from './gather';
 import { exchangesOf, fitHistory, refreshed, withoutPinnedLines } from './history';
 import { instructionFor } from './instructions';
@@ -42,6 +43,8 @@ export interface Prepared extends RequestPlace {
   message: Section[];
   /** The same for later requests, with what was mentioned but left to a pin, which may be dropped by then. */
   messageToKeep: Section[];
+  /** What `message` says of earlier changes to files. */
+  toldUndone?: Turn['toldUndone'];
   tools: ToolSchema[];
   tokens: number;
   replyTokens: number;
@@ -79,7 +82,8 @@ export function layOut(place: RequestPlace, gathered: Gathered, options: LayOutO
   const window = model?.window ?? DEFAULT_WINDOW;
   const replyTokens = replyTokensFor(window);
 
-  const allowed = options.tools ?? (model?.takesTools && context ? toolsFor(context.config) : []);
+  const allowed =
+    options.tools ?? (model?.takesTools && context ? toolsFor(context.config, gathered.project?.host.gate.policy) : []);
   const tools = model && canUseTools(model) ? allowed : [];
   const schemas = tools.length > 0 ? [section('tools', 'Tools', JSON.stringify(tools), count)] : [];
   const role = model?.hasSystemRole === false ? 'user' : 'system';
@@ -96,9 +100,12 @@ export function layOut(place: RequestPlace, gathered: Gathered, options: LayOutO
   const past = refreshed(options.omitsHistory ? [] : exchangesOf(earlier, tools.length > 0, gathered), gathered);
   const { exchanges } = past;
   const leastHistory = tokensOf(fitHistory(exchanges, 0, count).sections);
-  const attachedRoom = { attachments: attachmentTokensFor(window), total: room - leastHistory };
+  const news = changeNews(conversation, earlier, gathered);
+  const told = news ? [{ ...section('user', 'Changes to files', news.text, count), drawnFrom: news.drawnFrom }] : [];
+  const attachedRoom = { attachments: attachmentTokensFor(window), total: room - leastHistory - tokensOf(told) };
   const attached = attach(`Message ${earlier.length + 1}`, gathered, attachedRoom);
-  const { pinned, message, attachments, chips } = attached;
+  const { pinned, attachments, chips } = attached;
+  const message = [...attached.message, ...told];
   const unrepeated = withoutPinnedLines(exchanges, earlier, attachments.slice(0, gathered.pinned.length), count);
   const history = fitHistory(unrepeated, room - tokensOf(pinned) - tokensOf(message), count);
 
@@ -123,6 +130,7 @@ export function layOut(place: RequestPlace, gathered: Gathered, options: LayOutO
       ...attached.leftToPins,
       ...pinned.filter(({ key }) => gathered.mentioned.some((each) => each.key === key)),
     ],
+    toldUndone: news?.told,
     tokens,
     replyTokens,
     overflow: tokens + replyTokens > window ? overflow : undefined,

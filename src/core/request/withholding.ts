@@ -2,10 +2,11 @@ import { resolve } from 'pathe';
 import type { Notice } from '../../protocol';
 import { listOf } from '../base/text';
 import type { CountTokens } from '../base/tokens';
+import { changesIn } from '../conversation/changes';
 import { sectionsAt, type Conversation, type Turn } from '../conversation/conversation';
 import { resultOf, type ToolCall } from '../conversation/reply';
 import { section, type Section } from '../model/sections';
-import { labelOfCall, pathOfCall } from '../tools/tools';
+import { labelOfCall, pathsOfCall } from '../tools/tools';
 import { Gate } from '../workspace/gate';
 import { redactSecrets } from '../workspace/secrets';
 
@@ -29,6 +30,7 @@ export class Withholding {
       for (const part of turn.reply)
         if (part.type === 'call') withholding.redactedTitles.set(part.title, (await redactSecrets(part.title)).text);
     }
+    for (const { file, from = file } of changesIn(conversation.shelved.flat())) paths.add(file).add(from);
     for (const path of paths)
       if (!(await gate?.stillAllows(path))) withholding.files.set(path, gate?.display(path) ?? path);
     return withholding;
@@ -43,11 +45,10 @@ export class Withholding {
     });
   }
 
-  /** Where none are stored, the call's own path counts, since even an edit that failed quotes its file. */
+  /** Where none are stored, the call's own paths count, since even an edit that failed quotes its file. */
   filesOfCall(turn: Turn, call: ToolCall): string[] {
     const hasText = !resultOf(turn.reply, call)?.isError || labelOfCall(call).kind === 'edit';
-    const path = hasText ? pathOfCall(call) : undefined;
-    return turn.drawnFrom?.[call.id] ?? (path === undefined ? [] : [this.resolve(path)]);
+    return turn.drawnFrom?.[call.id] ?? (hasText ? pathsOfCall(call) : []).map((path) => this.resolve(path));
   }
 
   /** A tool call or its result, or any other part of a reply. */

@@ -1,9 +1,14 @@
 import * as z from 'zod';
 import { TRUNCATION_MARKER } from '../base/markers';
+import { listOf } from '../base/text';
+import { cellsOf, readNotebook } from '../references/kinds/notebook';
 import { normalizeLineEnds } from '../workspace/decode';
 import { isInside } from '../workspace/paths';
 import { REDACTION_MARKER } from '../workspace/secrets';
-import { defineTool, pathFrom, textArgument, ToolError } from './tool';
+import type { FileChange } from './fileChange';
+import { isNotebook, withCells } from './notebookCells';
+import { editable, replacePassage, type Editable } from './passages';
+import { defineTool, flagArgument, pathFrom, textArgument, ToolError, type ToolHost, type Written } from './tool';
 
 const occurrences = (text: string, part: string) => text.split(part).length - 1;
 
@@ -14,55 +19,151 @@ export function addsMarker(before: string, after: string): boolean {
   );
 }
 
+const EDIT = z.object({
+  path: textArgument('Relative to the project'),
+  old_text: textArgument('Must stand once in the file. Leave it out to create a file').optional(),
+  new_text: textArgument('What replaces it').optional(),
+  replace_all: flagArgument('Every occurrence').optional(),
+  rename_to: textArgument('A new path').optional(),
+  delete: flagArgument('The whole file').optional(),
+});
+
+/** A file as the edits so far have left it. */
+interface Draft extends Omit<FileChange, 'after'> {
+  /** As `read_file` shows it. Absent while there is no file. */
+  content?: Editable;
+  isEdited?: boolean;
+  /** Set where its encoding is only guessed. */
+  isLegacy?: boolean;
+}
+
 export const editFile = defineTool({
   name: 'edit_file',
-  description: 'Replace one exact passage of a file, or create a file. The user accepts or rejects each edit.',
-  input: z.object({
-    path: textArgument('Relative to the project'),
-    old_text: textArgument('Must stand exactly once in the file. Leave it out to create a file').optional(),
-    new_text: textArgument('What replaces it'),
-  }),
-  label: { kind: 'edit', verb: 'Edit', subject: 'path' },
+  description:
+    'Change, create, rename or delete files. Put all the edits of one change in one call. The user reviews it, and a correction from them is to be followed.',
+  input: z.object({ edits: z.array(EDIT, 'must be a list').min(1, 'must not be empty') }),
+  tidy: (written) => ({ edits: editsIn(written) }),
+  label: { kind: 'edit', verb: 'Edit', subject: (written) => listOf(pathsIn(written), 3) },
 
-  async run({ path: name, old_text = '', new_text }, host) {
-    const { gate, readOnly } = host;
-    const [oldText, newText] = [normalizeLineEnds(old_text), normalizeLineEnds(new_text)];
-    const path = await pathFrom(name, host);
-    const read = await gate.read(path);
-    if (read.state !== 'loaded' && (read.state !== 'missing' || oldText))
-      throw new ToolError(`${name} ${read.reason}.`);
-
-    const file = read.state === 'loaded' ? read.realPath : await gate.realPathOfMissing(path);
-    if (!gate.rootOf(file))
-      throw new ToolError(`${name} is outside the project, where an approval only allows reading.`);
-    if (readOnly.some((pinned) => isInside(pinned, file, gate.workspace.ignoresCase))) {
-      throw new ToolError(`${name} is pinned read-only. Ask the user to drop the pin.`);
+  async run({ edits }, host) {
+    const drafts: Draft[] = [];
+    const slips: string[] = [];
+    for (const [index, edit] of edits.entries()) {
+      try {
+        const slip = await addEdit(edit, drafts, host);
+        if (slip) slips.push(`One passage of ${edit.path} fitted old_text, though ${slip}.`);
+      } catch (error) {
+        if (!(error instanceof ToolError) || edits.length === 1) throw error;
+        throw new ToolError(`Edit ${index + 1} of ${edits.length}: ${error.message} None of the edits was made.`);
+      }
     }
-    if (/\/\.(hermes|cursor)ignore$/i.test(file))
-      throw new ToolError(`${name} says what you may read, so only the user edits it.`);
-    if (addsMarker(read.state === 'loaded' ? read.unredacted : '', oldText) || addsMarker(oldText, newText)) {
-      throw new ToolError(
-        'The edit holds a redaction or truncation marker, which is not in the real file. Edit the text around it.',
-      );
-    }
-    if (read.state !== 'loaded') return { text: `Created ${name}.`, files: [file], edit: { file, after: newText } };
-
-    const before = read.unredacted;
-    if (read.problems.some(({ code }) => code === 'file.encoding')) {
-      throw new ToolError(`${name} is not UTF-8, so an edit could damage it. Ask the user to save it as UTF-8.`);
-    }
-    if (!oldText && before) throw new ToolError(`${name} exists. Give the passage to replace as old_text.`);
-    // It must be in the text that the model may see too, or a failed edit would tell it about a secret.
-    const found = !oldText ? 1 : read.text.includes(oldText) ? occurrences(before, oldText) : 0;
-    if (found === 0)
-      throw new ToolError(`old_text is not in ${name}. Read the file again and copy the passage exactly.`);
-    if (found > 1)
-      throw new ToolError(`old_text stands ${found} times in ${name}. Add lines around it until it is unique.`);
-    if (oldText === newText) throw new ToolError('old_text and new_text are the same.');
+    const changes = (await Promise.all(drafts.map(changeOf))).filter((each) => each.from ?? each.before !== each.after);
+    if (changes.length === 0) throw new ToolError('The edits change nothing.');
     return {
-      text: `Edited ${name}.`,
-      files: [file],
-      edit: { file, before, after: before.replace(oldText, () => newText) },
+      text: slips.join('\n'),
+      files: changes.flatMap(({ file, from }) => (from ? [from, file] : file)),
+      changes,
     };
   },
 });
+
+/** One edit may stand by itself, as it does in older conversations. Models also write the list as a string, or one path for all. */
+function editsIn({ edits, ...single }: Written): unknown {
+  if (edits === undefined) return [single];
+  let list: unknown = edits;
+  try {
+    if (typeof edits === 'string') list = JSON.parse(edits);
+  } catch {
+    return edits;
+  }
+  return [list].flat().map((edit: unknown) => ({ path: single.path, ...(edit as object) }));
+}
+
+/** The paths that the arguments of any call name, as the model wrote them. */
+export function pathsIn(written: Written): string[] {
+  const paths = [editsIn(written)].flat().map((edit) => (edit as Written).path);
+  return [...new Set(paths.filter((path) => typeof path === 'string'))];
+}
+
+/** Returns the slip that it forgave, if any. */
+async function addEdit(edit: z.output<typeof EDIT>, drafts: Draft[], host: ToolHost): Promise<string | undefined> {
+  const { path: name, rename_to: newName } = edit;
+  const { file, isLink } = await writablePath(name, host);
+  let draft = drafts.find((each) => each.file === file || each.from === file);
+  if (!draft) drafts.push((draft = await openDraft(file, name, host)));
+
+  const movesFile = Boolean(edit.delete || newName);
+  const hasText = movesFile ? Boolean(edit.old_text || edit.new_text) : true;
+  if (edit.delete && (hasText || newName)) throw new ToolError('"delete" removes the whole file, and stands alone.');
+  const slip = hasText ? editText(draft, edit) : undefined;
+  if (!movesFile) return slip;
+
+  if (!draft.content) throw new ToolError(`${name} does not exist.`);
+  if (isLink) throw new ToolError(`${name} is a link, which only the user renames or deletes.`);
+  if (host.gate.workspace.unsavedText(file) !== undefined)
+    throw new ToolError(`${name} has unsaved edits. Ask the user to save it first.`);
+  if (newName) {
+    const { file: target } = await writablePath(newName, host);
+    if (drafts.some((each) => each.file === target) || (await host.gate.workspace.stat(target)))
+      throw new ToolError(`${newName} exists. Delete it in a call of its own first.`);
+    if (draft.before !== undefined) draft.from ??= draft.file;
+    draft.file = target;
+  } else Object.assign(draft, { file: draft.from ?? draft.file, from: undefined, content: undefined });
+  return slip;
+}
+
+function editText(draft: Draft, { path: name, old_text = '', new_text, replace_all }: z.output<typeof EDIT>) {
+  if (new_text === undefined) throw new ToolError('Give "new_text", "rename_to" or "delete".');
+  const [oldText, newText] = [normalizeLineEnds(old_text), normalizeLineEnds(new_text)];
+  const { content } = draft;
+  if (addsMarker(content?.text ?? '', oldText) || addsMarker(oldText, newText)) {
+    throw new ToolError(
+      'The edit holds a redaction or truncation marker, which is not in the real file. Edit the text around it.',
+    );
+  }
+  if (draft.isLegacy)
+    throw new ToolError(`${name} is not UTF-8, so an edit could damage it. Ask the user to save it as UTF-8.`);
+  draft.isEdited = true;
+  if (!oldText) {
+    if (content?.text) throw new ToolError(`${name} exists. Give the passage to replace as old_text.`);
+    draft.content = { text: newText, masked: newText };
+    return undefined;
+  }
+  if (!content) throw new ToolError(`${name} does not exist. Correct the path, or leave out old_text to create it.`);
+  const { slip, ...edited } = replacePassage(content, { oldText, newText, all: replace_all }, name);
+  draft.content = edited;
+  return slip;
+}
+
+async function writablePath(name: string, host: ToolHost): Promise<{ file: string; isLink: boolean }> {
+  const { gate, readOnly } = host;
+  const path = await pathFrom(name, host);
+  const verdict = await gate.judge(path);
+  if (verdict.state !== 'allowed' && verdict.state !== 'missing') throw new ToolError(`${name} ${verdict.reason}.`);
+  const unfollowed = await gate.realPathOfMissing(path);
+  const file = verdict.state === 'allowed' ? verdict.realPath : unfollowed;
+  const { ignoresCase } = gate.workspace;
+  if (!gate.rootOf(file)) throw new ToolError(`${name} is outside the project, where an approval only allows reading.`);
+  if (readOnly.some((pinned) => isInside(pinned, file, ignoresCase)))
+    throw new ToolError(`${name} is pinned read-only. Ask the user to drop the pin.`);
+  if (/\/\.(hermes|cursor)ignore$/i.test(file))
+    throw new ToolError(`${name} says what you may read, so only the user edits it.`);
+  return { file, isLink: !isInside(file, unfollowed, ignoresCase) };
+}
+
+async function openDraft(file: string, name: string, { gate }: ToolHost): Promise<Draft> {
+  const whole = await gate.readUnredacted(file);
+  if (whole.state === 'missing') return { file };
+  if (whole.state !== 'loaded') throw new ToolError(`${name} ${whole.reason}.`);
+  const read = await (isNotebook(file) ? readNotebook(gate, file) : gate.read(file));
+  if (read.state !== 'loaded') throw new ToolError(`${name} ${read.reason}.`);
+  const content = editable(read.unredacted, read.text);
+  return { file, before: whole.text, content, isLegacy: whole.fallbackEncoding !== undefined };
+}
+
+async function changeOf({ file, from, before, content, isEdited }: Draft): Promise<FileChange> {
+  let after = content && (isEdited ? content.text : before);
+  if (after !== undefined && isEdited && isNotebook(from ?? file) && cellsOf(after) === undefined)
+    after = await withCells(before, after);
+  return { file, from, before, after };
+}

@@ -1,10 +1,12 @@
 import * as z from 'zod';
+import type { Command } from '../../protocol';
 import type { Problem } from '../base/problems';
 import type { CountTokens } from '../base/tokens';
 import type { ContextRequest } from '../context/projectContext';
 import type { ToolSchema } from '../model/messages';
 import { locatePath } from '../references/locate';
 import type { ReferenceHost } from '../references/reference';
+import type { FileChange } from './fileChange';
 
 /** Kept free in a result, for the marker that says it was cut. */
 export const MARKER_TOKENS = 40;
@@ -19,11 +21,8 @@ export interface ToolHost extends ReferenceHost {
   readOnly: string[];
 }
 
-/** A change that the user has yet to accept. Texts have `\n` line ends, and are not redacted. */
-export interface ProposedEdit {
-  file: string;
-  /** Absent for a new file. */
-  before?: string;
+/** A text that the user has yet to accept for a file. */
+export interface ProposedEdit extends FileChange {
   after: string;
 }
 
@@ -37,8 +36,10 @@ export interface ToolResult {
   drawnFrom?: string[];
   /** For the user. */
   problems?: Problem[];
-  /** Set when `text` holds only once this is accepted and applied. */
-  edit?: ProposedEdit;
+  /** For the user to accept. `text` then follows the outcome. */
+  changes?: FileChange[];
+  /** For the user to allow. */
+  command?: Command;
   /** Why the model wants THEORY.MD rewritten after its reply. */
   theoryReason?: string;
 }
@@ -57,6 +58,8 @@ interface ToolDefinition<Input extends z.ZodObject> {
   name: string;
   description: string;
   input: Input;
+  /** Turns other forms that models write into the one that `input` describes. */
+  tidy?: (written: Written) => Written;
   label: Label<keyof z.output<Input> & string>;
   run(input: z.output<Input>, host: ToolHost): Promise<ToolResult>;
 }
@@ -72,19 +75,22 @@ export interface Tool {
 export class ToolError extends Error {}
 
 export function defineTool<Input extends z.ZodObject>(definition: ToolDefinition<Input>): Tool {
-  const { name, description, input, label } = definition;
+  const { name, description, input, label, tidy = (written) => written } = definition;
   const { type, properties, required = [] } = z.toJSONSchema(input, { io: 'input' });
   return {
     schema: { name, description, parameters: { type, properties, required } },
     label,
     async run(written, host) {
-      // Models write null for an argument that they leave out.
-      const parsed = input.safeParse(Object.fromEntries(Object.entries(written).filter(([, value]) => value !== null)));
+      const parsed = input.safeParse(withoutNulls(tidy(withoutNulls(written))));
       if (parsed.success) return definition.run(parsed.data, host);
       throw new ToolError(parsed.error.issues.map(({ path, message }) => `"${path.join('.')}" ${message}.`).join(' '));
     },
   };
 }
+
+/** Models write null for an argument that they leave out. */
+const withoutNulls = (written: Written) =>
+  JSON.parse(JSON.stringify(written, (_, value: unknown) => value ?? undefined)) as Written;
 
 export const textArgument = (description: string) => z.string('must be a string').describe(description);
 

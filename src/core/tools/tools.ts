@@ -1,26 +1,34 @@
 import type { ProjectSettings } from '../context/projectContext';
 import type { ToolSchema } from '../model/messages';
-import { editFile } from './editFile';
+import type { GatePolicy } from '../workspace/gate';
+import { editFile, pathsIn } from './editFile';
 import { readFile } from './readFile';
 import { readSkill } from './readSkill';
 import { repoMap } from './repoMap';
+import { runCommand } from './runCommand';
 import { searchFiles } from './searchFiles';
 import { ToolError, type ToolHost, type ToolResult } from './tool';
 import { updateTheory } from './updateTheory';
 
-const TOOLS = [readFile, searchFiles, repoMap, readSkill, editFile, updateTheory];
+const TOOLS = [readFile, searchFiles, repoMap, readSkill, editFile, runCommand, updateTheory];
 
 /** As the model wrote it: `input` may be malformed JSON. */
 interface Call {
   name: string;
   input: string;
+  /** Set where its reply did not end by itself. */
+  isCutShort?: boolean;
 }
+
+const CUT_SHORT =
+  'Your reply reached its length limit before the arguments ended, so nothing was done. Do it in several smaller calls.';
 
 const toolNamed = (name: string) => TOOLS.find(({ schema }) => schema.name === name);
 
-/** The tools that a project's `.hermes.md` leaves. */
-export function toolsFor({ tools, theory, hasSkills }: ProjectSettings): ToolSchema[] {
+/** The tools that a project's `.hermes.md` leaves. Restricted Mode runs no command. */
+export function toolsFor({ tools, theory, hasSkills }: ProjectSettings, policy?: GatePolicy): ToolSchema[] {
   return TOOLS.filter((tool) => (theory || tool !== updateTheory) && (hasSkills || tool !== readSkill))
+    .filter((tool) => !policy?.restricted || tool !== runCommand)
     .map(({ schema }) => schema)
     .filter(({ name }) => tools?.includes(name) ?? true);
 }
@@ -33,6 +41,7 @@ export async function runTool(call: Call, offered: ToolSchema[], host: ToolHost)
   const input = argumentsOf(call);
   try {
     if (!tool) throw new ToolError(`There is no such tool. The tools are: ${namesOfTools(offered)}.`);
+    if (call.isCutShort && Object.keys(input ?? {}).length === 0) throw new ToolError(CUT_SHORT);
     if (!input) throw new ToolError('The arguments are not valid JSON. Send one JSON object.');
     return await tool.run(input, host);
   } catch (error) {
@@ -49,11 +58,8 @@ export function labelOfCall(call: Call): { title: string; kind: string } {
   return { kind, title: `${verb} ${typeof value === 'string' ? value : ''}`.trim() };
 }
 
-/** The path that a call names, as the model wrote it. */
-export function pathOfCall(call: Call): string | undefined {
-  const path = argumentsOf(call)?.path;
-  return typeof path === 'string' ? path : undefined;
-}
+/** The paths that a call names, as the model wrote them. */
+export const pathsOfCall = (call: Call): string[] => pathsIn(argumentsOf(call) ?? {});
 
 function argumentsOf({ input }: Call): Record<string, unknown> | undefined {
   try {
@@ -62,3 +68,5 @@ function argumentsOf({ input }: Call): Record<string, unknown> | undefined {
     return undefined;
   }
 }
+
+export const pathOfCall = (call: Call): string | undefined => pathsOfCall(call)[0];

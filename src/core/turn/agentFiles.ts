@@ -1,14 +1,16 @@
 import { isAbsolute } from 'pathe';
+import { noteChange } from '../conversation/changes';
 import { diffView } from '../conversation/diffView';
 import { showActivity } from '../conversation/reply';
 import { FileRefusal, type AgentFiles } from '../model/agentSession';
 import { noticeOf } from '../request/notices';
 import { addsMarker } from '../tools/editFile';
+import { applyChange, kindOf } from '../tools/fileChange';
 import { normalizeLineEnds } from '../workspace/decode';
 import { Gate, refusalProblem } from '../workspace/gate';
 import { isInside, toCorePath } from '../workspace/paths';
 import { withSecretsRestored } from '../workspace/restoreSecrets';
-import type { Reviewer } from './toolCalls';
+import type { Reviewer } from './reviewer';
 import { notify, type TurnJob } from './turnJob';
 
 /**
@@ -74,10 +76,13 @@ export function filesForAgent(job: TurnJob, { workspace, policy }: Gate, reviewe
       throw refusal(`This would change, move or copy a redacted line of ${name}. Leave each such line as it is.`);
 
     if (signal.aborted) throw new FileRefusal('The user stopped the turn.');
-    const failure = await reviewer.apply({ file, before, after });
-    if (failure) throw refusal(failure);
+    const change = { file, before, after };
+    const diff = { ...(await diffView(name, before, after)), kind: kindOf(change) };
+    const applied = await applyChange(change, reviewer.files);
+    if (applied.refusal !== undefined) throw refusal(applied.refusal);
+    noteChange(job.conversation, turn, { ...change, ...applied, diff });
     seen.set(file, after);
-    showActivity(turn, { ...call, status: 'done', output: '', diffs: [await diffView(name, before, after)] });
+    showActivity(turn, { ...call, status: 'done', output: '', diffs: [diff] });
     job.onChange();
   }
 

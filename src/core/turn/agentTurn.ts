@@ -5,7 +5,7 @@ import type { AgentCall, AgentPlan, AgentSession, PermissionRequest } from '../m
 import { joinSections } from '../model/sections';
 import type { Prepared } from '../request/layOut';
 import { filesForAgent } from './agentFiles';
-import type { Reviewer } from './toolCalls';
+import type { Reviewer } from './reviewer';
 import { record, type TurnJob } from './turnJob';
 
 /** Reads on after Stop, since the events that close the calls come then. */

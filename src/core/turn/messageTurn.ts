@@ -5,7 +5,8 @@ import { deliveryNotices } from '../request/agentRequest';
 import { canUseTools, type Prepared } from '../request/layOut';
 import { promptAgent } from './agentTurn';
 import { LoopRequest } from './loopRequest';
-import { answerCall, type Reviewer } from './toolCalls';
+import type { Reviewer } from './reviewer';
+import { ToolCalls } from './toolCalls';
 import { noteRequest, notify, streamReply, unlessStopped, type TurnJob } from './turnJob';
 
 const MOST_CALLS = 25;
@@ -13,7 +14,7 @@ const OVER_THE_LIMIT = {
   text: `A turn has at most ${MOST_CALLS} tool calls. Answer with what you have.`,
   isError: true,
 };
-const LIMIT_NOTICE = `The model reached the limit of ${MOST_CALLS} tool calls in a turn. Send a message to let it go on.`;
+const LIMIT_NOTICE = `The model reached the limit of ${MOST_CALLS} tool calls in a turn.`;
 
 /** Sends a prepared message, and fills in the turn's reply. */
 export async function runMessage(job: TurnJob, chosen: ChosenModel, prepared: Prepared, reviewer: Reviewer) {
@@ -27,6 +28,7 @@ export async function runMessage(job: TurnJob, chosen: ChosenModel, prepared: Pr
   conversation.filesInPlay = project?.context.keptInPlay ?? [];
   const sent = noteRequest(job, chosen.model, prepared.sections, prepared.replyTokens);
   sent.message = keepSections(conversation, prepared.messageToKeep);
+  turn.toldUndone = prepared.toldUndone;
   sent.ruleNotices = [...prepared.ruleNotices, ...deliveryNotices(prepared.delivery)];
   await (chosen.session
     ? promptAgent(job, chosen.session, prepared, reviewer)
@@ -37,27 +39,30 @@ export async function runMessage(job: TurnJob, chosen: ChosenModel, prepared: Pr
 async function runToolLoop(job: TurnJob, first: ChosenModel, prepared: Prepared, reviewer: Reviewer) {
   const { conversation, turn, signal } = job;
   const request = new LoopRequest(prepared);
+  const toolCalls = new ToolCalls(job, reviewer);
   let chosen = first;
   let made = 0;
   for (;;) {
     const start = turn.reply.length;
-    await streamReply(job, chosen, request.sections, request.replyTokens);
+    const { isCutShort } = await streamReply(job, chosen, request.sections, request.replyTokens);
     const calls = unansweredCalls(turn);
+    const last = calls.at(-1);
     const { gathered, tools } = request;
     const { project, count } = gathered;
-    if (signal.aborted || calls.length === 0 || !project) return;
+    if (signal.aborted || !last || !project) break;
 
     const wasToldToAnswer = made > MOST_CALLS;
     const resultTokens = request.resultTokens(calls.length);
     const host = { ...project.host, request: project.request, signal, count, resultTokens };
+    const setting = { tools, host, gathered, isCutShort };
     for (const call of calls) {
-      if (++made > MOST_CALLS) notify(turn, { severity: 'warning', text: LIMIT_NOTICE });
-      const result = made > MOST_CALLS ? OVER_THE_LIMIT : await answerCall(job, call, { tools, host, reviewer });
+      const result = ++made > MOST_CALLS ? OVER_THE_LIMIT : await toolCalls.answer(call, setting);
       turn.reply.push({ type: 'toolResult', id: call.id, ...result });
       job.onChange();
       if (signal.aborted) return;
     }
-    if (wasToldToAnswer) return;
+    if (wasToldToAnswer) break;
+    await toolCalls.addEditorNews(last, setting);
 
     const gathering = gathered.withFiles(conversation.filesInPlay, async (preferred) =>
       preferred === project.context.config.model ? chosen : (chosen = await takeOver(job, chosen, preferred)),
@@ -67,6 +72,7 @@ async function runToolLoop(job: TurnJob, first: ChosenModel, prepared: Prepared,
     turn.attachments = request.chips;
     noteRequest(job, chosen.model, request.sections, request.replyTokens).ruleNotices = request.ruleNotices;
   }
+  if (made > MOST_CALLS) notify(turn, { severity: 'warning', text: LIMIT_NOTICE, endsReply: true });
 }
 
 /** The model that goes on with a turn, once its calls have brought in a `.hermes.md` that prefers another. */

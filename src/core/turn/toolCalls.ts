@@ -1,89 +1,95 @@
-import type { PromptBlock } from '../../protocol';
 import { messageOf } from '../base/problems';
 import { loadSettings, openGraph } from '../context/loader';
-import { diffView } from '../conversation/diffView';
-import { REJECTED, REVIEW_OPTIONS, type ToolCall } from '../conversation/reply';
+import { flattenSources } from '../context/projectContext';
+import { refreshChanges } from '../conversation/changes';
+import { resultOf, type ToolCall } from '../conversation/reply';
 import type { ToolSchema } from '../model/messages';
-import { nameOfPath } from '../references/locate';
+import { changeNews } from '../request/changeNews';
+import type { Gathered } from '../request/gather';
 import { noticeOf } from '../request/notices';
-import type { ProposedEdit, ToolHost } from '../tools/tool';
+import type { ToolHost } from '../tools/tool';
 import { namesOfTools, runTool, toolsFor } from '../tools/tools';
-import { isInside } from '../workspace/paths';
-import { notify, unlessStopped, type TurnJob } from './turnJob';
+import { ChangeReview } from './changeReview';
+import { runCommandCall } from './commandCall';
+import { NewErrors } from './newErrors';
+import type { Reviewer } from './reviewer';
+import { notify, turnsBefore, unlessStopped, type TurnJob } from './turnJob';
 
-/** The user's side of an edit. */
-export interface Reviewer {
-  /** The real paths that are pinned read-only now. */
-  readOnly(): Promise<string[]>;
-  /** Whether the user accepts. It need not settle once `signal` is aborted. */
-  decide(promptId: string, edit: ProposedEdit, signal: AbortSignal): Promise<boolean>;
-  /** Returns why it was refused, if it was. */
-  apply(edit: ProposedEdit): Promise<string | undefined>;
-}
-
-type Host = Omit<ToolHost, 'readOnly'>;
-
+/** What holds for the calls of one reply. */
 export interface CallSetting {
   /** Those that the model was offered. */
   tools: ToolSchema[];
-  host: Host;
-  reviewer: Reviewer;
+  host: Omit<ToolHost, 'readOnly'>;
+  gathered: Gathered;
+  /** The reply did not end by itself. */
+  isCutShort: boolean;
 }
 
-/** Runs one call and does what its result asks for. Rejects only on Stop. */
-export async function answerCall(job: TurnJob, call: ToolCall, { tools, host, reviewer }: CallSetting) {
-  const { conversation, turn, signal } = job;
-  const { request } = host;
-  try {
-    const running = runTool(call, tools, { ...host, readOnly: await reviewer.readOnly() });
-    const result = await unlessStopped(running, signal);
-    const { text, isError, files = [], drawnFrom = files, problems = [], edit, theoryReason } = result;
-    if (drawnFrom.length > 0) turn.drawnFrom = { ...turn.drawnFrom, [call.id]: drawnFrom };
-    conversation.filesInPlay = [...new Set([...conversation.filesInPlay, ...files])];
-    // A call has changed nothing yet, and the files that it names may bring in a `tools:` that rules it out.
-    const graph = await openGraph(host.gate, request);
-    const allowed = toolsFor(await loadSettings(graph, { ...request, filesInPlay: conversation.filesInPlay }));
-    if (!isError && !allowed.some(({ name }) => name === call.name))
-      return {
-        text: `The project does not allow ${call.name} here. It allows: ${namesOfTools(allowed)}.`,
-        isError: true,
-      };
-    // A model's wrong guess at a path is shown in its call, and is nothing for the user to mend.
-    const notices = problems.map((problem) => noticeOf(problem, call.name));
-    notify(turn, ...notices.filter(({ approval }) => approval || !isError));
-    if (theoryReason !== undefined) turn.theoryReason = theoryReason;
-    const refusal = edit && (await review(job, call.id, edit, host, reviewer));
-    return refusal ? { text: refusal, isError: true } : { text, isError };
-  } catch (error) {
-    if (signal.aborted) throw error;
-    return { text: `The tool failed: ${messageOf(error)}`, isError: true };
-  }
-}
+/** Runs the calls of one turn, and does what their results ask for. */
+export class ToolCalls {
+  private readonly errors: NewErrors;
+  private readonly changes: ChangeReview;
 
-/** Returns what the model is told if the edit was not made. */
-async function review(job: TurnJob, id: string, edit: ProposedEdit, host: Host, reviewer: Reviewer) {
-  const { turn, signal } = job;
-  const name = nameOfPath(host, edit.file);
-  const prompt: PromptBlock = {
-    type: 'prompt',
-    id,
-    title: `${edit.before === undefined ? 'Create' : 'Change'} ${name}?`,
-    diffs: [await diffView(name, edit.before, edit.after)],
-    options: REVIEW_OPTIONS,
-    opensDiff: true,
-  };
-  signal.throwIfAborted();
-  const deciding = reviewer.decide(id, edit, signal);
-  turn.reply.push(prompt);
-  job.onChange();
-  if (!(await unlessStopped(deciding, signal))) {
-    prompt.outcome = REJECTED;
-    return 'The user rejected this edit, and the file is unchanged. Do not propose it again.';
+  constructor(
+    private readonly job: TurnJob,
+    private readonly reviewer: Reviewer,
+  ) {
+    this.errors = new NewErrors(reviewer.checker);
+    this.changes = new ChangeReview(job, reviewer, this.errors);
   }
-  const isPinned = (await reviewer.readOnly()).some((path) =>
-    isInside(path, edit.file, host.gate.workspace.ignoresCase),
-  );
-  const refusal = isPinned ? `${name} is pinned read-only.` : await reviewer.apply(edit).catch(messageOf);
-  prompt.outcome = refusal ?? 'Accepted';
-  return refusal;
+
+  /** Rejects only on Stop. */
+  async answer(call: ToolCall, setting: CallSetting): Promise<{ text: string; isError?: boolean }> {
+    const { job, reviewer } = this;
+    const { conversation, turn, signal } = job;
+    const { tools, host, gathered, isCutShort } = setting;
+    const { request, gate } = host;
+    try {
+      const running = runTool({ ...call, isCutShort }, tools, { ...host, readOnly: await reviewer.readOnly() });
+      const result = await unlessStopped(running, signal);
+      const { text, isError, files = [], drawnFrom = files, problems = [], changes, command, theoryReason } = result;
+      if (drawnFrom.length > 0) turn.drawnFrom = { ...turn.drawnFrom, [call.id]: drawnFrom };
+      conversation.filesInPlay = [...new Set([...conversation.filesInPlay, ...files])];
+      // A call has changed nothing yet, and the files that it names may bring in a `tools:` that rules it out.
+      const graph = await openGraph(gate, request);
+      const settings = await loadSettings(graph, { ...request, filesInPlay: conversation.filesInPlay });
+      const allowed = toolsFor(settings, gate.policy);
+      if (!isError && !allowed.some(({ name }) => name === call.name))
+        return {
+          text: `The project does not allow ${call.name} here. It allows: ${namesOfTools(allowed)}.`,
+          isError: true,
+        };
+      // A model's wrong guess at a path is shown in its call, and is nothing for the user to mend.
+      const notices = problems.map((problem) => noticeOf(problem, call.name));
+      notify(turn, ...notices.filter(({ approval }) => approval || !isError));
+      if (theoryReason !== undefined) turn.theoryReason = theoryReason;
+      if (command) return await runCommandCall(job, call.id, command, host, reviewer);
+      if (!changes) return { text, isError };
+
+      const ruleFiles = flattenSources(gathered.project?.context.sources ?? []).flatMap(
+        ({ realPath }) => realPath ?? [],
+      );
+      const outcome = await this.changes.review(call.id, changes, { ...host, ruleFiles });
+      return outcome.isError || !text ? outcome : { text: `${outcome.text}\n${text}` };
+    } catch (error) {
+      if (signal.aborted) throw error;
+      return { text: `The tool failed: ${messageOf(error)}`, isError: true };
+    }
+  }
+
+  /** Adds to the result of a reply's last call what the editor has seen meanwhile: new errors, and undone changes. */
+  async addEditorNews(last: ToolCall, { host, gathered }: CallSetting): Promise<void> {
+    const { conversation, turn, signal } = this.job;
+    const errors = await unlessStopped(this.errors.take(host), signal);
+    await refreshChanges(conversation, host.gate);
+    const changes = changeNews(conversation, [...turnsBefore(this.job), turn], gathered);
+    if (changes) turn.toldUndone = { ...turn.toldUndone, ...changes.told };
+    const result = resultOf(turn.reply, last);
+    for (const news of [errors, changes]) {
+      if (!news || !result) continue;
+      result.text += `\n\n${news.text}`;
+      const drawnFrom = [...new Set([...gathered.withholding.filesOfCall(turn, last), ...news.drawnFrom])];
+      turn.drawnFrom = { ...turn.drawnFrom, [last.id]: drawnFrom };
+    }
+  }
 }

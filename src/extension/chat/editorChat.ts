@@ -44,6 +44,7 @@ export class EditorChat implements vscode.Disposable {
       projects.onDidChange(soon),
       projects.onDidChangeActiveFile(soon),
       projects.onDidChangeFile(later),
+      projects.onDidChangeFile(({ path }) => this.chat.undo.fileChanged(path)),
       vscode.window.onDidChangeWindowState(({ focused }) => focused && later()),
       vscode.window.onDidChangeTextEditorSelection(() => draft.has('selection') && soon()),
       vscode.window.onDidEndTerminalShellExecution(later),

@@ -7,8 +7,10 @@ import type { ChatHost, ChatPanel, ChatProject, RememberedKey } from '../../chat
 import { ConversationStore } from '../../node/conversationStore';
 import { PinStore } from '../../node/pinStore';
 import type { Codebases } from '../codebase/codebases';
-import { applyEdit } from '../edits/applyEdit';
 import type { Diffs } from '../edits/diffs';
+import { editorChecker } from '../edits/editorChecker';
+import { editorShell } from '../edits/editorShell';
+import { editorWriter } from '../edits/editorWriter';
 import { watchSaves } from '../edits/watchSaves';
 import { logFailure } from '../log';
 import type { Models } from '../models/models';
@@ -61,15 +63,16 @@ export function editorHost(services: EditorServices, panel: ChatPanel, models: M
 
     panel,
     setFocus: (next) => focus.set(next),
-    confirm: async (question, detail, action) =>
-      (await vscode.window.showWarningMessage(question, { modal: true, detail }, action)) === action,
+    confirm: async (question, detail, action) => (await choose(question, detail, action)) === action,
+    choose,
     inform: async (message, ...actions) => vscode.window.showInformationMessage(message, ...actions),
     warn: (message) => void vscode.window.showWarningMessage(`Hermes: ${message}`),
     logFailure,
     runCommand: async (name) => void (await runCommand(name)),
 
-    applyEdit: (edit) => applyEdit(projects, edit),
-    deleteFile: async (file) => vscode.workspace.fs.delete(projects.uriOf(file)),
+    writer: editorWriter(projects),
+    checker: editorChecker(projects),
+    shell: editorShell(projects.choices, extension.asAbsolutePath('dist/agentKeeper.js')),
     showDiff: (edit, caption) => diffs.show(edit, caption),
     compareWithFile: (file, other, caption) => diffs.compare(projects.uriOf(file), other, caption),
     watchSaves,
@@ -78,6 +81,9 @@ export function editorHost(services: EditorServices, panel: ChatPanel, models: M
     theoristSkill: () => readSkill(extension.extensionUri),
   };
 }
+
+const choose: ChatHost['choose'] = async (question, detail, ...actions) =>
+  vscode.window.showWarningMessage(question, { modal: true, detail }, ...actions);
 
 function chatProject({ projects, codebases, terminals }: EditorServices, project: Project): ChatProject {
   return {

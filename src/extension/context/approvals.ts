@@ -54,6 +54,11 @@ async function reviewApprovals({ choices }: Projects): Promise<void> {
       list: 'loadAnyway',
       description: 'loaded despite the scanner',
     })),
+    ...choices.current.commands.map(({ line, folder }) => ({
+      label: line,
+      list: `commands in ${folder}`,
+      description: `runs unasked in ${folder}`,
+    })),
     ...trustedRoots.map((label) => ({ label, list: 'trustedRoots', description: 'trusted root, in every workspace' })),
   ];
   if (rows.length === 0)
@@ -68,6 +73,7 @@ async function reviewApprovals({ choices }: Projects): Promise<void> {
   const keptIn = (list: string) => (path: string) => !revoked.some((row) => row.list === list && row.label === path);
   await choices.update({
     approved: choices.current.approved.filter(keptIn('approved')),
+    commands: choices.current.commands.filter(({ line, folder }) => keptIn(`commands in ${folder}`)(line)),
     loadAnyway: Object.fromEntries(
       Object.entries(choices.current.loadAnyway).filter(([path]) => keptIn('loadAnyway')(path)),
     ),

@@ -1,14 +1,14 @@
 import { randomUUID } from 'node:crypto';
 import { basename } from 'pathe';
 import * as vscode from 'vscode';
-import type { ProposedEdit } from '../../core/tools/tool';
+import type { FileChange } from '../../core/tools/fileChange';
 
 const SCHEME = 'hermes-diff';
 
 /** Shows a change in the editor's diff view, read-only on both sides. */
 export class Diffs implements vscode.Disposable {
   private readonly texts = new Map<string, string>();
-  private readonly shown = new WeakMap<ProposedEdit, string>();
+  private readonly shown = new WeakMap<FileChange, string>();
   private readonly subscriptions = vscode.Disposable.from(
     vscode.workspace.registerTextDocumentContentProvider(SCHEME, {
       provideTextDocumentContent: ({ query }) =>
@@ -20,8 +20,10 @@ export class Diffs implements vscode.Disposable {
   );
 
   /** Leaves the focus where it is. */
-  async show(edit: ProposedEdit, caption = 'proposed'): Promise<void> {
-    const { file, before = '', after } = edit;
+  async show(edit: FileChange, caption = 'proposed'): Promise<void> {
+    const { file } = edit;
+    const { textsShown } = await import('../../core/tools/fileChange');
+    const { before, after } = textsShown(edit);
     await this.close(edit);
     const [left, right] = [this.uriFor(file, before), this.uriFor(file, after)];
     this.shown.set(edit, right.query);
@@ -36,7 +38,7 @@ export class Diffs implements vscode.Disposable {
     await vscode.commands.executeCommand('vscode.diff', this.uriFor(file.path, other), file, title, { preview: false });
   }
 
-  async close(edit: ProposedEdit): Promise<void> {
+  async close(edit: FileChange): Promise<void> {
     const own = vscode.window.tabGroups.all
       .flatMap((group) => group.tabs)
       .filter(({ input }) => input instanceof vscode.TabInputTextDiff && input.modified.query === this.shown.get(edit));

@@ -180,7 +180,7 @@ export class Projects implements vscode.Disposable {
 
 const editorWorkspace = () => createDiskWorkspace({ restricted: !vscode.workspace.isTrusted, unsavedText });
 
-function isOpenInTab(uri: vscode.Uri): boolean {
+export function isOpenInTab(uri: vscode.Uri): boolean {
   return vscode.window.tabGroups.all
     .flatMap((group) => group.tabs)
     .some(({ input }) => input instanceof vscode.TabInputText && input.uri.fsPath === uri.fsPath);

@@ -4,10 +4,12 @@ export interface StoredChoices {
   approved: string[];
   switches: Record<string, boolean>;
   loadAnyway: Record<string, string>;
+  /** Those that a model may run unasked: the exact line, in the folder with this real path. */
+  commands: { line: string; folder: string }[];
 }
 
 export const CHOICES_KEY = 'choices';
-const NONE: StoredChoices = { version: 1, approved: [], switches: {}, loadAnyway: {} };
+const NONE: StoredChoices = { version: 1, approved: [], switches: {}, loadAnyway: {}, commands: [] };
 
 /** `storage` is the editor's state for the workspace. */
 export function readChoices(storage: { get(key: string): StoredChoices | undefined }): StoredChoices {

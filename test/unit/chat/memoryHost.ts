@@ -11,7 +11,8 @@ export function memoryHost(
 ) {
   const remembered = new Map();
   const switchedOff = () => Object.keys(host.switches).filter((file) => !host.switches[file]);
-  const gate = () => new Gate(workspace, { root, approved: host.approved, switchedOff: switchedOff() });
+  const gate = () =>
+    new Gate(workspace, { root, approved: host.approved, restricted: host.isRestricted, switchedOff: switchedOff() });
   const saveListeners = new Set();
   const project = {
     path: root,
@@ -20,6 +21,7 @@ export function memoryHost(
       gate: gate(),
       folders: [{ name: 'project', path: root }],
       codebase: codebase ?? { findLines: (search) => findLines(gate(), search) },
+      editor: { diagnostics: () => host.diagnostics, selection() {}, lastCommand() {} },
       web: web?.(origins),
     }),
     contextRequest: (filesInPlay) => ({
@@ -34,6 +36,7 @@ export function memoryHost(
     workspace,
     activeFile: undefined,
     approved: [],
+    isRestricted: false,
     switches: {},
     theoryMode: theory,
     /** Each dialog's and notification's text. */
@@ -47,6 +50,7 @@ export function memoryHost(
     remember: (key, value) => remembered.set(key, value),
     setFocus: (focus) => (host.focus = focus),
     confirm: async (question, _, action) => (await host.inform(question, action)) === action,
+    choose: (question, _, ...actions) => host.inform(question, ...actions),
     async inform(message, ...actions) {
       host.asked.push(message);
       return actions.find((action) => host.presses.includes(action));
@@ -55,8 +59,25 @@ export function memoryHost(
     logFailure: (doing) => (error) => {
       if (doing !== 'A turn') throw error;
     },
-    applyEdit: async ({ file, after }) => void workspace.write(file, after),
-    deleteFile: async (file) => workspace.remove(file),
+    writer: {
+      write: async (file, bytes) => workspace.write(file, bytes),
+      create: async (file, bytes) => workspace.write(file, bytes),
+      editUnsaved: async (file, _, after) => workspace.edit(file, after),
+      async rename(from, to) {
+        workspace.write(to, await workspace.readBytes(from));
+        workspace.remove(from);
+      },
+      delete: async (file) => workspace.remove(file),
+    },
+    /** What the editor shows. */
+    diagnostics: [],
+    checker: { start: async () => {}, settle: async () => {} },
+    allowedCommands: [],
+    shell: {
+      isAllowed: ({ line, folder }) => host.allowedCommands.includes(`${folder}: ${line}`),
+      allow: async ({ line, folder }) => host.allowedCommands.push(`${folder}: ${line}`),
+      run: async () => 0,
+    },
     showDiff: async () => {},
     /** What the user was given to compare with a file. */
     compared: [],

@@ -31,8 +31,13 @@ export function scriptedChat(files = {}, info = {}, { workspace = memoryWorkspac
     const prompt = status === 'running' && reply.find(({ type, outcome }) => type === 'prompt' && !outcome);
     if (!prompt || answered.has(prompt)) return;
     answered.add(prompt);
-    void Promise.resolve(user.review(prompt)).then((optionId) =>
-      user.handle({ type: 'answer', turnId, promptId: prompt.id, optionId }),
+    void Promise.resolve(user.review(prompt)).then((answer) =>
+      user.handle({
+        type: 'answer',
+        turnId,
+        promptId: prompt.id,
+        ...(answer?.optionId ? answer : { optionId: answer }),
+      }),
     );
   }
 
@@ -68,7 +73,7 @@ export function scriptedChat(files = {}, info = {}, { workspace = memoryWorkspac
     updates,
     stream,
     next,
-    /** Answers an edit's prompt. */
+    /** Answers a prompt, with an option's id or a whole answer. */
     review: () => 'accept',
     get conversation() {
       return user.chat.open.conversation;

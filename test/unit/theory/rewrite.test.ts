@@ -4,7 +4,7 @@ import { expect, it } from 'vitest';
 import { loadTokenCounter, tokensOf } from '../../../src/core/base/tokens';
 import { textOf } from '../../../src/core/model/sections';
 import { draftInReply } from '../../../src/core/theory/draftInReply';
-import { mergeChanges } from '../../../src/core/theory/merge';
+import { mergeChanges } from '../../../src/core/base/merge';
 import { dropsMost, rewriteTheory } from '../../../src/core/theory/rewrite';
 import { tagged } from '../chat/scriptedChat';
 import { numberedLines } from '../support/context';

@@ -87,21 +87,6 @@ it('search_files counts the large text that it skips, and no image', async () =>
   expect(await findLines(gate, search)).toMatchObject({ files: 2, tooLarge: 1 });
 });
 
-it('edit_file proposes an exact replacement in the real text, or a new file', async () => {
-  expect((await call('edit_file', { path: 'conf.ini', old_text: 'HOST=db', new_text: "HOST='$&'" })).edit).toEqual({
-    file: '/project/conf.ini',
-    before: FILES['conf.ini'],
-    after: "HOST='$&'\nDB_PASSWORD=r4nd0mV4lue\n",
-  });
-  expect((await call('edit_file', { path: 'src/a.ts', old_text: 'one\ntwo', new_text: '1' })).edit.after).toBe(
-    '1\ntwo\n',
-  );
-  expect((await call('edit_file', { path: 'new/x.ts', new_text: 'x' })).edit).toEqual({
-    file: '/project/new/x.ts',
-    after: 'x',
-  });
-});
-
 it.each([
   ['read_file', { path: '.env' }, 'credentials'],
   ['read_file', { path: 'out/e.md' }, 'outside the project'],
@@ -126,8 +111,8 @@ it.each([
   ['edit_file', { path: 'out/new.md', new_text: 'x' }, 'outside the project'],
   ['edit_file', { path: '/shared/d.md', old_text: 'two', new_text: '2' }, 'only allows reading'],
 ])('%s with %j is refused', async (name, input, message) => {
-  const { isError, text, edit } = await call(name, input);
-  expect([isError, text, edit]).toEqual([true, expect.stringContaining(message), undefined]);
+  const { isError, text, changes } = await call(name, input);
+  expect([isError, text, changes]).toEqual([true, expect.stringContaining(message), undefined]);
 });
 
 it('a project can only narrow the tools', async () => {

@@ -13,12 +13,14 @@ export const resolveProblems: Resolver = async (reference, host) => {
   const lines = [`${plural(errors, 'error')}, ${plural(shown.length - errors, 'warning')}.`];
   if (hidden > 0) lines.push(`Left out: ${plural(hidden, 'problem')} in forbidden or outside files.`);
   // Errors go first, so that a cut takes the warnings.
-  for (const { path, start, severity, message, source } of shown.sort(bySeverityAndPlace)) {
-    const place = `${nameOfPath(host, path)}:${start.line + 1}:${start.character + 1}`;
-    lines.push(`${place}: ${severity}${source && ` (${source})`}: ${message.replace(/\r?\n/g, '\n  ')}`);
-  }
+  for (const diagnostic of shown.sort(bySeverityAndPlace)) lines.push(lineOfDiagnostic(diagnostic, host));
   return { ...(await redacted(reference, lines.join('\n'))), drawnFrom: [...new Set(shown.map(({ path }) => path))] };
 };
+
+export function lineOfDiagnostic({ path, start, severity, message, source }: Diagnostic, host: ReferenceHost): string {
+  const place = `${nameOfPath(host, path)}:${start.line + 1}:${start.character + 1}`;
+  return `${place}: ${severity}${source && ` (${source})`}: ${message.replace(/\r?\n/g, '\n  ')}`;
+}
 
 /** A message may quote its file, so only those of files that the gate allows are shown. */
 export async function visibleDiagnostics({ editor, gate }: ReferenceHost) {

@@ -1,4 +1,4 @@
-import { linesOf } from '../base/text';
+import { linesOf } from './text';
 
 export interface Merged {
   /** With the user's side of each conflict. */

@@ -1,0 +1,100 @@
+/** The changes that turns made to files: which of them still stand, and how to take one back. */
+import type { ChangedFile } from '../../protocol';
+import { mergeChanges } from '../base/merge';
+import { kindOf, type FileChange } from '../tools/fileChange';
+import type { Gate } from '../workspace/gate';
+import type { Conversation, MadeChange, Turn } from './conversation';
+
+/** A file's text, or undefined where there is none. Rejects with why it cannot be read. */
+type ReadText = (file: string) => Promise<string | undefined>;
+
+export const changesIn = (turns: Turn[]): MadeChange[] =>
+  turns.flatMap(({ changes = [] }) => changes).sort((a, b) => a.id - b.id);
+
+/** With the versions that Retry and Edit replaced, whose changes are on disk all the same. */
+export const everyTurn = ({ turns, shelved }: Conversation): Turn[] => [...turns, ...shelved.flat()];
+
+export function noteChange(conversation: Conversation, turn: Turn, change: Omit<MadeChange, 'id'>): void {
+  const id = (changesIn(everyTurn(conversation)).at(-1)?.id ?? 0) + 1;
+  (turn.changes ??= []).push({ ...change, id });
+}
+
+export function textReader(gate: Gate): ReadText {
+  return async (file) => {
+    const read = await gate.readUnredacted(file);
+    if (read.state === 'loaded') return read.text;
+    if (read.state === 'missing') return undefined;
+    throw new Error(`It ${read.reason}.`);
+  };
+}
+
+/** What takes a change out of the files as they are now, and leaves every later edit in them. */
+export async function reversalOf(change: FileChange, read: ReadText): Promise<FileChange | 'undone' | 'conflict'> {
+  const { file, from, before, after } = change;
+  const now = await read(file);
+  if (from && (await read(from)) !== undefined) return now === undefined ? 'undone' : 'conflict';
+  if (!from && now === before) return 'undone';
+  const reversal = { file: from ?? file, from: from && file, before: now };
+  if (now === after) return { ...reversal, after: before };
+  if (now === undefined || before === undefined || after === undefined) return 'conflict';
+
+  const merged = await mergeChanges(after, before, now);
+  if (merged.conflicts > 0) return 'conflict';
+  // A merge ends every line.
+  const endsLine = (now.endsWith('\n') === after.endsWith('\n') ? before : now).endsWith('\n');
+  const text = endsLine ? merged.text : merged.text.slice(0, -1);
+  return !from && text === now ? 'undone' : { ...reversal, after: text };
+}
+
+/** Finds out which changes the files still hold, however they were undone or redone. Returns the turns that changed. */
+export async function refreshChanges(conversation: Conversation, gate: Gate): Promise<Turn[]> {
+  const turns = everyTurn(conversation);
+  const changes = changesIn(turns);
+  const readNow = textReader(gate);
+  // Each change is judged with the later ones taken out.
+  const texts = new Map<string, string | undefined>();
+  const read: ReadText = async (file) => (texts.has(file) ? texts : texts.set(file, await readNow(file))).get(file);
+  const altered = new Set<MadeChange>();
+
+  for (const change of changes.toReversed()) {
+    const { id, file, isUndone: was = false } = change;
+    const reversal = await reversalOf(change, read).catch(() => 'conflict' as const);
+    if (typeof reversal === 'object') {
+      if (reversal.from) texts.set(reversal.from, undefined);
+      texts.set(reversal.file, reversal.after);
+    }
+    const isOlderText = () =>
+      texts.has(file) && changes.some((each) => each.id < id && each.file === file && each.before === texts.get(file));
+    const isUndone = reversal === 'conflict' ? was || isOlderText() : reversal === 'undone';
+    const isUnsaved = (change.isUnsaved || isUndone !== was) && gate.workspace.unsavedText(file) !== undefined;
+    if (isUndone === was && isUnsaved === change.isUnsaved) continue;
+    altered.add(Object.assign(change, { isUndone, isUnsaved, fault: undefined }));
+  }
+  return turns.filter(({ changes = [] }) => changes.some((change) => altered.has(change)));
+}
+
+/** One row for each file, under its last name. */
+export function changedFilesOf({ changes = [] }: Turn): ChangedFile[] {
+  const groups: MadeChange[][] = [];
+  for (const change of changes) {
+    const group = groups.find((each) => each.at(-1)?.file === (change.from ?? change.file));
+    if (group) group.push(change);
+    else groups.push([change]);
+  }
+  return groups.flatMap((group) => {
+    const [first, last] = [group[0], group.at(-1)];
+    if (!first || !last) return [];
+    const from = group.find((change) => change.from)?.diff.from;
+    const undone = group.filter(({ isUndone }) => isUndone).length;
+    return {
+      path: last.diff.path,
+      from,
+      kind: kindOf({ file: last.file, from, before: first.before, after: last.after }),
+      added: group.reduce((sum, { diff }) => sum + diff.added, 0),
+      removed: group.reduce((sum, { diff }) => sum + diff.removed, 0),
+      state: undone === 0 ? 'stands' : undone < group.length ? 'partlyUndone' : 'undone',
+      isUnsaved: group.some(({ isUnsaved }) => isUnsaved),
+      fault: group.findLast(({ fault }) => fault)?.fault,
+    };
+  });
+}

@@ -1,0 +1,155 @@
+import type { PromptBlock } from '../../protocol';
+import { plural } from '../base/text';
+import { formatOf } from '../context/formats/formats';
+import { noteChange } from '../conversation/changes';
+import { diffView } from '../conversation/diffView';
+import { ACCEPT, REJECT, REJECTED } from '../conversation/reply';
+import { nameOfPath } from '../references/locate';
+import { applyChange, kindOf, obstacleTo, textsShown, type FileChange } from '../tools/fileChange';
+import type { ToolHost } from '../tools/tool';
+import { isInside } from '../workspace/paths';
+import { redactSecrets } from '../workspace/secrets';
+import type { NewErrors } from './newErrors';
+import { askUser, noteRefusal, type Reviewer } from './reviewer';
+import { unlessStopped, type TurnJob } from './turnJob';
+
+const ACCEPT_FOR_TURN = 'acceptForTurn';
+const VERBS = {
+  created: ['Create', 'Created'],
+  edited: ['Change', 'Edited'],
+  renamed: ['Rename', 'Renamed'],
+  deleted: ['Delete', 'Deleted'],
+};
+// Ignore files, the settings of editors and assistants, and hooks all have a name or a folder with a leading dot.
+const SETTINGS = /(^|\/)\.(?!\.\/)|\.code-workspace$/i;
+const UNSAVED =
+  'This is not on disk yet, since the file has unsaved edits: commands see the old text until it is saved.';
+
+export type ReviewHost = Omit<ToolHost, 'readOnly'> & {
+  /** The real paths of the rule files, and of what they include. */
+  ruleFiles: string[];
+};
+
+/** Puts the changes of a turn to the user, one call at a time, and makes those that are accepted. */
+export class ChangeReview {
+  private acceptsRest = false;
+
+  constructor(
+    private readonly job: TurnJob,
+    private readonly reviewer: Reviewer,
+    private readonly errors: NewErrors,
+  ) {}
+
+  /** Returns what the model is told. Rejects on Stop, and then nothing has changed. */
+  async review(id: string, changes: FileChange[], host: ReviewHost): Promise<{ text: string; isError?: boolean }> {
+    const items = await Promise.all(changes.map((change) => itemOf(change, host)));
+    const isGuarded = items.some((item) => item.isGuarded);
+    const [only] = items.length === 1 ? items : [];
+    const prompt: PromptBlock = {
+      type: 'prompt',
+      id,
+      title: only ? `${only.verb} ${only.name}?` : `Change ${plural(items.length, 'file')}?`,
+      detail: this.acceptsRest && isGuarded ? 'Rules, ignore files, settings and secrets always ask.' : undefined,
+      diffs: items.map(({ diff }) => diff),
+      options: [
+        { id: ACCEPT, name: only ? 'Accept' : 'Accept all', isPrimary: true },
+        ...(this.acceptsRest ? [] : [{ id: ACCEPT_FOR_TURN, name: 'Accept for this turn' }]),
+        { id: REJECT, name: 'Reject' },
+      ],
+      opensDiff: true,
+      correctsWith: REJECT,
+    };
+
+    let chosen = items;
+    if (this.acceptsRest && !isGuarded) {
+      prompt.outcome = 'Accepted for this turn';
+      this.job.turn.reply.push(prompt);
+    } else {
+      const answer = await askUser(this.job, this.reviewer, prompt, changes);
+      chosen = items.filter((_, index) => !answer.declined?.includes(index));
+      if (![ACCEPT, ACCEPT_FOR_TURN].includes(answer.optionId) || chosen.length === 0) {
+        const next = noteRefusal(prompt, REJECTED, answer);
+        return { text: `The user rejected this edit, and nothing has changed. ${next}`, isError: true };
+      }
+      this.acceptsRest ||= answer.optionId === ACCEPT_FOR_TURN;
+      prompt.outcome = chosen.length < items.length ? `Accepted ${chosen.length} of ${items.length}` : 'Accepted';
+    }
+    this.job.onChange();
+
+    const { lines, faults } = await this.make(chosen, host).catch((error) => {
+      prompt.outcome = 'Stopped before it was made';
+      throw error;
+    });
+    if (faults.length > 0) prompt.outcome = faults.join(' ');
+    const declined = items.filter((item) => !chosen.includes(item));
+    const refusals = declined.map(({ name }) => `The user rejected the change to ${name}, which is as it was.`);
+    return { text: [...lines, ...faults, ...refusals].join('\n'), isError: faults.length > 0 || undefined };
+  }
+
+  private async make(items: Item[], host: ReviewHost): Promise<{ lines: string[]; faults: string[] }> {
+    const { job, reviewer } = this;
+    await unlessStopped(
+      this.errors.watch(
+        items.map(({ change }) => change),
+        host,
+      ),
+      job.signal,
+    );
+    const faults = await this.obstaclesTo(items);
+    if (faults.length > 0) return { lines: [], faults: [...faults, 'None of the edits was made.'] };
+
+    const lines: string[] = [];
+    for (const { change, name, done, diff } of items) {
+      const applied = await applyChange(change, reviewer.files);
+      if (applied.refusal !== undefined) faults.push(`${name}: ${applied.refusal}`);
+      else {
+        noteChange(job.conversation, job.turn, { ...change, ...applied, diff });
+        job.onChange();
+        lines.push(`${done} ${name}.${applied.isUnsaved ? ` ${UNSAVED}` : ''}`);
+      }
+    }
+    return { lines, faults };
+  }
+
+  /** A pin or the user's own edit may have come while the change waited. */
+  private async obstaclesTo(items: Item[]): Promise<string[]> {
+    const { workspace } = this.reviewer.files;
+    const readOnly = await this.reviewer.readOnly();
+    const isPinned = (file?: string) => file && readOnly.some((path) => isInside(path, file, workspace.ignoresCase));
+    const obstacles = items.map(async ({ change, name }) => {
+      if (isPinned(change.file) || isPinned(change.from)) return `${name} is pinned read-only.`;
+      const obstacle = await obstacleTo(change, workspace);
+      return obstacle ? `${name}: ${obstacle}` : [];
+    });
+    return (await Promise.all(obstacles)).flat();
+  }
+}
+
+type Item = Awaited<ReturnType<typeof itemOf>>;
+
+async function itemOf(change: FileChange, host: ReviewHost) {
+  const path = nameOfPath(host, change.file);
+  const from = change.from && nameOfPath(host, change.from);
+  const kind = kindOf(change);
+  const [verb, done] = VERBS[kind];
+  const { before, after } = textsShown(change);
+  const diff = { ...(await diffView(path, before, after)), kind, from };
+  return {
+    change,
+    name: from ? `${from} to ${path}` : path,
+    verb,
+    done,
+    diff,
+    isGuarded: await isGuarded(change, host),
+  };
+}
+
+/** Whether it changes what a model is told or may read, or what the editor does. */
+async function isGuarded({ file, from = file, before, after }: FileChange, { gate, ruleFiles }: ReviewHost) {
+  const steers = (path: string) => ruleFiles.includes(path) || formatOf(path) || SETTINGS.test(gate.display(path));
+  if (steers(file) || steers(from)) return true;
+  if (before === undefined || after === undefined) return false;
+  // A secret is known by the name beside it and by the kind of its file, so a change to either could uncover it.
+  const [was, is] = await Promise.all([redactSecrets(before, from), redactSecrets(after, file)]);
+  return is.secrets.length < was.secrets.length;
+}

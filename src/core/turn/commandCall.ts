@@ -1,0 +1,112 @@
+import type { Command, PromptBlock } from '../../protocol';
+import { headOf, PIECES } from '../base/headOf';
+import { TRUNCATION_MARKER } from '../base/markers';
+import { plural } from '../base/text';
+import { ACCEPT, REJECT, REJECTED } from '../conversation/reply';
+import { TerminalOutput } from '../references/terminalOutput';
+import { noticeOf } from '../request/notices';
+import { linesWithin, MARKER_TOKENS, type ToolHost, type ToolResult } from '../tools/tool';
+import { redacted } from '../references/redaction';
+import { SECRET_MARGIN } from '../workspace/lineRange';
+import { redactSecrets } from '../workspace/secrets';
+import { askUser, noteRefusal, type Reviewer } from './reviewer';
+import { notify, unlessStopped, type TurnJob } from './turnJob';
+
+const ALLOW = 'allow';
+const OPTIONS: PromptBlock['options'] = [
+  { id: ACCEPT, name: 'Run', isPrimary: true },
+  { id: ALLOW, name: 'Always allow in this workspace' },
+  { id: REJECT, name: 'Reject' },
+];
+const REDRAW_MILLISECONDS = 400;
+const SHOWN_WHILE_RUNNING = 4000;
+
+type Limits = Pick<ToolHost, 'resultTokens' | 'count'>;
+
+/** Asks, unless the user has allowed the command, and runs it. */
+export async function runCommandCall(job: TurnJob, id: string, command: Command, limits: Limits, reviewer: Reviewer) {
+  const prompt: PromptBlock = {
+    type: 'prompt',
+    id,
+    title: 'Run this command?',
+    command,
+    diffs: [],
+    options: OPTIONS,
+    correctsWith: REJECT,
+  };
+  if (reviewer.shell.isAllowed(command)) {
+    prompt.outcome = 'Allowed in this workspace';
+    job.turn.reply.push(prompt);
+  } else {
+    const answer = await askUser(job, reviewer, prompt);
+    if (answer.optionId === ALLOW) await reviewer.shell.allow(command);
+    else if (answer.optionId !== ACCEPT) {
+      const next = noteRefusal(prompt, REJECTED, answer);
+      return { text: `The user rejected this command, and it did not run. ${next}`, isError: true };
+    }
+    prompt.outcome = answer.optionId === ALLOW ? 'Allowed in this workspace' : 'Allowed once';
+  }
+  job.signal.throwIfAborted();
+  job.onChange();
+  const result = await run(job, prompt, command, limits, reviewer);
+  prompt.output = result.text;
+  return result;
+}
+
+async function run(job: TurnJob, prompt: PromptBlock, command: Command, limits: Limits, { shell }: Reviewer) {
+  const output = new TerminalOutput();
+  const timeLimit = new AbortController();
+  const signal = AbortSignal.any([job.signal, timeLimit.signal]);
+  const timer = setTimeout(() => timeLimit.abort(), command.seconds * 1000);
+  let hasMore = false;
+  let drawing = Promise.resolve();
+  const draw = async () => {
+    if (!hasMore) return;
+    hasMore = false;
+    const { text } = await redactSecrets(output.text.slice(-SECRET_MARGIN));
+    prompt.output = text.slice(-SHOWN_WHILE_RUNNING).toWellFormed();
+    job.onChange();
+  };
+  const redraw = setInterval(() => void (drawing = drawing.then(draw)), REDRAW_MILLISECONDS);
+  const onOutput = (text: string) => {
+    output.add(text);
+    hasMore = true;
+  };
+
+  let code: number | undefined;
+  try {
+    code = await unlessStopped(shell.run(command, onOutput, signal), signal);
+  } catch (error) {
+    if (!signal.aborted) throw error;
+  } finally {
+    clearTimeout(timer);
+    clearInterval(redraw);
+    await drawing;
+  }
+  const cause = job.signal.aborted ? 'by the user' : `at the time limit of ${plural(command.seconds, 'second')}`;
+  const ending = code === undefined ? `Stopped ${cause}, so there is no exit code.` : `Exit code ${code}.`;
+  const name = "The command's output";
+  const { content = '', problems = [] } = await redacted({ text: name }, output.text);
+  notify(job.turn, ...problems.map((problem) => noticeOf(problem, name)));
+  const text = [...bounded(content, output.isCut, limits), ending].join('\n');
+  return { text, isError: code !== 0 } satisfies ToolResult;
+}
+
+/** A little of the start, and more of the end, where the failures are. */
+function bounded(text: string, lacksStart: boolean, { resultTokens, count }: Limits): string[] {
+  const room = resultTokens - MARKER_TOKENS;
+  if (!lacksStart && headOf(text, room, count) === text) return text ? [text] : [];
+  const head = lacksStart ? '' : headOf(text, Math.floor(room / 4), count);
+  // Only so much of the end could fit.
+  const pieces =
+    text
+      .slice(head.length)
+      .slice(-room * 16)
+      .toWellFormed()
+      .match(PIECES) ?? [];
+  const tail = linesWithin(pieces.toReversed(), room - count(head), count)
+    .reverse()
+    .join('');
+  const gap = `${TRUNCATION_MARKER}: the ${lacksStart ? 'start' : 'middle'} of the output is left out]`;
+  return [head.trimEnd(), gap, tail].filter(Boolean);
+}

@@ -1,0 +1,46 @@
+import type { Answer, Command, PromptBlock } from '../../protocol';
+import type { FileChange, Files } from '../tools/fileChange';
+import { unlessStopped, type TurnJob } from './turnJob';
+
+/** The user's side, and the editor's, of the calls that change something. */
+export interface Reviewer {
+  files: Files;
+  checker: Checker;
+  shell: Shell;
+  /** The real paths that are pinned read-only now. */
+  readOnly(): Promise<string[]>;
+  /** It need not settle once `signal` is aborted. `changes` are for the editor's diff. */
+  ask(promptId: string, changes: FileChange[], signal: AbortSignal): Promise<Answer>;
+}
+
+/** What makes an editor's diagnostics current. */
+export interface Checker {
+  /** Has these files checked from now on, and waits for a first verdict on those that were not. */
+  start(files: string[]): Promise<void>;
+  /** Waits a little for the verdict on a change. */
+  settle(files: string[]): Promise<void>;
+}
+
+export interface Shell {
+  /** Whether the user has allowed exactly this line in this folder. */
+  isAllowed(command: Command): boolean;
+  allow(command: Command): Promise<void>;
+  /** Gives the exit code. `signal` ends the command and all that it started. */
+  run(command: Command, onOutput: (text: string) => void, signal: AbortSignal): Promise<number>;
+}
+
+/** Shows a prompt in the reply, and waits for its answer. Rejects on Stop. */
+export async function askUser(job: TurnJob, reviewer: Reviewer, prompt: PromptBlock, changes: FileChange[] = []) {
+  job.signal.throwIfAborted();
+  const answering = reviewer.ask(prompt.id, changes, job.signal);
+  job.turn.reply.push(prompt);
+  job.onChange();
+  return unlessStopped(answering, job.signal);
+}
+
+/** Notes a refusal in the prompt, and returns what the model is told next. */
+export function noteRefusal(prompt: PromptBlock, outcome: string, { text = '' }: Answer): string {
+  const correction = text.trim();
+  prompt.outcome = correction ? `${outcome}: ${correction}` : outcome;
+  return correction ? `The user's correction: ${correction}` : 'Do not propose it again.';
+}
