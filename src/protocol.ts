@@ -184,8 +184,8 @@ export interface TurnView {
   changed?: ChangedFile[];
   /** It ended early, and the model can go on from there. */
   canContinue?: boolean;
-  /** Absent until the request has gone out. */
-  sent?: { model: ModelLabel; tokens: number };
+  /** Absent until a request has gone out. `tokens` are those of all its `requests`. */
+  sent?: { model: ModelLabel; tokens: number; requests: number };
   usage?: { inputTokens?: number; outputTokens?: number };
   /** Set on a `/compact` turn, whose reply is the summary: how many earlier turns it stands for. */
   summarizes?: number;
@@ -276,6 +276,18 @@ export interface Suggestions {
   items: Suggestion[];
 }
 
+/** It was sent during a reply, and waits for its end. */
+export interface QueuedMessage {
+  id: string;
+  text: string;
+}
+
+export interface PastedFile {
+  name: string;
+  /** Absent when it is too large, or could not be read. */
+  base64?: string;
+}
+
 /** From the host to the panel. An `id` repeats that of the intent it answers. */
 export type Update =
   /** Replaces every turn: on opening a conversation, and after a retry, an edit or a change of version. */
@@ -298,17 +310,23 @@ export type Update =
   | { type: 'storage'; notices: Notice[] }
   /** Adds words to the composer, at the cursor. */
   | { type: 'addToDraft'; text: string }
-  /** The draft from before a reload, sent when `ready` brought none. */
+  | { type: 'queue'; messages: QueuedMessage[] }
+  /** Goes before what the composer holds: the draft from before a reload, or messages that were queued. */
   | { type: 'restoreDraft'; text: string }
   | { type: 'focus' };
 
 /** From the panel to the host. */
 export type Intent =
-  | { type: 'ready'; draft: string }
-  | { type: 'draft'; text: string }
+  | { type: 'ready' }
+  /** With `isPicking` it is only remembered, since a half-typed path would be reported as missing. */
+  | { type: 'draft'; text: string; isPicking?: boolean }
+  | { type: 'paste'; files: PastedFile[] }
+  /** Files that were dragged from the editor's own views. */
+  | { type: 'dropUris'; uris: string[] }
   | { type: 'complete'; id: number; text: string; cursor: number }
   /** A message or a slash command. The text stays in the composer until `accepted`. */
   | { type: 'send'; text: string }
+  | { type: 'unqueue'; messageId: string }
   | { type: 'preview'; text: string }
   | { type: 'stop' }
   /** `retry` and `edit` work on any turn while none is running. What they replace stays as a version. */

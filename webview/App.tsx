@@ -4,7 +4,7 @@ import { Output } from './composer/Output';
 import { Icon } from './controls/Icon';
 import { Notices } from './controls/Notices';
 import { HistoryDialog } from './history/HistoryDialog';
-import { post, savedDraft, useUpdatesByFrame } from './host';
+import { post, useUpdatesByFrame } from './host';
 import { RequestDialog } from './request/RequestDialog';
 import { initialState, reduce } from './state';
 import { Announcer } from './transcript/Announcer';
@@ -17,7 +17,7 @@ export function App() {
   const composer = useRef<ComposerHandle>(null);
   const insert = useCallback((text: string) => composer.current?.insert(text), []);
   useUpdatesByFrame(dispatch);
-  useLayoutEffect(() => post({ type: 'ready', draft: savedDraft() }), []);
+  useLayoutEffect(() => post({ type: 'ready' }), []);
   const dismissOutput = () => {
     dispatch({ type: 'output' });
     composer.current?.focus();
@@ -42,7 +42,13 @@ export function App() {
         )}
         {output && <Output output={output} onDismiss={dismissOutput} />}
       </div>
-      <Composer handle={composer} model={model} draft={draft} running={last?.status === 'running'} />
+      <Composer
+        handle={composer}
+        model={model}
+        draft={draft}
+        queue={state.queue}
+        running={last?.status === 'running'}
+      />
       <Announcer turn={last} />
       {history && <HistoryDialog {...history} onClose={() => dispatch({ type: 'closeHistory' })} />}
       {request && <RequestDialog request={request} onClose={() => dispatch({ type: 'closeRequest' })} />}

@@ -4,6 +4,7 @@ import type {
   DraftView,
   ModelLabel,
   Notice,
+  QueuedMessage,
   ReplyBlock,
   RequestView,
   Starter,
@@ -27,9 +28,10 @@ export interface PanelState {
   starters: Starter[];
   output?: CommandOutput;
   storage: Notice[];
+  queue: QueuedMessage[];
 }
 
-export const initialState: PanelState = { turns: [], starters: [], storage: [] };
+export const initialState: PanelState = { turns: [], starters: [], storage: [], queue: [] };
 
 export type Action = Update | { type: 'closeRequest' } | { type: 'closeHistory' };
 
@@ -78,6 +80,8 @@ export function reduce(state: PanelState, action: Action): PanelState {
       return { ...state, starters: action.starters };
     case 'output':
       return { ...state, output: action.output };
+    case 'queue':
+      return { ...state, queue: action.messages };
     case 'storage':
       return { ...state, storage: action.notices };
     default:

@@ -4,7 +4,9 @@ import { Autosave } from './autosave';
 import { ConversationList } from './conversationList';
 import { Draft } from './draft';
 import type { ChatHost } from './host';
+import { MessageQueue } from './messageQueue';
 import { OpenConversation } from './openConversation';
+import { pasteFiles } from './pasting';
 import { PinCommands } from './pinCommands';
 import { Requests } from './requests';
 import { Sending } from './sending';
@@ -15,7 +17,15 @@ import { Undo } from './undo';
 /** The intents that concern a conversation. The host answers the rest, such as opening a link. */
 export type ChatIntent = Exclude<Intent, { type: EditorIntentType }>;
 export type EditorIntentType =
-  'complete' | 'copy' | 'insert' | 'openLink' | 'openFile' | 'approve' | 'chooseModel' | 'showProjectContext';
+  | 'complete'
+  | 'dropUris'
+  | 'copy'
+  | 'insert'
+  | 'openLink'
+  | 'openFile'
+  | 'approve'
+  | 'chooseModel'
+  | 'showProjectContext';
 
 /** The chat, without an editor: it takes the panel's intents, and posts updates to it. */
 export class Chat {
@@ -30,6 +40,7 @@ export class Chat {
   private readonly requests: Requests;
   private readonly rewrites: TheoryRewrites;
   private readonly pins: PinCommands;
+  private readonly queue: MessageQueue;
   private restored?: Promise<void>;
 
   constructor(private readonly host: ChatHost) {
@@ -37,6 +48,7 @@ export class Chat {
     this.open = new OpenConversation(host, this.autosave, () => {
       this.list.sync();
       this.draft.followConversation();
+      this.queue.advance();
     });
     this.list = new ConversationList(host, this.autosave, this.open);
     this.approvals = new Approvals(host);
@@ -45,6 +57,7 @@ export class Chat {
     this.draft = new Draft(host, this.open, this.requests);
     this.undo = new Undo(host, this.open);
     this.sending = new Sending(host, this.open, this.requests, this.rewrites, this.approvals, this.undo);
+    this.queue = new MessageQueue(host, this.open, this.draft, this.sending);
     this.pins = new PinCommands(host, this.open, this.requests, () => this.draft.restart());
     this.commands = new SlashCommands(host, this.open, this.requests, this.sending, this.pins);
   }
@@ -62,12 +75,16 @@ export class Chat {
       case 'ready':
         open.show();
         list.sync({ toNewPage: true });
-        return draft.restore(intent.draft);
+        this.queue.show();
+        return draft.restore();
       case 'draft':
-        return draft.set(intent.text);
+        return draft.set(intent.text, intent.isPicking);
+      case 'paste':
+        return pasteFiles(this.host, intent.files);
       case 'send':
-        if (await commands.run(intent.text)) return;
-        return (await this.host.backend()) ? sending.send(intent.text) : draft.preview(intent.text);
+        return this.send(intent.text);
+      case 'unqueue':
+        return this.queue.takeBack(intent.messageId);
       case 'preview':
         return draft.preview(intent.text);
       case 'stop':
@@ -130,6 +147,13 @@ export class Chat {
   dispose(): void {
     this.draft.dispose();
     this.open.stop();
+  }
+
+  private async send(text: string): Promise<void> {
+    const accept = () => this.draft.accept(text);
+    if (await this.commands.run(text, accept)) return;
+    if (!(await this.host.backend())) return this.draft.preview(text);
+    return this.open.isRunning ? this.queue.add(text) : this.sending.send(text, accept);
   }
 
   private async answer(turnId: string, promptId: string, answer: Answer): Promise<void> {

@@ -6,6 +6,7 @@ import type { Notice } from '../protocol';
 import type { Autosave } from './autosave';
 import type { ChatHost, ConversationListing } from './host';
 import type { OpenConversation } from './openConversation';
+import { removePastedFiles } from './pasting';
 import { followingChats } from './storedChats';
 
 const MAX_TITLE = 200;
@@ -15,6 +16,7 @@ const PROGRESS_MS = 100;
 export class ConversationList {
   private trouble: { about: Conversation; notice: Notice } | undefined;
   private told = '[]';
+  private listings = 0;
 
   constructor(
     private readonly host: ChatHost,
@@ -47,8 +49,11 @@ export class ConversationList {
 
   /** A list that takes long, as the first after an upgrade does, opens with what is known and then fills. */
   async show(open = true): Promise<void> {
+    const listing = ++this.listings;
     let shownAt = Date.now();
     const post = ({ rows, notices }: ConversationListing) => {
+      // A later one knows of a rename or a deletion that this one may not.
+      if (!open && listing !== this.listings) return;
       const { id } = this.current.conversation;
       const marked = rows.map((row) => ({ ...row, current: row.id === id }));
       this.host.panel.post({ type: 'history', rows: marked, notices, open });
@@ -63,7 +68,7 @@ export class ConversationList {
 
   async open(id: string): Promise<void> {
     const conversation = await this.find(id);
-    if (conversation !== this.current.conversation) this.current.switchTo(conversation);
+    if (conversation !== this.current.conversation) await this.current.leaveFor(conversation);
   }
 
   async rename(id: string, title: string): Promise<void> {
@@ -81,6 +86,7 @@ export class ConversationList {
     await this.host.conversations.delete(conversation);
     if (conversation === this.current.conversation) this.current.switchTo();
     await this.show(false);
+    await removePastedFiles(this.host, conversation);
   }
 
   async export(id = this.current.conversation.id): Promise<void> {

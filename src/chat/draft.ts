@@ -9,9 +9,13 @@ import { draftView, previewView } from './views';
 const PAUSE_MS = 200;
 const CODEBASE = { icon: 'search', reference: '@codebase', reason: 'The code that your question needs' };
 
+const joined = (texts: string[]) => texts.filter(Boolean).join('\n\n');
+
 /** Keeps the composer's chips, budget and model, and the context views, true to what would be sent now. */
 export class Draft {
-  private text = '';
+  private text: string;
+  private queued: string[] = [];
+  private accepted: string | undefined;
   private last: Prepared | undefined;
   private timer: NodeJS.Timeout | undefined;
   private stopWatchingAgent: (() => void) | undefined;
@@ -21,24 +25,48 @@ export class Draft {
     private readonly host: ChatHost,
     private readonly open: OpenConversation,
     private readonly requests: Requests,
-  ) {}
+  ) {
+    this.text = host.recall('draft');
+  }
 
   /** Whether it attaches, or has pinned, a reference of this kind. */
   has(kind: string): boolean {
     return this.last?.chips.some((chip) => chip.kind === kind) ?? false;
   }
 
-  /** For a new page, which may have kept the text itself. */
-  restore(pageText: string): void {
-    const text = pageText || this.host.recall('draft');
-    if (text !== pageText) this.host.panel.post({ type: 'restoreDraft', text });
-    this.set(text);
+  /** For a new page. */
+  restore(): void {
+    if (this.text) this.host.panel.post({ type: 'restoreDraft', text: this.text });
+    this.restart();
   }
 
-  set(text: string): void {
-    this.text = text;
-    this.host.remember('draft', text);
-    this.restart(text ? PAUSE_MS : 0);
+  set(text: string, isPicking = false): void {
+    this.accepted = undefined;
+    this.keep(text);
+    if (!isPicking) this.restart(text ? PAUSE_MS : 0);
+  }
+
+  /** Takes a text out of the box. It is forgotten at once, so that no reload brings it back. */
+  accept(text: string): void {
+    this.accepted = text;
+    if (this.text.startsWith(text)) this.keep(this.text.slice(text.length));
+    this.host.panel.post({ type: 'accepted', text });
+  }
+
+  /** True of a second Enter that came before the box was emptied. */
+  wasJustAccepted(text: string): boolean {
+    return this.accepted === text;
+  }
+
+  /** After a reload they are in the box. */
+  setQueued(texts: string[]): void {
+    this.queued = texts;
+    this.keep(this.text);
+  }
+
+  putBack(texts: string[]): void {
+    this.text = joined([...texts, this.text]);
+    this.host.panel.post({ type: 'restoreDraft', text: joined(texts) });
   }
 
   /** A running turn changes at each of its steps, so the draft is prepared again only when it has ended. */
@@ -76,6 +104,11 @@ export class Draft {
   dispose(): void {
     this.stopWatchingAgent?.();
     this.cancel();
+  }
+
+  private keep(text: string): void {
+    this.text = text;
+    this.host.remember('draft', joined([...this.queued, text]));
   }
 
   /** A reading under way ends first, so a stream of changes, as from a build, cannot keep every one from ending. */

@@ -22,6 +22,7 @@ export interface ChatHost {
 
   readonly conversations: ConversationStorage;
   readonly pins: PinStorage;
+  readonly pasted: PastedStorage;
   /** Texts that last through a reload of the window. Empty until set. */
   recall(key: RememberedKey): string;
   remember(key: RememberedKey, value: string): void;
@@ -101,6 +102,14 @@ export interface ConversationStorage {
   /** Newest first. Never rejects. `onProgress` gets the list so far while files have to be read whole. */
   list(onProgress?: (soFar: ConversationListing, unread: number) => void): Promise<ConversationListing>;
   delete(conversation: Conversation): Promise<void>;
+}
+
+/** Copies of the files that were pasted or dropped into the message box. */
+export interface PastedStorage {
+  readonly folder: string;
+  /** Returns the copy's path within the folder. */
+  save(name: string, base64: string): Promise<string>;
+  remove(saved: string): Promise<void>;
 }
 
 /** By the folder's real path. */

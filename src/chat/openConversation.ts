@@ -37,6 +37,13 @@ export class OpenConversation {
     if (request) this.host.panel.post({ type: 'request', request });
   }
 
+  /** Opens another conversation, or a new one. It asks first if that would stop a reply. */
+  async leaveFor(conversation?: Conversation): Promise<void> {
+    const question = 'Stop the reply and leave this chat?';
+    const detail = 'A reply is still coming. What has come so far stays in History.';
+    if (!this.running || (await this.host.confirm(question, detail, 'Stop and Leave'))) this.switchTo(conversation);
+  }
+
   /** Stops a running reply, which is saved as far as it came. */
   switchTo(conversation: Conversation = newConversation(crypto.randomUUID())): void {
     this.stop();

@@ -59,7 +59,13 @@ export class Requests {
   referenceHost(project: ChatProject, options: PrepareOptions = { isDraft: true }): ReferenceHost {
     const host = project.referenceHost(this.approvals.origins);
     const web = host.web && this.approvals.asking(host.web);
-    return { ...host, ...options, web, chats: storedChats(this.host.conversations) };
+    return {
+      ...host,
+      ...options,
+      web,
+      chats: storedChats(this.host.conversations),
+      pastedFolder: this.host.pasted.folder,
+    };
   }
 
   /** Of the `.hermes.md` files that apply before the next message. */

@@ -28,12 +28,12 @@ export class Sending {
     private readonly undo: Undo,
   ) {}
 
-  /** The text stays in the composer until its turn starts. */
-  async send(text: string): Promise<void> {
+  /** The text stays where it is until its turn starts, which `onStart` tells. */
+  async send(text: string, onStart: () => void): Promise<void> {
     const isStillWanted = this.open.idleCheck();
     const isRewrite = asksForTheory(text) && !(await this.rewrites.obstacle(this.open.conversation));
     if (!isStillWanted()) return;
-    this.host.panel.post({ type: 'accepted', text });
+    onStart();
     this.host.panel.post({ type: 'output' });
     const turn = isRewrite ? rewriteTurn(text, `The user asks: ${text}`) : newTurn(crypto.randomUUID(), text);
     await this.runWithRewriteAfter(this.open.start(turn));

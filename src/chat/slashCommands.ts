@@ -44,7 +44,7 @@ export class SlashCommands {
   }
 
   /** False when the text is a message, or one of the agent's or the project's commands. */
-  async run(text: string): Promise<boolean> {
+  async run(text: string, onDone: () => void): Promise<boolean> {
     const typed = parseSlash(text);
     if (!typed) return false;
     const { name, argument } = typed;
@@ -68,7 +68,7 @@ export class SlashCommands {
       if (argument && !command.argument) throw new Error(`/${command.name} takes nothing after it. Send it alone.`);
       return run(argument);
     });
-    if (hasRun) this.host.panel.post({ type: 'accepted', text });
+    if (hasRun) onDone();
     return true;
   }
 
@@ -175,7 +175,7 @@ export class SlashCommands {
         icon: 'lightbulb',
         run: (argument) => sending.updateTheory(argument),
       },
-      { name: 'new', description: 'Start a new chat', icon: 'add', run: () => open.switchTo() },
+      { name: 'new', description: 'Start a new chat', icon: 'add', run: () => open.leaveFor() },
       { name: 'help', description: 'List the commands', icon: 'question', run: async () => helpFor(await this.all()) },
     ];
   }

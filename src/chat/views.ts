@@ -2,7 +2,7 @@ import { isSent } from '../core/base/state';
 import { SEPARATOR } from '../core/base/text';
 import { tokensOf } from '../core/base/tokens';
 import { changedFilesOf } from '../core/conversation/changes';
-import { sectionsAt, type Conversation, type Turn } from '../core/conversation/conversation';
+import { sectionsAt, type Conversation, type Sent, type Turn } from '../core/conversation/conversation';
 import { blocksOf } from '../core/conversation/reply';
 import { isAnswered } from '../core/conversation/transcript';
 import { versionCount } from '../core/conversation/versions';
@@ -10,7 +10,7 @@ import { AGENT_CAVEAT } from '../core/model/agentSession';
 import { joinSections, textOf, type Section } from '../core/model/sections';
 import { deliveryNotices } from '../core/request/agentRequest';
 import type { Prepared } from '../core/request/layOut';
-import type { DraftView, RequestView, TurnView } from '../protocol';
+import type { DraftView, Notice, RequestView, TurnView } from '../protocol';
 
 export function turnView(conversation: Conversation, turn: Turn): TurnView {
   const { id, text, attachments, notices, status, failure, sent, usage, summarizes, theory } = turn;
@@ -19,7 +19,8 @@ export function turnView(conversation: Conversation, turn: Turn): TurnView {
     id,
     text,
     chips: attachments,
-    notices,
+    // The composer makes the offer, for as long as it holds.
+    notices: withoutCompact(notices),
     reply: blocksOf(turn),
     status,
     failure: failure && {
@@ -28,7 +29,7 @@ export function turnView(conversation: Conversation, turn: Turn): TurnView {
     },
     changed: turn.changes && changedFilesOf(turn),
     canContinue: status === 'done' && notices.some(({ endsReply }) => endsReply) && isAnswered(turn),
-    sent: sent && { model: sent.model, tokens: sent.tokens },
+    sent: sent && costOf(conversation, sent),
     usage,
     summarizes,
     theory: theory && { occasion: theory.occasion, isByAgent: (sent?.message.length ?? 0) > 0 },
@@ -36,8 +37,18 @@ export function turnView(conversation: Conversation, turn: Turn): TurnView {
   };
 }
 
-const allNotices = ({ notices, overflow }: Prepared) =>
-  overflow ? [{ severity: 'error' as const, text: overflow }, ...notices] : notices;
+function costOf(conversation: Conversation, { model, tokens, earlier = [] }: Sent): TurnView['sent'] {
+  return { model, tokens: tokens + tokensOf(sectionsAt(conversation, earlier.flat())), requests: earlier.length + 1 };
+}
+
+const withoutCompact = (notices: Notice[]): Notice[] =>
+  notices.map((notice) => (notice.offersCompact ? { ...notice, offersCompact: false } : notice));
+
+function allNotices({ notices, overflow, delivery }: Prepared): Notice[] {
+  const all = overflow ? [{ severity: 'error' as const, text: overflow }, ...notices] : notices;
+  // An agent keeps its own history.
+  return delivery ? withoutCompact(all) : all;
+}
 
 export function draftView(prepared: Prepared): DraftView {
   const { chips, budget, ruleNotices, gathered } = prepared;

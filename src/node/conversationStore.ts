@@ -95,10 +95,8 @@ export class ConversationStore {
       unread.sort((a, b) => writtenAt(b.stamp) - writtenAt(a.stamp));
       for (const [done, found] of unread.entries()) {
         onProgress?.(listing(), unread.length - done);
-        const conversation = await this.read(found.id, found).catch(report);
-        if (!conversation) continue;
-        rows.set(found.id, rowOf(conversation));
-        await this.files.cacheRow(rowOf(conversation), found.stamp);
+        const row = await this.readRow(found.id, found).catch(report);
+        if (row) rows.set(found.id, row);
       }
       notices.push(...(await this.files.scan()).damaged.map(damagedNotice));
     } catch (error) {
@@ -155,6 +153,15 @@ export class ConversationStore {
     // What lies behind a gap stays in its file, and the conversation goes on in a copy.
     if (!journal.hasGap) this.saved.set(conversation, { stamp, journal });
     return Object.assign(conversation, { id });
+  }
+
+  private async readRow(id: string, found: FoundFile): Promise<Row | undefined> {
+    // Another listing may have come to it first.
+    const cached = await this.files.cachedRow(id, found.stamp);
+    const conversation = cached ? undefined : await this.read(id, found);
+    if (!conversation) return cached;
+    await this.files.cacheRow(rowOf(conversation), found.stamp);
+    return rowOf(conversation);
   }
 
   private inTurn<T>(work: () => Promise<T>): Promise<T> {

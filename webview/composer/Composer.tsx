@@ -1,6 +1,6 @@
 import type { Ref } from 'preact';
-import { useEffect, useImperativeHandle } from 'preact/hooks';
-import type { DraftView, ModelLabel } from '../../src/protocol';
+import { useImperativeHandle, useLayoutEffect, useRef } from 'preact/hooks';
+import type { DraftView, ModelLabel, QueuedMessage } from '../../src/protocol';
 import { Chips } from '../controls/Chips';
 import { memo } from '../controls/memo';
 import { Notices } from '../controls/Notices';
@@ -9,9 +9,11 @@ import { AgentBar } from './AgentBar';
 import { BudgetBar } from './BudgetBar';
 import { MessageField } from './MessageField';
 import { Pins } from './Pins';
+import { Queue } from './Queue';
 import { RuleNotices } from './RuleNotices';
 import { Toolbar } from './Toolbar';
 import { useDraftText } from './useDraftText';
+import { pasteFiles, useFileDrops } from './useFileDrops';
 import { usePicker } from './usePicker';
 
 export interface ComposerHandle {
@@ -23,22 +25,26 @@ interface ComposerProps {
   handle: Ref<ComposerHandle>;
   model?: ModelLabel | null;
   draft?: DraftView;
+  queue: QueuedMessage[];
   running: boolean;
 }
 
-export const Composer = memo(({ handle, model, draft, running }: ComposerProps) => {
+export const Composer = memo(({ handle, model, draft, queue, running }: ComposerProps) => {
   const { box, text, set, insert, focus } = useDraftText();
   const send = () => {
     const written = box.current?.value ?? '';
-    if (running ? written.startsWith('/') : written.trim()) post({ type: 'send', text: written });
+    if (written.trim()) post({ type: 'send', text: written });
     focus();
   };
   const picker = usePicker(box, send, { withCommands: true });
   const picking = picker.items !== undefined;
   useImperativeHandle(handle, () => ({ insert, focus }), []);
-  // A half-typed path would only be reported as missing.
-  useEffect(() => {
-    if (!picking) post({ type: 'draft', text });
+  const isDragging = useFileDrops();
+  // A new page is empty, which must not replace the draft that the host is about to send.
+  const isNew = useRef(true);
+  useLayoutEffect(() => {
+    if (!isNew.current) post({ type: 'draft', text, isPicking: picking });
+    isNew.current = false;
   }, [text, picking]);
 
   return (
@@ -46,17 +52,19 @@ export const Composer = memo(({ handle, model, draft, running }: ComposerProps) 
       <div aria-live="polite">{draft && <Notices notices={draft.notices} />}</div>
       {draft && <RuleNotices notices={draft.rules.notices} />}
       {draft?.agent && <AgentBar agent={draft.agent} />}
-      <div class="box">
+      <Queue messages={queue} onTakeBack={focus} />
+      <div class={isDragging ? 'box drop-target' : 'box'}>
         {draft && <Pins pins={draft.chips.filter(({ pin }) => pin)} onUnpin={focus} />}
         {draft && <Chips label="Attachments to send" chips={draft.chips.filter(({ pin }) => !pin)} />}
         <MessageField
           box={box}
           picker={picker}
           label="Message"
-          placeholder="Ask, or type @ or /"
+          placeholder={isDragging ? 'Drop to attach' : 'Ask, or type @ or /'}
           text={text}
           onInput={set}
           onEnter={send}
+          onPaste={pasteFiles}
           onEscape={running ? () => post({ type: 'stop' }) : undefined}
         />
         <Toolbar

@@ -13,10 +13,12 @@ interface MessageFieldProps {
   onInput: (text: string) => void;
   onEnter: () => void;
   onEscape?: () => void;
+  onPaste?: (event: ClipboardEvent) => void;
 }
 
 /** A text box with completion. The list has the first claim on a key. */
-export function MessageField({ box, picker, label, placeholder, text, onInput, onEnter, onEscape }: MessageFieldProps) {
+export function MessageField(props: MessageFieldProps) {
+  const { box, picker, label, placeholder, text, onInput, onEnter, onEscape, onPaste } = props;
   const listId = useId();
   const { items, selected } = picker;
   const takesKey = (event: KeyboardEvent) => {
@@ -44,6 +46,7 @@ export function MessageField({ box, picker, label, placeholder, text, onInput, o
         onKeyDown={onKeys(takesKey)}
         onKeyUp={({ currentTarget }) => picker.followCursor(currentTarget)}
         onClick={({ currentTarget }) => picker.followCursor(currentTarget)}
+        onPaste={onPaste}
         onBlur={picker.close}
       />
       {items && <PickerList id={listId} items={items} selected={selected} onPick={picker.pick} />}

@@ -31,6 +31,7 @@ export function Toolbar({ model, running, canSend, onAttach, onPreview, onSend }
         <Icon name="chevron-down" />
       </button>
       <IconButton icon="eye" label="Preview" onClick={onPreview} />
+      {running && canSend && <IconButton icon="arrow-up" label="Queue" shortcut="Enter" onClick={onSend} />}
       {running ? (
         <IconButton
           icon="stop-circle"

@@ -1,15 +1,11 @@
 import { useRef, useState } from 'preact/hooks';
-import { saveDraft, savedDraft, useUpdates } from '../host';
+import { useUpdates } from '../host';
 import { typeOver } from './typeOver';
 
-/** The text being written. It leaves the box only when the host has taken it. */
+/** The text being written. It leaves the box only when the host has taken it, and the host keeps it through a reload. */
 export function useDraftText() {
   const box = useRef<HTMLTextAreaElement>(null);
-  const [text, setText] = useState(savedDraft);
-  const set = (value: string) => {
-    setText(value);
-    saveDraft(value);
-  };
+  const [text, set] = useState('');
 
   const focus = () => box.current?.focus();
 
@@ -23,7 +19,7 @@ export function useDraftText() {
   useUpdates((update) => {
     const current = box.current?.value;
     if (update.type === 'accepted' && current?.startsWith(update.text)) set(current.slice(update.text.length));
-    if (update.type === 'restoreDraft' && !current) set(update.text);
+    if (update.type === 'restoreDraft') set(current ? `${update.text}\n\n${current}` : update.text);
     // These two close any dialog, and the box takes no focus until that is drawn.
     if (update.type === 'focus') setTimeout(focus);
     if (update.type === 'addToDraft') setTimeout(() => insert(`${update.text.trimEnd()} `));

@@ -21,7 +21,7 @@ const STATES: Record<Chip['state'], { words: string; tone: string }> = {
 const DEFERRED = { words: 'read when sent', tone: '' };
 const FAILED = { words: 'failed', tone: 'error' };
 
-const isPath = ({ kind }: Chip) => ['file', 'path', 'folder'].includes(kind);
+const isPath = ({ kind }: Chip) => ['file', 'path', 'folder', 'pasted'].includes(kind);
 
 function lookOf(chip: Chip) {
   if (chip.isDeferred) return DEFERRED;

@@ -14,6 +14,7 @@ const KIND_ICONS: Record<string, string> = {
   problems: 'warning',
   command: 'file-text',
   terminal: 'terminal',
+  pasted: 'attach',
   chat: 'comment-discussion',
 };
 

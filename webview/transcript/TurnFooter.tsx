@@ -19,6 +19,7 @@ export function TurnFooter({ turn, canRetry }: { turn: TurnView; canRetry: boole
     turn.status === 'stopped' && 'Stopped',
     turn.status === 'done' && turn.summarizes && `Stands for ${counted(turn.summarizes, 'turn')}`,
     tokensUsed(turn),
+    turn.sent && turn.sent.requests > 1 && counted(turn.sent.requests, 'request'),
     turn.sent?.model.model,
   ];
   const summary = facts.filter(Boolean).join(' · ');

@@ -44,7 +44,7 @@ export async function complete(
 
 function kindItems(typed: string): Suggestion[] {
   return Object.entries(KINDS)
-    .filter(([name]) => name.startsWith(typed.toLowerCase()))
+    .filter(([name, { isUnlisted }]) => !isUnlisted && name.startsWith(typed.toLowerCase()))
     .map(([name, { description, icon, standsAlone }]) => ({
       label: standsAlone ? name : `${name}:`,
       detail: description,

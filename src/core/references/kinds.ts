@@ -6,6 +6,7 @@ import { resolveDocs } from './kinds/docs';
 import { resolveFile } from './kinds/file';
 import { resolveFolder } from './kinds/folder';
 import { resolveCommits } from './kinds/git';
+import { resolvePasted } from './kinds/pasted';
 import { resolvePath } from './kinds/path';
 import { resolveProblems } from './kinds/problems';
 import { resolveSelection } from './kinds/selection';
@@ -27,6 +28,8 @@ export interface Kind {
   bringsFiles?: boolean;
   /** Whether only the user may ask for it, and never a repository's `context:`. */
   userOnly?: boolean;
+  /** The product writes it, so the picker does not offer it. */
+  isUnlisted?: boolean;
   description: string;
   /** A codicon's name. */
   icon: string;
@@ -117,6 +120,15 @@ export const KINDS: Record<string, Kind> = {
     icon: 'comment-discussion',
     resolve: resolveChat,
     values: listChats,
+  },
+  pasted: {
+    value: 'NAME',
+    takesRange: true,
+    userOnly: true,
+    isUnlisted: true,
+    description: 'A pasted image or a dropped file',
+    icon: 'attach',
+    resolve: resolvePasted,
   },
 };
 

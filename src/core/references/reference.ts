@@ -45,6 +45,8 @@ export interface ReferenceHost {
   searchProvider?: SearchProvider;
   editor?: Editor;
   chats?: Chats;
+  /** Holds copies of the files that the user pasted or dropped. */
+  pastedFolder?: string;
 }
 
 export interface AttachedImage {

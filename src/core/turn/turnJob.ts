@@ -71,7 +71,7 @@ const toldOfShortInput = new WeakSet<Turn>();
 /** Makes one request, which `turn.sent` describes already, and adds what comes to the turn's reply. */
 export async function streamReply(job: TurnJob, chosen: ChosenModel, sections: Section[], replyTokens: number) {
   const { turn, signal } = job;
-  const outputBefore = turn.usage?.outputTokens ?? 0;
+  const { inputTokens: inputBefore = 0, outputTokens: outputBefore = 0 } = turn.usage ?? {};
   let isCutShort = false;
   let inputTokens;
   job.onChange();
@@ -85,7 +85,11 @@ export async function streamReply(job: TurnJob, chosen: ChosenModel, sections: S
     if (event.type !== 'usage') record(job, event);
     else {
       inputTokens = event.inputTokens ?? inputTokens;
-      record(job, { ...event, outputTokens: event.outputTokens && outputBefore + event.outputTokens });
+      record(job, {
+        ...event,
+        inputTokens: event.inputTokens && inputBefore + event.inputTokens,
+        outputTokens: event.outputTokens && outputBefore + event.outputTokens,
+      });
     }
   }
   const shortInput = shortInputNotice(tokensOf(sections), inputTokens);

@@ -56,7 +56,7 @@ export class EditorChat implements vscode.Disposable {
     openChat: () => this.panel.reveal(),
     newChat: async () => {
       await this.chat.restore();
-      this.chat.open.switchTo();
+      await this.chat.open.leaveFor();
       await this.panel.reveal();
     },
     showHistory: async () => {
@@ -102,6 +102,11 @@ export class EditorChat implements vscode.Disposable {
         return this.chat.handle(intent);
       case 'complete':
         return this.complete(intent);
+      case 'dropUris':
+        return this.addToChat(
+          undefined,
+          intent.uris.map((uri) => vscode.Uri.parse(uri)),
+        );
       case 'copy':
         return vscode.env.clipboard.writeText(intent.text);
       case 'insert':

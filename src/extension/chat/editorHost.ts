@@ -3,9 +3,11 @@ import os from 'node:os';
 import path from 'node:path';
 import * as vscode from 'vscode';
 import { asText } from '../../backends/json';
-import type { ChatHost, ChatPanel, ChatProject, RememberedKey } from '../../chat/host';
+import type { ChatHost, ChatPanel, ChatProject } from '../../chat/host';
 import { ConversationStore } from '../../node/conversationStore';
+import { PastedFiles } from '../../node/pastedFiles';
 import { PinStore } from '../../node/pinStore';
+import { RememberedTexts } from '../../node/rememberedTexts';
 import type { Codebases } from '../codebase/codebases';
 import type { Diffs } from '../edits/diffs';
 import { editorChecker } from '../edits/editorChecker';
@@ -39,7 +41,7 @@ export interface EditorServices {
 export function editorHost(services: EditorServices, panel: ChatPanel, models: Models): ChatHost {
   const { extension, projects, diffs, focus } = services;
   const storage = storageFolderOf(extension);
-  const recall = (key: RememberedKey) => asText(extension.workspaceState.get(key));
+  const remembered = new RememberedTexts(storage);
   return {
     get workspace() {
       return projects.workspace;
@@ -58,8 +60,10 @@ export function editorHost(services: EditorServices, panel: ChatPanel, models: M
 
     conversations: new ConversationStore(path.join(storage, 'conversations')),
     pins: new PinStore(storage),
-    recall,
-    remember: (key, value) => void (value !== recall(key) && extension.workspaceState.update(key, value)),
+    pasted: new PastedFiles(path.join(storage, 'pasted')),
+    // The first release kept these in the editor's state.
+    recall: (key) => remembered.get(key) ?? asText(extension.workspaceState.get(key)),
+    remember: (key, value) => remembered.set(key, value),
 
     panel,
     setFocus: (next) => focus.set(next),

@@ -17,6 +17,7 @@ it('an unknown command is explained and kept, and a path is a message', async ()
 it('/new in mid-stream stops the reply, and the next request holds nothing of it', async () => {
   const chat = scriptedChat();
   const old = chat.conversation;
+  chat.editor.presses = ['Stop and Leave'];
   await chat.send('Old question', ['Old reply', () => chat.handle({ type: 'send', text: '/new' }), ' and more']);
   await chat.send('New question');
   expect(old.turns).toMatchObject([{ status: 'stopped', reply: [{ text: 'Old reply' }] }]);

@@ -46,6 +46,7 @@ export function memoryHost(
     project: () => (noFolder ? undefined : project),
     conversations: memoryConversations(),
     pins: memoryPins(),
+    pasted: {},
     recall: (key) => remembered.get(key) ?? '',
     remember: (key, value) => remembered.set(key, value),
     setFocus: (focus) => (host.focus = focus),

@@ -1,0 +1,147 @@
+import fs from 'node:fs';
+import { describe, expect, it } from 'vitest';
+import { turnView } from '../../../src/chat/views';
+import { PastedFiles } from '../../../src/node/pastedFiles';
+import { diskProject } from '../support/diskProject';
+import { lines, png, scriptedChat, textOfRequest } from './scriptedChat';
+
+const last = ({ updates }, type) => updates.findLast((update) => update.type === type);
+const texts = ({ conversation }) => conversation.turns.map(({ text }) => text);
+const type = (chat, text) => chat.handle({ type: 'draft', text });
+const enter = (chat, text) => type(chat, text).then(() => chat.handle({ type: 'send', text }));
+
+async function boxAfterReload(chat) {
+  await chat.reload();
+  chat.updates.length = 0;
+  await chat.handle({ type: 'ready' });
+  return last(chat, 'restoreDraft')?.text;
+}
+
+describe('a message that is sent during a reply', () => {
+  it('waits for it, and goes in order and once, however often Enter is pressed', async () => {
+    const chat = scriptedChat();
+    const during = async () => {
+      await chat.handle({ type: 'send', text: 'One' });
+      await enter(chat, 'Two');
+      await chat.handle({ type: 'send', text: 'Two' });
+      await enter(chat, 'Three');
+      await enter(chat, 'Three');
+      expect(last(chat, 'queue').messages.map(({ text }) => text)).toEqual(['Two', 'Three', 'Three']);
+    };
+    await chat.send('One', [['First ', during, 'reply']]);
+    expect(texts(chat)).toEqual(['One', 'Two', 'Three', 'Three']);
+    expect(textOfRequest(chat.requests[1])).toMatch(/First reply\nTwo$/);
+    expect(last(chat, 'queue').messages).toEqual([]);
+    expect(await boxAfterReload(chat)).toBeUndefined();
+  });
+
+  it.each([
+    ['the reply is stopped', (chat) => chat.handle({ type: 'stop' })],
+    ['the reply fails', () => Promise.reject(new Error('Broken'))],
+    ['it is taken back', (chat) => chat.handle({ type: 'unqueue', messageId: last(chat, 'queue').messages[0].id })],
+    ['another chat is opened', (chat) => chat.chat.open.switchTo()],
+  ])('returns to the box when %s', async (_, act) => {
+    const chat = scriptedChat();
+    await chat.send('One', ['Half', () => enter(chat, 'Two'), () => type(chat, 'Typed'), () => act(chat)]);
+    expect(chat.requests).toHaveLength(1);
+    expect([last(chat, 'restoreDraft').text, last(chat, 'queue').messages]).toEqual(['Two', []]);
+    expect(await boxAfterReload(chat)).toBe('Two\n\nTyped');
+  });
+
+  it('is in the box after a reload', async () => {
+    const chat = scriptedChat();
+    let box;
+    await chat.send('One', ['Half', () => enter(chat, 'Two'), async () => (box = await boxAfterReload(chat))]);
+    expect(box).toBe('Two');
+  });
+});
+
+it('a reload brings back words typed in the picker, and no message that was sent', async () => {
+  const chat = scriptedChat();
+  await enter(chat, 'Sent');
+  expect(await boxAfterReload(chat)).toBeUndefined();
+  await chat.handle({ type: 'draft', text: 'See @sr', isPicking: true });
+  expect(await boxAfterReload(chat)).toBe('See @sr');
+});
+
+describe.each([
+  ['History', (conversationId) => ({ type: 'openConversation', conversationId })],
+  ['/new', () => ({ type: 'send', text: '/new' })],
+])('leaving a running reply by %s', (_, intentFor) => {
+  it.each([
+    [[], 'done'],
+    [['Stop and Leave'], 'stopped'],
+  ])('asks, and with %j it is %s', async (presses, status) => {
+    const chat = scriptedChat();
+    await chat.send('Earlier');
+    const intent = intentFor(chat.conversation.id);
+    await chat.send('/new');
+    const { conversation } = chat;
+    chat.editor.presses = presses;
+    await chat.send('Hi', ['Half', () => chat.handle(intent), ' more']);
+    expect(chat.editor.asked).toEqual(['Stop the reply and leave this chat?']);
+    expect([conversation.turns[0].status, chat.conversation === conversation]).toEqual([status, status === 'done']);
+  });
+});
+
+it('a summary in several requests shows the cost of all, and no earlier turn still offers Compact', async () => {
+  const chat = scriptedChat({}, { window: 2000 });
+  for (let n = 0; n < 6; n++) await chat.send(`Question ${n}`, [lines(80, 'reply')]);
+  const before = chat.requests.length;
+  const turn = await chat.compact(['Summary.', { type: 'usage', inputTokens: 1500, outputTokens: 10 }]);
+  const requests = chat.requests.length - before;
+  const views = chat.conversation.turns.map((each) => turnView(chat.conversation, each));
+  await chat.handle({ type: 'showSent', turnId: turn.id });
+  expect(requests).toBeGreaterThan(1);
+  expect(views.at(-1)).toMatchObject({
+    sent: { requests, tokens: last(chat, 'request').request.tokens },
+    usage: { inputTokens: 1500 * requests, outputTokens: 10 * requests },
+  });
+  expect(views.flatMap(({ notices }) => notices).filter(({ offersCompact }) => offersCompact)).toEqual([]);
+});
+
+describe('a pasted file', () => {
+  async function pasted(name, content) {
+    const { root, gate } = diskProject({ 'a.txt': 'A' }, { repository: false });
+    const chat = scriptedChat({}, { takesImages: true }, { workspace: gate().workspace, root });
+    const folder = diskProject({}, { repository: false }).root;
+    chat.editor.pasted = new PastedFiles(folder);
+    await chat.handle({ type: 'paste', files: [{ name, base64: content && Buffer.from(content).toString('base64') }] });
+    return { chat, folder, reference: last(chat, 'addToDraft')?.text };
+  }
+
+  it('goes as an image, stays in later requests, and is deleted with its conversation', async () => {
+    const { chat, folder, reference } = await pasted('Screen shot.png', png(80, 60));
+    await chat.send(`What is ${reference}?`);
+    await chat.send('Sure?');
+    const images = chat.requests.map(({ messages }) => messages[0].parts.find((part) => part.type === 'image').base64);
+    expect(images).toEqual(Array(2).fill(png(80, 60).toString('base64')));
+    chat.editor.presses = ['Delete'];
+    chat.editor.conversations.delete = async () => {};
+    await chat.handle({ type: 'deleteConversation', conversationId: chat.conversation.id });
+    expect(fs.readdirSync(folder)).toEqual([]);
+    expect((await chat.send(reference)).notices[0].text).toMatch(/Paste or drop it again/);
+  });
+
+  it('is decoded and redacted, whatever its name holds', async () => {
+    const token = `ghp_${'a1B2c3D4e5F6'.repeat(3)}`;
+    const { chat, reference } = await pasted(
+      '../../"my" log.txt',
+      Buffer.from(`\ufeffFailed: ${token}\r\n`, 'utf16le'),
+    );
+    await chat.send(reference);
+    expect(textOfRequest(chat.requests[0])).toContain('Failed: ');
+    expect(textOfRequest(chat.requests[0])).not.toContain(token);
+  });
+
+  it('is refused if it is a file of secrets, and no other file can be named as one', async () => {
+    const { chat, reference } = await pasted('.env', 'A=1');
+    const { attachments } = await chat.send(`${reference} @pasted:${chat.host.gate.root}/a.txt`);
+    expect(attachments.map(({ state }) => state)).toEqual(['forbidden', 'unreadable']);
+  });
+
+  it('that the panel could not read is told of', async () => {
+    const { chat, reference } = await pasted('film.mov', undefined);
+    expect([reference, chat.editor.asked]).toEqual([undefined, [expect.stringMatching(/^film\.mov .* over 10 MB/)]]);
+  });
+});
