@@ -1,12 +1,13 @@
 import * as vscode from 'vscode';
 import { brokeOff, CHOOSE_MODEL, refused } from '../../backends/failures';
 import { guardedStream, type Watch } from '../../backends/guardedStream';
-import { asCount, at } from '../../backends/json';
+import { asCount, at, parseJson } from '../../backends/json';
 import { messageOf } from '../../core/base/problems';
 import { BackendError, type Backend } from '../../core/model/backend';
 import type { ModelEvent, ModelInfo, ModelRequest } from '../../core/model/messages';
 import { quoting } from '../../core/model/quote';
 import { toEditorMessages } from './editorMessages';
+import { DataPart, ThinkingPart } from './editorParts';
 
 export const EDITOR = 'VS Code';
 
@@ -17,14 +18,21 @@ export class EditorBackend implements Backend {
     private readonly options: { window?: number; stallMs?: number } = {},
   ) {}
 
+  get #source(): string {
+    return `${EDITOR} ${this.model.vendor}/${this.model.id}`;
+  }
+
   async describe(): Promise<ModelInfo> {
+    const inputLimit = asCount(this.model.maxInputTokens);
     return {
       provider: EDITOR,
       model: this.model.name,
-      window: asCount(this.model.maxInputTokens) ?? this.options.window,
+      source: this.#source,
+      window: inputLimit ?? this.options.window,
+      limitsInputOnly: inputLimit !== undefined,
       hasSystemRole: false,
-      takesImages: false,
       // Newer editors tell.
+      takesImages: DataPart !== undefined && at(this.model, 'capabilities', 'supportsImageToText') === true,
       takesTools: at(this.model, 'capabilities', 'supportsToolCalling') !== false,
     };
   }
@@ -41,20 +49,38 @@ export class EditorBackend implements Backend {
       justification: 'Hermes Context sends your message and the project context shown in its chat panel.',
       tools: request.tools.map(({ name, description, parameters }) => ({ name, description, inputSchema: parameters })),
     };
+    const info = await this.describe();
     let started = false;
     try {
-      const response = await this.model.sendRequest(toEditorMessages(request), options, cancellation.token);
+      const response = await this.model.sendRequest(toEditorMessages(request, info), options, cancellation.token);
+      let thinking: { id?: string; metadata?: object } | undefined;
       for await (const part of response.stream) {
         alive();
         started = true;
-        if (part instanceof vscode.LanguageModelTextPart) yield { type: 'text', text: part.value };
-        else if (part instanceof vscode.LanguageModelToolCallPart)
-          yield { type: 'toolCall', id: part.callId, name: part.name, input: JSON.stringify(part.input) };
+        if (ThinkingPart && part instanceof ThinkingPart) {
+          thinking = { id: part.id || thinking?.id, metadata: { ...thinking?.metadata, ...part.metadata } };
+          yield { type: 'reasoning', text: [part.value].flat().join('') };
+          continue;
+        }
+        if (thinking) yield { type: 'reasoning', text: '', opaque: { source: this.#source, metadata: thinking } };
+        thinking = undefined;
+        yield* eventsOf(part);
       }
     } catch (error) {
       throw error instanceof BackendError ? error : explain(this.model.name, error, started);
     }
   }
+}
+
+function eventsOf(part: unknown): ModelEvent[] {
+  if (part instanceof vscode.LanguageModelTextPart) return [{ type: 'text', text: part.value }];
+  if (part instanceof vscode.LanguageModelToolCallPart)
+    return [{ type: 'toolCall', id: part.callId, name: part.name, input: JSON.stringify(part.input) }];
+  // Copilot's way to report usage, which other providers have taken up.
+  if (!DataPart || !(part instanceof DataPart) || part.mimeType !== 'usage') return [];
+  const usage = parseJson(new TextDecoder().decode(part.data));
+  const [inputTokens, outputTokens] = ['prompt_tokens', 'completion_tokens'].map((key) => asCount(at(usage, key)));
+  return [{ type: 'usage', inputTokens, outputTokens }];
 }
 
 function explain(model: string, error: unknown, started: boolean): BackendError {

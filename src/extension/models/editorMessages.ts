@@ -1,20 +1,23 @@
 import * as vscode from 'vscode';
 import { parseJson } from '../../backends/json';
 import { BackendError } from '../../core/model/backend';
-import type { ModelRequest, Part } from '../../core/model/messages';
+import { partFor, type ModelInfo, type ModelRequest, type Part } from '../../core/model/messages';
+import { DataPart, ThinkingPart, type Thinking } from './editorParts';
 
-export function toEditorMessages({ system, messages }: ModelRequest): vscode.LanguageModelChatMessage[] {
+type Content = vscode.LanguageModelChatMessage['content'];
+
+export function toEditorMessages({ system, messages }: ModelRequest, info: ModelInfo): vscode.LanguageModelChatMessage[] {
   const { User, Assistant } = vscode.LanguageModelChatMessageRole;
   const converted = messages
-    .map(
-      ({ role, parts }) =>
-        new vscode.LanguageModelChatMessage(role === 'user' ? User : Assistant, parts.flatMap(toEditorPart)),
-    )
+    .map(({ role, parts }) => {
+      const content = parts.flatMap((part) => partFor(info.source, part)).flatMap((part) => toEditorPart(part, info));
+      return new vscode.LanguageModelChatMessage(role === 'user' ? User : Assistant, content as Content);
+    })
     .filter(({ content }) => content.length > 0);
   return system ? [vscode.LanguageModelChatMessage.User(system), ...converted] : converted;
 }
 
-function toEditorPart(part: Part): vscode.LanguageModelChatMessage['content'] {
+function toEditorPart(part: Part, { model, takesImages }: ModelInfo): object[] {
   switch (part.type) {
     case 'text':
       return part.text ? [new vscode.LanguageModelTextPart(part.text)] : [];
@@ -26,12 +29,12 @@ function toEditorPart(part: Part): vscode.LanguageModelChatMessage['content'] {
     }
     case 'toolResult':
       return [new vscode.LanguageModelToolResultPart(part.id, [new vscode.LanguageModelTextPart(part.text)])];
-    case 'reasoning':
-      return [];
+    case 'reasoning': {
+      const { id, metadata } = (part.opaque?.metadata ?? {}) as Partial<Thinking>;
+      return ThinkingPart ? [new ThinkingPart(part.text, id, metadata)] : [];
+    }
     case 'image':
-      throw new BackendError(
-        'model',
-        "The editor's models take no images. Remove the image, or choose another provider.",
-      );
+      if (takesImages && DataPart) return [new DataPart(Buffer.from(part.base64, 'base64'), part.mediaType)];
+      throw new BackendError('model', `${model} takes no images. Remove the image, or choose another model.`);
   }
 }
