@@ -1,6 +1,7 @@
 import { buildSync } from 'esbuild';
-import { beforeAll, describe } from 'vitest';
+import { beforeAll, describe, expect, it, onTestFinished } from 'vitest';
 import { backendContract } from '../support/backendContract';
+import { asking } from '../support/converse';
 import { SCRIPTED_MODEL, startModelServer } from '../support/modelServer';
 import { useEditor } from './support/editor';
 
@@ -24,8 +25,23 @@ describe('the vscode backend', () => {
     }, outputFiles[0].text);
   });
 
+  it('takes images, limits only the input, and gets its thinking back', async () => {
+    const server = await startModelServer();
+    onTestFinished(server.close);
+    await editor.execute('modelProvider.offer', server.baseUrl, [SCRIPTED_MODEL]);
+    expect(await probe('describe')).toMatchObject({ window: 50_000, limitsInputOnly: true, takesImages: true });
+    server.reply([{ reasoning: 'Hm' }, 'Yes']);
+    const { events } = await probe('converse', asking('Hi'), {});
+    const request = asking('Hi');
+    request.messages.push({ role: 'assistant', parts: [{ ...events[1], text: 'Hm' }, events[2]] }, request.messages[0]);
+    await probe('converse', request, {});
+    expect(server.requests[1].body.messages[1].content).toEqual([
+      { text: 'Hm', metadata: { signature: 'signed' } },
+      { text: 'Yes' },
+    ]);
+  });
+
   backendContract({
-    lacks: ['reasoning', 'usage'],
     async start() {
       const server = await startModelServer();
       await editor.execute('modelProvider.offer', server.baseUrl, [SCRIPTED_MODEL]);

@@ -16,17 +16,17 @@ import { ask, pick, pickRemedy, problemsOf, whileBusy, type Choice } from './pro
 
 /** Address, key, model and window of a server. */
 export async function setUpServer(keys: Keys, api: Api = 'openai', preset?: Preset): Promise<Choice> {
-  let baseUrl = preset?.hosted
+  let baseUrl = preset?.hosted && !preset.hasDeployments
     ? preset.baseUrl
     : await askAddress(preset?.baseUrl ?? asText(settings().get('baseUrl')), api);
   let key = await askKey(keys, baseUrl);
   for (;;) {
-    const models = await fetchModels({ api, baseUrl, key });
-    const next = await (typeof models === 'string' ? askRemedy(models) : askModel(models));
+    const isDeployment = presetAt(baseUrl)?.hasDeployments;
+    const next = isDeployment ? TYPE_NAME : await askNext({ api, baseUrl, key });
     if (next.action === 'address') key = await askKey(keys, (baseUrl = await askAddress(baseUrl, api)));
     else if (next.action === 'key') key = await typeKey(baseUrl);
     else if (next.action !== 'retry') {
-      const model = next.action === 'model' ? next.label : await typeModel();
+      const model = next.action === 'model' ? next.label : await typeModel(isDeployment ? 'deployment' : 'model');
       const endpoint = { api, baseUrl, key };
       return { provider: api, endpoint, model, contextWindow: await askWindow(endpoint, model) };
     }
@@ -35,6 +35,11 @@ export async function setUpServer(keys: Keys, api: Api = 'openai', preset?: Pres
 
 type Next = vscode.QuickPickItem & { action: 'model' | 'type' | 'retry' | 'address' | 'key' };
 const TYPE_NAME: Next = { label: '$(edit) Type a model name', action: 'type', alwaysShow: true };
+
+async function askNext(endpoint: Endpoint): Promise<Next> {
+  const models = await fetchModels(endpoint);
+  return typeof models === 'string' ? askRemedy(models) : askModel(models);
+}
 
 /** The models, or why there are none. */
 function fetchModels(endpoint: Endpoint): Promise<ListedModel[] | string> {
@@ -87,8 +92,8 @@ async function typeKey(baseUrl: string): Promise<string | undefined> {
   return (await ask({ prompt, password: true, validateInput: (key) => keyProblem(key.trim()) })) || undefined;
 }
 
-function typeModel(): Promise<string> {
-  return ask({ prompt: "The model's name.", validateInput: (name) => (name.trim() ? undefined : 'Enter a name.') });
+function typeModel(what: string): Promise<string> {
+  return ask({ prompt: `The ${what}'s name.`, validateInput: (name) => (name.trim() ? undefined : 'Enter a name.') });
 }
 
 /** Zero when the server tells, or when the user does not know. */
