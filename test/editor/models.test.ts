@@ -103,6 +103,17 @@ describe('Choose Model', () => {
     expect(other.requests).toMatchObject([{ path: '/v1/messages' }]);
   });
 
+  it("asks for an Azure resource's name before it goes on", async () => {
+    await editor.command('Hermes: Choose Model');
+    await editor.pick('Azure OpenAI');
+    await editor.quickInput.getByText(/server's address|Replace <resource>/).waitFor();
+    await editor.press('Enter');
+    await editor.quickInput.getByText('Replace <resource>').waitFor();
+    await editor.screenshot('choose-model-azure');
+    await editor.press('Escape');
+    expect(await saved()).toEqual(['auto', '', '', 0]);
+  });
+
   it("sets up one of the editor's models", async () => {
     await offer('first', 'second');
     await editor.command('Hermes: Choose Model');
@@ -128,6 +139,17 @@ describe('the model in use', () => {
     await configure({ provider: 'vscode', model: 'fixture/gone' });
     expect(await send()).toMatch(/no model "fixture\/gone"/);
     expect(server.requests).toEqual([]);
+  });
+
+  it('shows its wait after a rate limit, which Stop ends', async () => {
+    await configure({ provider: 'openai', baseUrl: server.baseUrl, model: 'small' });
+    server.reply({ status: 429, message: 'Slow down', headers: { 'retry-after': '50' } });
+    const turn = send();
+    await editor.chat.getByText(/Retry 1 of 3 follows after 50 s/).waitFor();
+    await editor.screenshot('rate-limit-wait');
+    await editor.chat.getByRole('button', { name: /^Stop/ }).click();
+    expect(await turn).not.toContain('Retry 1 of 3');
+    expect(server.requests).toHaveLength(1);
   });
 
   it('says what is wrong with a bad address in the settings', async () => {

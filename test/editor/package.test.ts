@@ -26,7 +26,7 @@ it('loads no chat, tokenizer, model SDK or grammar, and starts no index, until s
   // The first check of the project's rules has run once this shows.
   editor.write('AGENTS.md', '@gone.md\n');
   await expect.poll(() => editor.evaluate((vscode) => vscode.languages.getDiagnostics().length)).toBeGreaterThan(0);
-  expect((await loaded()).join()).not.toMatch(/token|openai|anthropic|agentclient|editorChat/);
+  expect((await loaded()).join()).not.toMatch(/token|ai-sdk|agentclient|editorChat/);
   expect(await hasChatCode()).toBe(false);
   // The editor has one thread of its own, for loading modules.
   expect(await workers()).toBeLessThanOrEqual(1);

@@ -13,8 +13,9 @@ export function anthropicAt(baseUrl: string, { key = undefined as string | undef
 }
 
 /** The backend that a preset gives, pointed at a mock in place of the service. */
-export function backendFor({ preset, model }: Service, baseUrl: string, options = {}) {
-  return new ServerBackend(new Server({ api: preset.api, baseUrl, key: KEY }, preset), { model, ...options });
+export function backendFor({ preset, model }: Service, baseUrl: string, given = {}) {
+  const { key, ...options } = { key: KEY, model, ...given };
+  return new ServerBackend(new Server({ api: preset.api, baseUrl, key }, preset), options);
 }
 
 /** A strict mock that lasts for one test, and a backend pointed at it. */

@@ -1,0 +1,60 @@
+import { expect, it } from 'vitest';
+import { call, lines, scriptedChat } from './scriptedChat';
+
+const FILES = { 'a.txt': lines(500, 'apple'), 'big.txt': lines(3000, 'pear') };
+const lastSent = (chat) => chat.conversation.turns.at(-1).sent.tokens;
+/** Ends a reply as a provider that counts `ratio` tokens for each of ours, and 500 of its own. */
+const counting = (chat, ratio: number) => ({
+  type: 'usage',
+  get inputTokens() {
+    return Math.round(lastSent(chat) * ratio) + 500;
+  },
+});
+
+async function sizesOfLongChat(ratio: number, info = {}) {
+  const chat = scriptedChat(FILES, { window: 20_000, ...info });
+  for (let turn = 0; turn < 8; turn++) await chat.send(lines(400, 'plum'), ['OK', counting(chat, ratio)]);
+  return { chat, most: Math.max(...chat.conversation.turns.map(({ sent }) => sent.tokens)) };
+}
+
+it('a model that counts a third more is sent a quarter less', async () => {
+  const [same, more] = [await sizesOfLongChat(1), await sizesOfLongChat(4 / 3)];
+  expect(same.most).toBeGreaterThan(12_000);
+  expect(more.most).toBeLessThanOrEqual(12_000);
+  expect(more.chat.conversation.turns.map(({ status }) => status)).toEqual(Array(8).fill('done'));
+});
+
+it.each([
+  ['a low count, which may mean a cut', 0.5, {}],
+  ['the count of an agent behind a server', 2, { addsContext: true }],
+])('the estimate is not corrected by %s', async (_, ratio, info) => {
+  expect((await sizesOfLongChat(ratio, info)).most).toBe((await sizesOfLongChat(1)).most);
+});
+
+it("the budget shows the corrected estimate, and not for another model", async () => {
+  const chat = scriptedChat(FILES);
+  await chat.send('@a.txt', ['OK', counting(chat, 1.5)]);
+  const history = async () => {
+    const place = { conversation: chat.conversation, earlier: chat.conversation.turns };
+    const chosen = { backend: {}, model: chat.model };
+    return (await chat.chat.requests.prepare(place, 'Hi', async () => chosen)).budget.history;
+  };
+  const corrected = await history();
+  chat.model.model = 'another';
+  expect(corrected / (await history())).toBeCloseTo(1.5, 2);
+});
+
+it('a tool loop is corrected from its second request on', async () => {
+  const chat = scriptedChat(FILES, { window: 20_000, takesTools: true });
+  const sizes: number[] = [];
+  const step = [() => sizes.push(lastSent(chat)), call('read_file', { path: 'big.txt' }), counting(chat, 2)];
+  expect((await chat.send('Look', Array(10).fill(step))).status).toBe('done');
+  expect(sizes).toHaveLength(10);
+  expect(Math.max(...sizes)).toBeLessThanOrEqual(8000);
+});
+
+it('a limit on the input alone is not shared with the reply', async () => {
+  const statusWith = async (limitsInputOnly: boolean) =>
+    (await scriptedChat({}, { window: 4000, limitsInputOnly }).send(lines(450, 'plum'))).status;
+  expect([await statusWith(false), await statusWith(true)]).toEqual(['failed', 'done']);
+});
