@@ -3,9 +3,9 @@ import { EventSourceParserStream, type EventSourceMessage } from 'eventsource-pa
 import { BackendError } from '../../core/model/backend';
 import { brokeOff, type Refusal } from '../failures';
 import { at, parseJson } from '../json';
+import { errorIn, isLast, tidied } from './chunks';
 import { refusalOf, type Client } from './client';
 import type { Dialect } from './dialects';
-import { errorIn, isLast, tidied } from './chunks';
 
 /**
  * One request and its response, between a provider package and the client. The packages keep little of an error's
@@ -78,10 +78,13 @@ export class Exchange {
         const error = errorIn(chunk);
         if (error !== undefined) throw this.#explain(error);
         isFinished ||= isLast(chunk);
+        // In the other protocols, more may follow: the counts, or a continuation.
+        if (isFinished && (this.protocol === 'messages' || this.protocol === 'responses')) return;
       }
       if (!isFinished) throw brokeOff(this.client.who);
     } catch (error) {
-      this.failure = error instanceof BackendError ? error : brokeOff(this.client.who);
+      if (error instanceof BackendError) this.failure = error;
+      else if (!isFinished) this.failure = brokeOff(this.client.who);
     }
   }
 

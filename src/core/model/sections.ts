@@ -34,11 +34,16 @@ export const BRIDGE_LABEL = 'After the results';
 export const bridgeFor = (model: ModelInfo | undefined, count: CountTokens): Section[] =>
   model?.needsReplyAfterResults ? [section('assistant', BRIDGE_LABEL, 'I have the results.', count)] : [];
 
+// A token of reasoning is about this long once it is encrypted and in base64.
+const PACKED_CHARACTERS = 6;
+
 /** A part of a reply, to be sent back. What its provider packed into reasoning takes room too. */
 export function replySection(label: string, part: Part, count: CountTokens): Section {
   const made = section(part.type === 'toolResult' ? 'user' : 'assistant', label, part, count);
   const packed = part.type === 'reasoning' ? part.opaque?.metadata : undefined;
-  return packed ? { ...made, tokens: Math.max(made.tokens, count(JSON.stringify(packed))) } : made;
+  return packed
+    ? { ...made, tokens: Math.max(made.tokens, Math.ceil(JSON.stringify(packed).length / PACKED_CHARACTERS)) }
+    : made;
 }
 
 /** Neighbours of one role become one message, since many chat templates insist that roles alternate. */

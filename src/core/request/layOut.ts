@@ -15,6 +15,7 @@ import type { Gathered } from './gather';
 import { exchangesOf, fitHistory, refreshed, withoutPinnedLines } from './history';
 import { instructionFor } from './instructions';
 import { distinctNotices, noticeOf, ruleNoticesOf } from './notices';
+import { roomOf } from './room';
 
 /** Where a request stands in its conversation. */
 export interface RequestPlace {
@@ -60,10 +61,6 @@ export interface Prepared extends RequestPlace {
   delivery?: AgentDelivery;
 }
 
-const MOST_FOR_REPLY = 16_000;
-
-export const replyTokensFor = (window: number): number => Math.min(MOST_FOR_REPLY, Math.floor(window / 5));
-
 // Below this the schemas and the rules leave no room for a result.
 const LEAST_WINDOW_FOR_TOOLS = 4000;
 const NO_ROOM_FOR_TOOLS = `The model gets no tools, since its window is under ${grouped(LEAST_WINDOW_FOR_TOOLS)} tokens.`;
@@ -79,8 +76,8 @@ export function layOut(place: RequestPlace, gathered: Gathered, options: LayOutO
   const { conversation, earlier } = place;
   const { typedSecrets, count } = gathered;
   const [model, context] = [gathered.chosen?.model, gathered.project?.context];
-  const window = model?.window ?? DEFAULT_WINDOW;
-  const replyTokens = replyTokensFor(window);
+  const { window, replyTokens, reserved, ratio, input } = roomOf(gathered.chosen, conversation.turns);
+  const corrected = (estimate: number) => Math.round(estimate * ratio);
 
   const allowed =
     options.tools ?? (model?.takesTools && context ? toolsFor(context.config, gathered.project?.host.gate.policy) : []);
@@ -96,7 +93,7 @@ export function layOut(place: RequestPlace, gathered: Gathered, options: LayOutO
     ...(context?.sections ?? []).map((each) => ruleSection(role, each, count)),
   ];
 
-  const room = window - replyTokens - tokensOf(schemas) - tokensOf(rules) - (options.spare ?? 0);
+  const room = input - tokensOf(schemas) - tokensOf(rules) - (options.spare ?? 0);
   const past = refreshed(options.omitsHistory ? [] : exchangesOf(earlier, tools.length > 0, gathered), gathered);
   const { exchanges } = past;
   const leastHistory = tokensOf(fitHistory(exchanges, 0, count).sections);
@@ -114,8 +111,8 @@ export function layOut(place: RequestPlace, gathered: Gathered, options: LayOutO
   const attachmentTokens = tokensOf(pinned) + tokensOf(message.slice(1));
   const problems = [...typedSecrets, ...crowdingProblems(attachments, window)];
   const overflow =
-    `This request needs ${formatTokens(tokens)}, and the model's window of ${grouped(window)} has room for ` +
-    `${grouped(window - replyTokens)} beside the reply. Shorten the message, ${gathered.pinned.some(({ pin }) => pin) ? '/drop pins, ' : ''}` +
+    `This request needs ${formatTokens(corrected(tokens))}, and the model's window of ${grouped(window)} has room for ` +
+    `${grouped(window - reserved)} beside the reply. Shorten the message, ${gathered.pinned.some(({ pin }) => pin) ? '/drop pins, ' : ''}` +
     `${exchanges.length > 0 ? 'start a new chat, ' : ''}or choose a model with a larger window.`;
   return {
     conversation,
@@ -133,7 +130,7 @@ export function layOut(place: RequestPlace, gathered: Gathered, options: LayOutO
     toldUndone: news?.told,
     tokens,
     replyTokens,
-    overflow: tokens + replyTokens > window ? overflow : undefined,
+    overflow: tokens > input ? overflow : undefined,
     chips,
     notices: distinctNotices([
       ...(gathered.project?.notices ?? []),
@@ -147,11 +144,11 @@ export function layOut(place: RequestPlace, gathered: Gathered, options: LayOutO
     budget: {
       window,
       windowIsKnown: model?.window !== undefined,
-      rules: tokensOf(rules),
-      attachments: attachmentTokens,
-      history: tokens - tokensOf(schemas) - tokensOf(rules) - attachmentTokens,
-      tools: tokensOf(schemas),
-      reserved: replyTokens,
+      rules: corrected(tokensOf(rules)),
+      attachments: corrected(attachmentTokens),
+      history: corrected(tokens - tokensOf(schemas) - tokensOf(rules) - attachmentTokens),
+      tools: corrected(tokensOf(schemas)),
+      reserved,
     },
     turnsLeftOut: history.turnsLeftOut,
     tools,

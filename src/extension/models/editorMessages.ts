@@ -6,7 +6,10 @@ import { DataPart, ThinkingPart, type Thinking } from './editorParts';
 
 type Content = vscode.LanguageModelChatMessage['content'];
 
-export function toEditorMessages({ system, messages }: ModelRequest, info: ModelInfo): vscode.LanguageModelChatMessage[] {
+export function toEditorMessages(
+  { system, messages }: ModelRequest,
+  info: ModelInfo,
+): vscode.LanguageModelChatMessage[] {
   const { User, Assistant } = vscode.LanguageModelChatMessageRole;
   const converted = messages
     .map(({ role, parts }) => {

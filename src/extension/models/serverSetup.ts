@@ -16,9 +16,10 @@ import { ask, pick, pickRemedy, problemsOf, whileBusy, type Choice } from './pro
 
 /** Address, key, model and window of a server. */
 export async function setUpServer(keys: Keys, api: Api = 'openai', preset?: Preset): Promise<Choice> {
-  let baseUrl = preset?.hosted && !preset.hasDeployments
-    ? preset.baseUrl
-    : await askAddress(preset?.baseUrl ?? asText(settings().get('baseUrl')), api);
+  let baseUrl =
+    preset?.hosted && !preset.hasDeployments
+      ? preset.baseUrl
+      : await askAddress(preset?.baseUrl ?? asText(settings().get('baseUrl')), api);
   let key = await askKey(keys, baseUrl);
   for (;;) {
     const isDeployment = presetAt(baseUrl)?.hasDeployments;

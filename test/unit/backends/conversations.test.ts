@@ -29,7 +29,11 @@ async function talk(service: Service) {
 }
 
 const stringsIn = (value): string[] =>
-  typeof value === 'object' && value ? Object.values(value).flatMap(stringsIn) : typeof value === 'string' ? [value] : [];
+  typeof value === 'object' && value
+    ? Object.values(value).flatMap(stringsIn)
+    : typeof value === 'string'
+      ? [value]
+      : [];
 
 describe.each(EACH)('%s', (name, service) => {
   it('goes through calls, new rules and a second turn, and What was sent equals the wire', async () => {
@@ -43,7 +47,9 @@ describe.each(EACH)('%s', (name, service) => {
       const wire = stringsIn({ ...body, tools: undefined });
       expect(texts.filter((text) => !wire.some((each) => each.includes(text)))).toEqual([]);
       // What is left of the wire is roles, ids, signatures and arguments: no prose, and none of the capitalised words.
-      const left = wire.map((each) => texts.toSorted((a, b) => b.length - a.length).reduce((rest, text) => rest.replace(text, ''), each));
+      const left = wire.map((each) =>
+        texts.toSorted((a, b) => b.length - a.length).reduce((rest, text) => rest.replace(text, ''), each),
+      );
       expect(left.filter((rest) => /\w \w|[A-Z]{6}/.test(rest))).toEqual([]);
       const offered = JSON.parse(sections.find(({ role }) => role === 'tools').part.text);
       expect(stringsIn(body.tools)).toEqual(expect.arrayContaining(offered.map(({ description }) => description)));
@@ -59,7 +65,15 @@ describe.each(EACH)('%s', (name, service) => {
 
   it('has its key at its own address only, and nothing from the environment', async () => {
     const [{ server, backend }, other] = [await connectTo(service), await connect()];
-    for (const vendor of ['OPENAI', 'AZURE', 'ANTHROPIC', 'GOOGLE_GENERATIVE_AI', 'OPENROUTER', 'DEEPSEEK', 'MISTRAL']) {
+    for (const vendor of [
+      'OPENAI',
+      'AZURE',
+      'ANTHROPIC',
+      'GOOGLE_GENERATIVE_AI',
+      'OPENROUTER',
+      'DEEPSEEK',
+      'MISTRAL',
+    ]) {
       vi.stubEnv(`${vendor}_BASE_URL`, other.server.baseUrl);
       for (const name of ['API_KEY', 'AUTH_TOKEN', 'ORG_ID']) vi.stubEnv(`${vendor}_${name}`, 'from-env');
     }
@@ -70,7 +84,9 @@ describe.each(EACH)('%s', (name, service) => {
     expect((await converse(backend)).text).toBe('OK');
     expect((await converse(backend)).failure?.message).toMatch(/redirects/);
     await converse(backendFor(service, server.baseUrl, { key: undefined }));
-    expect(new Set(fetched.mock.calls.map(([url]) => new URL(url).origin))).toEqual(new Set([new URL(server.baseUrl).origin]));
+    expect(new Set(fetched.mock.calls.map(([url]) => new URL(url).origin))).toEqual(
+      new Set([new URL(server.baseUrl).origin]),
+    );
     expect([other.server.requests, other.server.lookups]).toEqual([[], []]);
     expect(JSON.stringify([server.requests, server.lookups])).not.toContain('from-env');
     expect(JSON.stringify(server.requests[0].headers)).toContain(KEY);
@@ -80,7 +96,10 @@ describe.each(EACH)('%s', (name, service) => {
   it('runs no call of a reply that was cut short', async () => {
     const { server, backend } = await connectTo(service);
     server.reply([read('a', 'b.ts'), { finish: 'length' }]);
-    expect(await converse(backend, asking('Hi'))).toMatchObject({ calls: [], notices: expect.stringMatching(/cut short.*not run/) });
+    expect(await converse(backend, asking('Hi'))).toMatchObject({
+      calls: [],
+      notices: expect.stringMatching(/cut short.*not run/),
+    });
   });
 });
 
@@ -118,7 +137,10 @@ describe('an image that Anthropic would refuse', () => {
     const chat = scriptedChat({ 'tall.png': png(100, 8001), 'fine.png': png(100, 8000) });
     const server = await moveTo(chat, SERVICES.anthropic);
     const turn = await chat.send('See @tall.png and @fine.png');
-    expect(turn).toMatchObject({ status: 'done', notices: [{ text: expect.stringMatching(/tall.png.*8,000 pixels/) }] });
+    expect(turn).toMatchObject({
+      status: 'done',
+      notices: [{ text: expect.stringMatching(/tall.png.*8,000 pixels/) }],
+    });
     expect(JSON.stringify(server.requests[0].body).match(/"base64"/g)).toHaveLength(1);
   });
 
@@ -137,7 +159,10 @@ describe('an image that Anthropic would refuse', () => {
     [2001, 20],
   ])('is one of the oldest, among many of %i pixels', async (side, sent) => {
     const names = Array.from({ length: 22 }, (_, at) => `${at}.png`);
-    const chat = scriptedChat(Object.fromEntries(names.map((name) => [name, png(10, side)])), { takesImages: true, window: 200_000 });
+    const chat = scriptedChat(Object.fromEntries(names.map((name) => [name, png(10, side)])), {
+      takesImages: true,
+      window: 200_000,
+    });
     for (const some of [names.slice(0, 11), names.slice(11)]) await chat.send(some.map((name) => `@${name}`).join(' '));
     const parts = chat.requests[1].messages.flatMap(({ parts }) => parts);
     expect(parts.filter(({ type }) => type === 'image')).toHaveLength(sent);

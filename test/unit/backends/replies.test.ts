@@ -26,6 +26,11 @@ describe('a reply', () => {
     ["Hermes's progress events", [event({ error: 'x' }, 'hermes.tool.progress'), 'Yes'], { text: 'Yes' }],
     ['no finish reason', ['Yes', { raw: 'data: [DONE]' }, END], { text: 'Yes' }],
     ['no [DONE]', ['Yes', event({ choices: [{ finish_reason: 'stop' }] }), END], { text: 'Yes' }],
+    [
+      'a reset after its end',
+      ['Yes', event({ choices: [{ finish_reason: 'stop' }] }), { break: 'reset' }],
+      { text: 'Yes' },
+    ],
     ['no streaming', { status: 200, body: { choices: [{ message: { content: 'Yes' } }] } }, { text: 'Yes' }],
     ['a length limit', ['Ye', { finish: 'length' }], { notices: expect.stringMatching(/cut short/) }],
     ['a content filter', ['Ye', { finish: 'content_filter' }], { notices: expect.stringMatching(/filter/) }],

@@ -25,9 +25,27 @@ it.each([
 
 it.each([
   ['three times', SERVICES.openAi, Array(5).fill(busy(429)), 4, /rate limit.*Busy/],
-  ['not for spent credit', SERVICES.openAi, [{ status: 429, message: 'You exceeded your current quota' }], 1, /Add credit/],
-  ["not for the day's quota", SERVICES.gemini, [geminiLimit('GenerateRequestsPerDayPerProjectPerModel')], 1, /for the day/],
-  ['not once a reply has begun', SERVICES.deepSeek, [[{ reasoning: 'Hm' }, event({ error: { code: 429 } })]], 1, /rate limit/],
+  [
+    'not for spent credit',
+    SERVICES.openAi,
+    [{ status: 429, message: 'You exceeded your current quota' }],
+    1,
+    /Add credit/,
+  ],
+  [
+    "not for the day's quota",
+    SERVICES.gemini,
+    [geminiLimit('GenerateRequestsPerDayPerProjectPerModel')],
+    1,
+    /for the day/,
+  ],
+  [
+    'not once a reply has begun',
+    SERVICES.deepSeek,
+    [[{ reasoning: 'Hm' }, event({ error: { code: 429 } })]],
+    1,
+    /rate limit/,
+  ],
 ])('retries %s', async (_, service, replies, requests, message) => {
   const { server, backend } = await connectTo(service);
   server.reply(...replies);

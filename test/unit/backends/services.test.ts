@@ -38,7 +38,10 @@ const BREAKING = {
     foreignSignature: parts({ functionCall: {}, thoughtSignature: 'other' }),
     schema: { ...parts(), tools: [{ functionDeclarations: [{ parameters: { additionalProperties: false } }] }] },
   },
-  openRouter: { unanswered, fragments: { messages: answered('a', { reasoning_details: [{ text: 'H' }, { text: 'm' }] }) } },
+  openRouter: {
+    unanswered,
+    fragments: { messages: answered('a', { reasoning_details: [{ text: 'H' }, { text: 'm' }] }) },
+  },
   deepSeek: { unanswered, noReasoning: { tools: [], messages: [user, { role: 'assistant', content: 'Yes' }, user] } },
   mistral: {
     unanswered,
@@ -67,5 +70,8 @@ describe.each(Object.entries<Service>(SERVICES))('the mock of %s', (name, servic
 });
 
 it("OpenAI's mock refuses its newest model on chat completions", async () => {
-  expect(await post(SERVICES.openAi, {}, { path: '/v1/chat/completions' })).toEqual([400, expect.stringMatching(/tools/)]);
+  expect(await post(SERVICES.openAi, {}, { path: '/v1/chat/completions' })).toEqual([
+    400,
+    expect.stringMatching(/tools/),
+  ]);
 });

@@ -31,17 +31,18 @@ it.each([
   expect((await sizesOfLongChat(ratio, info)).most).toBe((await sizesOfLongChat(1)).most);
 });
 
-it("the budget shows the corrected estimate, and not for another model", async () => {
+it('the budget shows the corrected estimate, and not for another model', async () => {
   const chat = scriptedChat(FILES);
   await chat.send('@a.txt', ['OK', counting(chat, 1.5)]);
-  const history = async () => {
-    const place = { conversation: chat.conversation, earlier: chat.conversation.turns };
-    const chosen = { backend: {}, model: chat.model };
-    return (await chat.chat.requests.prepare(place, 'Hi', async () => chosen)).budget.history;
+  chat.editor.panel.isVisible = true;
+  const history = async (text: string) => {
+    const drafted = chat.next('draft');
+    await chat.handle({ type: 'draft', text });
+    return (await drafted).draft.budget.history;
   };
-  const corrected = await history();
+  const corrected = await history('Hi');
   chat.model.model = 'another';
-  expect(corrected / (await history())).toBeCloseTo(1.5, 2);
+  expect(corrected / (await history('Ho'))).toBeCloseTo(1.5, 2);
 });
 
 it('a tool loop is corrected from its second request on', async () => {

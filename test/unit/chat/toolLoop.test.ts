@@ -15,8 +15,8 @@ const FILES = {
 };
 const read = (path) => call('read_file', { path });
 const edit = call('edit_file', { path: 'api/a.ts', old_text: '1', new_text: '2' });
-const signed = { type: 'reasoning', text: 'Hm', opaque: 'signature' };
-const chatWith = (info = {}) => scriptedChat(FILES, { takesTools: true, ...info });
+const signed = { type: 'reasoning', text: 'Hm', opaque: { source: 'own' } };
+const chatWith = (info = {}) => scriptedChat(FILES, { takesTools: true, source: 'own', ...info });
 const partsOf = ({ messages }, wanted) => messages.flatMap(({ parts }) => parts).filter(({ type }) => type === wanted);
 
 function expectEachCallAnswered({ messages }) {
