@@ -50,7 +50,8 @@ async function chatWith(id, files = {}, { home: homeFiles = {}, env = {} } = {})
   const user = scriptedChat({}, {}, { workspace, root });
   const backend = agentAt(assistantWithId(id).agent.command, { folder: root, servesFiles: true, startMs: 120_000 });
   user.editor.backend = async () => backend;
-  user.editor.applyEdit = async ({ file, after }) => fs.writeFileSync(file, after);
+  const save = fs.promises.writeFile;
+  user.editor.writer = { write: save, create: save, editUnsaved: async (file, _, after) => unsaved.set(file, after) };
   user.review = ({ options }) => options.find(({ isPrimary }) => isPrimary).id;
 
   /** Gives the turn, and the last request that reached the model. */
@@ -122,7 +123,7 @@ it('gemini edits unsaved text through us, and no forbidden file', async () => {
   const { send, edit, write, at, unsaved } = await chatWith('gemini', files);
   unsaved.set(at('a.ini'), SETTINGS);
   const { sent, turn } = await send(edit(at('a.ini'), 'port = 1', 'port = 2'), write(at('private.txt'), 'NEW'));
-  expect(fs.readFileSync(at('a.ini'), 'utf8')).toBe(SETTINGS.replace('= 1', '= 2'));
+  expect(unsaved.get(at('a.ini'))).toBe(SETTINGS.replace('= 1', '= 2'));
   expect(fs.readFileSync(at('private.txt'), 'utf8')).toBe('PRIVATE');
   expect(sent).not.toContain(SECRET);
   expect(turn.notices.map(({ text }) => text).join()).toMatch(/a\.ini.*private\.txt/);

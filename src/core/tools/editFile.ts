@@ -3,6 +3,7 @@ import { TRUNCATION_MARKER } from '../base/markers';
 import { listOf } from '../base/text';
 import { cellsOf, readNotebook } from '../references/kinds/notebook';
 import { normalizeLineEnds } from '../workspace/decode';
+import type { Gate } from '../workspace/gate';
 import { isInside } from '../workspace/paths';
 import { REDACTION_MARKER } from '../workspace/secrets';
 import type { FileChange } from './fileChange';
@@ -142,13 +143,17 @@ async function writablePath(name: string, host: ToolHost): Promise<{ file: strin
   if (verdict.state !== 'allowed' && verdict.state !== 'missing') throw new ToolError(`${name} ${verdict.reason}.`);
   const unfollowed = await gate.realPathOfMissing(path);
   const file = verdict.state === 'allowed' ? verdict.realPath : unfollowed;
-  const { ignoresCase } = gate.workspace;
-  if (!gate.rootOf(file)) throw new ToolError(`${name} is outside the project, where an approval only allows reading.`);
-  if (readOnly.some((pinned) => isInside(pinned, file, ignoresCase)))
-    throw new ToolError(`${name} is pinned read-only. Ask the user to drop the pin.`);
-  if (/\/\.(hermes|cursor)ignore$/i.test(file))
-    throw new ToolError(`${name} says what you may read, so only the user edits it.`);
-  return { file, isLink: !isInside(file, unfollowed, ignoresCase) };
+  const reason = whyNotWritable(gate, file, readOnly);
+  if (reason) throw new ToolError(`${name} ${reason}.`);
+  return { file, isLink: !isInside(file, unfollowed, gate.workspace.ignoresCase) };
+}
+
+/** For the real path of a file that the gate allows. It completes a sentence that starts with the file's name. */
+export function whyNotWritable(gate: Gate, file: string, readOnly: string[]): string | undefined {
+  if (!gate.rootOf(file)) return 'is outside the project, where an approval only allows reading';
+  if (readOnly.some((pinned) => isInside(pinned, file, gate.workspace.ignoresCase)))
+    return 'is pinned read-only. Ask the user to drop the pin';
+  return /\/\.(hermes|cursor)ignore$/i.test(file) ? 'says what you may read, so only the user edits it' : undefined;
 }
 
 async function openDraft(file: string, name: string, { gate }: ToolHost): Promise<Draft> {

@@ -4,11 +4,11 @@ import { diffView } from '../conversation/diffView';
 import { showActivity } from '../conversation/reply';
 import { FileRefusal, type AgentFiles } from '../model/agentSession';
 import { noticeOf } from '../request/notices';
-import { addsMarker } from '../tools/editFile';
+import { addsMarker, whyNotWritable } from '../tools/editFile';
 import { applyChange, kindOf } from '../tools/fileChange';
 import { normalizeLineEnds } from '../workspace/decode';
 import { Gate, refusalProblem } from '../workspace/gate';
-import { isInside, toCorePath } from '../workspace/paths';
+import { toCorePath } from '../workspace/paths';
 import { withSecretsRestored } from '../workspace/restoreSecrets';
 import type { Reviewer } from './reviewer';
 import { notify, type TurnJob } from './turnJob';
@@ -62,11 +62,8 @@ export function filesForAgent(job: TurnJob, { workspace, policy }: Gate, reviewe
     const text = normalizeLineEnds(content).replace(/^\ufeff/, '');
     if (text === before) return;
 
-    if (!gate.rootOf(file)) throw refusal(`${name} is outside the project, where an approval only allows reading.`);
-    if ((await reviewer.readOnly()).some((pinned) => isInside(pinned, file, workspace.ignoresCase)))
-      throw refusal(`${name} is pinned read-only. Ask the user to drop the pin.`);
-    if (/\/\.(hermes|cursor)ignore$/i.test(file))
-      throw refusal(`${name} says what you may read, so only the user edits it.`);
+    const reason = whyNotWritable(gate, file, await reviewer.readOnly());
+    if (reason) throw refusal(`${name} ${reason}.`);
     if (present?.problems.some(({ code }) => code === 'file.encoding'))
       throw refusal(`${name} is not UTF-8, so a write could damage it. Ask the user to save it as UTF-8.`);
     if (seen.has(file) ? seen.get(file) !== before : workspace.unsavedText(file) !== undefined)

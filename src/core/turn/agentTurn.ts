@@ -1,12 +1,13 @@
-import type { Activity, CallBlock } from '../../protocol';
+import type { Activity, CallBlock, Notice } from '../../protocol';
 import { diffView } from '../conversation/diffView';
 import { NOT_ANSWERED, showActivity } from '../conversation/reply';
 import type { AgentCall, AgentPlan, AgentSession, PermissionRequest } from '../model/agentSession';
 import { joinSections } from '../model/sections';
 import type { Prepared } from '../request/layOut';
+import { addsMarker } from '../tools/editFile';
 import { filesForAgent } from './agentFiles';
 import type { Reviewer } from './reviewer';
-import { record, type TurnJob } from './turnJob';
+import { notify, record, type TurnJob } from './turnJob';
 
 /** Reads on after Stop, since the events that close the calls come then. */
 export async function promptAgent(job: TurnJob, session: AgentSession, prepared: Prepared, reviewer: Reviewer) {
@@ -17,11 +18,22 @@ export async function promptAgent(job: TurnJob, session: AgentSession, prepared:
   const files = gate && filesForAgent(job, gate, reviewer);
   for await (const event of session.prompt(joinSections(prepared.sections, prepared.replyTokens), signal, files)) {
     if (event.type === 'agentCall' || event.type === 'plan' || event.type === 'permission') {
+      if (event.type !== 'plan') notify(turn, ...markerWarnings(event.type === 'permission' ? event.call : event));
       showActivity(turn, await activityOf(event));
       job.onChange();
     } else if (!signal.aborted) record(job, event);
   }
   if (!signal.aborted) conversation.agent = prepared.delivery?.finished;
+}
+
+/** An edit that the agent makes on the disk cannot be refused here, but the user can deny or undo it. */
+function markerWarnings({ diffs }: AgentCall): Notice[] {
+  return diffs
+    .filter(({ oldText = '', newText }) => addsMarker(oldText, newText))
+    .map(({ path }) => ({
+      severity: 'warning',
+      text: `The agent's edit of ${path} holds a redaction or truncation marker, which may replace the real text. Check the diff.`,
+    }));
 }
 
 async function activityOf(event: AgentCall | AgentPlan | PermissionRequest): Promise<Activity> {

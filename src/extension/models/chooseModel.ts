@@ -31,6 +31,7 @@ async function sources(keys: Keys, keeper: string): Promise<Source[]> {
   return [
     ...(baseUrl ? [{ label: 'Current server', description: baseUrl, setUp: () => setUpServer(keys, api) }] : []),
     ...(await agentSources(keeper)),
+    { label: 'Another agent', description: 'Any Agent Client Protocol command', setUp: () => setUpAgent(keeper) },
     { label: "The editor's models", description: 'GitHub Copilot, or another extension', setUp: pickEditorModel },
     ...Object.values<Preset>(PRESETS).map((preset) => ({
       label: preset.name,
@@ -43,7 +44,6 @@ async function sources(keys: Keys, keeper: string): Promise<Source[]> {
       description: 'Any Anthropic-compatible address',
       setUp: () => setUpServer(keys, 'anthropic'),
     },
-    { label: 'Another agent', description: 'Any Agent Client Protocol command', setUp: () => setUpAgent(keeper) },
     {
       label: 'Automatic',
       description: "Hermes Agent if it is installed, else the editor's first model",

@@ -136,6 +136,18 @@ describe('a write', () => {
   });
 });
 
+it("the user is warned of an agent's own edit that puts a marker over a secret", async () => {
+  const user = scriptedChat();
+  withAgent(user);
+  const editing = async (oldText) => {
+    const diffs = [{ path: 'a.ini', oldText, newText: 'token = [REDACTED token]\nport = 2' }];
+    const call = { type: 'agentCall', id: 'c', title: 'Edit', kind: 'edit', status: 'done', output: '', locations: [] };
+    return (await user.send('Hi', [{ ...call, diffs }])).notices.map(({ text }) => text);
+  };
+  expect(await editing(`token = ${ONE}`)).toEqual([expect.stringMatching(/a\.ini holds a redaction/)]);
+  expect(await editing('token = [REDACTED token]')).toEqual([]);
+});
+
 describe('over the protocol', () => {
   it('lines are served, a missing file has its own code, and a write arrives', async () => {
     const { peer, backend } = await scripted({}, { servesFiles: true });
