@@ -1,4 +1,4 @@
-// Runs test/windows on Node for Windows: directly there, and under Wine elsewhere.
+// npm run test:windows -- [NAME]: runs test/windows on Node for Windows, directly there and under Wine elsewhere.
 import fs from 'node:fs';
 import path from 'node:path';
 import { build, ensureDependencies } from './lib/build.mjs';
@@ -12,7 +12,7 @@ await main(async () => {
   const [program, ...lead] = command;
   const [{ buildSync }, { aliases }] = await Promise.all([import('esbuild'), import('./aliases.mjs')]);
   const outdir = path.join('test-results', 'windows');
-  const entryPoints = ['test/windows/*.test.ts'];
+  const entryPoints = [`test/windows/${process.argv[2] ?? '*'}.test.ts`];
   fs.rmSync(path.join(root, outdir), { recursive: true, force: true });
   buildSync({ absWorkingDir: root, entryPoints, outdir, bundle: true, platform: 'node', alias: aliases });
 

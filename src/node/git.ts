@@ -1,5 +1,7 @@
 import { execFile } from 'node:child_process';
+import { existsSync } from 'node:fs';
 import path from 'node:path';
+import { getEnvironmentData, setEnvironmentData } from 'node:worker_threads';
 import type { Git } from '../core/workspace/workspace';
 
 const TIME_LIMIT_SECONDS = 20;
@@ -15,10 +17,17 @@ const UNSET = { GIT_DIR: undefined, GIT_WORK_TREE: undefined, GIT_CONFIG: undefi
 // A partial clone would fetch what it lacks, with whatever program its settings name for that.
 const OFFLINE = { GIT_TERMINAL_PROMPT: '0', GIT_NO_LAZY_FETCH: '1', GIT_ALLOW_PROTOCOL: '' };
 
+const PROGRAM = 'hermes-context.git';
+
+/** Runs the first of `places` that exists, in this thread and those that it starts. Without one, the PATH decides. */
+export function preferGitAt(places: string[]): void {
+  setEnvironmentData(PROGRAM, places.find((place) => path.isAbsolute(place) && existsSync(place)) ?? 'git');
+}
+
 export const runGit: Git = (directory, args, { input, signal, encoding = 'utf8' } = {}) =>
   new Promise((resolve) => {
     const child = execFile(
-      'git',
+      (getEnvironmentData(PROGRAM) as string | undefined) ?? 'git',
       [
         '-C',
         directory,

@@ -1,5 +1,13 @@
-import { expect, it } from 'vitest';
+import fs from 'node:fs';
+import os from 'node:os';
+import path from 'node:path';
+import { afterAll, expect, it } from 'vitest';
 import { useEditor } from './support/editor';
+
+const programs = fs.mkdtempSync(path.join(os.tmpdir(), 'hermes git '));
+const [ownGit, gitLog] = ['git', 'log'].map((name) => path.join(programs, name));
+fs.writeFileSync(ownGit, `#!/bin/sh\necho "$@" >> '${gitLog}'\nexec git "$@"\n`, { mode: 0o755 });
+afterAll(() => fs.rmSync(programs, { recursive: true }));
 
 const editor = useEditor({
   files: {
@@ -7,6 +15,7 @@ const editor = useEditor({
     'src/basket.ts': 'import { toCents } from "./currency";\nexport function sumBasket() {\n  return toCents(1);\n}\n',
   },
   git: true,
+  settings: { 'git.path': [path.join(programs, 'missing'), ownGit] },
 });
 
 const shownMap = async () => {
@@ -29,4 +38,9 @@ it('the map follows unsaved text, new files and deletions', async () => {
   await expect.poll(shownMap).toContain('def refund(order):');
   editor.remove('src/refund.py');
   await expect.poll(shownMap).not.toContain('refund');
+});
+
+it("the index runs the git that the editor's git.path names", async () => {
+  await shownMap();
+  expect(fs.readFileSync(gitLog, 'utf8')).toMatch(/--no-optional-locks .* ls-files/);
 });

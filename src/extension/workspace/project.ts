@@ -3,6 +3,7 @@ import { childOf, relativeInside } from '../../core/workspace/paths';
 import { findProjectRoot } from '../../core/workspace/projectRoot';
 import type { WorkspaceFolder } from '../../core/workspace/workspace';
 import { createDiskWorkspace } from '../../node/diskWorkspace';
+import { preferGitAt } from '../../node/git';
 import { pathOf } from './buffers';
 
 /** One workspace folder and its project root. */
@@ -13,6 +14,9 @@ export interface Project extends WorkspaceFolder {
 
 export async function openProject({ name, uri }: vscode.WorkspaceFolder): Promise<Project> {
   const path = pathOf(uri);
+  // Only the user's own setting counts, so that a repository cannot name a program.
+  const gitPath = vscode.workspace.getConfiguration('git').inspect<string | string[] | null>('path')?.globalValue;
+  preferGitAt([gitPath ?? []].flat());
   // These few looks block, since activation would otherwise wait behind every other extension that is loading.
   const disk = createDiskWorkspace({ blocking: true });
   return { name, uri, path, root: vscode.workspace.isTrusted ? await findProjectRoot(disk, path) : path };

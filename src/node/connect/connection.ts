@@ -1,7 +1,7 @@
 import { remember } from '../../core/base/memoize';
 import { dataFolder } from '../dataFolder';
 import { SERVER_NAME, type Client, type Hook, type UserPlace } from './clients';
-import { installLauncher, launcherIn, quotedForShell } from './launcher';
+import { installLauncher, launcherArguments, quotedForShell } from './launcher';
 import { SettingsFile } from './settingsFile';
 
 export interface Wish {
@@ -22,8 +22,7 @@ export interface Plan {
 export async function planConnection(client: Client, wish: Wish, place: UserPlace, dist: string): Promise<Plan> {
   const folder = dataFolder(place.home, place.env);
   const trust = (wish.trusted ?? []).flatMap((path) => ['--trust', path]);
-  // Windows starts a batch file only through its shell.
-  const [command = '', ...lead] = [...(process.platform === 'win32' ? ['cmd', '/c'] : []), launcherIn(folder)];
+  const [command = '', ...lead] = launcherArguments(folder);
   const opened = new Map<string, Promise<SettingsFile>>();
   const open = (file: string) => remember(opened, file, () => SettingsFile.read(file));
 

@@ -14,12 +14,34 @@ export const launcherIn = (folder: string): string => path.join(folder, `hermes-
 export const quotedForShell = (word: string): string =>
   /^[\w./:=-]+$/.test(word) ? word : isWindows ? `"${word}"` : `'${word.replaceAll("'", `'\\''`)}'`;
 
+/**
+ * Windows starts a batch file only through its shell. Without `call`, that drops the first and last quote of a line
+ * that starts with one. `/d` keeps the user's start-up script from writing into the protocol.
+ */
+export const launcherArguments = (folder: string): string[] =>
+  isWindows ? ['cmd', '/d', '/c', 'call', launcherIn(folder)] : [launcherIn(folder)];
+
 /** It runs on the Node that we run on, which may be the editor's own, or on any other once that is gone. */
 function launcherText(program: string): string {
+  if (isWindows) return batchText(program);
   const [node, cli] = [process.execPath, program].map(quotedForShell);
-  return isWindows
-    ? `@echo off\r\nset ELECTRON_RUN_AS_NODE=1\r\nif exist ${node} (${node} ${cli} %*) else (node ${cli} %*)\r\n`
-    : `#!/bin/sh\nnode=${node}\n[ -x "$node" ] || node=node\nELECTRON_RUN_AS_NODE=1 exec "$node" ${cli} "$@"\n`;
+  return `#!/bin/sh\nnode=${node}\n[ -x "$node" ] || node=node\nELECTRON_RUN_AS_NODE=1 exec "$node" ${cli} "$@"\n`;
+}
+
+function batchText(program: string): string {
+  const node = process.execPath.replaceAll('%', '%%');
+  return [
+    '@echo off',
+    // The shell reads this file in the console's code page, which is changed only if a name needs it.
+    ...(/\P{ASCII}/u.test(node) ? ['chcp 65001 >nul'] : []),
+    'set ELECTRON_RUN_AS_NODE=1',
+    // Or a repository's own node.cmd would run.
+    'set NoDefaultCurrentDirectoryInExePath=1',
+    `set "HERMES_NODE=${node}"`,
+    'if not exist "%HERMES_NODE%" set HERMES_NODE=node',
+    `"%HERMES_NODE%" "%~dp0${path.basename(path.dirname(program))}\\${path.basename(program)}" %*`,
+    '',
+  ].join('\r\n');
 }
 
 /** Copies the built program from `dist` into `folder`, unless it is there, and points the launcher at it. */
