@@ -22,6 +22,8 @@ export interface CountedPassage extends Passage {
   /** The words of its own heading, and those of the headings above that and of the document's name. */
   title: Postings;
   context: Postings;
+  /** False for code without a comment. */
+  isExplained: boolean;
 }
 
 const FORMS: [RegExp, Form][] = [
@@ -47,15 +49,16 @@ export function documentOf(source: string, text: string, isFile: boolean): Docum
         : cutDeclarations(lines, form === 'script');
   document.passages = cut.map((passage) => {
     const titles = titlesOf(passage, form, lines);
-    const words = countTerms(textOf(passage, lines));
-    const title = countTerms(titles.pop() ?? '');
+    const own = textOf(passage, lines);
+    const words = countTerms(own);
     return {
       ...passage,
       document,
       words,
       length: lengthOf(words),
-      title,
-      context: countTerms([name, ...titles].join(' ')),
+      title: countTerms(titles.at(-1) ?? ''),
+      context: countTerms([name, ...titles.slice(0, -1)].join(' ')),
+      isExplained: form === 'prose' || /\/\*\*|"""|'''/.test(own),
     };
   });
   return document;

@@ -22,6 +22,9 @@ export interface Excerpt {
 
 /** Once so many in a row did not fit, the rest are not read. */
 const MOST_MISSES = 4;
+/** Short passages would otherwise fill the room with weak matches. */
+const TOKENS_A_PASSAGE = 200;
+const LEAST_PASSAGES = 5;
 const PIECE = new RegExp(`[^]{1,${USUAL_LENGTH}}(?:\\s|$)|[^]{1,${USUAL_LENGTH}}`, 'gu');
 
 /** The best passages that fit `tokens`, best first. Neighbours are joined, and a repeated text is shown once. */
@@ -36,6 +39,7 @@ export async function excerptsOf(
   const seen = new Set<string>();
   let [room, misses] = [tokens, 0];
   for (const passage of passages) {
+    if (chosen.size >= Math.max(LEAST_PASSAGES, tokens / TOKENS_A_PASSAGE)) break;
     const { document } = passage;
     if (seen.size === seen.add(textOf(passage, document.lines).replace(/\s+/g, '')).size) continue;
     const shown = await remember(files, document, () => show(document));

@@ -6,6 +6,8 @@ export interface Installed {
   version: string;
   /** The real paths of its files and folders. */
   places: string[];
+  /** The files that a plain import of it may mean. */
+  entries?: string[];
   /** A shorter name for one of them, which lies behind a link. */
   alias?: { path: string; name: string };
   /** Such as the package that its types come from. */

@@ -1,8 +1,10 @@
+import { join } from 'pathe';
 import { asTable, parseJson } from '../project/manifests';
 import type { Gate, Refusal } from '../workspace/gate';
 import { textAt, versionIn, type Ecosystem, type Installed } from './installed';
 
 const NAME = /^(@\w[\w.-]*\/)?\w[\w.-]*$/;
+const MAX_CONDITIONS = 6;
 const LISTS = ['dependencies', 'devDependencies', 'peerDependencies', 'optionalDependencies'];
 
 export const npm: Ecosystem = {
@@ -15,7 +17,8 @@ export const npm: Ecosystem = {
     const types = await packageIn(gate, folders, `@types/${name.replace(/^@(.*)\//, '$1__')}`);
     if (!types || 'state' in types) return own;
     if (!own) return types;
-    return { ...own, places: [...own.places, ...types.places], remark: `with ${types.name} ${types.version}` };
+    const { places, entries } = types;
+    return { ...own, places: [...own.places, ...places], entries, remark: `with ${types.name} ${types.version}` };
   },
 
   async direct(gate, folders) {
@@ -30,8 +33,22 @@ async function packageIn(gate: Gate, folders: string[], name: string): Promise<I
     if (!(await gate.workspace.stat(`${path}/package.json`))) continue;
     const verdict = await gate.judge(path);
     if (verdict.state !== 'allowed') return verdict;
-    const version = versionIn(parseJson(await textAt(gate, `${path}/package.json`))?.version);
-    return { name, version, places: [verdict.realPath], alias: { path: verdict.realPath, name: gate.display(path) } };
+    const { realPath } = verdict;
+    const { version, exports, types, typings, main } = parseJson(await textAt(gate, `${path}/package.json`)) ?? {};
+    const written = pathsIn([asTable(exports)['.'] ?? exports, types, typings, main, 'index']);
+    return {
+      name,
+      version: versionIn(version),
+      places: [realPath],
+      entries: written.map((entry) => join(realPath, entry)),
+      alias: { path: realPath, name: gate.display(path) },
+    };
   }
   return undefined;
 }
+
+/** `exports` nests its paths under conditions. */
+const pathsIn = (value: unknown, depth = 0): string[] =>
+  typeof value === 'string'
+    ? [value]
+    : Object.values(depth < MAX_CONDITIONS ? asTable(value) : {}).flatMap((each) => pathsIn(each, depth + 1));

@@ -58,12 +58,13 @@ export function cutProse(lines: string[]): Passage[] {
   return passages.all;
 }
 
-/** A heading's words. */
+/** A heading's words. A long list of parameters is left out. */
 export const titleIn = (line: string): string =>
   line
     .slice(0, 400)
     .replace(LINK, '$1')
     .replace(/^[#=]+\s|\s#+\s*$|<\/?(?:h\d|a|code)\b[^<>]*>|\{#[^}]*\}|[`\u200b]/g, '')
+    .replace(/(?<=\w)\(.{30,}/, '()')
     .trim();
 
 /** Markdown with each link's text alone. On a generated page the addresses take more room than the words. */

@@ -1,6 +1,6 @@
-import { eachTerm } from '../codebase/index/postings';
-import { wordsIn } from '../codebase/index/words';
-import { Matches, SATURATION, type Terms } from '../codebase/ranking/bm25';
+import { eachTerm, termsIn } from '../codebase/index/postings';
+import { termIdsIn, wordsIn, type TermId } from '../codebase/index/words';
+import { Matches, SATURATION, scaled, type Terms } from '../codebase/ranking/bm25';
 import { parseQuestion, type Question } from '../codebase/ranking/question';
 import { textOf, type CountedPassage, type Document } from './document';
 
@@ -11,24 +11,39 @@ export interface Ranked {
   terms: Terms;
 }
 
+interface Scored {
+  passage: CountedPassage;
+  score: number;
+}
+
 const WEIGHTS = { words: 1, title: 0.35, context: 0.15, nearness: 0.5, name: 0.4 };
+/** What such a passage keeps of its score, or such a word of its weight. */
+const SHARES = { aside: 0.6, unexplained: 0.8, repeated: 0.5, asking: 0.3 };
 const LENGTH_EFFECT = 0.5;
+/** In terms. A shorter passage gains nothing by it. */
+const SHORTEST = 30;
+/** The share of their terms that two passages have in common. */
+const ALIKE = 0.7;
 /** So many are read again, for what counts of words cannot tell. */
 const SHORTLIST = 150;
 /** In terms. */
 const NEAR = 12;
 /** A passage with less of the best one's score is not worth its room. */
 const LEAST_SHARE = 0.3;
+/** People ask with these words whatever they are after. */
+const ASKING = new Set(termIdsIn('make get use turn want need way possible work explain tell show'));
 const HISTORY = /(^|\/)(change(s|log)|history|news|releases?|release[-_]notes)\b[^/]*\/?$/i;
 const ASKS_FOR_HISTORY = /\b(change[ds]?|changelog|new in|releas|deprecat|remov|migrat|upgrad|since|v?\d+\.\d)/i;
 
-export function rankPassages(documents: Document[], written: string): Ranked {
+/** `aside` are the documents that are less likely to be meant. */
+export function rankPassages(documents: Document[], written: string, aside: Set<Document>): Ranked {
   const question = parseQuestion(written);
+  for (const [term, weight] of question.terms) if (ASKING.has(term)) question.terms.set(term, weight * SHARES.asking);
   const all = documents.flatMap(({ passages }) => passages);
   const inWords = new Matches(
     question.terms,
     all.map(({ words }) => words),
-    all.map(({ length }) => length),
+    all.map(({ length }) => Math.max(length, SHORTEST)),
   );
   const terms = inWords.byRarity(question.terms);
   // A word that is common in the text says little in a heading too.
@@ -40,27 +55,44 @@ export function rankPassages(documents: Document[], written: string): Ranked {
   const words = inWords.scores(question.terms, SATURATION, LENGTH_EFFECT);
   const [title, context] = [scoresIn('title'), scoresIn('context')];
   const wantsHistory = ASKS_FOR_HISTORY.test(question.text);
-  const priors = new Map(documents.map((each) => [each, !wantsHistory && HISTORY.test(each.source) ? 0.6 : 1]));
+  const lesser = new Set(documents.filter((each) => aside.has(each) || (!wantsHistory && HISTORY.test(each.source))));
+  const priorOf = ({ document, isExplained }: CountedPassage) =>
+    (lesser.has(document) ? SHARES.aside : 1) * (isExplained ? 1 : SHARES.unexplained);
 
   const shortlist = all
     .map((passage, at) => {
       const score =
         WEIGHTS.words * (words[at] ?? 0) + WEIGHTS.title * (title[at] ?? 0) + WEIGHTS.context * (context[at] ?? 0);
-      return { passage, score: score * (priors.get(passage.document) ?? 1) };
+      return { passage, score: score && score * priorOf(passage) };
     })
     .filter(({ score }) => score > 0)
-    .sort((a, b) => b.score - a.score)
+    .sort(bestFirst)
     .slice(0, SHORTLIST);
-  const nearness = shortlist.map(({ passage }) => nearnessIn(textOf(passage, passage.document.lines), terms));
-  const nearest = Math.max(...nearness) || 1;
-  const ranked = shortlist
-    .map(({ passage, score }, at) => {
-      const more = (WEIGHTS.nearness * (nearness[at] ?? 0)) / nearest + WEIGHTS.name * namedBy(question, passage);
-      return { passage, score: score + more * (priors.get(passage.document) ?? 1) };
-    })
-    .sort((a, b) => b.score - a.score);
-  const least = LEAST_SHARE * (ranked[0]?.score ?? 0);
-  return { terms, passages: ranked.filter(({ score }) => score >= least).map(({ passage }) => passage) };
+  const nearness = scaled(shortlist.map(({ passage }) => nearnessIn(textOf(passage, passage.document.lines), terms)));
+  shortlist.forEach((each, at) => {
+    const more = WEIGHTS.nearness * (nearness[at] ?? 0) + WEIGHTS.name * namedBy(question, each.passage);
+    each.score += more * priorOf(each.passage);
+  });
+  lowerRepeats(shortlist.sort(bestFirst));
+  const least = LEAST_SHARE * (shortlist[0]?.score ?? 0);
+  const kept = shortlist.filter(({ score }) => score >= least).sort(bestFirst);
+  return { terms, passages: kept.map(({ passage }) => passage) };
+}
+
+const bestFirst = (a: Scored, b: Scored) => b.score - a.score;
+
+/** An API has many near twins, such as `get`, `head` and their async forms, and they would fill the answer. */
+function lowerRepeats(ranked: Scored[]): void {
+  const better: Set<TermId>[] = [];
+  for (const each of ranked) {
+    const own = termsIn(each.passage.words);
+    const isLike = (other: Set<TermId>) => {
+      const shared = own.reduce((sum, term) => sum + Number(other.has(term)), 0);
+      return shared > ALIKE * (own.length + other.size - shared);
+    };
+    if (better.some(isLike)) each.score *= SHARES.repeated;
+    better.push(new Set(own));
+  }
 }
 
 /** The weight of the most terms that stand close together. */

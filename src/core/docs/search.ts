@@ -10,7 +10,9 @@ import type { Workspace } from '../workspace/workspace';
 import { documentOf, formOf, type Document } from './document';
 import { excerptsOf, type Excerpt, type Shown } from './excerpts';
 import { listDocumentation } from './files';
+import type { Installed } from './installed';
 import { rankPassages } from './ranking';
+import { outOfReach } from './reach';
 
 export interface TextPage {
   url: string;
@@ -19,7 +21,7 @@ export interface TextPage {
 
 /** Files and folders on disk, the stored copy of a site, or pages that were just read. */
 export type Corpus =
-  | { policy: GatePolicy; places: string[]; alias?: { path: string; name: string } }
+  | ({ policy: GatePolicy } & Pick<Installed, 'places' | 'entries' | 'alias'>)
   | { address: string; fetchedAt: number }
   | { pages: TextPage[] };
 
@@ -63,7 +65,11 @@ export class DocsSearch {
       'places' in corpus ? await this.files(corpus, asker) : await this.pages(corpus, readCopy);
     const all = documents.flatMap(({ passages }) => passages);
     if (all.length === 0) return { text: '', files: [], problems };
-    const ranked = rankPassages(documents, question);
+    const ranked = rankPassages(
+      documents,
+      question,
+      outOfReach(documents, ('places' in corpus && corpus.entries) || []),
+    );
     const isFound = ranked.passages.length > 0;
     if (!isFound && ranked.terms.size > 0) {
       const message = `${asker} has none of the question's words, so its opening is attached. Try other words.`;

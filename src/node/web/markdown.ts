@@ -35,6 +35,7 @@ export async function convertPage(html: string, url: URL): Promise<Converted> {
   const links = resolveLinks(document, url);
   for (const element of document.querySelectorAll(`title, ${NEVER_CONTENT}, ${AROUND_CONTENT}`)) element.remove();
   document.querySelectorAll('pre').forEach(flattenCode);
+  document.querySelectorAll('dt.sig').forEach(headSignature);
 
   // A page that marks its main content knows better than Readability, which drops lists of links and short sections.
   const main = document.querySelector('main, [role=main]');
@@ -87,6 +88,15 @@ function flattenCode(pre: HTMLElement): void {
     if (!line.textContent.endsWith('\n') && line.nextSibling?.nodeName === 'DIV') line.append('\n');
   const code = pre.textContent;
   pre.textContent = code;
+}
+
+/** Sphinx sets an API's classes and functions as terms of a list. Each heads what follows it, a member below its class. */
+function headSignature(term: Element): void {
+  const isMember = term.parentElement?.closest('dd');
+  const heading = term.ownerDocument.createElement(isMember ? 'h6' : 'h5');
+  term.querySelector('.viewcode-link')?.remove();
+  heading.textContent = term.textContent.replace(/\s+/g, ' ').trim();
+  term.replaceWith(heading);
 }
 
 /** Returns their targets. */

@@ -92,11 +92,11 @@ const refusal = (refused: Refusal, { text, origin }: Reference): Resolved => ({
   problems: [refusalProblem(refused, text, origin)],
 });
 
-function inPackage({ name, version, places, alias, remark }: Installed, { gate }: ReferenceHost): Found {
+function inPackage({ name, version, remark, ...files }: Installed, { gate }: ReferenceHost): Found {
   return {
-    corpus: { policy: gate.policy, places, alias },
+    corpus: { policy: gate.policy, ...files },
     title: `Documentation of ${name} ${version}${remark ? `, ${remark}` : ''}, as installed in this project.`,
-    key: places[0] ?? name,
+    key: files.places[0] ?? name,
     detail: version,
   };
 }
