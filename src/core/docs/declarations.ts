@@ -8,9 +8,6 @@ const KEYWORD = /^(?:class|interface|type|enum|namespace|module|function\*?|cons
 const IMPORT = /^(import\b|from \S+ import\b|export (type )?[{*]|\/\/[#/] |__all__\b)/;
 const PYTHON_DEFINITION = /^(?:async\s+)?(def|class)\s+(\w+)/;
 const STRING_OR_COMMENT = /"""|'''|"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'|#.*|[()[\]{}]/g;
-/** In lines, and in characters. */
-const SHORT_COMMENT = 3;
-const SHORT_MEMBERS = 500;
 const MAX_LINE = 2000;
 
 /** The name that a line declares. */
@@ -23,6 +20,7 @@ export function cutDeclarations(lines: string[], isScript: boolean): Passage[] {
   const isComment = commentLines('.ts', lines);
   let open: { line: number; indent: number }[] = [];
   let comment: number[] = [];
+  let isDocumented = false;
   let isImport = false;
   let lastSign = '';
   lines.forEach((text, at) => {
@@ -39,12 +37,10 @@ export function cutDeclarations(lines: string[], isScript: boolean): Passage[] {
     if (!continues) open = [...open.filter((outer) => outer.indent < indent), { line, indent }];
     if (indent === 0 && !continues) isImport = IMPORT.test(text);
     const hasComment = comment.length > 0;
-    // A member with little or no comment says too little alone, and is read with its neighbours.
-    const standsAlone = indent === 0 || comment.length > SHORT_COMMENT;
-    const isFull = passages.length > (hasComment ? SHORT_MEMBERS : USUAL_LENGTH);
-    if (isImport || isScript || (!continues && (standsAlone || isFull))) passages.close();
+    const starts = hasComment || indent === 0 || (isDocumented && open.length <= 2) || passages.length > USUAL_LENGTH;
+    if (isImport || isScript || (starts && !continues)) passages.close();
+    if (passages.length === 0) isDocumented = hasComment;
     const trail = open.map((each) => each.line);
-    if (!continues) passages.widen(trail);
     if (!isImport && (hasComment || !isScript)) for (const each of [...comment, line]) passages.add(each, trail);
     comment = [];
   });

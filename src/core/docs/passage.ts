@@ -30,12 +30,6 @@ export class Passages {
     this.length += text.length;
   }
 
-  /** The open passage gets a line with this trail, so it is headed by what both stand under. */
-  widen(trail: number[]): void {
-    const open = this.all.at(-1);
-    if (open && this.length > 0) open.trail = open.trail.filter((line) => trail.includes(line));
-  }
-
   close(): void {
     this.length = 0;
   }

@@ -8,6 +8,7 @@ import { mapTokensFor } from '../codebase/codebase';
 import type { ContextRequest } from '../context/projectContext';
 import { parseReferences } from '../references/grammar';
 import { kindNamed } from '../references/kinds';
+import { lookUpDocs } from '../references/kinds/docs';
 import { locate } from '../references/locate';
 import { filesBehind, type ReferenceHost } from '../references/reference';
 import { questionOf, ReferenceResolver } from '../references/resolve';
@@ -108,6 +109,12 @@ async function placeNamed(written: string, host: ServingHost, mustBeFolder = fal
 }
 
 const typed = z.string().trim().min(1).max(MOST_TYPED);
+const tokens = z
+  .int()
+  .min(256)
+  .max(MOST_TOKENS)
+  .optional()
+  .describe(`The most that the answer may take. ${mapTokensFor()} by default.`);
 
 const searchCodebase = defineTool({
   name: 'search_codebase',
@@ -116,12 +123,7 @@ const searchCodebase = defineTool({
     'Find the code that answers a question or that a task must change. Gives the best definitions with their lines, and a map of the files around them. Use it before grep when you do not know the exact name or place.',
   input: z.looseObject({
     question: typed.describe('In plain words. An error message, a traceback or a whole bug report works too.'),
-    tokens: z
-      .int()
-      .min(256)
-      .max(MOST_TOKENS)
-      .optional()
-      .describe(`The most that the answer may take. ${mapTokensFor()} by default.`),
+    tokens,
     folder: z.string().optional().describe('Search only this folder of the project.'),
   }),
   paths: ({ folder }) => (folder ? [folder] : []),
@@ -132,6 +134,19 @@ const searchCodebase = defineTool({
     const files = shown.map((path) => childOf(host.gate.root, path));
     return { text: text || (isError ? '' : 'There is no code to search here.'), isError, files, problems };
   },
+});
+
+const searchDocs = defineTool({
+  name: 'search_docs',
+  title: 'Search documentation',
+  description:
+    "Search the documentation of an npm or Python dependency, at the version that is installed, or of a site that the user has stored. Use it before you rely on your memory of a library's API. It fetches nothing.",
+  input: z.looseObject({
+    name: typed.describe("The package's name, or the site's name or address. A wrong one lists what there is."),
+    question: typed.describe('In plain words, with any names.'),
+    tokens,
+  }),
+  run: ({ name, question, tokens = mapTokensFor() }, host) => lookUpDocs(name, question, tokens, host),
 });
 
 const projectRules = defineTool({
@@ -177,7 +192,8 @@ const attach = defineTool({
     const window = host.window ?? WINDOW;
     // A caller's @word is never a handle, so one that names nothing is an error.
     const meant = references.map((each) => (each.kind === 'path' ? { ...each, origin: {} } : each));
-    const resolved = await new ReferenceResolver(await questionOf(written, host)).resolve(meant, { ...host, window });
+    const resolver = new ReferenceResolver(await questionOf(written, host));
+    const resolved = await resolver.resolve(meant, { ...host, window, web: undefined });
     const { text, attachments } = await withAttachments('', resolved, window);
     const sent = attachments.filter(({ state }) => isSent(state));
     const problems = sent.flatMap((each) => each.problems);
@@ -185,11 +201,11 @@ const attach = defineTool({
   },
 });
 
-export const SERVED_TOOLS = [searchCodebase, projectRules, attach];
+export const SERVED_TOOLS = [searchCodebase, projectRules, attach, searchDocs];
 
 /** Some clients keep only the first 250 characters. */
 export const SERVING_INSTRUCTIONS =
   'Call project_rules with the paths before you edit files: it has rules that you have not loaded. ' +
   'Call search_codebase to find where or how something is done, before grep. ' +
-  'Call attach for a symbol, diff, commits or tree. ' +
-  'All three only read, leave out the files that the user has forbidden, and redact secrets.';
+  'Call attach for a symbol, diff or commits, and search_docs for a library. ' +
+  'All only read, leave out the files that the user has forbidden, and redact secrets.';

@@ -4,7 +4,7 @@ import { log } from '../log';
 import type { Projects } from '../workspace/projects';
 
 const PREFIX = 'hermes_';
-const NAMES = ['search_codebase', 'project_rules', 'attach'];
+const NAMES = ['search_codebase', 'project_rules', 'attach', 'search_docs'];
 
 /** The served tools, for the editor's own chat and for other extensions. Their code is read at the first call. */
 export function registerModelTools(projects: Projects, hostOf: HostFactory): vscode.Disposable {

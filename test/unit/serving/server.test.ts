@@ -25,7 +25,7 @@ const RULES = {
 };
 const marksIn = (text) => text.match(/SHARED|CLAUDES|STYLE|WHY|NESTED|For ship/g)?.join(' ');
 
-it('offers three read-only tools, names them early in its instructions, and serves each', async () => {
+it('offers read-only tools, names them early in its instructions, and serves each', async () => {
   const project = servedProject({ ...CODE, ...RULES });
   const { client, call } = await project.connect();
   const { tools } = await client.listTools();
@@ -33,6 +33,7 @@ it('offers three read-only tools, names them early in its instructions, and serv
     ['search_codebase', true],
     ['project_rules', true],
     ['attach', true],
+    ['search_docs', true],
   ]);
   for (const { name } of tools) expect(client.getInstructions().slice(0, 250)).toContain(name);
 
