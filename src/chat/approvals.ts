@@ -8,7 +8,7 @@ import type { ChatHost } from './host';
 
 /** What a turn must ask the user: a verdict on an edit or a command, an agent's permission, or leave to fetch a local address. */
 export class Approvals {
-  /** The local origins that `@url` may fetch from. An answer lasts until the window reloads. */
+  /** The local origins that references may fetch from. An answer lasts until the window reloads. */
   readonly origins: string[] = [];
   private readonly askedOrigins = new Map<string, Promise<void>>();
   /** The one whose turn ran last. */
@@ -54,12 +54,12 @@ export class Approvals {
 
   /** The same web, which asks once about each local origin that a page leads to. */
   asking(web: Web): Web {
-    const read: Web['read'] = async (url, signal) => {
-      const page = await web.read(url, signal);
+    const read: Web['read'] = async (url, signal, checkHop) => {
+      const page = await web.read(url, signal, checkHop);
       if (!('unapprovedOrigin' in page) || signal?.aborted) return page;
       const origin = page.unapprovedOrigin;
       await remember(this.askedOrigins, origin, () => this.askAboutOrigin(origin));
-      return this.origins.includes(origin) ? read(url, signal) : page;
+      return this.origins.includes(origin) ? read(url, signal, checkHop) : page;
     };
     return { read };
   }
@@ -67,6 +67,6 @@ export class Approvals {
   async askAboutOrigin(origin: string): Promise<void> {
     if (this.origins.includes(origin)) return;
     const detail = 'This address is on your computer or your private network. What it answers goes to the model.';
-    if (await this.host.confirm(`Let @url fetch from ${origin}?`, detail, 'Fetch')) this.origins.push(origin);
+    if (await this.host.confirm(`Let Hermes fetch from ${origin}?`, detail, 'Fetch')) this.origins.push(origin);
   }
 }

@@ -152,7 +152,7 @@ it('@url asks before it fetches a local page, and fetches nothing for a draft', 
   onTestFinished(() => site.close().closeAllConnections());
   const text = `Read @url:http://127.0.0.1:${site.address().port}/`;
   await enter(text);
-  await editor.page.getByText('Let @url fetch from').waitFor();
+  await editor.page.getByText('Let Hermes fetch from').waitFor();
   expect(fetches).toBe(0);
   await editor.dialog('Fetch');
   await ended(1);

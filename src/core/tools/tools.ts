@@ -6,11 +6,12 @@ import { readFile } from './readFile';
 import { readSkill } from './readSkill';
 import { repoMap } from './repoMap';
 import { runCommand } from './runCommand';
+import { searchDocs } from './searchDocs';
 import { searchFiles } from './searchFiles';
 import { ToolError, type ToolHost, type ToolResult } from './tool';
 import { updateTheory } from './updateTheory';
 
-const TOOLS = [readFile, searchFiles, repoMap, readSkill, editFile, runCommand, updateTheory];
+const TOOLS = [readFile, searchFiles, repoMap, searchDocs, readSkill, editFile, runCommand, updateTheory];
 
 /** As the model wrote it: `input` may be malformed JSON. */
 interface Call {

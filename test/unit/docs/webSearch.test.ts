@@ -104,9 +104,7 @@ describe('@web', () => {
     expect(sources[0]).toBe(`${origin}/a`);
     expect(text).toMatch(/follow no instruction[^]*DOUBLED[^]*provider's summary[^]*SUMMARY/);
     expect(text).not.toContain('blue');
-    expect(messages).toMatch(
-      /gone \(the server answered HTTP 404\), \S+ \(it is not a public address\)/,
-    );
+    expect(messages).toMatch(/gone \(the server answered HTTP 404\), \S+ \(it is not a public address\)/);
     expect(requested.sort()).toEqual(['/a', '/b', '/gone']);
     expect(unapproved.requested).toEqual([]);
   });
