@@ -3,7 +3,8 @@ import { fenced } from '../../core/base/text';
 import { revealContent } from './hiddenContent';
 import { tableRules } from './tables';
 
-const NEVER_CONTENT = 'script, style, template, svg, iframe, object, canvas, [hidden], a.headerlink, a.hash-link';
+const NEVER_CONTENT =
+  'script, style, template, svg, iframe, object, canvas, [hidden], a.headerlink, a.hash-link, a.header-anchor, span.lang:has(+ pre)';
 const AROUND_CONTENT = 'nav, noscript, body > header, body > footer, [role=navigation]';
 const LANGUAGE_CLASS = /(?:^|\s)(?:language-|lang-|highlight-source-|highlight-|brush:\s*)([\w+#-]+)/;
 // Below this, Readability has found no article and only guesses.
