@@ -89,11 +89,12 @@ export function editorHost(services: EditorServices, panel: ChatPanel, models: M
 const choose: ChatHost['choose'] = async (question, detail, ...actions) =>
   vscode.window.showWarningMessage(question, { modal: true, detail }, ...actions);
 
-function chatProject({ projects, codebases, terminals }: EditorServices, project: Project): ChatProject {
+function chatProject({ extension, projects, codebases, terminals }: EditorServices, project: Project): ChatProject {
   return {
     path: project.path,
     root: project.root,
-    referenceHost: (approvedOrigins) => referenceHost(projects, codebases, project, { terminals, approvedOrigins }),
+    referenceHost: (approvedOrigins) =>
+      referenceHost(projects, codebases, project, { terminals, approvedOrigins, secrets: extension.secrets }),
     contextRequest: (filesInPlay) => projects.contextRequest(project, filesInPlay),
     addContextEntries: (entries) => addToHermesFile(projects, project, entries),
     askWhetherToTrack: (name) => askWhetherToTrack(projects.workspace, project.root, name),
