@@ -47,6 +47,17 @@ const splitLazyPackages = {
   },
 };
 
+/** Each provider package would otherwise hold the whole of zod, which is most of its size. */
+const SHARED_ZOD = { 'lazy/zod': 'zod/v4' };
+const shareZod = {
+  name: 'share-zod',
+  setup(build) {
+    build.onResolve({ filter: /^zod\/v4$/ }, ({ importer }) =>
+      importer.includes('ai-sdk') ? { path: './zod.js', external: true } : undefined,
+    );
+  },
+};
+
 /** The command line reads these entry points only for the commands that need their large packages. */
 const splitCommands = {
   name: 'split-commands',
@@ -102,7 +113,12 @@ fs.rmSync(dist, { recursive: true, force: true });
 const builds = [
   await esbuild.build({ ...forNode, entryPoints, plugins: [splitLazyPackages, splitCommands] }),
   await buildExtension(),
-  await esbuild.build({ ...forNode, entryPoints: lazyPackages, keepNames: true }),
+  await esbuild.build({
+    ...forNode,
+    entryPoints: { ...lazyPackages, ...SHARED_ZOD },
+    keepNames: true,
+    plugins: [shareZod],
+  }),
   await esbuild.build({
     ...forPanel,
     entryPoints: { webview: 'webview/main.tsx', contextPage: 'webview/contextPage/main.tsx' },

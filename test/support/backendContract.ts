@@ -19,7 +19,8 @@ export interface Subject<P extends Peer> {
 }
 
 const READ = { name: 'read_file', description: 'Reads a file.', parameters: { type: 'object', properties: {} } };
-const PIXEL = 'iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJ';
+// A whole PNG file, since the editor decodes it.
+const PIXEL = 'iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAAAAAA6fptVAAAACklEQVR4nGNgAAAAAgABSK+kcQAAAABJRU5ErkJggg==';
 
 /** What every backend promises. */
 export function backendContract<P extends Peer>(subject: Subject<P>) {
