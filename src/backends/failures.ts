@@ -139,5 +139,6 @@ export const cutShort = (text: string): ModelEvent => ({ type: 'notice', text, i
 
 export const EMPTY_REPLY: ModelEvent = {
   type: 'notice',
+  isEmpty: true,
   text: 'The model ended its reply without an answer. Retry, or choose another model.',
 };

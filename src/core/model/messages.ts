@@ -41,9 +41,10 @@ export type ModelEvent =
   | { type: 'usage'; inputTokens?: number; outputTokens?: number }
   /**
    * Something that the user should know. With `isCutShort` it tells why the reply did not end by itself, and with
-   * `dropsTools` that the request goes again without its tools. With `isWait` it holds only until the next event.
+   * `dropsTools` that the request goes again without its tools. With `isWait` it holds only until the next event,
+   * and with `isEmpty` it says that the reply held no answer.
    */
-  | { type: 'notice'; text: string; isCutShort?: boolean; dropsTools?: boolean; isWait?: boolean };
+  | { type: 'notice'; text: string; isCutShort?: boolean; isEmpty?: boolean; dropsTools?: boolean; isWait?: boolean };
 
 export interface ModelInfo {
   /** The provider's name for people: "Ollama", "VS Code". */

@@ -8,7 +8,7 @@ import { isAnswered, latestSummary, replyTextOf } from '../conversation/transcri
 import { partFor } from '../model/messages';
 import { bridgeFor, replySection, section, type Section } from '../model/sections';
 import type { Attachment } from '../references/reference';
-import { pathOfCall } from '../tools/tools';
+import { pathsOfCall } from '../tools/tools';
 import { refusedImages } from './earlierImages';
 import type { Gathered } from './gather';
 import { arePinned } from './pinnedLines';
@@ -101,14 +101,16 @@ export function exchangesOf(turns: Turn[], hasTools: boolean, gathered: Gathered
 
 /** What a summary of these turns does not carry: their attachments and tool results, by name. */
 export function attachedIn(turns: Turn[]): string {
-  const names = turns
-    .filter(isAnswered)
-    .flatMap(({ attachments, reply }) => [
-      ...attachments
-        .filter(({ state, pin, fromProject }) => !pin && !fromProject && (isSent(state) || state === 'duplicate'))
-        .map(({ label }) => label),
-      ...reply.flatMap((part) => (part.type === 'toolCall' ? (pathOfCall(part) ?? `results of ${part.name}`) : [])),
-    ]);
+  const names = turns.filter(isAnswered).flatMap(({ attachments, reply }) => [
+    ...attachments
+      .filter(({ state, pin, fromProject }) => !pin && !fromProject && (isSent(state) || state === 'duplicate'))
+      .map(({ label }) => label),
+    ...reply.flatMap((part) => {
+      if (part.type !== 'toolCall') return [];
+      const paths = pathsOfCall(part);
+      return paths.length > 0 ? paths : `results of ${part.name}`;
+    }),
+  ]);
   return listOf([...new Set(names.reverse())], MOST_NAMED);
 }
 

@@ -123,6 +123,8 @@ async function* showingWaits({ turn, onChange }: TurnJob, events: AsyncIterable<
 }
 
 export function record({ conversation, turn, onDelta, onChange }: TurnJob, event: ModelEvent): void {
+  // The reply goes on after all.
+  if (event.type === 'text' || event.type === 'toolCall') for (const notice of turn.notices) delete notice.endsReply;
   if (event.type === 'text' || event.type === 'reasoning') {
     const last = turn.reply.at(-1);
     // An opaque block closes the text or reasoning that it belongs to.
@@ -137,7 +139,12 @@ export function record({ conversation, turn, onDelta, onChange }: TurnJob, event
     turn.usage = { inputTokens, outputTokens };
     return;
   }
-  if (event.type === 'notice') notify(turn, { severity: 'warning', text: event.text });
+  if (event.type === 'notice')
+    notify(turn, {
+      severity: 'warning',
+      text: event.text,
+      ...((event.isCutShort || event.isEmpty) && { endsReply: true }),
+    });
   else turn.reply.push({ ...event, id: unusedId(conversation, event.id) });
   onChange();
 }
