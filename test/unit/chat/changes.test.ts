@@ -1,0 +1,255 @@
+import { describe, expect, it, vi } from 'vitest';
+import { cutShort, EMPTY_REPLY } from '../../../src/backends/failures';
+import { turnView } from '../../../src/chat/views';
+import { call, scriptedChat, textOfRequest } from './scriptedChat';
+
+const FILES = { a: 'one\n\ntwo\n', b: 'one\n' };
+const change = (path, old_text = 'one', new_text = '1') => ({ path, old_text, new_text });
+const edit = (...edits) => [call('edit_file', { edits })];
+const DONE = ['Done'];
+
+function chatWith(files = {}) {
+  const chat = scriptedChat({ ...FILES, ...files }, { takesTools: true });
+  const view = (at = 0) => turnView(chat.conversation, chat.conversation.turns.at(at));
+  return Object.assign(chat, {
+    view,
+    read: (name) =>
+      chat.workspace.readBytes(`/project/${name}`).then(
+        (bytes) => Buffer.from(bytes).toString(),
+        () => undefined,
+      ),
+    /** What the last request ended with. */
+    told: () => chat.requests.at(-1).messages.at(-1).parts.at(-1).text,
+    undo: (at = 0) => chat.handle({ type: 'undo', turnId: view(at).id }),
+  });
+}
+
+describe('a review', () => {
+  it('makes the chosen files, and names the others', async () => {
+    const chat = chatWith();
+    chat.review = () => ({ optionId: 'accept', declined: [0] });
+    await chat.send('Go', [edit(change('a'), change('b'))]);
+    expect([await chat.read('a'), await chat.read('b')]).toEqual([FILES.a, '1\n']);
+    expect(chat.told()).toBe('Edited b.\nThe user rejected the change to a, which is as it was.');
+    expect(chat.view().changed).toMatchObject([{ path: 'b', added: 1, removed: 1, state: 'stands' }]);
+  });
+
+  it('passes on a correction', async () => {
+    const chat = chatWith();
+    chat.review = () => ({ optionId: 'reject', text: 'Say uno' });
+    await chat.send('Go', [edit(change('a'))]);
+    expect([chat.told(), await chat.read('a')]).toEqual([
+      expect.stringMatching(/rejected.*correction: Say uno$/),
+      FILES.a,
+    ]);
+  });
+
+  it('makes nothing if one file changed meanwhile', async () => {
+    const chat = chatWith();
+    chat.review = () => (chat.workspace.write('b', 'one, mine\n'), 'accept');
+    await chat.send('Go', [edit(change('a'), change('b'))]);
+    expect([chat.told(), await chat.read('a')]).toEqual([expect.stringMatching(/^b: .*changed since/), FILES.a]);
+  });
+
+  it('says which files were written before one failed, and can undo those', async () => {
+    const chat = chatWith();
+    const { write } = chat.editor.writer;
+    chat.editor.writer.write = (file, bytes) =>
+      file.endsWith('b') ? Promise.reject(new Error('EACCES')) : write(file, bytes);
+    await chat.send('Go', [edit(change('a'), change('b'))]);
+    expect(chat.told()).toMatch(/^Edited a.\nb: .*EACCES/);
+    await chat.undo();
+    expect(await chat.read('a')).toBe(FILES.a);
+  });
+
+  it.each([
+    [change('b'), 1],
+    [change('AGENTS.md', 'Be', 'Do be'), 2],
+    [change('style.md'), 2],
+    [{ path: 'b', rename_to: 'web/CLAUDE.md' }, 2],
+    [{ path: '.gitignore', new_text: 'a' }, 2],
+    [{ path: '.vscode/settings.json', new_text: '{}' }, 2],
+    [{ path: 'my.code-workspace', new_text: '{}' }, 2],
+    [change('conf.ini', 'DB_PASSWORD', 'COLOUR'), 2],
+  ])('after "Accept for this turn", %j makes %i questions', async (second, questions) => {
+    const chat = chatWith({
+      'AGENTS.md': 'Be brief.\n@style.md',
+      'style.md': 'one',
+      'conf.ini': 'DB_PASSWORD=r4nd0mV4lue',
+    });
+    const review = (chat.review = vi.fn(() => 'acceptForTurn'));
+    const turn = await chat.send('Go', [edit(change('a')), edit(second)]);
+    expect([review.mock.calls.length, turn.changes.length]).toEqual([questions, 2]);
+    await chat.send('And', [edit(change('a', 'two', '2'))]);
+    expect(review).toHaveBeenCalledTimes(questions + 1);
+  });
+});
+
+it('the model gets each new error in the files that it changed, once', async () => {
+  const chat = chatWith();
+  const error = (name, message, line = 0, severity = 'error') => ({
+    path: `/project/${name}`,
+    message,
+    start: { line, character: 0 },
+    severity,
+    source: '',
+  });
+  chat.editor.diagnostics = [error('a', 'Old')];
+  chat.editor.checker.settle = async () => {
+    chat.editor.diagnostics = [
+      error('a', 'Old', 1),
+      error('a', 'New', 2),
+      error('a', 'Hm', 2, 'warning'),
+      error('b', 'Other'),
+    ];
+  };
+  const late = () => chat.editor.diagnostics.push(error('a', 'Late'));
+  const turn = await chat.send('Go', [edit(change('a')), [late, call('read_file', { path: 'b' })]]);
+  expect(turn.reply.filter(({ type }) => type === 'toolResult').map(({ text }) => text.split('\n'))).toEqual([
+    ['Edited a.', '', expect.stringContaining('1 new error'), 'a:3:1: error: New'],
+    ['1\tone', '', expect.stringContaining('1 new error'), 'a:1:1: error: Late'],
+  ]);
+});
+
+describe('Undo', () => {
+  it('puts back every kind of change after a reload, byte for byte, and only once', async () => {
+    const files = { mixed: 'a\r\nb\nc\r\n', gone: '\ufeffx\r\n' };
+    const chat = chatWith(files);
+    const first = edit(change('mixed', 'b\n', ''), { path: 'gone', delete: true }, { path: 'new', new_text: 'n' });
+    await chat.send('Go', [first, edit({ ...change('b'), rename_to: 'c' }), edit(change('c', '1', '2'))]);
+    expect(chat.view().changed.map(({ path, kind }) => `${kind} ${path}`)).toEqual([
+      'edited mixed',
+      'deleted gone',
+      'created new',
+      'renamed c',
+    ]);
+    await chat.reload();
+    await Promise.all([chat.undo(), chat.undo()]);
+    const texts = await Promise.all(['mixed', 'gone', 'b', 'new', 'c'].map(chat.read));
+    expect(texts).toEqual([files.mixed, files.gone, FILES.b, undefined, undefined]);
+    await chat.chat.undo.refresh();
+    expect(chat.view().changed.map(({ state }) => state)).toEqual(Array(4).fill('undone'));
+  });
+
+  it.each([
+    ['elsewhere in the file', change('a'), 'a', '1\n\nmine', 'one\n\nmine', 'undone'],
+    ['to the same line', change('a'), 'a', '1, mine\n\ntwo\n', '1, mine\n\ntwo\n', 'stands'],
+    ['to the line ends', change('a'), 'a', '1\r\n\r\ntwo\r\n', 'one\r\n\r\ntwo\r\n', 'undone'],
+    ['to a new file', { path: 'n', new_text: 'n\n' }, 'n', 'n\nmine\n', 'n\nmine\n', 'stands'],
+    ["in a deleted file's place", { path: 'a', delete: true }, 'a', 'mine', 'mine', 'stands'],
+    ['under the old name', { path: 'a', rename_to: 'c' }, 'a', 'mine', 'mine', 'stands'],
+  ])("keeps the user's edit %s", async (_, made, file, mine, after, state) => {
+    const chat = chatWith();
+    await chat.send('Go', [edit(made)]);
+    chat.workspace.write(file, mine);
+    await chat.undo();
+    const [row] = chat.view().changed;
+    expect([await chat.read(file), row.state, Boolean(row.fault)]).toEqual([after, state, state === 'stands']);
+  });
+
+  it("keeps a later turn's edit, and is told once", async () => {
+    const chat = chatWith();
+    await chat.send('Go', [edit(change('a'))]);
+    await chat.send('More', [edit(change('a', 'two', '2'))]);
+    await chat.undo();
+    expect(await chat.read('a')).toBe('one\n\n2\n');
+    expect((await chat.preview('And?')).asText).toMatch(/have been undone.*\n- edited a near line 1$/);
+    await chat.send('And?');
+    await chat.send('So?');
+    expect([chat.told(), textOfRequest(chat.requests.at(-1)).match(/have been undone/g).length]).toEqual(['So?', 1]);
+  });
+
+  it('in the editor is told, and so is a redo', async () => {
+    const chat = chatWith();
+    await chat.send('Go', [edit(change('b')), edit(change('b', '1', '2'))]);
+    await chat.send('Fine');
+    expect(chat.told()).toBe('Fine');
+    for (const [text, state, news] of [
+      ['1\n', 'partlyUndone', /undone/],
+      ['one\n', 'undone', /undone/],
+      ['2\n', 'stands', /are in the files/],
+    ]) {
+      chat.workspace.edit('b', text);
+      await chat.send('And?');
+      expect([chat.view().changed[0], chat.told()]).toMatchObject([{ state }, expect.stringMatching(news)]);
+    }
+  });
+
+  it('during the turn is told with the next result', async () => {
+    const chat = chatWith();
+    await chat.send('Go', [
+      edit(change('b')),
+      [() => chat.workspace.edit('b', FILES.b), call('read_file', { path: 'a' })],
+      DONE,
+    ]);
+    expect(chat.told()).toMatch(/two\n\n.*\n.*have been undone/);
+    await chat.send('And?');
+    expect(chat.told()).toBe('And?');
+  });
+});
+
+describe('Retry and Edit', () => {
+  async function afterEdit(presses, files = {}) {
+    const chat = chatWith(files);
+    chat.editor.presses = presses;
+    return [chat, await chat.send('Go', [edit(change('b', 'one\n', 'one\nadded\n'))])];
+  }
+
+  it('undo the edits of the turn and those after it', async () => {
+    const [chat, turn] = await afterEdit(['Undo the Edits']);
+    await chat.send('More', [edit(change('a'))]);
+    await chat.edit(turn, 'Again');
+    expect([await chat.read('a'), await chat.read('b'), chat.told()]).toEqual([FILES.a, FILES.b, 'Again']);
+    await chat.handle({ type: 'showVersion', turnId: turn.id, version: 1 });
+    await chat.send('And?');
+    expect(chat.told()).toMatch(/have been undone.*\n- edited b.*\n- edited a/);
+  });
+
+  it('tell each new version that they stand, without a secret', async () => {
+    const [chat, turn] = await afterEdit(['Keep the Edits'], { b: 'DB_PASSWORD=r4nd0mV4lue\none\n' });
+    for (let again = 0; again < 2; again++) {
+      await chat.retry(turn);
+      expect(chat.told()).toMatch(/^Go\n[^]*Do not repeat them[^]*REDACTED[^]*\+added/);
+    }
+    expect(chat.editor.asked).toHaveLength(1);
+  });
+
+  it('tell nothing of a file that is forbidden since', async () => {
+    const [chat, turn] = await afterEdit(['Keep the Edits']);
+    chat.workspace.write('.hermesignore', 'b');
+    await chat.retry(turn);
+    expect(chat.told()).toBe('Go');
+  });
+
+  it('do nothing when the question is cancelled', async () => {
+    const [chat, turn] = await afterEdit([]);
+    expect(await chat.retry(turn)).toBe(turn);
+    expect(await chat.read('b')).toBe('one\nadded\n');
+  });
+});
+
+describe('a reply that ends early', () => {
+  const read = [call('read_file', { path: 'a' })];
+  const cut = cutShort('At the limit.');
+
+  it.each([
+    ['at the limit of calls', [...Array(26).fill(read), DONE], /limit of 25/],
+    ['cut short', [['So', cut]], /At the limit/],
+    ['empty', [read, [EMPTY_REPLY]], /without an answer/],
+  ])('%s says so at its end, and can go on', async (_, replies, text) => {
+    const chat = chatWith();
+    await chat.send('Go', replies);
+    expect(chat.view()).toMatchObject({
+      canContinue: true,
+      notices: [{ text: expect.stringMatching(text), endsReply: true }],
+    });
+    await chat.handle({ type: 'continue' });
+    expect(chat.conversation.turns.map(({ text }) => text)).toEqual(['Go', 'Continue.']);
+  });
+
+  it('in the middle of a call tells the model why, and offers nothing once that has recovered', async () => {
+    const chat = chatWith();
+    await chat.send('Go', [[{ ...read[0], input: '{"path": "' }, cut], DONE]);
+    expect([chat.told(), chat.view().canContinue]).toEqual([expect.stringContaining('length limit'), false]);
+  });
+});
