@@ -4,7 +4,7 @@ import { fenced } from '../base/text';
 import { DEFAULT_WINDOW } from '../base/tokens';
 import { changesIn } from '../conversation/changes';
 import type { Conversation, MadeChange, Turn } from '../conversation/conversation';
-import { isAnswered } from '../conversation/transcript';
+import { isAnswered, latestSummary } from '../conversation/transcript';
 import type { Gathered } from './gather';
 
 export interface ChangeNews {
@@ -23,7 +23,9 @@ const SHARE_OF_WINDOW = 1 / 20;
 export function changeNews(conversation: Conversation, turns: Turn[], gathered: Gathered): ChangeNews | undefined {
   const { withholding, chosen, count } = gathered;
   const seen = new Set(changesIn(turns));
-  const known = new Map(turns.filter(isAnswered).flatMap(({ toldUndone = {} }) => Object.entries(toldUndone)));
+  // A summary keeps what was done, and not what was said about it here.
+  const kept = turns.slice(latestSummary(turns)?.summarizes).filter(isAnswered);
+  const known = new Map(kept.flatMap(({ toldUndone = {} }) => Object.entries(toldUndone)));
   const news = changesIn([...turns, ...conversation.shelved.flat()]).filter((change) => {
     const { id, isUndone = false } = change;
     const isAllowed = !filesOf(change).some((file) => withholding.files.has(file));

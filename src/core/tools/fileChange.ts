@@ -66,7 +66,9 @@ export async function applyChange(change: FileChange, files: Files, restored: Fi
     const refusal = await obstacleTo(change, files.workspace);
     return refusal ? { refusal } : await write(change, files, restored);
   } catch (error) {
-    return { refusal: `The file could not be written (${messageOf(error)}). Check that it is not read-only.` };
+    return {
+      refusal: `The file could not be written (${messageOf(error)}). Check that it is saved, and not read-only.`,
+    };
   }
 }
 

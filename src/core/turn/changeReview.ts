@@ -3,14 +3,14 @@ import { plural } from '../base/text';
 import { formatOf } from '../context/formats/formats';
 import { noteChange } from '../conversation/changes';
 import { diffView } from '../conversation/diffView';
-import { ACCEPT, REJECT, REJECTED } from '../conversation/reply';
+import { ACCEPT, REJECT } from '../conversation/reply';
 import { nameOfPath } from '../references/locate';
 import { applyChange, kindOf, obstacleTo, textsShown, type FileChange } from '../tools/fileChange';
 import type { ToolHost } from '../tools/tool';
 import { isInside } from '../workspace/paths';
 import { redactSecrets } from '../workspace/secrets';
 import type { NewErrors } from './newErrors';
-import { askUser, noteRefusal, type Reviewer } from './reviewer';
+import { askUser, noteAnswer, rejection, type Reviewer } from './reviewer';
 import { unlessStopped, type TurnJob } from './turnJob';
 
 const ACCEPT_FOR_TURN = 'acceptForTurn';
@@ -61,18 +61,18 @@ export class ChangeReview {
     };
 
     let chosen = items;
+    let correction: string[] = [];
     if (this.acceptsRest && !isGuarded) {
       prompt.outcome = 'Accepted for this turn';
       this.job.turn.reply.push(prompt);
     } else {
       const answer = await askUser(this.job, this.reviewer, prompt, changes);
       chosen = items.filter((_, index) => !answer.declined?.includes(index));
-      if (![ACCEPT, ACCEPT_FOR_TURN].includes(answer.optionId) || chosen.length === 0) {
-        const next = noteRefusal(prompt, REJECTED, answer);
-        return { text: `The user rejected this edit, and nothing has changed. ${next}`, isError: true };
-      }
+      if (![ACCEPT, ACCEPT_FOR_TURN].includes(answer.optionId) || chosen.length === 0)
+        return rejection(prompt, answer, 'The user rejected this edit, and nothing has changed.');
       this.acceptsRest ||= answer.optionId === ACCEPT_FOR_TURN;
-      prompt.outcome = chosen.length < items.length ? `Accepted ${chosen.length} of ${items.length}` : 'Accepted';
+      const outcome = chosen.length < items.length ? `Accepted ${chosen.length} of ${items.length}` : 'Accepted';
+      correction = noteAnswer(prompt, outcome, answer);
     }
     this.job.onChange();
 
@@ -83,7 +83,10 @@ export class ChangeReview {
     if (faults.length > 0) prompt.outcome = faults.join(' ');
     const declined = items.filter((item) => !chosen.includes(item));
     const refusals = declined.map(({ name }) => `The user rejected the change to ${name}, which is as it was.`);
-    return { text: [...lines, ...faults, ...refusals].join('\n'), isError: faults.length > 0 || undefined };
+    return {
+      text: [...lines, ...faults, ...refusals, ...correction].join('\n'),
+      isError: faults.length > 0 || undefined,
+    };
   }
 
   private async make(items: Item[], host: ReviewHost): Promise<{ lines: string[]; faults: string[] }> {

@@ -2,14 +2,14 @@ import type { Command, PromptBlock } from '../../protocol';
 import { headOf, PIECES } from '../base/headOf';
 import { TRUNCATION_MARKER } from '../base/markers';
 import { plural } from '../base/text';
-import { ACCEPT, REJECT, REJECTED } from '../conversation/reply';
+import { ACCEPT, REJECT } from '../conversation/reply';
+import { redacted } from '../references/redaction';
 import { TerminalOutput } from '../references/terminalOutput';
 import { noticeOf } from '../request/notices';
-import { linesWithin, MARKER_TOKENS, type ToolHost, type ToolResult } from '../tools/tool';
-import { redacted } from '../references/redaction';
+import { linesWithin, MARKER_TOKENS, type ToolHost } from '../tools/tool';
 import { SECRET_MARGIN } from '../workspace/lineRange';
 import { redactSecrets } from '../workspace/secrets';
-import { askUser, noteRefusal, type Reviewer } from './reviewer';
+import { askUser, noteAnswer, rejection, type Reviewer } from './reviewer';
 import { notify, unlessStopped, type TurnJob } from './turnJob';
 
 const ALLOW = 'allow';
@@ -34,23 +34,22 @@ export async function runCommandCall(job: TurnJob, id: string, command: Command,
     options: OPTIONS,
     correctsWith: REJECT,
   };
-  if (reviewer.shell.isAllowed(command)) {
-    prompt.outcome = 'Allowed in this workspace';
-    job.turn.reply.push(prompt);
-  } else {
-    const answer = await askUser(job, reviewer, prompt);
-    if (answer.optionId === ALLOW) await reviewer.shell.allow(command);
-    else if (answer.optionId !== ACCEPT) {
-      const next = noteRefusal(prompt, REJECTED, answer);
-      return { text: `The user rejected this command, and it did not run. ${next}`, isError: true };
-    }
-    prompt.outcome = answer.optionId === ALLOW ? 'Allowed in this workspace' : 'Allowed once';
-  }
+  const isAllowed = reviewer.shell.isAllowed(command);
+  if (isAllowed) job.turn.reply.push(prompt);
+  const answer = isAllowed ? { optionId: ALLOW } : await askUser(job, reviewer, prompt);
+  if (![ACCEPT, ALLOW].includes(answer.optionId))
+    return rejection(prompt, answer, 'The user rejected this command, and it did not run.');
+  const correction = noteAnswer(
+    prompt,
+    answer.optionId === ALLOW ? 'Allowed in this workspace' : 'Allowed once',
+    answer,
+  );
+  if (!isAllowed && answer.optionId === ALLOW) await reviewer.shell.allow(command);
   job.signal.throwIfAborted();
   job.onChange();
-  const result = await run(job, prompt, command, limits, reviewer);
-  prompt.output = result.text;
-  return result;
+  const { text, isError } = await run(job, prompt, command, limits, reviewer);
+  prompt.output = text;
+  return { text: [...correction, text].join('\n'), isError };
 }
 
 async function run(job: TurnJob, prompt: PromptBlock, command: Command, limits: Limits, { shell }: Reviewer) {
@@ -58,19 +57,20 @@ async function run(job: TurnJob, prompt: PromptBlock, command: Command, limits: 
   const timeLimit = new AbortController();
   const signal = AbortSignal.any([job.signal, timeLimit.signal]);
   const timer = setTimeout(() => timeLimit.abort(), command.seconds * 1000);
-  let hasMore = false;
+  // Only the end is drawn, so a flood costs no more to show.
+  let [recent, drawn] = ['', ''];
   let drawing = Promise.resolve();
   const draw = async () => {
-    if (!hasMore) return;
-    hasMore = false;
-    const { text } = await redactSecrets(output.text.slice(-SECRET_MARGIN));
-    prompt.output = text.slice(-SHOWN_WHILE_RUNNING).toWellFormed();
+    if (recent === drawn) return;
+    const end = new TerminalOutput();
+    end.add((drawn = recent));
+    prompt.output = (await redactSecrets(end.text)).text.slice(-SHOWN_WHILE_RUNNING).toWellFormed();
     job.onChange();
   };
   const redraw = setInterval(() => void (drawing = drawing.then(draw)), REDRAW_MILLISECONDS);
   const onOutput = (text: string) => {
     output.add(text);
-    hasMore = true;
+    recent = (recent + text).slice(-SECRET_MARGIN);
   };
 
   let code: number | undefined;
@@ -89,7 +89,7 @@ async function run(job: TurnJob, prompt: PromptBlock, command: Command, limits: 
   const { content = '', problems = [] } = await redacted({ text: name }, output.text);
   notify(job.turn, ...problems.map((problem) => noticeOf(problem, name)));
   const text = [...bounded(content, output.isCut, limits), ending].join('\n');
-  return { text, isError: code !== 0 } satisfies ToolResult;
+  return { text, isError: code !== 0 };
 }
 
 /** A little of the start, and more of the end, where the failures are. */

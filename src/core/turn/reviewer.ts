@@ -1,4 +1,5 @@
 import type { Answer, Command, PromptBlock } from '../../protocol';
+import { REJECTED } from '../conversation/reply';
 import type { FileChange, Files } from '../tools/fileChange';
 import { unlessStopped, type TurnJob } from './turnJob';
 
@@ -38,9 +39,15 @@ export async function askUser(job: TurnJob, reviewer: Reviewer, prompt: PromptBl
   return unlessStopped(answering, job.signal);
 }
 
-/** Notes a refusal in the prompt, and returns what the model is told next. */
-export function noteRefusal(prompt: PromptBlock, outcome: string, { text = '' }: Answer): string {
+/** Ends a prompt. Returns the lines that pass on what the user typed there, whichever option they chose. */
+export function noteAnswer(prompt: PromptBlock, outcome: string, { text = '' }: Answer): string[] {
   const correction = text.trim();
   prompt.outcome = correction ? `${outcome}: ${correction}` : outcome;
-  return correction ? `The user's correction: ${correction}` : 'Do not propose it again.';
+  return correction ? [`The user's correction: ${correction}`] : [];
+}
+
+/** Ends a prompt that was rejected. Returns the call's result, which opens with `news`. */
+export function rejection(prompt: PromptBlock, answer: Answer, news: string) {
+  const [next = 'Do not propose it again.'] = noteAnswer(prompt, REJECTED, answer);
+  return { text: `${news} ${next}`, isError: true };
 }

@@ -27,10 +27,12 @@ function chatWith(files = {}) {
 describe('a review', () => {
   it('makes the chosen files, and names the others', async () => {
     const chat = chatWith();
-    chat.review = () => ({ optionId: 'accept', declined: [0] });
+    chat.review = () => ({ optionId: 'accept', declined: [0], text: 'Not a' });
     await chat.send('Go', [edit(change('a'), change('b'))]);
     expect([await chat.read('a'), await chat.read('b')]).toEqual([FILES.a, '1\n']);
-    expect(chat.told()).toBe('Edited b.\nThe user rejected the change to a, which is as it was.');
+    expect(chat.told()).toBe(
+      "Edited b.\nThe user rejected the change to a, which is as it was.\nThe user's correction: Not a",
+    );
     expect(chat.view().changed).toMatchObject([{ path: 'b', added: 1, removed: 1, state: 'stands' }]);
   });
 
@@ -157,6 +159,16 @@ describe('Undo', () => {
     await chat.send('And?');
     await chat.send('So?');
     expect([chat.told(), textOfRequest(chat.requests.at(-1)).match(/have been undone/g).length]).toEqual(['So?', 1]);
+  });
+
+  it('is told again once a summary has replaced the telling', async () => {
+    const chat = chatWith();
+    await chat.send('Go', [edit(change('a'))]);
+    await chat.undo();
+    for (const text of ['And?', 'So?', 'Then?']) await chat.send(text);
+    await chat.compact();
+    await chat.send('Now?');
+    expect(chat.told()).toMatch(/Now\?\n[^]*have been undone/);
   });
 
   it('in the editor is told, and so is a redo', async () => {
