@@ -69,5 +69,3 @@ function argumentsOf({ input }: Call): Record<string, unknown> | undefined {
     return undefined;
   }
 }
-
-export const pathOfCall = (call: Call): string | undefined => pathsOfCall(call)[0];
