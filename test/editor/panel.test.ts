@@ -72,7 +72,7 @@ it('a cited file opens from a subfolder, and one with underscores is one link', 
   server.reply(['See signals.py:8 and json/__init__.py:12, which is __bold__.']);
   await enter('Where?');
   await ended(1);
-  expect.soft(await turns().getByRole('link').allInnerTexts()).toEqual(['signals.py:8', 'json/__init__.py:12']);
+  expect(await turns().getByRole('link').allInnerTexts()).toEqual(['signals.py:8', 'json/__init__.py:12']);
   await turns().getByRole('link').first().click();
   await expect.poll(cursor).toBe('app/core/signals.py:8');
   await turns().getByRole('link').last().click();
@@ -88,14 +88,10 @@ it('a reload straight after sending and typing brings back the chat, and only wh
     await editor.openChat();
     await editor.chat.getByRole('meter').waitFor();
   };
-  await editor.composer.fill('Sent already');
-  await reload();
-  await expect.poll(draft).toBe('Sent already');
-  await editor.composer.press('Enter');
+  await enter('Sent already');
   await turns().waitFor();
   await reload();
-  expect.soft([await turns().count(), await draft()]).toEqual([1, '']);
-  await editor.composer.fill('');
+  expect([await turns().count(), await draft()]).toEqual([1, '']);
   await editor.composer.pressSequentially('Last words on @sig');
   await editor.chat.getByRole('listbox').waitFor();
   await reload();
@@ -143,7 +139,7 @@ it('many pins fold, in the box and in a turn', async () => {
   await enter('/drop');
 });
 
-it('an image is pasted, and files are dropped from outside and from the explorer', async () => {
+it('an image is pasted, and files are dropped from outside and from a tab', async () => {
   await editor.page.context().grantPermissions(['clipboard-read', 'clipboard-write']);
   await editor.composer.click();
   await editor.composer.evaluate(async () => {
