@@ -58,7 +58,7 @@ export function cutPython(lines: string[]): Passage[] {
     const [indent, text] = [written.search(/\S/), written.trim()];
     const own = Array.from({ length: end - start + 1 }, (_, at) => start + at);
     if (text.startsWith('@')) {
-      decorators = decorators.concat(own);
+      for (const line of own) decorators.push(line);
       continue;
     }
     const outer = open.filter((each) => each.indent < indent);

@@ -10,6 +10,7 @@ import { DiskDocsStore } from './docsStore';
 import type { DocsJob } from './docsWorker';
 
 const IDLE_MS = 10 * 60_000;
+const TIME_LIMIT_SECONDS = 60;
 
 interface DocsOptions extends Partial<Pick<Docs, 'withProgress' | 'agrees'>> {
   store?: DiskDocsStore;
@@ -35,13 +36,17 @@ export function createDocs(request: ContextRequest | undefined, options: DocsOpt
     // each keystroke cancels one, and the next needs the same files.
     async search(query, signal) {
       signal?.throwIfAborted();
-      const run = () => {
+      const run = async () => {
         signal?.throwIfAborted();
-        return searcher.pool.run({ query, storeFolder: store.folder });
+        const deadline = AbortSignal.timeout(1000 * TIME_LIMIT_SECONDS);
+        return searcher.pool.run({ query, storeFolder: store.folder }, deadline).catch((error) => {
+          if (!deadline.aborted) throw error;
+          throw new Error(`it could not be searched within ${TIME_LIMIT_SECONDS} s. Attach a part with @file or @url`);
+        });
       };
       const answer = searcher.last.then(run, run);
       searcher.last = answer;
-      return signal ? Promise.race([answer, rejectionOn(AbortSignal.any([signal]))]) : answer;
+      return signal ? Promise.race([answer, rejectionOn(signal)]) : answer;
     },
   };
 }

@@ -113,6 +113,7 @@ describe('a bad site gives a clear result', () => {
     const { gaps, pages, requested } = await crawl(routes, '/v2/', limits);
     expect(gaps).toEqual([expect.stringMatching(gap)]);
     expect(pages.length).toBeGreaterThan(0);
+    expect(pages.length).toBeLessThanOrEqual(limits.pages ?? 40);
     expect(requested.length).toBeLessThan(40);
   });
 

@@ -111,6 +111,7 @@ export class Crawl {
     if (this.pages.size > 0) return;
 
     this.failures.length = 0;
+    this.asked = 1;
     if (home) this.keep(home);
     this.enqueue(home?.links ?? [], this.folder);
     await this.readAll(await this.readSitemaps(), this.folder, true);
