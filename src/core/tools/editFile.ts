@@ -1,13 +1,13 @@
 import * as z from 'zod';
 import { TRUNCATION_MARKER } from '../base/markers';
 import { listOf } from '../base/text';
-import { cellsOf, readNotebook } from '../references/kinds/notebook';
+import { cellsOf, isNotebook, readNotebook } from '../references/kinds/notebook';
 import { normalizeLineEnds } from '../workspace/decode';
 import type { Gate } from '../workspace/gate';
 import { isInside } from '../workspace/paths';
 import { REDACTION_MARKER } from '../workspace/secrets';
 import type { FileChange } from './fileChange';
-import { isNotebook, withCells } from './notebookCells';
+import { withCells } from './notebookCells';
 import { editable, replacePassage, type Editable } from './passages';
 import { defineTool, flagArgument, pathFrom, textArgument, ToolError, type ToolHost, type Written } from './tool';
 

@@ -1,10 +1,9 @@
 import type { ChangeKind } from '../../protocol';
 import { messageOf } from '../base/problems';
-import { cellsOf } from '../references/kinds/notebook';
+import { cellsOf, isNotebook } from '../references/kinds/notebook';
 import { decodeText, normalizeLineEnds } from '../workspace/decode';
 import { encodeLike } from '../workspace/encode';
 import type { Workspace } from '../workspace/workspace';
-import { isNotebook } from './notebookCells';
 
 /** What happens to one file. Paths are real. Texts have `\n` line ends, and are not redacted. */
 export interface FileChange {

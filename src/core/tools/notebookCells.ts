@@ -5,8 +5,6 @@ import { ToolError } from './tool';
 const HEADING = /^# %% cell(?: (\d+))?(?: \[(markdown|raw)\])?$\n?/m;
 const EMPTY_NOTEBOOK = '{\n "cells": [],\n "metadata": {},\n "nbformat": 4,\n "nbformat_minor": 4\n}\n';
 
-export const isNotebook = (path: string): boolean => /\.ipynb$/i.test(path);
-
 function parseCells(view: string) {
   const [opening = '', ...parts] = view.split(HEADING);
   if (opening.trim()) throw new ToolError('A notebook is edited as read_file shows it: start with "# %% cell 1".');

@@ -36,7 +36,7 @@ it('approvals and switches open whole, and still decide what loads', async () =>
     return text.match(/APPROVED|Ignore previous|SWITCHED OFF/g);
   };
   const choices = readChoices({ get: (key) => state[key] });
-  expect(choices).toMatchObject({ ...state.choices, version: expect.any(Number) });
+  expect(choices).toMatchObject({ ...state.choices, commands: [], version: expect.any(Number) });
   expect(await loadedWith(choices)).toEqual(['APPROVED', 'Ignore previous']);
   expect(await loadedWith(readChoices({ get: () => undefined }))).toEqual(['SWITCHED OFF']);
 });

@@ -1,4 +1,4 @@
-import { basename, extname } from 'pathe';
+import { basename } from 'pathe';
 import { linesOf, plural, printable } from '../../base/text';
 import { MAX_FILE_BYTES, type GatedFile, type Refusal } from '../../workspace/gate';
 import { readAround } from '../../workspace/lineRange';
@@ -7,7 +7,7 @@ import { ambiguous, invalid, refused } from '../failures';
 import { locate, nameOfPath } from '../locate';
 import type { LineRange, Reference, ReferenceHost, Resolved, Resolver } from '../reference';
 import { resolveBinary } from './binary';
-import { readNotebook } from './notebook';
+import { isNotebook, readNotebook } from './notebook';
 
 export const resolveFile: Resolver = async (written, host) => {
   const { path, reference, namesakes } = await locate(written, host);
@@ -17,12 +17,11 @@ export const resolveFile: Resolver = async (written, host) => {
   const fault = faultOfRange(reference);
   if (fault) return fault;
 
-  const isNotebook = extname(path).toLowerCase() === '.ipynb';
-  const file = await (isNotebook ? readNotebook(host.gate, path) : readText(host, path, range));
+  const file = await (isNotebook(path) ? readNotebook(host.gate, path) : readText(host, path, range));
   if (file.state === 'loaded') {
     const resolved = excerpt(file, reference);
     if (resolved.state !== 'loaded') return resolved;
-    return { ...resolved, reference: heading, language: isNotebook ? '' : languageOf(path) };
+    return { ...resolved, reference: heading, language: isNotebook(path) ? '' : languageOf(path) };
   }
   if (file.binary) return { ...(await resolveBinary(host, file.binary)), reference: heading };
   const verdict = await host.gate.judge(path);

@@ -2,6 +2,8 @@ import { normalizeLineEnds } from '../../workspace/decode';
 import type { Gate, GatedFile, Refusal } from '../../workspace/gate';
 import { redactSecrets, secretProblems } from '../../workspace/secrets';
 
+export const isNotebook = (path: string): boolean => /\.ipynb$/i.test(path);
+
 /** A notebook's cells without their outputs. Secrets are looked for in the cells, where JSON's escapes do not mask them. */
 export async function readNotebook(gate: Gate, path: string): Promise<GatedFile | Refusal> {
   const file = await gate.readUnredacted(path);
