@@ -32,21 +32,18 @@ export function tidied(chunk: object, protocol: Dialect['protocol']): object[] {
 
 const fieldsOf = (value: unknown): object => (typeof value === 'object' && value) || {};
 
+/** Only what is read is passed on, so that an odd value elsewhere cannot fail the package's schema. */
 function chatChunk(chunk: object): object {
-  const choices = asList(at(chunk, 'choices')).map((choice) => {
-    const delta = at(choice, 'delta') ?? at(choice, 'message');
-    const calls = asList(at(delta, 'tool_calls')).map((call) => {
-      const input = at(call, 'function', 'arguments') ?? '';
-      const written = typeof input === 'string' ? input : JSON.stringify(input);
-      return { ...fieldsOf(call), function: { ...fieldsOf(at(call, 'function')), arguments: written } };
-    });
-    return {
-      index: 0,
-      delta: { ...fieldsOf(delta), role: undefined, tool_calls: calls },
-      finish_reason: at(choice, 'finish_reason') || undefined,
-    };
+  const choice = at(chunk, 'choices', 0);
+  const given = at(choice, 'delta') ?? at(choice, 'message');
+  const calls = asList(at(given, 'tool_calls')).map((call) => {
+    const input = at(call, 'function', 'arguments') ?? '';
+    const written = typeof input === 'string' ? input : JSON.stringify(input);
+    return { ...fieldsOf(call), function: { ...fieldsOf(at(call, 'function')), arguments: written } };
   });
-  return { choices, usage: at(chunk, 'usage') ?? undefined };
+  const delta = { ...fieldsOf(given), role: undefined, tool_calls: calls };
+  const finish_reason = at(choice, 'finish_reason') || undefined;
+  return { choices: [{ index: 0, delta, finish_reason }], usage: at(chunk, 'usage') ?? undefined };
 }
 
 function messageEvent(event: object): object[] {

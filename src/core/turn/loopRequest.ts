@@ -88,13 +88,14 @@ export class LoopRequest {
     return now.tools.length > 0 ? now : layOut(this.opening, this.gathered, { spare, tools: this.tools });
   }
 
-  /** The rules move to the opening. Reasoning goes, since its signature covers what came before it. */
+  /** The rules move to the opening. Reasoning goes unless it is required, since a signature covers what came before it. */
   private layOutAnew(): Notice[] {
     const allowance = this.allowance();
+    const keepsReasoning = this.gathered.chosen?.model.needsPastReasoning;
     const isKept = ({ role, label, part }: Section) =>
       role === 'user'
         ? part.type === 'toolResult' || label === GAP_LABEL
-        : part.type !== 'reasoning' && label !== BRIDGE_LABEL;
+        : (part.type !== 'reasoning' || keepsReasoning) && label !== BRIDGE_LABEL;
     const { withholding, chosen, count } = this.gathered;
     const forModel = (each: Section) => partFor(chosen?.model.source, each.part).map((part) => ({ ...each, part }));
     const withheld = withholding.notices(this.rounds.flat());

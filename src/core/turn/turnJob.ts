@@ -92,7 +92,8 @@ export async function streamReply(job: TurnJob, chosen: ChosenModel, sections: S
       });
     }
   }
-  const shortInput = shortInputNotice(tokensOf(sections), inputTokens);
+  // Providers discard reasoning that they are sent, as they see fit.
+  const shortInput = shortInputNotice(tokensOf(sections.filter(({ part }) => part.type !== 'reasoning')), inputTokens);
   if (shortInput && !toldOfShortInput.has(turn)) {
     toldOfShortInput.add(turn);
     notify(turn, shortInput);

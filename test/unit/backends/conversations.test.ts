@@ -2,7 +2,7 @@
 import { describe, expect, it, onTestFinished, vi } from 'vitest';
 import { asking, converse } from '../../support/converse';
 import { KEY, SERVICES, type Service } from '../../support/services';
-import { png, scriptedChat } from '../chat/scriptedChat';
+import { lines, png, scriptedChat } from '../chat/scriptedChat';
 import { backendFor, connect, connectTo } from './support';
 
 const FILES = { 'AGENTS.md': 'ROOTRULE', 'api/AGENTS.md': 'APIRULE', 'api/a.ts': 'FILETEXT', 'b.ts': 'OTHERTEXT' };
@@ -54,6 +54,18 @@ describe.each(EACH)('%s', (name, service) => {
       const offered = JSON.parse(sections.find(({ role }) => role === 'tools').part.text);
       expect(stringsIn(body.tools)).toEqual(expect.arrayContaining(offered.map(({ description }) => description)));
     }
+  });
+
+  it('goes on when its earlier steps must be cut to fit', async () => {
+    const chat = scriptedChat({ ...FILES, 'big.txt': lines(3000, 'pear') });
+    const { server, backend } = await connectTo(service);
+    const model = { ...(await backend.describe()), window: 12_000 };
+    chat.editor.backend = async () => ({ describe: async () => model, stream: backend.stream.bind(backend) });
+    const paths = ['api/a.ts', ...Array(7).fill('big.txt')];
+    server.reply(...paths.map((path, at) => [{ reasoning: `Thought ${at}.` }, read(`call_${at}`, path)]));
+    const { failure, notices } = await chat.send('Look');
+    expect([failure, server.requests.length]).toEqual([undefined, 9]);
+    expect(JSON.stringify(notices)).toContain('cut or left out');
   });
 
   it('gets back its reasoning within the turn', async () => {

@@ -59,3 +59,15 @@ it('a limit on the input alone is not shared with the reply', async () => {
     (await scriptedChat({}, { window: 4000, limitsInputOnly }).send(lines(450, 'plum'))).status;
   expect([await statusWith(false), await statusWith(true)]).toEqual(['failed', 'done']);
 });
+
+it('reasoning that the provider did not count is not taken for a cut', async () => {
+  const chat = scriptedChat(FILES, { takesTools: true, source: 'own' });
+  const thought = { type: 'reasoning', text: lines(2000, 'hm'), opaque: { source: 'own' } };
+  const steps = [
+    [thought, call('read_file', { path: 'a.txt' })],
+    ['OK', { type: 'usage', inputTokens: 6000 }],
+  ];
+  const { notices, sent } = await chat.send('Look', steps);
+  expect(sent.tokens).toBeGreaterThan(15_000);
+  expect(notices).toEqual([]);
+});
