@@ -7,12 +7,10 @@ import { mixAll, signalsAt, type PassageColumns } from './columns';
 import { ownerOf } from './definitions';
 import { matchedIn, passageSignals } from './passageSignals';
 import type { Question } from './question';
-import type { Candidate, RankedPassage } from './ranking';
+import { LEADERS, type Candidate, type RankedPassage } from './ranking';
 import type { Reader, Reading } from './reading';
 import { passageWeightsFor } from './weights';
 
-/** So many of the best passages lift what they call, and are followed if they are aliases. */
-const LEADERS = 5;
 /** In so many of the first files, a definition without a word of the question may still be one that a leader calls. */
 const FILES_WITH_HELPERS = 3;
 const REASONS = ['code', 'comments', 'name', 'owner', 'called'] as const;

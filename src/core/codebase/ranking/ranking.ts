@@ -33,6 +33,8 @@ export interface Ranking {
 }
 
 export const RANKED_FILES = 50;
+/** So many of the best passages lift what they call, are followed if they are aliases, and are shown whatever their size. */
+export const LEADERS = 5;
 
 const byScore = (a: Candidate, b: Candidate): number => b.score - a.score || compareText(a.file.path, b.file.path);
 

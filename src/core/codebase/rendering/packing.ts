@@ -1,12 +1,10 @@
 import { tokensOf, type CountTokens } from '../../base/tokens';
 import type { IndexedFile } from '../index/indexedFile';
 import type { Page, Passage, Span } from '../passages/passage';
-import type { RankedPassage } from '../ranking/ranking';
+import { LEADERS, type RankedPassage } from '../ranking/ranking';
 import { adjoins, linesShowing, renderExcerpt, type RenderedExcerpt } from './excerpts';
 import { range, type ShownFile } from './shownFile';
 
-/** So many passages are taken in their order, whatever their size. */
-const LEADERS = 3;
 /** The best definition is shown whole if it takes no more of the budget. The second may take half as much, and so on. */
 const WHOLE_SHARE = 0.35;
 /** Passages whose odds are smaller than the best one's by this factor are left to the map. */
