@@ -35,8 +35,9 @@ function sitePages() {
 async function benchmark(home) {
   const pages = sitePages();
   const store = new DiskDocsStore(path.join(home, 'hermes-context/docs'));
-  await store.save({ address: SITE, fetchedAt: Date.now(), pageCount: pages.length, gaps: [] }, pages);
-  const megabytes = pages.reduce((sum, { text }) => sum + text.length, 0) / 2 ** 20;
+  const characters = pages.reduce((sum, { text }) => sum + text.length, 0);
+  await store.save({ address: SITE, fetchedAt: Date.now(), pageCount: pages.length, characters, gaps: [] }, pages);
+  const megabytes = characters / 2 ** 20;
   const env = { PATH: process.env.PATH, HOME: home, XDG_DATA_HOME: home };
   const client = new Client({ name: 'benchmark', version: '1' });
   const args = [path.join(__dirname, 'cli.js'), 'mcp'];

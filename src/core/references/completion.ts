@@ -2,6 +2,7 @@ import type { Suggestion, Suggestions } from '../../protocol';
 import { formatReference } from './format';
 import { mentionsIn } from './grammar';
 import { KINDS, kindNamed, type Kind } from './kinds';
+import { isProjectPath } from './locate';
 import { rank } from './matching';
 import { completePaths, type PathSources } from './pathCompletion';
 import type { ReferenceHost } from './reference';
@@ -37,23 +38,30 @@ export async function complete(
   if (prefix === 'file' || prefix === 'folder') items = await completePaths(typed, host, paths, prefix);
   else if (prefix === 'git' && /\D/.test(typed)) items = await completePaths(typed, host, paths, undefined, prefix);
   else if (kind) items = await valueItems(prefix, kind, typed, host);
-  else items = [...(quote ? [] : kindItems(typed)), ...(await completePaths(typed, host, paths))];
+  else items = [...(quote ? [] : await kindItems(typed, host)), ...(await completePaths(typed, host, paths))];
   const end = quote && text[cursor] === quote ? cursor + 1 : cursor;
   return { start, end, items: items.slice(0, MAX_ITEMS) };
 }
 
-function kindItems(typed: string): Suggestion[] {
-  return Object.entries(KINDS)
-    .filter(([name, { isUnlisted }]) => !isUnlisted && name.startsWith(typed.toLowerCase()))
-    .map(([name, { description, icon, standsAlone }]) => ({
-      label: standsAlone ? name : `${name}:`,
-      detail: description,
-      icon,
-      matches: Array.from(typed, (_, index) => index),
-      detailMatches: [],
-      insert: standsAlone ? `@${name} ` : `@${name}:`,
-      keepOpen: !standsAlone,
-    }));
+function kindItems(typed: string, host: ReferenceHost): Promise<Suggestion[]> {
+  const kinds = Object.entries(KINDS).filter(
+    ([name, { isUnlisted }]) => !isUnlisted && name.startsWith(typed.toLowerCase()),
+  );
+  return Promise.all(
+    kinds.map(async ([name, { description, icon, standsAlone, yieldsToPath }]) => {
+      // Beside a folder called `web`, a search needs its words in quotes.
+      const isTaken = standsAlone && yieldsToPath && (await isProjectPath(name, host));
+      return {
+        label: standsAlone && !isTaken ? name : `${name}:`,
+        detail: description,
+        icon,
+        matches: Array.from(typed, (_, index) => index),
+        detailMatches: [],
+        insert: isTaken ? `@${name}:"` : standsAlone ? `@${name} ` : `@${name}:`,
+        keepOpen: !standsAlone,
+      };
+    }),
+  );
 }
 
 async function valueItems(name: string, kind: Kind, typed: string, host: ReferenceHost): Promise<Suggestion[]> {

@@ -109,6 +109,7 @@ export interface SiteCopy {
   /** In milliseconds. */
   fetchedAt: number;
   pageCount: number;
+  characters: number;
   /** Set when the address redirects to a place that is not below it. */
   movedTo?: string;
   /** Why pages are missing. Each is a sentence. */

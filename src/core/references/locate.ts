@@ -57,6 +57,9 @@ export async function locatePath(reference: Reference, host: Folders): Promise<L
   return likeliest as Located;
 }
 
+export const isProjectPath = async (value: string, host: Folders): Promise<boolean> =>
+  (await locatePath({ kind: 'path', value, text: value, offset: 0 }, host)).inProject;
+
 /** The existing path that a missing one most likely means. */
 export async function nearestTo(reference: Reference, host: Folders): Promise<string | undefined> {
   if (reference.value.length > MAX_PATH_LENGTH) return undefined;

@@ -7,7 +7,7 @@ import { redactSecrets, withFewerSecrets } from '../workspace/secrets';
 import { failed, invalid, unavailable } from './failures';
 import { parseReferences, withoutReferences } from './grammar';
 import { bringsFiles, kindNamed, resolverOf } from './kinds';
-import { locate } from './locate';
+import { isProjectPath, locate } from './locate';
 import { filesBehind, type Attachment, type Reference, type ReferenceHost, type Resolved } from './reference';
 import { renderAttachment } from './render';
 import { withoutCjkEnding } from './values';
@@ -18,8 +18,8 @@ export async function typedReferences(message: string, host: ReferenceHost): Pro
     const name = withoutCjkEnding(written.value);
     const isBare = written.kind === 'path' && !written.range && written.text === `@${written.value}`;
     if (!isBare || !kindNamed(name)?.standsAlone) return written;
-    const paths = await pMap([written.value, name], (value) => locate({ ...written, value }, host));
-    return paths.some(({ inProject }) => inProject) ? written : { ...written, kind: name, value: '', text: `@${name}` };
+    const isPath = (await isProjectPath(written.value, host)) || (await isProjectPath(name, host));
+    return isPath ? written : { ...written, kind: name, value: '', text: `@${name}` };
   });
 }
 

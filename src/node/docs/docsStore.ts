@@ -4,6 +4,7 @@ import path from 'node:path';
 import { compareText } from '../../core/base/text';
 import type { TextPage } from '../../core/docs/search';
 import { asTable, parseJson } from '../../core/project/manifests';
+import { siteKey } from '../../core/references/docs/sites';
 import type { DocsName, DocsStore, SiteCopy } from '../../core/references/hostSources';
 import { foldName } from '../../core/workspace/paths';
 import { writeAtomically } from '../atomicWrite';
@@ -78,9 +79,8 @@ export class DiskDocsStore implements DocsStore {
     });
   }
 
-  /** With or without its last slash, an address is one site. */
   private fileOf(address: string): string {
-    const digest = createHash('sha256').update(address.replace(/\/$/, '')).digest('hex');
+    const digest = createHash('sha256').update(siteKey(address)).digest('hex');
     return path.join(this.folder, `${digest.slice(0, 24)}.jsonl`);
   }
 }

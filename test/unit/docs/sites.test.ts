@@ -48,12 +48,12 @@ describe('a site is read', () => {
 
   it('without a request beside the address, by a link or a redirect', async () => {
     const routes = {
-      '/v2': page('Home', '/v2/a', '/v2/out', '/v20/a', '/v2/../v1/a'),
+      '/v2': page('Home', '/v2/a', '/v2/dead', '/v2/out', '/v20/a', '/v2/../v1/a'),
       '/v2/a': page('A'),
       '/v2/out': redirect('/v1/b'),
     };
-    const { paths, requested } = await crawl(routes, '/v2');
-    expect(paths).toEqual(['/v2', '/v2/a']);
+    const { paths, requested, gaps } = await crawl(routes, '/v2');
+    expect([paths, gaps]).toEqual([['/v2', '/v2/a'], []]);
     expect(requested.filter((url) => /v1|v20/.test(url))).toEqual([]);
   });
 
@@ -137,11 +137,11 @@ describe('a bad site gives a clear result', () => {
 });
 
 describe('a copy', () => {
-  async function stored(files = (_) => ({})) {
+  async function stored(files = undefined) {
     const routes = { '/llms-full.txt': plain('Rounding is HALF-EVEN.') };
     const site = await serve(routes);
     const address = `${site.origin}/`;
-    const project = docsProject(files(address), { web: site.web });
+    const project = docsProject(files?.(address), { web: site.web });
     const age = async (days) => ((await project.docs.store.copyOf(address)).fetchedAt -= days * 86_400_000);
     return { ...site, ...project, routes, address, age, question: `Rounding? @docs:${address}` };
   }
@@ -173,6 +173,17 @@ describe('a copy', () => {
     const { text, messages } = await ask(question);
     expect(text).toContain('HALF-DOWN');
     expect(messages).toMatch(/from 9 days ago, and was not renewed: the connection failed/);
+  });
+
+  it('is not replaced by a login page', async () => {
+    const { ask, question, age, routes } = await stored();
+    await ask(question);
+    await age(8);
+    Object.assign(routes, { '/llms-full.txt': redirect('/'), '/': page('Log in') });
+    expect(await ask(question)).toMatchObject({
+      text: expect.stringContaining('HALF-EVEN'),
+      messages: expect.stringContaining('less than half'),
+    });
   });
 
   it('is not made when the reading is cancelled', async () => {

@@ -1,5 +1,6 @@
 import { text as bodyOf } from 'node:stream/consumers';
 import { describe, expect, it } from 'vitest';
+import { complete } from '../../../src/core/references/completion';
 import { createSearchProvider, parseSearchChoice } from '../../../src/node/web/searchProviders';
 import { docsProject, page, redirect, serve } from './support';
 
@@ -133,6 +134,14 @@ describe('@web', () => {
   ])('says why it has nothing: %s', async (message, reason) =>
     expect((await (await searching([])).ask(message)).messages).toMatch(reason),
   );
+
+  it.each([
+    [{}, '@web '],
+    [{ 'web/a.ts': '' }, '@web:"'],
+  ])('is inserted by the picker so that it searches: %j', async (files, insert) => {
+    const { items } = await complete('@web', 4, docsProject(files).host(), { catalogs: [], recent: [] });
+    expect(items[0].insert).toBe(insert);
+  });
 
   it('says how to set up a provider', async () =>
     expect((await docsProject().ask('@web night fares')).messages).toMatch(/Set Up Web Search.*--web-search/));

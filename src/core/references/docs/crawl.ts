@@ -29,12 +29,10 @@ export class Unapproved extends Error {
   }
 }
 
-/** A page that is not to be read, which is no failure. */
-class OutOfBounds extends PageError {
-  constructor(message: string) {
-    super(message, 0);
-  }
-}
+/** In place of an HTTP status, for a page that is not to be read. */
+const OUT_OF_BOUNDS = 0;
+/** Most sites have a dead link or two. */
+const NO_LOSS = [OUT_OF_BOUNDS, 404, 410];
 
 /** The folder that an address stands for. That of a file, such as `index.html`, is the one that holds it. */
 const folderOf = ({ origin, pathname }: URL): string =>
@@ -85,8 +83,9 @@ export class Crawl {
     if (this.pages.size === 0) throw new Error(`no page came before ${this.limitReached}. Try again later`);
     const [failure] = this.failures;
     const gaps = [
-      this.limitReached && `The reading stopped at ${this.limitReached}.`,
-      failure && `${plural(this.failures.length, 'page')} could not be read, such as ${failure}.`,
+      this.limitReached && `The reading stopped at ${this.limitReached}. Name a narrower address for the rest.`,
+      failure &&
+        `${plural(this.failures.length, 'page')} could not be read, such as ${failure}. Refresh the copy to try again.`,
       this.disallowed > 0 && `Its robots.txt forbids ${plural(this.disallowed, 'page')}.`,
     ].filter((gap) => typeof gap === 'string');
     const movedTo = this.folder === folderOf(this.start) ? undefined : this.folder;
@@ -168,7 +167,7 @@ export class Crawl {
       if (followsLinks) this.enqueue(page.links ?? [], page.url);
     } catch (error) {
       if (isOverloaded(error)) this.stop("the site's own limit on requests");
-      else if (!this.signal.aborted && !(error instanceof OutOfBounds))
+      else if (!this.signal.aborted && !(error instanceof PageError && NO_LOSS.includes(error.status)))
         this.failures.push(`${url.href.slice(0, 200)}: ${messageOf(error).split('. ')[0]}`);
     }
     const known = Math.min(this.limits.pages, this.asked + this.queue.length);
@@ -199,10 +198,10 @@ export class Crawl {
   private async read(url: URL, isAnywhere = false): Promise<Page> {
     await this.waitForTurn(url);
     return this.fetch(url, async (hop) => {
-      if (!isAnywhere && !this.isBelow(hop)) throw new OutOfBounds('it is not below the address');
+      if (!isAnywhere && !this.isBelow(hop)) throw new PageError('it is not below the address', OUT_OF_BOUNDS);
       if ((await this.robotsOf(hop)).allows(hop)) return;
       if (this.seen.has(url.href)) this.disallowed++;
-      throw new OutOfBounds('its robots.txt forbids reading it. Attach single pages with @url');
+      throw new PageError('its robots.txt forbids reading it. Attach single pages with @url', OUT_OF_BOUNDS);
     });
   }
 

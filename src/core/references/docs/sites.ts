@@ -7,7 +7,7 @@ const MINUTE = 60_000;
 const DAY = 24 * 60 * MINUTE;
 const FRESH_FOR = 7 * DAY;
 
-/** Readings under way, by address. */
+/** The last reading of each site, for which the next one waits. */
 const fetching = new Map<string, Promise<unknown>>();
 
 /** The address under which a site is stored. Undefined for anything but a plain web address. */
@@ -17,6 +17,11 @@ export function siteAddress(written: string): string | undefined {
   url.hash = '';
   return url.href;
 }
+
+/** With or without its last slash, an address is one site. */
+export const siteKey = (address: string): string => address.replace(/\/$/, '');
+
+export const isSameSite = (a: string, b: string): boolean => siteKey(a) === siteKey(b);
 
 /** `socket.io` is a package, so without a scheme only a port or a path makes an address. */
 export const looksLikeAddress = (written: string): boolean =>
@@ -44,16 +49,16 @@ export async function fetchSite(address: string, docs: Docs, web: Web, signal?: 
       // Preview and Send, or two spellings, may ask at once.
       if (earlier && earlier.fetchedAt > askedAt) return earlier;
       const { pages, ...rest } = await new Crawl(new URL(address), web, stopped, report).run();
-      if (earlier && rest.gaps.length > 0 && pages.length < earlier.pageCount / 2)
-        throw new Error(
-          `only ${plural(pages.length, 'page')} came. ${rest.gaps.join(' ')} Try later, or remove the copy first`,
-        );
-      const copy = { address, fetchedAt: Date.now(), pageCount: pages.length, ...rest };
+      const characters = pages.reduce((sum, { text }) => sum + text.length, 0);
+      // As when a login page answers for the whole site.
+      if (earlier && characters < earlier.characters / 2)
+        throw new Error('less than half of the stored text came. If the site has really shrunk, remove its copy first');
+      const copy = { address, fetchedAt: Date.now(), pageCount: pages.length, characters, ...rest };
       await store.save(copy, pages);
       return copy;
     };
-    const reading = (fetching.get(address) ?? Promise.resolve()).then(read, read);
-    fetching.set(address, reading);
+    const reading = (fetching.get(siteKey(address)) ?? Promise.resolve()).then(read, read);
+    fetching.set(siteKey(address), reading);
     return reading.catch((error) => {
       throw cancelled?.aborted ? new Error('the reading was cancelled') : error;
     });

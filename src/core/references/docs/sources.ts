@@ -3,7 +3,7 @@ import type { Gate } from '../../workspace/gate';
 import { foldName, parentOf } from '../../workspace/paths';
 import type { Docs, DocsName, SiteCopy } from '../hostSources';
 import type { ReferenceHost } from '../reference';
-import { describeCopy } from './sites';
+import { describeCopy, isSameSite } from './sites';
 
 /** One thing that `@docs:` can name. */
 export interface DocsSource {
@@ -43,9 +43,9 @@ export interface DocsEntry extends Partial<DocsName> {
 export async function entriesOf({ store }: Docs, names: DocsName[]): Promise<DocsEntry[]> {
   const copies = await store.copies();
   return [
-    ...names.map((each) => ({ ...each, copy: copies.find(({ address }) => address === each.target) })),
+    ...names.map((each) => ({ ...each, copy: copies.find(({ address }) => isSameSite(address, each.target)) })),
     ...copies
-      .filter(({ address }) => !names.some(({ target }) => target === address))
+      .filter(({ address }) => !names.some(({ target }) => isSameSite(target, address)))
       .map((copy) => ({ target: copy.address, copy })),
   ];
 }

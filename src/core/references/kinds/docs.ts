@@ -138,9 +138,8 @@ function inCopy(copy: SiteCopy, { text }: Reference, ...more: string[]): Found {
   const { address, fetchedAt, pageCount, movedTo, gaps } = copy;
   const size = `${plural(pageCount, 'page')}${gaps.length > 0 ? ', not the whole site' : ''}`;
   const date = new Date(fetchedAt).toISOString().slice(0, 10);
-  const cautions = [...more, ...(movedTo ? [`Its address redirects to ${movedTo}.`] : []), ...gaps].join(' ');
-  const remedy = 'Name a narrower address, or refresh it in Manage Documentation.';
-  const message = `${text} uses a copy of ${plural(pageCount, 'page')}. ${cautions}${gaps.length > 0 ? ` ${remedy}` : ''}`;
+  const cautions = [...more, ...gaps].join(' ');
+  const message = `${text} uses a copy of ${plural(pageCount, 'page')}. ${cautions}`;
   return {
     corpus: { address, fetchedAt },
     title: `Documentation at ${movedTo ?? address}, from a copy of ${date} (${size}).`,
