@@ -83,7 +83,7 @@ export function ChipFace({ chip }: { chip: Chip }) {
   const content = (
     <>
       <Icon name={chip.fromProject ? 'organization' : pin ? 'pinned' : iconOfKind(chip.kind)} />
-      <span class={chip.kind === 'web' ? 'whole' : 'name'}>{shortLabel(chip)}</span>
+      <span class="name">{shortLabel(chip)}</span>
       {detail && <span class="muted">{detail}</span>}
       {pin?.readOnly && <Icon name="lock" />}
       {tokens > 0 && <span class="muted">~{shortCount(tokens)}</span>}
@@ -100,7 +100,7 @@ export function ChipFace({ chip }: { chip: Chip }) {
       {content}
     </button>
   ) : (
-    <span class={`chip ${tone}`} role="img" aria-label={title} title={title}>
+    <span class={`chip ${tone}${chip.kind === 'web' ? ' whole' : ''}`} role="img" aria-label={title} title={title}>
       {content}
     </span>
   );

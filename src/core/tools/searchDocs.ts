@@ -7,7 +7,7 @@ export const searchDocs = defineTool({
   name: 'search_docs',
   description: "Search a dependency's documentation, at the installed version, or a stored site's.",
   input: z.object({
-    name: textArgument("The package's name, or the site's name or address"),
+    name: textArgument("The package's name, or the site's name or address. A wrong one lists them"),
     question: textArgument('In plain words, with any names'),
   }),
   label: { kind: 'search', verb: 'Search the documentation of', subject: 'name' },

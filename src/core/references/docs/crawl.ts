@@ -51,6 +51,7 @@ export class Crawl {
   private readonly signal: AbortSignal;
   private limitReached?: string;
   private asked = 0;
+  private answered = 0;
   private bytes = 0;
   private disallowed = 0;
   private lastRequestAt = 0;
@@ -110,7 +111,7 @@ export class Crawl {
     if (this.pages.size > 0) return;
 
     this.failures.length = 0;
-    this.asked = 1;
+    this.asked = this.answered = 1;
     if (home) this.keep(home);
     this.enqueue(home?.links ?? [], this.folder);
     await this.readAll(await this.readSitemaps(), this.folder, true);
@@ -171,7 +172,7 @@ export class Crawl {
         this.failures.push(`${url.href.slice(0, 200)}: ${messageOf(error).split('. ')[0]}`);
     }
     const known = Math.min(this.limits.pages, this.asked + this.queue.length);
-    this.report(`${grouped(this.asked)} of ${plural(known, 'page')}`);
+    this.report(`${grouped(++this.answered)} of ${plural(known, 'page')}`);
   }
 
   private enqueue(addresses: string[], base: string): void {
