@@ -135,7 +135,12 @@ export const AT_LENGTH_LIMIT =
   'The reply was cut short at the length limit. Ask the model to continue, or send less context.';
 export const FILTERED = "The provider's content filter stopped the reply. Rephrase the request.";
 
-export const cutShort = (text: string): ModelEvent => ({ type: 'notice', text, isCutShort: true });
+export const cutShort = (text: string, unrunCalls: ModelEvent[] = []): ModelEvent => ({
+  type: 'notice',
+  text,
+  isCutShort: true,
+  ...(unrunCalls.length > 0 && { unrunCalls }),
+});
 
 export const EMPTY_REPLY: ModelEvent = {
   type: 'notice',

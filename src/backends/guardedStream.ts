@@ -43,6 +43,7 @@ export async function* guardedStream(
       timer = undefined;
       if (next.done) break;
       answered ||= next.value.type === 'toolCall' || (next.value.type === 'text' && next.value.text.trim() !== '');
+      answered ||= next.value.type === 'notice' && next.value.unrunCalls !== undefined;
       yield next.value;
     }
     if (!answered && !signal.aborted) yield EMPTY_REPLY;

@@ -105,7 +105,7 @@ it('a model that makes slips finishes a task, and the user takes it back after a
   expect(results()[3]).toMatch(
     /^Edited src\/retry.ts.\nEdited src\/task.ts.\nEdited NOTES.md.\n.*numbers.*\n.*whitespace/,
   );
-  await expect.poll(() => errorsIn('src/task.ts')).toHaveLength(3);
+  await expect.poll(() => errorsIn('src/task.ts')).toContain("Cannot find name 'backoff'.");
   checked.release();
 
   const asked = editor.chat.getByRole('group', { name: 'Run this command?' });

@@ -7,6 +7,7 @@ import type { Metadata } from './dialects';
 import type { Exchange } from './exchange';
 import { ThinkTags } from './thinkTags';
 
+type ToolCall = Extract<ModelEvent, { type: 'toolCall' }>;
 type Finish = Extract<StreamPart, { type: 'finish' }>;
 
 const ENDINGS = new Map([
@@ -23,8 +24,8 @@ export async function* readReply(
   const isChat = exchange.protocol === 'chat';
   const tags = new ThinkTags();
   const blocks = new Map<string, Metadata | undefined>();
-  const calls: ModelEvent[] = [];
-  let hasCalls = false;
+  const calls: ToolCall[] = [];
+  const begun = new Map<string, ToolCall>();
   let reasoningField: Metadata | undefined;
   let finish: Finish | undefined;
 
@@ -50,7 +51,8 @@ export async function* readReply(
         if (at(delta, 'reasoning') && !at(delta, 'reasoning_content')) reasoningField = { own: { field: 'reasoning' } };
       } else if (part.type === 'error') throw exchange.failure ?? exchange.notAReply();
       else if (part.type === 'finish') finish = part;
-      hasCalls ||= part.type.startsWith('tool-');
+      else if (part.type === 'tool-input-start')
+        begun.set(part.id, { type: 'toolCall', id: part.id, name: part.toolName, input: '{}' });
     }
   } catch (error) {
     throw exchange.failure ?? error;
@@ -66,7 +68,9 @@ export async function* readReply(
     yield { type: 'reasoning', text: '', opaque: { source, metadata: { openrouter: { reasoning_details: details } } } };
   const ending = ENDINGS.get(finishReason.unified);
   const why = quoting(asText(at(providerMetadata, 'anthropic', 'stopDetails', 'explanation')));
-  yield* ending ? [cutShort(ending + (hasCalls ? ' Its tool calls were not run.' : '') + why)] : calls;
+  for (const call of calls) begun.set(call.id, { ...call, input: '{}' });
+  const text = ending && ending + (begun.size > 0 ? ' Its tool calls were not run.' : '') + why;
+  yield* text ? [cutShort(text, ending === AT_LENGTH_LIMIT ? [...begun.values()] : [])] : calls;
   const [inputTokens, outputTokens] = [asCount(usage.inputTokens.total), asCount(usage.outputTokens.total)];
   if (inputTokens ?? outputTokens) yield { type: 'usage', inputTokens, outputTokens };
 }

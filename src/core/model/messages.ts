@@ -42,9 +42,18 @@ export type ModelEvent =
   /**
    * Something that the user should know. With `isCutShort` it tells why the reply did not end by itself, and with
    * `dropsTools` that the request goes again without its tools. With `isWait` it holds only until the next event,
-   * and with `isEmpty` it says that the reply held no answer.
+   * and with `isEmpty` it says that the reply held no answer. `unrunCalls` are those that a length limit
+   * spoiled, without their arguments, so that the model can be told.
    */
-  | { type: 'notice'; text: string; isCutShort?: boolean; isEmpty?: boolean; dropsTools?: boolean; isWait?: boolean };
+  | {
+      type: 'notice';
+      text: string;
+      isCutShort?: boolean;
+      unrunCalls?: ModelEvent[];
+      isEmpty?: boolean;
+      dropsTools?: boolean;
+      isWait?: boolean;
+    };
 
 export interface ModelInfo {
   /** The provider's name for people: "Ollama", "VS Code". */

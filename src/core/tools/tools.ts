@@ -22,7 +22,7 @@ interface Call {
 }
 
 const CUT_SHORT =
-  'Your reply reached its length limit before the arguments ended, so nothing was done. Do it in several smaller calls.';
+  'Your reply reached its length limit, so the arguments were lost and nothing was done. Do it in smaller steps.';
 
 const toolNamed = (name: string) => TOOLS.find(({ schema }) => schema.name === name);
 

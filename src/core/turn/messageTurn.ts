@@ -42,6 +42,7 @@ async function runToolLoop(job: TurnJob, first: ChosenModel, prepared: Prepared,
   const toolCalls = new ToolCalls(job, reviewer);
   let chosen = first;
   let made = 0;
+  let wasCutShort = false;
   for (;;) {
     const start = turn.reply.length;
     const { isCutShort } = await streamReply(job, chosen, request.sections, request.replyTokens);
@@ -61,7 +62,9 @@ async function runToolLoop(job: TurnJob, first: ChosenModel, prepared: Prepared,
       job.onChange();
       if (signal.aborted) return;
     }
-    if (wasToldToAnswer) break;
+    // A reply of full length is dear, so the model gets one try at a shorter one.
+    if (wasToldToAnswer || (wasCutShort && isCutShort)) break;
+    wasCutShort = isCutShort;
     await toolCalls.addEditorNews(last, setting);
 
     const gathering = gathered.withFiles(conversation.filesInPlay, async (preferred) =>

@@ -77,6 +77,7 @@ export async function streamReply(job: TurnJob, chosen: ChosenModel, sections: S
   job.onChange();
   for await (const event of showingWaits(job, chosen.backend.stream(joinSections(sections, replyTokens), signal))) {
     if (signal.aborted) break;
+    if (event.type === 'notice') for (const call of event.unrunCalls ?? []) record(job, call);
     isCutShort ||= event.type === 'notice' && event.isCutShort === true;
     if (event.type === 'notice' && event.dropsTools && turn.sent) {
       sections = sections.filter(({ role }) => role !== 'tools');

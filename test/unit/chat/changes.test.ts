@@ -243,6 +243,7 @@ describe('Retry and Edit', () => {
 describe('a reply that ends early', () => {
   const read = [call('read_file', { path: 'a' })];
   const cut = cutShort('At the limit.');
+  const cutInCall = cutShort('At the limit.', [call('edit_file', {})]);
 
   it.each([
     ['at the limit of calls', [...Array(26).fill(read), DONE], /limit of 25/],
@@ -259,9 +260,13 @@ describe('a reply that ends early', () => {
     expect(chat.conversation.turns.map(({ text }) => text)).toEqual(['Go', 'Continue.']);
   });
 
-  it('in the middle of a call tells the model why, and offers nothing once that has recovered', async () => {
+  it.each([
+    ['once', [DONE], false],
+    ['twice', [[cutInCall], DONE], true],
+  ])('in a call, %s, tells the model why and gives it one more try', async (_, later, canContinue) => {
     const chat = chatWith();
-    await chat.send('Go', [[{ ...read[0], input: '{"path": "' }, cut], DONE]);
-    expect([chat.told(), chat.view().canContinue]).toEqual([expect.stringContaining('length limit'), false]);
+    await chat.send('Go', [[cutInCall], ...later]);
+    expect([chat.requests.length, chat.view().canContinue]).toEqual([2, canContinue]);
+    expect(chat.told()).toContain('length limit');
   });
 });
