@@ -14,10 +14,10 @@ const [ONE, TWO] = ['aB3dE5gH7jK9mN1pQ3sT5vW7yZ9bC1dE3fG5', 'Zy8xW6vU4tS2rQ0pO8n
 const SETTINGS = `[a]\ntoken = ${ONE}\n[b]\ntoken = ${TWO}\nport = 1\n`;
 
 /** One turn, in which the agent does `work`. `failure` is the message that it gets back. */
-async function acting(files, work, prepare = (_) => {}) {
+async function acting(files, work, prepare?) {
   const user = scriptedChat(files);
   withAgent(user);
-  await prepare(user);
+  await prepare?.(user);
   let result, failure;
   const step = ({ files }) =>
     work(files, user).then(
