@@ -43,7 +43,7 @@ async function benchmark(home) {
   const args = [path.join(__dirname, 'cli.js'), 'mcp'];
   await client.connect(new StdioClientTransport({ command: process.execPath, args, cwd: ROOT, env }));
 
-  for (const name of ['zod', '@types/node', 'openai', SITE]) {
+  for (const name of ['zod', '@types/node', 'playwright-core', SITE]) {
     const times = [];
     for (const question of ['Where do I start?', ...QUESTIONS]) {
       const start = performance.now();
