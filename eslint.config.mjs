@@ -8,6 +8,11 @@ import { importOrder } from './scripts/importOrder.mjs';
 const message = 'Imports run one way: see docs/architecture.md.';
 const vscode = { regex: '^vscode$', message };
 const builtins = { regex: `^(node:|(${builtinModules.join('|')})$)`, message };
+const resolve = {
+  regex: '^pathe$',
+  importNames: ['resolve'],
+  message: 'It takes a slash from //server/share. Use resolveFrom.',
+};
 const forbid = (files, ...patterns) => ({
   files: [files],
   rules: { 'no-restricted-imports': ['error', { patterns }] },
@@ -30,7 +35,7 @@ export default defineConfig(
       '@typescript-eslint/no-non-null-assertion': 'error',
     },
   },
-  forbid('src/{core,chat}/**', vscode, builtins),
+  forbid('src/{core,chat}/**', vscode, builtins, resolve),
   { files: ['src/{core,chat}/**'], rules: { 'no-restricted-globals': ['error', 'process', 'Buffer', 'fetch'] } },
   forbid('src/{node,backends,cli,mcp}/**', vscode),
   forbid('webview/**', vscode, builtins, { regex: '/src/(?!(protocol|pageProtocol)$)', message }),

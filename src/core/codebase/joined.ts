@@ -1,8 +1,8 @@
-import { relative, resolve } from 'pathe';
+import { relative } from 'pathe';
 import type { Problem } from '../base/problems';
 import { printable } from '../base/text';
 import { loadTokenCounter } from '../base/tokens';
-import { isInside } from '../workspace/paths';
+import { isInside, resolveFrom } from '../workspace/paths';
 import { UNPARSED, type Codebase, type MapRequest, type RepositoryMap, type SymbolLocation } from './codebase';
 import { termIdsIn } from './index/words';
 import type { LineSearch } from './lineSearch';
@@ -128,7 +128,7 @@ export class JoinedCodebase implements Codebase {
 
   private rebased<T extends { path: string }>({ root }: Part, item: T): T {
     const [first] = this.parts;
-    return root === first.root ? item : { ...item, path: relative(first.root, resolve(root, item.path)) };
+    return root === first.root ? item : { ...item, path: relative(first.root, resolveFrom(root, item.path)) };
   }
 
   private placed(part: Part, found: Problem): Problem {
@@ -148,7 +148,7 @@ const headingOf = (part: Part) => `In ${nameOf(part)}${part.prefix && ' (write t
 /** An index holds the files of a submodule, which may be open as a folder too. */
 function covers(outer: Answer, inner: Answer): boolean {
   if (outer === inner || !isInside(outer.part.root, inner.part.root)) return false;
-  return outer.map.files.some(({ path }) => isInside(inner.part.root, resolve(outer.part.root, path)));
+  return outer.map.files.some(({ path }) => isInside(inner.part.root, resolveFrom(outer.part.root, path)));
 }
 
 /**

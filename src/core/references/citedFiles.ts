@@ -1,6 +1,5 @@
-import { isAbsolute, join } from 'pathe';
 import { listFiles } from '../workspace/listing';
-import { childOf, foldName, toCorePath } from '../workspace/paths';
+import { childOf, foldName, resolveFrom, toCorePath } from '../workspace/paths';
 import type { FileInfo } from '../workspace/workspace';
 import type { ReferenceHost } from './reference';
 
@@ -15,8 +14,7 @@ export async function citedFiles(
   const bases = [...new Set([folders[0]?.path ?? gate.root, gate.root, ...folders.map(({ path }) => path)])];
   let refusal;
   for (const base of bases) {
-    // `resolve` would take a slash from `//server/share`.
-    const verdict = await gate.judge(toCorePath(isAbsolute(written) ? written : join(base, written)));
+    const verdict = await gate.judge(resolveFrom(base, written));
     if (verdict.state === 'allowed') return [verdict];
     if (verdict.state !== 'missing') refusal ??= verdict.reason;
   }

@@ -1,4 +1,3 @@
-import { resolve } from 'pathe';
 import type { Notice } from '../../protocol';
 import { listOf } from '../base/text';
 import type { CountTokens } from '../base/tokens';
@@ -8,6 +7,7 @@ import { resultOf, type ToolCall } from '../conversation/reply';
 import { section, type Section } from '../model/sections';
 import { labelOfCall, pathsOfCall } from '../tools/tools';
 import { Gate } from '../workspace/gate';
+import { resolveFrom } from '../workspace/paths';
 import { redactSecrets } from '../workspace/secrets';
 
 /** What a conversation holds that may not be sent again, as the gate judges it now. */
@@ -88,7 +88,7 @@ export class Withholding {
   }
 
   private resolve(path: string): string {
-    return resolve(this.conversation.folder ?? '/', path);
+    return resolveFrom(this.conversation.folder ?? '/', path);
   }
 }
 

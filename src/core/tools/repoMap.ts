@@ -1,6 +1,6 @@
-import { resolve } from 'pathe';
 import * as z from 'zod';
 import { mapTokensFor } from '../codebase/codebase';
+import { resolveFrom } from '../workspace/paths';
 import { defineTool, textArgument } from './tool';
 
 export const repoMap = defineTool({
@@ -17,7 +17,7 @@ export const repoMap = defineTool({
     return {
       text: text || 'The map is empty.',
       problems,
-      drawnFrom: files.map(({ path }) => resolve(gate.root, path)),
+      drawnFrom: files.map(({ path }) => resolveFrom(gate.root, path)),
     };
   },
 });

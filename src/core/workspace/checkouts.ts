@@ -1,5 +1,4 @@
-import { resolve } from 'pathe';
-import { childOf, isInside } from './paths';
+import { childOf, isInside, resolveFrom } from './paths';
 import type { Workspace } from './workspace';
 
 const MAX_POINTER_BYTES = 4096;
@@ -33,7 +32,7 @@ export async function isSecondCheckout(workspace: Workspace, root: string, folde
 
 // Even a look at a network path contacts its host.
 const placeNamed = (from: string, written: string | undefined) =>
-  written && !/^[\\/]{2}/.test(written) ? resolve(from, written) : undefined;
+  written && !/^[\\/]{2}/.test(written) ? resolveFrom(from, written) : undefined;
 
 async function lineIn(workspace: Workspace, folder: string, name: string): Promise<string | undefined> {
   const path = childOf(folder, name);

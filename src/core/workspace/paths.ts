@@ -1,10 +1,14 @@
-import { dirname, normalize } from 'pathe';
+import { dirname, isAbsolute, join, normalize } from 'pathe';
 
 /** A host's path in the core's form. */
 export function toCorePath(path: string): string {
   const normal = normalize(path);
   return normal.length > 1 && !normal.endsWith(':/') ? normal.replace(/\/$/, '') : normal;
 }
+
+/** `path` as an absolute one. pathe's `resolve` would take a slash from `//server/share`. */
+export const resolveFrom = (base: string, path: string): string =>
+  toCorePath(isAbsolute(path) ? path : join(base, path));
 
 export const foldName = (name: string): string => name.normalize('NFC').toLowerCase();
 
@@ -25,10 +29,12 @@ export function relativeInside(directory: string, path: string, ignoresCase = fa
 export const isInside = (directory: string, path: string, ignoresCase = false): boolean =>
   relativeInside(directory, path, ignoresCase) !== undefined;
 
-/** Undefined at the top of a drive. */
+const TOP = /^(?:[A-Z]:\/?|\/\/[^/]+\/[^/]+)$/;
+
+/** Undefined at the top of a drive or of a network share. */
 export function parentOf(path: string): string | undefined {
   const parent = dirname(path);
-  return parent.length < path.length && parent !== '.' && !/^[A-Z]:\/?$/.test(path) ? parent : undefined;
+  return parent.length < path.length && parent !== '.' && !TOP.test(path) ? parent : undefined;
 }
 
 /** `top`, then each directory down to `bottom`. Empty when `bottom` lies outside. */

@@ -1,5 +1,4 @@
-import { isAbsolute, join } from 'pathe';
-import { toCorePath } from './paths';
+import { resolveFrom } from './paths';
 import type { Workspace } from './workspace';
 
 const VARIABLE = /^(?:\$\{(?:env:)?(\w+)\}|\$(?:env:)?(\w+)|%(\w+)%)(?=\/|$)/i;
@@ -25,7 +24,7 @@ export function resolveWrittenPath(workspace: Workspace, base: string, written: 
     path = value + path.slice(variable[0].length);
   }
   if (path === '~' || path.startsWith('~/')) path = workspace.home + path.slice(1);
-  return toCorePath(isAbsolute(path) ? path : join(base, path));
+  return resolveFrom(base, path);
 }
 
 /** A team shares its rules between systems, so both names of the home directory work on each. */

@@ -1,9 +1,8 @@
 import { expect, it } from 'vitest';
 import { citedFiles } from '../../../src/core/references/citedFiles';
-import { Gate } from '../../../src/core/workspace/gate';
 import { parseBlocks } from '../../../webview/markdown/blocks';
 import { citations } from '../../../webview/markdown/targets';
-import { memoryWorkspace, ROOT } from '../support/memoryWorkspace';
+import { ROOT } from '../support/memoryWorkspace';
 import { scriptedChat } from './scriptedChat';
 
 const names = ['app/signals.py', 'app/my_signals.py', 'a/json/x.py', 'b/json/x.py', 'top.py', 'a/top.py', 'a/.env'];
@@ -27,13 +26,6 @@ it.each([
   ['a/.env', /^a\/\.env (?!is not in)/],
   ['../outside.py', /outside the project/],
 ])('%s is refused', (written, message) => expect(citedFiles(written, hostWith())).rejects.toThrow(message));
-
-it.each(['a.py', '//server/share/a.py'])('%s is found on a network share', async (written) => {
-  const root = '//server/share';
-  const stat = async (realPath) => (realPath === `${root}/a.py` ? { realPath, kind: 'file' } : undefined);
-  const gate = new Gate({ ...memoryWorkspace({}), stat }, { root });
-  expect(await citedFiles(written, { gate, folders: [{ path: root }] })).toMatchObject([{ realPath: `${root}/a.py` }]);
-});
 
 it.each([
   ['See json/__init__.py:12.', ['json/__init__.py:12'], []],

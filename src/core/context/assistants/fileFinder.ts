@@ -1,9 +1,9 @@
-import { isAbsolute, normalize, resolve } from 'pathe';
+import { isAbsolute, normalize } from 'pathe';
 import { remember } from '../../base/memoize';
 import { compareText } from '../../base/text';
 import { Gate, type GatedFile, type Refusal } from '../../workspace/gate';
 import { globMatcher, isGlob } from '../../workspace/globs';
-import { childOf, foldName } from '../../workspace/paths';
+import { childOf, foldName, resolveFrom } from '../../workspace/paths';
 import type { DirectoryEntry, FileInfo } from '../../workspace/workspace';
 import { MAX_MENTIONS } from '../limits';
 import type { ImportStyle, Mention, Walk } from './assistant';
@@ -82,7 +82,7 @@ export class FileFinder {
       const found: FoundImport[] = [];
       for (const mention of /@|\]\(/.test(text) ? (await find(text)).slice(0, MAX_MENTIONS) : []) {
         const { path } = mention;
-        const file = path.startsWith('~/') ? childOf(this.gate.workspace.home, path.slice(2)) : resolve(from, path);
+        const file = path.startsWith('~/') ? childOf(this.gate.workspace.home, path.slice(2)) : resolveFrom(from, path);
         const info = await this.stat(file);
         if (info?.kind === 'file') found.push({ ...mention, file, realPath: info.realPath });
       }

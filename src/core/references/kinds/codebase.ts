@@ -1,6 +1,6 @@
-import { resolve } from 'pathe';
 import { problem } from '../../base/problems';
 import { attachedTokensFor } from '../../codebase/codebase';
+import { resolveFrom } from '../../workspace/paths';
 import type { ReferenceHost, Resolver } from '../reference';
 
 export const resolveCodebase: Resolver = async ({ origin }, host, question) => {
@@ -8,7 +8,7 @@ export const resolveCodebase: Resolver = async ({ origin }, host, question) => {
   // The entries of `context:` are a list of things to attach, and do not bear on one another.
   const folders = origin || !host.foldersInPlay?.length ? undefined : host.foldersInPlay;
   const map = await codebase.map({ question, tokens: attachedTokensFor(window), filesInPlay, folders }, signal);
-  const drawnFrom = map.files.map(({ path }) => resolve(host.gate.root, path));
+  const drawnFrom = map.files.map(({ path }) => resolveFrom(host.gate.root, path));
   return {
     state: 'loaded',
     content: map.text,

@@ -1,7 +1,7 @@
-import { resolve } from 'pathe';
 import { problem } from '../../base/problems';
 import { plural, printable } from '../../base/text';
 import { UNPARSED, type SymbolLocation } from '../../codebase/codebase';
+import { resolveFrom } from '../../workspace/paths';
 import { invalid } from '../failures';
 import { nameOfPath } from '../locate';
 import type { ReferenceHost, Resolved, Resolver } from '../reference';
@@ -19,7 +19,7 @@ export const resolveSymbol: Resolver = async (reference, host) => {
   if (isUndefined() && name !== reference.value) found = await codebase.findSymbol(name, signal);
   if (isUndefined() && found.length > 0) {
     const places = found.map(
-      ({ path, startLine }) => `${printable(nameOfPath(host, resolve(gate.root, path)))}:${startLine}`,
+      ({ path, startLine }) => `${printable(nameOfPath(host, resolveFrom(gate.root, path)))}:${startLine}`,
     );
     return invalid(
       reference,
@@ -30,7 +30,7 @@ export const resolveSymbol: Resolver = async (reference, host) => {
 
   const parts: Resolved[] = [];
   for (const { path, startLine: start, endLine: end } of definitions.slice(0, MAX_DEFINITIONS)) {
-    const file = await gate.read(resolve(gate.root, path));
+    const file = await gate.read(resolveFrom(gate.root, path));
     if (file.state !== 'loaded') continue;
     const part = excerpt(file, { ...reference, range: { start, end } });
     const content = `${nameOfPath(host, file.realPath)}:${start}-${end}\n${part.content}`;
