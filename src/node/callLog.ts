@@ -1,6 +1,8 @@
 import fs from 'node:fs/promises';
 import path from 'node:path';
 import { dataFolder } from './dataFolder';
+import { withLock } from './fileLock';
+import { retryWhileBusy } from './whileBusy';
 
 /** Never a question or a file's text. */
 export interface LoggedCall {
@@ -20,6 +22,10 @@ export const callLogFile = (): string => path.join(dataFolder(), 'calls.jsonl');
 export async function logCall(call: LoggedCall): Promise<void> {
   const file = callLogFile();
   await fs.mkdir(path.dirname(file), { recursive: true });
-  await fs.appendFile(file, `${JSON.stringify({ time: new Date().toISOString(), ...call })}\n`, { mode: 0o600 });
-  if ((await fs.stat(file)).size > MAX_BYTES) await fs.rename(file, `${file}.1`);
+  const line = `${JSON.stringify({ time: new Date().toISOString(), ...call })}\n`;
+  await retryWhileBusy(() => fs.appendFile(file, line, { mode: 0o600 }));
+  const isFull = async () => ((await fs.stat(file).catch(() => undefined))?.size ?? 0) > MAX_BYTES;
+  // Of two that find it full, the slower would put the new log in the older one's place.
+  if (await isFull())
+    await withLock(file, async () => (await isFull()) && retryWhileBusy(() => fs.rename(file, `${file}.1`)));
 }

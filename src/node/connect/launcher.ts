@@ -1,8 +1,10 @@
 import { createHash } from 'node:crypto';
+import { existsSync, statSync } from 'node:fs';
 import fs from 'node:fs/promises';
 import path from 'node:path';
 import { version } from '../../../package.json';
 import { writeAtomically } from '../atomicWrite';
+import { retryWhileBusy } from '../whileBusy';
 
 const isWindows = process.platform === 'win32';
 const COPY = /^program-/;
@@ -51,13 +53,8 @@ export async function installLauncher(dist: string, folder: string): Promise<voi
   );
   const digest = createHash('sha256').update(Buffer.concat(sources)).digest('hex').slice(0, 8);
   const copy = path.join(folder, `program-${version}-${digest}`);
-  if (!(await fs.stat(copy).catch(() => undefined))) {
-    await fs.mkdir(folder, { recursive: true });
-    const draft = await fs.mkdtemp(`${copy}-`);
-    const filter = (file: string) => !/^(extension|webview|contextPage|codicon)/.test(path.relative(dist, file));
-    await fs.cp(dist, draft, { recursive: true, filter });
-    // Another window may have been quicker.
-    await fs.rename(draft, copy).catch(() => fs.rm(draft, { recursive: true }));
+  if (!existsSync(copy)) {
+    await copyProgram(dist, copy);
     await removeOldCopies(folder, copy);
   }
   const [launcher, text] = [launcherIn(folder), launcherText(path.join(copy, 'cli.js'))];
@@ -65,10 +62,29 @@ export async function installLauncher(dist: string, folder: string): Promise<voi
   await fs.chmod(launcher, 0o700);
 }
 
+/** Whole or not at all. */
+async function copyProgram(dist: string, copy: string): Promise<void> {
+  await fs.mkdir(path.dirname(copy), { recursive: true });
+  const draft = await fs.mkdtemp(`${copy}-`);
+  try {
+    const filter = (file: string) => !/^(extension|webview|contextPage|codicon)/.test(path.relative(dist, file));
+    await fs.cp(dist, draft, { recursive: true, filter });
+    await retryWhileBusy(() => fs.rename(draft, copy));
+  } catch (error) {
+    // Another window may have been quicker.
+    if (!existsSync(copy)) throw error;
+  } finally {
+    await remove(draft);
+  }
+}
+
+const remove = (folder: string) => retryWhileBusy(() => fs.rm(folder, { recursive: true, force: true }));
+
 /** The latest few stay, for servers that are still running. */
 async function removeOldCopies(folder: string, current: string): Promise<void> {
   const copies = (await fs.readdir(folder)).filter((name) => COPY.test(name)).map((name) => path.join(folder, name));
-  const dated = await Promise.all(copies.map(async (copy) => ({ copy, time: (await fs.stat(copy)).ctimeMs })));
+  // Another window's draft may be gone by now.
+  const dated = copies.map((copy) => ({ copy, time: statSync(copy, { throwIfNoEntry: false })?.ctimeMs ?? 0 }));
   for (const { copy } of dated.sort((a, b) => b.time - a.time).slice(KEPT_COPIES))
-    if (copy !== current) await fs.rm(copy, { recursive: true, force: true });
+    if (copy !== current) await remove(copy);
 }

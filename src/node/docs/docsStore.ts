@@ -11,6 +11,7 @@ import { writeAtomically } from '../atomicWrite';
 import { dataFolder } from '../dataFolder';
 import { withLock } from '../fileLock';
 import { unlessMissing, whyStorageFailed } from '../storedFile';
+import { retryWhileBusy } from '../whileBusy';
 
 const VERSION = 1;
 const COPY = /^[\da-f]{24}\.jsonl$/;
@@ -70,7 +71,7 @@ export class DiskDocsStore implements DocsStore {
   }
 
   remove(address: string): Promise<void> {
-    return fs.rm(this.fileOf(address), { force: true });
+    return retryWhileBusy(() => fs.rm(this.fileOf(address), { force: true }));
   }
 
   private write(file: string, text: string): Promise<void> {
