@@ -1,4 +1,5 @@
-import { expect, it } from 'vitest';
+import fs from 'node:fs';
+import { expect, it, vi } from 'vitest';
 import { commitsSince } from '../../../src/core/context/checks/stalePaths';
 import { shapeProblems } from '../../../src/core/context/checks/theoryShape';
 import { loadProjectContext } from '../../../src/core/context/loader';
@@ -44,6 +45,22 @@ it('counts the commits to named files since the theory was committed', async () 
   expect(
     await commitsSince(project.gate({ restricted: true }), `${project.root}/THEORY.MD`, 'See `a.ts`.'),
   ).toBeUndefined();
+});
+
+it("counting them runs none of the repository's programs, and counts from a later save", async () => {
+  const project = diskProject({ 'THEORY.MD': 'See `a.ts`.', 'a.ts': '', '.gitattributes': '*.MD filter=odd' });
+  project.commit();
+  project.write('a.ts', 'new');
+  vi.stubEnv('GIT_COMMITTER_DATE', '2020-01-01T00:00:00Z');
+  project.commit();
+  vi.unstubAllEnvs();
+  project.git('config', 'filter.odd.clean', 'touch ran; cat');
+  const file = `${project.root}/THEORY.MD`;
+  fs.utimesSync(file, 1, 1);
+  expect(await commitsSince(project.gate(), file, 'See `a.ts`.')).toBe(1);
+  project.write('THEORY.MD', 'Now `a.ts`.');
+  expect(await commitsSince(project.gate(), file, 'Now `a.ts`.')).toBe(0);
+  expect(fs.existsSync(`${project.root}/ran`)).toBe(false);
 });
 
 const turn = (minute, more = {}) => ({

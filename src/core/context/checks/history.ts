@@ -67,8 +67,7 @@ const histories = new LRUCache<string, Promise<History>>({ max: 4 });
 /** Undefined without git or without a commit. */
 export async function readHistory({ workspace: { git }, root }: Gate): Promise<History | undefined> {
   if (!git) return undefined;
-  // A partial clone would download the files that it compares.
-  const run: Run = (...args) => git(root, ['-c', 'protocol.allow=never', ...args]);
+  const run: Run = (...args) => git(root, args);
   const state = await run('rev-parse', '--is-shallow-repository', '--verify', 'HEAD');
   if (!state.ok) return undefined;
   return remember(histories, `${root}\0${state.output}`, () => readLog(run, state.output.startsWith('true')));

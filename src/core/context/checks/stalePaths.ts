@@ -1,5 +1,6 @@
 import { LRUCache } from 'lru-cache';
 import { problem, type Place, type Problem } from '../../base/problems';
+import { decodeText, normalizeLineEnds } from '../../workspace/decode';
 import type { Gate } from '../../workspace/gate';
 import { childOf } from '../../workspace/paths';
 import { readHistory } from './history';
@@ -48,7 +49,8 @@ export async function stalePathProblems(gate: Gate, text: string, place: Place):
 }
 
 /** How many commits have touched the files that the theory names since it was last saved or committed. */
-export async function commitsSince({ workspace, root }: Gate, file: string, text: string): Promise<number | undefined> {
+export async function commitsSince(gate: Gate, file: string, text: string): Promise<number | undefined> {
+  const { workspace, root } = gate;
   const paths = namedPaths(text).map(({ path }) => path);
   const git = async (...args: string[]) => {
     const result = await workspace.git?.(root, args);
@@ -56,8 +58,11 @@ export async function commitsSince({ workspace, root }: Gate, file: string, text
   };
   if (paths.length === 0) return undefined;
   const commit = await git('log', '-1', '--format=%H', ...literal([file]));
-  const isAsCommitted =
-    commit && (await git('diff', '--quiet', '--no-ext-diff', '--no-textconv', 'HEAD', ...literal([file]))) === '';
+  // Not `git diff`, which would run the repository's filters and write the index.
+  const committed = commit && (await git('cat-file', 'blob', `HEAD:./${gate.display(file)}`));
+  const bytes = await gate.readBytes(file);
+  const saved = 'state' in bytes ? undefined : await decodeText(bytes);
+  const isAsCommitted = committed && normalizeLineEnds(committed) === saved?.text.trim();
   const savedAt = new Date((await workspace.stat(file))?.modified ?? 0).toISOString();
   const count = await git(
     'rev-list',
