@@ -110,6 +110,24 @@ describe('@diff', () => {
     expect(codes).toEqual(['secret.redacted']);
   });
 
+  it.each([
+    ['line ends', 'a\r\nb\r\n'],
+    ['a byte order mark', '\ufeffa\nb\n'],
+  ])('says so when only %s changed', async (_, saved) => {
+    const project = committed({ 'w.txt': 'a\nb\n' });
+    project.write('w.txt', saved);
+    expect((await project.expand('@diff')).contents).toEqual([
+      'modified: w.txt\n\ndiff --git a/w.txt b/w.txt\n(content not shown: only its line ends or its encoding changed)\n',
+    ]);
+  });
+
+  it.each(['main..HEAD', 'main...HEAD'])('refuses the range %s, and tells what to write', async (range) => {
+    const { problems } = await committed({ a: '' }).expand(`@diff:${range}`);
+    expect(problems).toMatchObject([
+      { code: 'reference.invalid', message: expect.stringMatching(/range.*@diff:main /) },
+    ]);
+  });
+
   it('shows renames, deletions and CRLF, and names binary files and links without opening them', async () => {
     const project = committed({
       'old.txt': numbered(9),

@@ -112,6 +112,8 @@ async function bodyOf(
   if (before.text === undefined) return note(before.note);
   if (after.text === undefined) return note(after.note);
   if (section.includes('\nBinary files ')) return note('binary');
+  if (before.text === after.text && section.includes('\n@@ '))
+    return note('only its line ends or its encoding changed');
   if (change.hunks ?? (change.before && change.after))
     return filledIn(change, section, before.text, after.text, maxLength);
   const whole = hunkOfWholeFile(change.after ? '+' : '-', before.text || after.text, maxLength);

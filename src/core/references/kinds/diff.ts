@@ -29,6 +29,13 @@ export const resolveDiff: Resolver = async (reference, host) => {
   const ref = reference.value;
   if (ref.startsWith('-') || /\p{Cc}/u.test(ref))
     return invalid(reference, 'is not a ref. Name a branch, tag or commit');
+  // No ref's name holds two dots.
+  const [start, end] = ref.split(/\.{2,3}/);
+  if (end !== undefined)
+    return invalid(
+      reference,
+      `is a range. Write @diff:${start || 'REF'} for all since then, or @git:N for the last commits`,
+    );
   return describeAll(reference, host, async (repository) => ({
     from: await (ref ? mergeBase(repository, ref) : repository.head()),
     to: 'disk',
