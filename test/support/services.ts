@@ -45,7 +45,11 @@ const thoughtOf = ({ tool_calls, content }, { thoughts }: Issued) => thoughts.ge
 /** The messages since the user last spoke. */
 const thisTurn = (messages, isUsers) => messages.slice(messages.findLastIndex(isUsers) + 1);
 
+const isOdd = (name) => !/^[\w-]{1,64}$/.test(name);
+const ODD_NAME = "Invalid 'name': string does not match pattern '^[a-zA-Z0-9_-]+$'.";
+
 const chatRules: Service['rules'] = {
+  callName: [(body) => callsOf(body).some((call) => isOdd(call.function.name)), ODD_NAME],
   unanswered: [
     (body) => callsOf(body).some(({ id }) => !body.messages.some(({ tool_call_id }) => tool_call_id === id)),
     "An assistant message with 'tool_calls' must be followed by tool messages responding to each 'tool_call_id'.",
@@ -71,6 +75,7 @@ const responses: Omit<Service, 'preset'> = {
       ({ input }) => input.some(({ id }, at) => /^(msg|fc)_/.test(id) && input[at - 1]?.type !== 'reasoning'),
       "Item was provided without its required 'reasoning' item.",
     ],
+    callName: [({ input }) => input.some(({ type, name }) => type === 'function_call' && isOdd(name)), ODD_NAME],
     longId: [({ input }) => input.some(({ call_id }) => call_id?.length > 64), "Invalid 'call_id': string too long."],
   },
 };

@@ -1,5 +1,5 @@
 /** What the chunks of a reply tell of its end, and how servers that are only nearly compatible differ. */
-import { asList, asText, at } from '../json';
+import { asCount, asList, asText, at } from '../json';
 import type { Dialect } from './dialects';
 
 const LAST_EVENTS = ['message_stop', 'response.completed', 'response.incomplete'];
@@ -24,26 +24,56 @@ export function errorIn(chunk: unknown): unknown {
   return reason === 'error' ? '' : undefined;
 }
 
-/** In the form that the provider packages insist on. Nothing, for a chunk that is no part of the reply. */
-export function tidied(chunk: object, protocol: Dialect['protocol']): object[] {
-  if (protocol === 'chat') return [chatChunk(chunk)];
-  return protocol === 'messages' ? messageEvent(chunk) : [chunk];
+/** For one reply. It gives each chunk in the form that the provider packages insist on, or nothing for one to skip. */
+export function tidierFor(protocol: Dialect['protocol']): (chunk: object) => object[] {
+  const begun: BegunCall[] = [];
+  if (protocol === 'chat') return (chunk) => [chatChunk(chunk, begun)];
+  return protocol === 'messages' ? messageEvent : (chunk) => [chunk];
+}
+
+interface BegunCall {
+  /** As the server gave it. */
+  index: unknown;
+  id: string;
 }
 
 const fieldsOf = (value: unknown): object => (typeof value === 'object' && value) || {};
+const textAt = (value: unknown, ...path: string[]) => asText(at(value, ...path)) || undefined;
 
 /** Only what is read is passed on, so that an odd value elsewhere cannot fail the package's schema. */
-function chatChunk(chunk: object): object {
+function chatChunk(chunk: object, begun: BegunCall[]): object {
   const choice = at(chunk, 'choices', 0);
   const given = at(choice, 'delta') ?? at(choice, 'message');
-  const calls = asList(at(given, 'tool_calls')).map((call) => {
-    const input = at(call, 'function', 'arguments') ?? '';
-    const written = typeof input === 'string' ? input : JSON.stringify(input);
-    return { ...fieldsOf(call), function: { ...fieldsOf(at(call, 'function')), arguments: written } };
-  });
-  const delta = { ...fieldsOf(given), role: undefined, tool_calls: calls };
-  const finish_reason = at(choice, 'finish_reason') || undefined;
-  return { choices: [{ index: 0, delta, finish_reason }], usage: at(chunk, 'usage') ?? undefined };
+  const delta = {
+    content: at(given, 'content'),
+    refusal: textAt(given, 'refusal'),
+    reasoning: textAt(given, 'reasoning'),
+    reasoning_content: textAt(given, 'reasoning_content'),
+    reasoning_details: at(given, 'reasoning_details'),
+    tool_calls: asList(at(given, 'tool_calls')).flatMap((piece) => callPiece(piece, begun)),
+  };
+  const count = (name: string) => asCount(at(chunk, 'usage', name)) ?? 0;
+  const [prompt_tokens, completion_tokens] = [count('prompt_tokens'), count('completion_tokens')];
+  const total_tokens = prompt_tokens + completion_tokens;
+  return {
+    choices: [{ index: 0, delta, finish_reason: textAt(choice, 'finish_reason') }],
+    usage: total_tokens > 0 ? { prompt_tokens, completion_tokens, total_tokens } : undefined,
+  };
+}
+
+/**
+ * Some servers give every call the same index, or none, and the packages then lose or merge arguments. So the calls
+ * are numbered here: a name with a new id begins one, and any other piece goes on with the latest at its index.
+ */
+function callPiece(piece: unknown, begun: BegunCall[]): object[] {
+  const [given, id, name] = [at(piece, 'index'), textAt(piece, 'id'), textAt(piece, 'function', 'name')];
+  const input = at(piece, 'function', 'arguments') ?? '';
+  if (!id && !name && !input) return [];
+  let index = begun.findLastIndex((call) => call.index === given);
+  const latest = begun[index];
+  if (!latest || (name && id && latest.id && latest.id !== id)) index = begun.push({ index: given, id: id ?? '' }) - 1;
+  const written = typeof input === 'string' ? input : JSON.stringify(input);
+  return [{ ...fieldsOf(piece), index, id, function: { name, arguments: written } }];
 }
 
 function messageEvent(event: object): object[] {
@@ -54,6 +84,14 @@ function messageEvent(event: object): object[] {
   });
   if (type === 'message_start') return [{ type, message: counted(at(event, 'message'), 'input_tokens') }];
   if (type === 'message_delta') return [counted(event, 'output_tokens')];
+  const block = at(event, 'content_block');
+  const kind = ['text', 'thinking'].find((kind) => textAt(block, kind));
+  // The package reads a block's words only from its deltas.
+  if (kind) {
+    const delta = { type: `${kind}_delta`, [kind]: at(block, kind) };
+    const start = { ...event, content_block: { ...fieldsOf(block), [kind]: '' } };
+    return [start, { type: 'content_block_delta', index: at(event, 'index'), delta }];
+  }
   // The API may add kinds of event at any time.
   return /^(message|content_block)_(start|delta|stop)$/.test(type) ? [event] : [];
 }

@@ -3,7 +3,7 @@ import { EventSourceParserStream, type EventSourceMessage } from 'eventsource-pa
 import { BackendError } from '../../core/model/backend';
 import { brokeOff, type Refusal } from '../failures';
 import { at, parseJson } from '../json';
-import { errorIn, isLast, tidied } from './chunks';
+import { errorIn, isLast, tidierFor } from './chunks';
 import { refusalOf, type Client } from './client';
 import type { Dialect } from './dialects';
 
@@ -60,6 +60,7 @@ export class Exchange {
   }
 
   async *#chunks(response: Response): AsyncGenerator<object, void> {
+    const tidy = tidierFor(this.protocol);
     let isFinished = false;
     try {
       for await (const { event = 'message', data } of this.#events(response)) {
@@ -74,7 +75,7 @@ export class Exchange {
         const chunk = parseJson(data);
         if (event === 'error') throw this.#explain(chunk ?? data);
         if (typeof chunk !== 'object' || !chunk) throw this.notAReply();
-        yield* tidied(chunk, this.protocol);
+        yield* tidy(chunk);
         const error = errorIn(chunk);
         if (error !== undefined) throw this.#explain(error);
         isFinished ||= isLast(chunk);

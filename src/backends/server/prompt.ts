@@ -1,7 +1,8 @@
 import { createHash } from 'node:crypto';
 import type { LanguageModelV3Message as Message, LanguageModelV3Prompt } from '@ai-sdk/provider';
 import { partFor, type ModelRequest, type Part } from '../../core/model/messages';
-import { at, parseJson } from '../json';
+import { at } from '../json';
+import { pastCall } from '../pastCall';
 import type { Metadata } from './dialects';
 
 export interface PromptRules {
@@ -23,7 +24,7 @@ const only = <T extends Part['type']>(parts: Part[], type: T) =>
 
 export function toPrompt({ system, messages }: ModelRequest, rules: PromptRules): LanguageModelV3Prompt {
   const everyPart = messages.flatMap(({ parts }) => parts);
-  const toolNames = new Map(only(everyPart, 'toolCall').map(({ id, name }) => [id, name]));
+  const toolNames = new Map(only(everyPart, 'toolCall').map((call) => [call.id, pastCall(call).name]));
   const opening: Message[] =
     system.length > (rules.partLimit ?? Infinity)
       ? fromUser([{ type: 'text', text: system }], rules)
@@ -67,10 +68,8 @@ function fromAssistant(given: Part[], rules: PromptRules): Message[] {
     if (part.type === 'image' || part.type === 'toolResult' || (part.type === 'text' && !part.text.trim())) return [];
     const providerOptions = part.opaque?.metadata as Metadata | undefined;
     if (part.type !== 'toolCall') return [{ type: part.type, text: part.text, providerOptions }];
-    // Servers parse past calls, and would refuse the whole conversation for a malformed one.
-    const written = parseJson(part.input);
-    const input = typeof written === 'object' && written && !Array.isArray(written) ? written : {};
-    return [{ type: 'tool-call', toolCallId: wireId(part.id, rules), toolName: part.name, input, providerOptions }];
+    const { name, input } = pastCall(part);
+    return [{ type: 'tool-call', toolCallId: wireId(part.id, rules), toolName: name, input, providerOptions }];
   });
   if (content.every(({ type }) => type === 'reasoning')) return [];
   return [{ role: 'assistant', content, providerOptions: { openaiCompatible: compatibleFields(parts, rules) } }];

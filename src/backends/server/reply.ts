@@ -15,6 +15,10 @@ const ENDINGS = new Map([
   ['content-filter', FILTERED],
 ]);
 
+/** Servers have many words for a reply that ends by itself. */
+const NATURAL_END = /^($|stop|end|eo[st]|complete|tool|function)/i;
+const ODD_END = 'The provider ended the reply for an unusual reason, so it may be incomplete.';
+
 /** Tool calls come last and whole, and not at all from a reply that was stopped, where one may lack its end. */
 export async function* readReply(
   parts: AsyncIterable<StreamPart>,
@@ -71,6 +75,8 @@ export async function* readReply(
   for (const call of calls) begun.set(call.id, { ...call, input: '{}' });
   const text = ending && ending + (begun.size > 0 ? ' Its tool calls were not run.' : '') + why;
   yield* text ? [cutShort(text, ending === AT_LENGTH_LIMIT ? [...begun.values()] : [])] : calls;
+  const { raw = '' } = finishReason;
+  if (!ending && !NATURAL_END.test(raw)) yield { type: 'notice', text: ODD_END + quoting(raw) };
   const [inputTokens, outputTokens] = [asCount(usage.inputTokens.total), asCount(usage.outputTokens.total)];
   if (inputTokens ?? outputTokens) yield { type: 'usage', inputTokens, outputTokens };
 }

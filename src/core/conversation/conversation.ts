@@ -85,6 +85,8 @@ export interface Sent {
   ruleNotices: Notice[];
   replyTokens: number;
   tokens: number;
+  /** Our count and the model's of one request: the last that it counted. The turn's `usage` is a sum. */
+  counted?: { estimated: number; reported: number };
 }
 
 /** What a conversation's agent has been told. Plain data, stored with the conversation. */

@@ -126,6 +126,7 @@ function createSchema(): z.ZodType<Omit<Conversation, 'version'>> {
     ruleNotices: notices,
     replyTokens: number,
     tokens: number,
+    counted: z.object({ estimated: number.positive(), reported: number }).optional(),
   });
   const turn = z.object({
     id: text,

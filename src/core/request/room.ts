@@ -1,6 +1,7 @@
 import { DEFAULT_WINDOW } from '../base/tokens';
-import type { Turn } from '../conversation/conversation';
+import type { Sent, Turn } from '../conversation/conversation';
 import type { ChosenModel } from '../model/backend';
+import type { ModelInfo } from '../model/messages';
 
 /** How a model's window is shared between a request and its reply. */
 export interface Room {
@@ -30,11 +31,10 @@ export function roomOf(chosen: ChosenModel | undefined, turns: Turn[]): Room {
 /** From the last request that this model counted. Never below one: a low count may mean that the server cut it. */
 function ratioOf({ model, session }: ChosenModel, turns: Turn[]): number {
   if (session || model.addsContext) return 1;
-  const { sent, usage } =
-    turns.findLast(
-      ({ sent, usage }) =>
-        usage?.inputTokens && sent?.model.model === model.model && sent.model.provider === model.provider,
-    ) ?? {};
-  if (!sent?.tokens || !usage?.inputTokens) return 1;
-  return Math.min(HIGHEST_RATIO, Math.max(1, (usage.inputTokens - FIXED_TOKENS) / sent.tokens));
+  const counted = turns.map(({ sent }) => countedBy(model, sent)).findLast(Boolean);
+  if (!counted) return 1;
+  return Math.min(HIGHEST_RATIO, Math.max(1, (counted.reported - FIXED_TOKENS) / counted.estimated));
 }
+
+export const countedBy = ({ provider, model }: ModelInfo, sent?: Sent): Sent['counted'] =>
+  sent?.model.model === model && sent.model.provider === provider ? sent.counted : undefined;

@@ -8,6 +8,7 @@ import { BackendError, type ChosenModel } from '../model/backend';
 import type { ModelEvent, ModelInfo } from '../model/messages';
 import { joinSections, type Section } from '../model/sections';
 import { distinctNotices, shortInputNotice } from '../request/notices';
+import { countedBy } from '../request/room';
 
 export interface TurnJob {
   conversation: Conversation;
@@ -63,6 +64,7 @@ export function noteRequest(
     ruleNotices: sent?.ruleNotices ?? [],
     replyTokens,
     tokens: tokensOf(sections),
+    counted: countedBy(info, sent),
   });
 }
 
@@ -86,6 +88,7 @@ export async function streamReply(job: TurnJob, chosen: ChosenModel, sections: S
     if (event.type !== 'usage') record(job, event);
     else {
       inputTokens = event.inputTokens ?? inputTokens;
+      if (inputTokens && turn.sent) turn.sent.counted = { estimated: turn.sent.tokens, reported: inputTokens };
       record(job, {
         ...event,
         inputTokens: event.inputTokens && inputBefore + event.inputTokens,

@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import { parseJson } from '../../backends/json';
+import { pastCall } from '../../backends/pastCall';
 import { BackendError } from '../../core/model/backend';
 import { partFor, type ModelInfo, type ModelRequest, type Part } from '../../core/model/messages';
 import { DataPart, ThinkingPart, type Thinking } from './editorParts';
@@ -25,10 +25,8 @@ function toEditorPart(part: Part, { model, takesImages }: ModelInfo): object[] {
     case 'text':
       return part.text ? [new vscode.LanguageModelTextPart(part.text)] : [];
     case 'toolCall': {
-      const input = parseJson(part.input);
-      return [
-        new vscode.LanguageModelToolCallPart(part.id, part.name, input && typeof input === 'object' ? input : {}),
-      ];
+      const { name, input } = pastCall(part);
+      return [new vscode.LanguageModelToolCallPart(part.id, name, input)];
     }
     case 'toolResult':
       return [new vscode.LanguageModelToolResultPart(part.id, [new vscode.LanguageModelTextPart(part.text)])];

@@ -59,6 +59,18 @@ it('reads past an event that it does not know, and counts that are missing', asy
   expect(await converse(backend)).toMatchObject({ text: 'Yes', failure: undefined });
 });
 
+it('reads the text that opens a block', async () => {
+  const { server, backend } = await connect();
+  server.reply([{ delta: { type: 'thinking', thinking: 'Hm' } }, { delta: { type: 'text', text: 'Ye' } }, 's']);
+  expect(await converse(backend)).toMatchObject({ reasoning: 'Hm', text: 'Yes' });
+});
+
+it.each(['pause_turn', 'a_new_reason'])('tells of a reply that ends for %s', async (finish) => {
+  const { server, backend } = await connect();
+  server.reply(['Ye', { finish }]);
+  expect((await converse(backend)).notices).toContain(finish);
+});
+
 it('keeps redacted reasoning', async () => {
   const { server, backend } = await connect();
   server.reply([{ delta: { type: 'redacted_thinking', data: 'x' } }, CALL]);

@@ -1,8 +1,10 @@
 // The real chat and the real backends, against mocks that refuse what each service refuses.
 import { describe, expect, it, onTestFinished, vi } from 'vitest';
+import { parseJournal } from '../../../src/core/conversation/storedForm';
 import { asking, converse } from '../../support/converse';
 import { KEY, SERVICES, type Service } from '../../support/services';
 import { lines, png, scriptedChat } from '../chat/scriptedChat';
+import { fixture } from '../release/support';
 import { backendFor, connect, connectTo } from './support';
 
 const FILES = { 'AGENTS.md': 'ROOTRULE', 'api/AGENTS.md': 'APIRULE', 'api/a.ts': 'FILETEXT', 'b.ts': 'OTHERTEXT' };
@@ -66,6 +68,30 @@ describe.each(EACH)('%s', (name, service) => {
     const { failure, notices } = await chat.send('Look');
     expect([failure, server.requests.length]).toEqual([undefined, 9]);
     expect(JSON.stringify(notices)).toContain('cut or left out');
+  });
+
+  it('goes on with a conversation that the first release stored', async () => {
+    const chat = scriptedChat(FILES);
+    const server = await moveTo(chat, service);
+    chat.chat.open.switchTo((await parseJournal(fixture('conversation.json'))).value.conversation);
+    server.reply([{ reasoning: 'Hm' }, read('call_a', 'b.ts')]);
+    const { failure, reply } = await chat.send('Go on');
+    expect([failure, reply.at(-1).text]).toEqual([undefined, 'OK']);
+    const wire = JSON.stringify(server.requests[1].body);
+    expect(wire).toMatch(/two zones.*Raise the fare.*275.*Edited fares.*Raised.*Still 400.*Go on.*OTHERTEXT/);
+  });
+
+  it.each([
+    ['breaks in its reasoning', [{ reasoning: 'Hm' }, { break: 'reset' }], 'failed'],
+    ['breaks after a call', [{ reasoning: 'Hm' }, 'Half', read('call_b', 'b.ts'), { break: 'end' }], 'failed'],
+    ['is only reasoning', [{ reasoning: 'Hm' }], 'done'],
+    ['calls a tool by a garbled name', [{ toolCall: { id: 'call_b', name: 'read_file<|x|>', input: {} } }], 'done'],
+  ])('goes on after a reply that %s', async (_, reply, status) => {
+    const chat = scriptedChat(FILES);
+    const server = await moveTo(chat, service);
+    server.reply([{ reasoning: 'First' }, read('call_a', 'api/a.ts')], reply);
+    expect([(await chat.send('Look')).status, (await chat.send('Go on')).status]).toEqual([status, 'done']);
+    expect(JSON.stringify(server.requests.at(-1).body).match(/FILETEXT|OTHERTEXT/g)).toEqual(['FILETEXT']);
   });
 
   it('gets back its reasoning within the turn', async () => {

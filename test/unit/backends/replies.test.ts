@@ -4,7 +4,8 @@ import { guardedStream } from '../../../src/backends/guardedStream';
 import { ThinkTags } from '../../../src/backends/server/thinkTags';
 import { asking, converse } from '../../support/converse';
 import type { Reply } from '../../support/modelServer';
-import { connect, event } from './support';
+import { SERVICES } from '../../support/services';
+import { connect, connectTo, event } from './support';
 
 async function outcomeOf(reply: Reply) {
   const { server, backend } = await connect();
@@ -57,6 +58,38 @@ describe('a reply', () => {
       ['a', 'b'].map((id) => calling({ index: 0, id, function: { name: 'f', arguments: { id } } })),
       { calls: [{ input: '{"id":"a"}' }, { input: '{"id":"b"}' }] },
     ],
+    ...[undefined, 0].map((index) => [
+      `tool calls in pieces, each with the index ${index}`,
+      ['a', 'b'].flatMap((id) => [
+        calling({ index, id, function: { name: 'f', arguments: '' } }),
+        ...['{"id":', `"${id}"}`].map((piece) => calling({ index, function: { arguments: piece } })),
+      ]),
+      { calls: ['a', 'b'].map((id) => ({ id, input: `{"id":"${id}"}` })) },
+    ]),
+    [
+      'whole tool calls without index or id',
+      [calling(...[1, 2].map((n) => ({ function: { name: 'f', arguments: { n } } })))],
+      { calls: [{ input: '{"n":1}' }, { input: '{"n":2}' }] },
+    ],
+    [
+      "a number as a call's id, and a text as its index",
+      [calling({ index: '0', id: 7, function: { name: 'f' } })],
+      { calls: [{ name: 'f' }] },
+    ],
+    ['a blank in place of a tool call', ['Yes', calling({ index: 0, function: { name: null } })], { text: 'Yes' }],
+    [
+      'a blank under one name for reasoning',
+      [{ delta: { reasoning_content: '', reasoning: 'Hm' } }, 'Yes'],
+      { reasoning: 'Hm' },
+    ],
+    ['reasoning that is no text', [{ delta: { reasoning: {}, content: 'Yes' } }], { text: 'Yes' }],
+    [
+      'odd values among its counts',
+      ['Yes', event({ usage: { prompt_tokens: 12, completion_tokens: 'n/a', prompt_tokens_details: [] } })],
+      { text: 'Yes', events: expect.arrayContaining([expect.objectContaining({ inputTokens: 12 })]) },
+    ],
+    ['an unknown reason for its end', ['Ye', { finish: 'abort' }], { notices: expect.stringMatching(/abort/) }],
+    ['another name for its natural end', ['Yes', { finish: 'eos_token' }], { notices: '' }],
     [
       'a tool call without id or input',
       [calling({ function: { name: 'f' } })],
@@ -81,6 +114,12 @@ describe('a reply', () => {
   ])('fails under HTTP 200 with %s', async (_, reply, kind, message) => {
     const failure = { kind, message: expect.stringMatching(message) };
     expect(await outcomeOf(reply)).toMatchObject({ text: 'Half', calls: [], failure });
+  });
+
+  it('says so when Gemini blocks the prompt', async () => {
+    const { server, backend } = await connectTo(SERVICES.gemini);
+    server.reply([event({ promptFeedback: { blockReason: 'PROHIBITED_CONTENT' } }), END]);
+    expect(await converse(backend)).toMatchObject({ notices: expect.stringMatching(/filter/), failure: undefined });
   });
 
   it('is not a web page', async () => {

@@ -13,13 +13,17 @@ const calling = (id: string, rest = {}, input = '{}') => ({
 const answered = (id: string, rest = {}) => [user, calling(id, rest), { role: 'tool', tool_call_id: id }];
 const blocks = (...content) => ({ max_tokens: 1, messages: [{ role: 'assistant', content }] });
 const parts = (...parts) => ({ contents: [{ role: 'model', parts }] });
-const unanswered = { messages: [user, calling('abcdefghi')] };
+const chat = {
+  unanswered: { messages: [user, calling('abcdefghi')] },
+  callName: { messages: [{ role: 'assistant', tool_calls: [{ function: { name: 'a.b' } }] }] },
+};
 
 const responses = {
   notStored: { store: false, input: [{ type: 'item_reference', id: 'rs_1' }] },
   foreignReasoning: { input: [{ type: 'reasoning', encrypted_content: 'other' }] },
   bareId: { input: [{ role: 'assistant', id: 'msg_1' }] },
-  longId: { input: [{ type: 'function_call', call_id: 'x'.repeat(65) }] },
+  callName: { input: [{ type: 'function_call', name: 'a.b' }] },
+  longId: { input: [{ type: 'function_call', name: 'f', call_id: 'x'.repeat(65) }] },
 };
 
 /** For each rule of each service, a request that breaks it. */
@@ -39,12 +43,12 @@ const BREAKING = {
     schema: { ...parts(), tools: [{ functionDeclarations: [{ parameters: { additionalProperties: false } }] }] },
   },
   openRouter: {
-    unanswered,
+    ...chat,
     fragments: { messages: answered('a', { reasoning_details: [{ text: 'H' }, { text: 'm' }] }) },
   },
-  deepSeek: { unanswered, noReasoning: { tools: [], messages: [user, { role: 'assistant', content: 'Yes' }, user] } },
+  deepSeek: { ...chat, noReasoning: { tools: [], messages: [user, { role: 'assistant', content: 'Yes' }, user] } },
   mistral: {
-    unanswered,
+    ...chat,
     userAfterTool: { messages: [...answered('abcdefghi'), user] },
     callId: { messages: answered('call_1') },
     extraField: { messages: [user], stream_options: {} },

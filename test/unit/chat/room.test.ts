@@ -54,6 +54,23 @@ it('a tool loop is corrected from its second request on', async () => {
   expect(Math.max(...sizes)).toBeLessThanOrEqual(8000);
 });
 
+it('a tool loop is not shrunk by the sum of its counts, nor is the next turn', async () => {
+  const sizesWith = async (count) => {
+    const chat = scriptedChat(FILES, { window: 20_000, takesTools: true });
+    const step = [call('read_file', { path: 'big.txt' }), ...count(chat)];
+    const turns = [await chat.send('Look', Array(4).fill(step)), await chat.send('Go on')];
+    return turns.map(({ sent }) => sent.tokens);
+  };
+  expect(await sizesWith((chat) => [counting(chat, 1)])).toEqual(await sizesWith(() => []));
+});
+
+it("the correction outlasts a loop's request that fails, and a reload", async () => {
+  const chat = scriptedChat(FILES, { window: 20_000, takesTools: true });
+  await chat.send('Look', [[call('read_file', { path: 'a.txt' }), counting(chat, 2)], [new Error('Down')]]);
+  await chat.reload();
+  expect((await chat.send('@big.txt')).sent.tokens).toBeLessThanOrEqual(8000);
+});
+
 it('a limit on the input alone is not shared with the reply', async () => {
   const statusWith = async (limitsInputOnly: boolean) =>
     (await scriptedChat({}, { window: 4000, limitsInputOnly }).send(lines(450, 'plum'))).status;
