@@ -4,8 +4,9 @@ import { aliases } from '../../scripts/aliases.mjs';
 export default defineConfig({
   resolve: { alias: aliases },
   test: {
-    include: ['test/realAgents/*.test.ts'],
+    include: ['test/realPeers/*.test.ts'],
     testTimeout: 240_000,
+    setupFiles: ['test/realPeers/offline.ts'],
     server: { deps: { inline: ['@secretlint/core'] } },
   },
 });
