@@ -1,6 +1,7 @@
 import { requiredPackages } from '../project/python';
 import type { Gate } from '../workspace/gate';
 import { toCorePath } from '../workspace/paths';
+import { isTest } from './files';
 import { textAt, versionIn, type Ecosystem } from './installed';
 
 const METADATA_FOLDER = /^([^-]+)-.*\.dist-info$/;
@@ -67,5 +68,6 @@ async function modulesOf(gate: Gate, site: string, info: string): Promise<string
   const rows = (await textAt(gate, `${site}/${info}/RECORD`)).split('\n');
   return rows
     .map((row) => row.split(',')[0] ?? '')
-    .filter((path) => /\.(pyi?|md|rst)$/.test(path) && !/(^|\/)(\.\.|tests?|_vendor)\/|^\/|\.dist-info\//.test(path));
+    .filter((path) => /\.(pyi?|md|rst)$/.test(path) && !/(^|\/)(\.\.|_vendor)\/|^\/|\.dist-info\//.test(path))
+    .filter((path) => !isTest(`/${path}`));
 }

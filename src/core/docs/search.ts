@@ -93,7 +93,8 @@ export class DocsSearch {
     const documents: Document[] = [];
     const unread: string[] = [];
     let room = MAX_CHARACTERS;
-    for (const path of await listDocumentation(gate, places)) {
+    const { paths, leftOut } = await listDocumentation(gate, places);
+    for (const path of paths) {
       const file = await gate.judge(path);
       if (file.state !== 'allowed' || file.kind !== 'file') continue;
       const { realPath, size, modified } = file;
@@ -112,8 +113,12 @@ export class DocsSearch {
       const { text } = await redactSecrets(lines.join('\n'), source);
       return { name: inside ? `${alias.name}/${inside}` : gate.display(source), lines: text.split('\n') };
     };
-    const message = `${asker} leaves out ${plural(unread.length, 'file')}, unreadable or beyond the first 30 MB: ${listOf(unread, 3)}. Attach what you need of them with @file.`;
-    return { documents, show, problems: unread.length > 0 ? [problem('docs.incomplete', message)] : [] };
+    if (unread.length > 0)
+      leftOut.push(
+        `${plural(unread.length, 'file')}, unreadable or beyond the first 30 MB: ${listOf(unread, 3)}. Attach what you need of them with @file.`,
+      );
+    const problems = leftOut.map((what) => problem('docs.incomplete', `${asker} leaves out ${what}`));
+    return { documents, show, problems };
   }
 
   private async pages(corpus: Exclude<Corpus, { places: unknown }>, readCopy: ReadCopy) {

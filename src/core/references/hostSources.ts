@@ -62,8 +62,6 @@ export interface Page {
   text: string;
   /** A fence's language. */
   language: string;
-  /** As downloaded. */
-  bytes: number;
   /** Set for HTML. */
   links?: string[];
 }
@@ -78,16 +76,20 @@ export class PageError extends Error {
   }
 }
 
+export interface ReadOptions {
+  /** For a page that will be searched. Its main content is not guessed at, and one with links alone has empty text. */
+  keepsAll?: boolean;
+  /** Runs before each request, and stops it by rejecting. */
+  checkHop?: (url: URL) => Promise<void>;
+  /** Told of each part that is downloaded, even if the page then fails. */
+  onBytes?: (count: number) => void;
+}
+
+export const NO_TEXT = 'the page has no text until its scripts run. Paste the text instead';
+
 export interface Web {
-  /**
-   * Gives the origin to approve when a hop is local. Rejects with the cause and the remedy. `checkHop` runs before each
-   * request, and stops it by rejecting.
-   */
-  read(
-    url: URL,
-    signal?: AbortSignal,
-    checkHop?: (url: URL) => Promise<void>,
-  ): Promise<Page | { unapprovedOrigin: string }>;
+  /** Gives the origin to approve when a hop is local. Rejects with the cause and the remedy. */
+  read(url: URL, signal?: AbortSignal, options?: ReadOptions): Promise<Page | { unapprovedOrigin: string }>;
 }
 
 export interface SearchHit {

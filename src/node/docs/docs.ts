@@ -1,11 +1,11 @@
 import path from 'node:path';
+import { unlessAborted } from '../../core/base/abort';
 import { remember } from '../../core/base/memoize';
 import { loadDocsNames } from '../../core/context/loader';
 import type { ContextRequest } from '../../core/context/projectContext';
 import type { DocsAnswer } from '../../core/docs/search';
 import type { Docs } from '../../core/references/hostSources';
 import { ThreadPool } from '../threadPool';
-import { rejectionOn } from '../web/timeLimit';
 import { DiskDocsStore } from './docsStore';
 import type { DocsJob } from './docsWorker';
 
@@ -35,18 +35,18 @@ export function createDocs(request: ContextRequest | undefined, options: DocsOpt
     // One at a time, so that one thread remembers what was read. A search that is cancelled under way runs on, since
     // each keystroke cancels one, and the next needs the same files.
     async search(query, signal) {
-      signal?.throwIfAborted();
       const run = async () => {
         signal?.throwIfAborted();
         const deadline = AbortSignal.timeout(1000 * TIME_LIMIT_SECONDS);
         return searcher.pool.run({ query, storeFolder: store.folder }, deadline).catch((error) => {
-          if (!deadline.aborted) throw error;
-          throw new Error(`it could not be searched within ${TIME_LIMIT_SECONDS} s. Attach a part with @file or @url`);
+          if (!deadline.aborted && (error as { code?: string }).code !== 'ERR_WORKER_OUT_OF_MEMORY') throw error;
+          const limit = deadline.aborted ? `${TIME_LIMIT_SECONDS} s` : 'the memory that a search may take';
+          throw new Error(`it could not be searched within ${limit}. Attach a part with @file or @url`);
         });
       };
       const answer = searcher.last.then(run, run);
       searcher.last = answer;
-      return signal ? Promise.race([answer, rejectionOn(signal)]) : answer;
+      return unlessAborted(answer, signal);
     },
   };
 }

@@ -1,4 +1,4 @@
-import { PageError, type Page } from '../../core/references/hostSources';
+import { PageError, type Page, type ReadOptions } from '../../core/references/hostSources';
 import { isLocalHost, type LookUp } from './addresses';
 
 const MAX_REDIRECTS = 5;
@@ -19,8 +19,6 @@ export interface AddressRules {
   isApproved: (origin: string) => boolean;
   lookUp: LookUp;
   hasProxy: boolean;
-  /** Rejects for a hop that the caller does not want. */
-  checkHop?: (url: URL) => Promise<void>;
 }
 
 /**
@@ -29,7 +27,7 @@ export interface AddressRules {
  */
 export async function download(
   start: URL,
-  rules: AddressRules,
+  rules: AddressRules & ReadOptions,
   signal: AbortSignal,
   read: (download: Download) => Promise<Page | { location: string }>,
 ): Promise<Page | { unapprovedOrigin: string }> {
@@ -40,7 +38,8 @@ export async function download(
     const response = await fetch(url, { redirect: 'manual', headers: HEADERS, signal });
     const { ok, status, headers, body } = response;
     if (ok) {
-      const page = await read({ url, contentType: headers.get('content-type') ?? '', bytes: await bytesOf(body) });
+      const bytes = await bytesOf(body, rules.onBytes);
+      const page = await read({ url, contentType: headers.get('content-type') ?? '', bytes });
       if (!('location' in page)) return page;
       url = targetOf(page.location, url);
       continue;
@@ -81,10 +80,11 @@ function targetOf(location: string, from: URL): URL {
 }
 
 /** The stream is already decompressed. */
-export async function bytesOf(body: Response['body']): Promise<Uint8Array> {
+export async function bytesOf(body: Response['body'], onBytes?: ReadOptions['onBytes']): Promise<Uint8Array> {
   const chunks: Uint8Array[] = [];
   let size = 0;
   for await (const chunk of body ?? []) {
+    onBytes?.(chunk.length);
     if ((size += chunk.length) > MAX_BYTES) throw new Error('it is over 5 MB. Name a smaller page');
     chunks.push(chunk);
   }

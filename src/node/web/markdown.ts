@@ -8,7 +8,8 @@ const NEVER_CONTENT =
 const AROUND_CONTENT = 'nav, noscript, body > header, body > footer, [role=navigation]';
 const LANGUAGE_CLASS = /(?:^|\s)(?:language-|lang-|highlight-source-|highlight-|brush:\s*)([\w+#-]+)/;
 // Below this, Readability has found no article and only guesses.
-const MIN_ARTICLE = 500;
+const MIN_ARTICLE = 400;
+const LEAST_SHARE = 2 / 3;
 
 // A page that waits longer is there to be read, and then reloads or signs its reader out.
 const MAX_REDIRECT_SECONDS = 10;
@@ -18,12 +19,8 @@ const REFRESH = /^\s*([\d.]+)[\s;,]+(?:url\s*=\s*)?(?:"([^"]*)|'([^']*)|(.*))/i;
 export type Converted = { markdown: string; links: string[] } | { location: string };
 
 /** A page's main content. No script runs and nothing more is fetched. */
-export async function convertPage(html: string, url: URL): Promise<Converted> {
-  const [{ parseHTML }, { Readability }, { default: Turndown }] = await Promise.all([
-    import('linkedom'),
-    import('@mozilla/readability'),
-    import('turndown'),
-  ]);
+export async function convertPage(html: string, url: URL, keepsAll = false): Promise<Converted> {
+  const [{ parseHTML }, { default: Turndown }] = await Promise.all([import('linkedom'), import('turndown')]);
   // This parser does not supply the elements that HTML lets a page leave out.
   const whole = /<body[\s>]/i.test(html)
     ? html
@@ -40,14 +37,34 @@ export async function convertPage(html: string, url: URL): Promise<Converted> {
 
   // A page that marks its main content knows better than Readability, which drops lists of links and short sections.
   const main = document.querySelector('main, [role=main]');
-  const body = document.querySelector('body')?.innerHTML ?? '';
-  const article = main?.textContent.trim() ? undefined : new Readability(document).parse();
-  const content =
-    article === undefined ? main?.innerHTML : (article?.length ?? 0) >= MIN_ARTICLE ? article?.content : body;
-  const markdown = withRules(new Turndown({ headingStyle: 'atx', bulletListMarker: '-' })).turndown(content ?? '');
+  const content = main?.textContent.trim()
+    ? main.innerHTML
+    : keepsAll
+      ? withoutMenus(document)
+      : await articleOf(document);
+  const markdown = withRules(new Turndown({ headingStyle: 'atx', bulletListMarker: '-' })).turndown(content);
   if (!markdown && refresh) return { location: refresh.location };
   const needsTitle = markdown && title && !markdown.startsWith('# ');
   return { markdown: needsTitle ? `# ${title}\n\n${markdown}` : markdown, links };
+}
+
+const lettersIn = (elements: Iterable<Element>): number =>
+  Array.from(elements).reduce((sum, { textContent }) => sum + textContent.replace(/\s/g, '').length, 0);
+
+/** Readability's guess. It may take one section of a manual for the whole, so it must hold most of the paragraphs. */
+async function articleOf(document: Document): Promise<string> {
+  const { Readability } = await import('@mozilla/readability');
+  const body = document.querySelector('body')?.innerHTML ?? '';
+  const least = Math.max(MIN_ARTICLE, LEAST_SHARE * lettersIn(document.querySelectorAll('p, pre')));
+  const article = new Readability(document).parse();
+  return (article?.textContent?.replace(/\s/g, '').length ?? 0) >= least ? (article?.content ?? '') : body;
+}
+
+/** The body without its lists of nothing but links, which would match every question. */
+function withoutMenus(document: Document): string {
+  for (const list of document.querySelectorAll('ul, ol'))
+    if (lettersIn(list.querySelectorAll('a')) >= lettersIn([list])) list.remove();
+  return document.querySelector('body')?.innerHTML ?? '';
 }
 
 /** The other page that a meta refresh leads to. One in `<noscript>` mostly leads to a plea to turn scripts on. */

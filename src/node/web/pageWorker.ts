@@ -1,4 +1,10 @@
 import { takeJobs } from '../threadPool';
 import { convertPage } from './markdown';
 
-takeJobs(({ html, url }: { html: string; url: string }) => convertPage(html, new URL(url)));
+export interface PageJob {
+  html: string;
+  url: string;
+  keepsAll: boolean;
+}
+
+takeJobs(({ html, url, keepsAll }: PageJob) => convertPage(html, new URL(url), keepsAll));

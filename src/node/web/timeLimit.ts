@@ -1,3 +1,4 @@
+import { unlessAborted } from '../../core/base/abort';
 import { messageOf } from '../../core/base/problems';
 import { PageError } from '../../core/references/hostSources';
 
@@ -15,7 +16,7 @@ export async function withinTime<T>(
   try {
     signal.throwIfAborted();
     // A name lookup cannot be cancelled.
-    return await Promise.race([request(signal), rejectionOn(signal)]);
+    return await unlessAborted(request(signal), signal);
   } catch (error) {
     if (error instanceof PageError) throw error;
     const reason = deadline.aborted
@@ -23,10 +24,6 @@ export async function withinTime<T>(
       : explain(error);
     throw new Error(reason, { cause: error });
   }
-}
-
-export function rejectionOn(signal: AbortSignal): Promise<never> {
-  return new Promise((_, reject) => signal.addEventListener('abort', () => reject(signal.reason as Error)));
 }
 
 function explain(error: unknown): string {

@@ -1,17 +1,18 @@
 import path from 'node:path';
 import { remember } from '../../core/base/memoize';
-import { PageError, type Page, type Web } from '../../core/references/hostSources';
+import { NO_TEXT, PageError, type Page, type Web } from '../../core/references/hostSources';
 import { ThreadPool } from '../threadPool';
 import { lookUpName } from './addresses';
 import { decodePage } from './charset';
 import { download, type Download } from './download';
 import type { Converted } from './markdown';
+import type { PageJob } from './pageWorker';
 import { TIME_LIMIT_MS, withinTime } from './timeLimit';
 
 const IDLE_MS = 10_000;
 const NOT_TEXT = /^(image\/(?!svg)|audio\/|video\/|font\/|application\/(pdf|zip|gzip))/;
 
-const converters = new Map<string, ThreadPool<{ html: string; url: string }, Converted>>();
+const converters = new Map<string, ThreadPool<PageJob, Converted>>();
 
 export function createWeb(
   isApproved: (origin: string) => boolean,
@@ -23,10 +24,10 @@ export function createWeb(
   } = {},
 ): Web {
   return {
-    read: (url, cancelled, checkHop) =>
+    read: (url, cancelled, options) =>
       withinTime(timeLimit, cancelled, (signal) =>
-        download(url, { isApproved, lookUp, hasProxy, checkHop }, signal, (fetched) =>
-          pageOf(fetched, workerFile, signal),
+        download(url, { ...options, isApproved, lookUp, hasProxy }, signal, (fetched) =>
+          pageOf(fetched, options?.keepsAll ?? false, workerFile, signal),
         ),
       ),
   };
@@ -34,6 +35,7 @@ export function createWeb(
 
 async function pageOf(
   { url, contentType, bytes }: Download,
+  keepsAll: boolean,
   workerFile: string,
   signal: AbortSignal,
 ): Promise<Page | { location: string }> {
@@ -42,13 +44,11 @@ async function pageOf(
   if (text === undefined)
     throw new PageError(`it is ${type || 'binary data'}, not text. Name a web page or a text file`, 200);
   const isHtml = type ? /html/.test(type) : /^\s*<(!doctype html|html)/i.test(text);
-  const whole = { url: url.href, bytes: bytes.length };
-  if (!isHtml) return { ...whole, text, language: /json|xml|markdown/.exec(type)?.[0] ?? '' };
+  if (!isHtml) return { url: url.href, text, language: /json|xml|markdown/.exec(type)?.[0] ?? '' };
   // Converting a page takes up to seconds, and a hostile one for ever.
   const converter = remember(converters, workerFile, () => new ThreadPool(workerFile, IDLE_MS));
-  const converted = await converter.run({ html: text, url: url.href }, signal);
+  const converted = await converter.run({ html: text, url: url.href, keepsAll }, signal);
   if ('location' in converted) return converted;
-  if (!converted.markdown)
-    throw new PageError('the page has no text until its scripts run. Paste the text instead', 200);
-  return { ...whole, text: converted.markdown, language: 'markdown', links: converted.links };
+  if (!converted.markdown && !(keepsAll && converted.links.length > 0)) throw new PageError(NO_TEXT, 200);
+  return { url: url.href, text: converted.markdown, language: 'markdown', links: converted.links };
 }

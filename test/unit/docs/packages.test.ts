@@ -99,6 +99,29 @@ describe('the passages', () => {
     expect((await ask(QUESTION)).codes).toEqual(['reference.failed']);
   });
 
+  it('come from the documentation of a testing API, but not from tests', async () => {
+    const [script, python] = [(n) => `/** Rounding ${n}. */\nround${n}();`, (n) => `"""Rounding ${n}."""`];
+    const filled = (paths, textOf) => Object.fromEntries(paths.map((path, n) => [path, textOf(n)]));
+    const { ask } = docsProject({
+      ...npmPackage('typed', '1.0.0', filled(['test.d.ts', 'docs/test/mocks.md'], script)),
+      ...npmPackage('test', '1.0.0', filled(['a.js', 'test/a.js', 'a.spec.js'], script)),
+      '.venv/pyvenv.cfg': '',
+      ...wheel('.venv/Lib/site-packages', 'py', filled(['py/test/client.py', 'py/tests/a.py', 'py/test_a.py'], python)),
+    });
+    const { sources } = await ask('Rounding? @docs:typed @docs:test @docs:py');
+    expect(sources.map((source) => /(?:node_modules|site-packages)\/(.*):/.exec(source)[1]).sort()).toEqual([
+      'py/test/client.py',
+      'test/a.js',
+      'typed/docs/test/mocks.md',
+      'typed/test.d.ts',
+    ]);
+  });
+
+  it.each([[{}], [{ README }]])('do not come from HTML files, which is said (%#)', async (more) => {
+    const files = npmPackage('fares', '1.0.0', { 'a.html': '', 'b.html': '', ...more });
+    expect((await docsProject(files).ask(QUESTION)).messages).toContain('leaves out 2 HTML files');
+  });
+
   it("keep to @codebase's budget", async () => {
     const section = (n) => `## Rounding ${n}\n\n${Array.from({ length: 90 }, (_, m) => `w${n}x${m}`).join(' ')}\n`;
     const files = npmPackage('fares', '1.0.0', { README: Array.from({ length: 60 }, (_, n) => section(n)).join('') });

@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { describe, expect, it } from 'vitest';
+import { describe, expect, it, onTestFinished, vi } from 'vitest';
 import { Crawl, CRAWL_LIMITS } from '../../../src/core/references/docs/crawl';
+import { fetchSite } from '../../../src/core/references/docs/sites';
 import { ReferenceResolver } from '../../../src/core/references/resolve';
 import { docsProject, page, plain, redirect, serve } from './support';
 
@@ -13,6 +14,19 @@ async function crawl(routes, path = '/v2/', limits = {}, timeLimit = undefined) 
 }
 
 const endless = (url) => (/\/\d*$/.test(url) ? page(`Page ${url}`, ...[1, 2, 3].map((n) => `${url}${n}`)) : undefined);
+
+const TOO_LARGE = plain('a'.repeat(6 * 2 ** 20));
+
+/** An index of `count` sitemaps with one page each. */
+const sitemaps =
+  (count) =>
+  (url, { headers }) => {
+    const loc = (path) => `<loc>http://${headers.host}${path}</loc>`;
+    if (url === '/v2/sitemap.xml')
+      return plain(`<sitemapindex>${Array.from({ length: count }, (_, n) => loc(`/map${n}`)).join('')}`);
+    if (url.startsWith('/map')) return plain(`<urlset>${loc(`/v2/of${url}`)}`);
+    return url.startsWith('/v2/of/') ? plain(url) : undefined;
+  };
 
 describe('a site is read', () => {
   it('from its llms-full.txt, by the pages that it names', async () => {
@@ -44,6 +58,25 @@ describe('a site is read', () => {
       return routes[url] ?? page('Home', '/v2/b#part', '/v2/index.html', '/v2/logo.png', 'mailto:a@a.example');
     });
     expect([paths, gaps]).toEqual([['/v2/', '/v2/a?x=1&y=2', '/v2/b'], []]);
+  });
+
+  it('from all the sitemaps of an index, which make up for an llms-full.txt that is too large', async () => {
+    const { paths, gaps } = await crawl((url, request) =>
+      url === '/v2/llms-full.txt' ? TOO_LARGE : sitemaps(12)(url, request),
+    );
+    expect([paths.length, gaps]).toEqual([12, []]);
+  });
+
+  it('from a front page that has only links', async () => {
+    const home = [200, { 'content-type': 'text/html' }, '<nav><a href="a">A</a></nav>'];
+    expect((await crawl({ '/v2/': home, '/v2/a': page('A') })).paths).toEqual(['/v2/a']);
+  });
+
+  it('with every section of a page that does not mark its content, but no menu', async () => {
+    const section = (id, text) => `<div id="${id}"><h2>${id}</h2><p>${text}</p></div>`;
+    const html = `<ul><li><a href="#extra">MENU</a></ul>${section('usual', 'Trams run, by day. '.repeat(99))}${section('extra', 'SURCHARGE')}`;
+    const [{ text }] = (await crawl({ '/v2/': [200, { 'content-type': 'text/html' }, html] })).pages;
+    expect(text).toMatch(/^## usual[^]*SURCHARGE$/);
   });
 
   it('without a request beside the address, by a link or a redirect', async () => {
@@ -108,6 +141,12 @@ describe('a bad site gives a clear result', () => {
       {},
       /1 page could not be read.*redirects more than 5/,
     ],
+    [
+      'with too large an llms-full.txt',
+      { '/v2/': page('Home'), '/v2/llms-full.txt': TOO_LARGE },
+      {},
+      /for want of \/v2\/llms-full.txt \(it is over 5 MB\)/,
+    ],
     ['overloaded', (url) => (url === '/v2/1' ? [429] : endless(url)), {}, /own limit on requests/],
   ])('%s, with some pages', async (_, routes, limits, gap) => {
     const { gaps, pages, requested } = await crawl(routes, '/v2/', limits);
@@ -120,6 +159,8 @@ describe('a bad site gives a clear result', () => {
   it.each([
     ['empty', {}, /HTTP 404/],
     ['failing', () => [503], /HTTP 503/],
+    ['only too large', { '/v2/llms-full.txt': TOO_LARGE }, /llms-full.txt \(it is over 5 MB\)/],
+    ['overloaded', { '/v2/llms-full.txt': [429], '/v2/llms.txt': plain('[A](a)'), '/v2/a': plain('A') }, /own limit/],
     ['silent', () => 'hang', /did not arrive within 1 s/],
     ['circling', (url) => redirect(`${url}x`), /redirects more than 5 times/],
     [
@@ -128,6 +169,24 @@ describe('a bad site gives a clear result', () => {
       /robots.txt forbids/,
     ],
   ])('%s, with none', (_, routes, reason) => expect(crawl(routes, '/v2/', {}, 1000)).rejects.toThrow(reason));
+
+  it('with too many sitemaps', async () => {
+    const { pages, gaps } = await crawl(sitemaps(30));
+    expect([pages.length, gaps]).toEqual([18, [expect.stringContaining('for want of 12 of its sitemaps')]]);
+  });
+
+  it('whose pages fail after they were downloaded', async () => {
+    const home = page('Home', ...Array.from({ length: 50 }, (_, n) => `big${n}`));
+    const routes = (url) => (url === '/v2/' ? home : url.includes('big') ? TOO_LARGE : undefined);
+    const { gaps, requested } = await crawl(routes, '/v2/', { megabytes: 8 });
+    expect(gaps[0]).toContain('limit of 8 MB');
+    expect(requested.filter((url) => url.includes('big')).length).toBeLessThan(7);
+  });
+
+  it('that asks for long pauses', async () => {
+    const routes = { '/robots.txt': plain('User-agent: *\nCrawl-delay: 60'), '/v2/': plain('A') };
+    await expect(crawl(routes, '/v2/', { seconds: 1 })).rejects.toThrow('60 s between requests');
+  });
 
   it('leading to a local address that is not approved', async () => {
     const other = await serve({});
@@ -184,6 +243,40 @@ describe('a copy', () => {
       text: expect.stringContaining('HALF-EVEN'),
       messages: expect.stringContaining('less than half'),
     });
+  });
+
+  it('that could not be renewed is not tried again for an hour', async () => {
+    const { ask, question, age, routes, requested } = await stored();
+    await ask(question);
+    await age(8);
+    routes['/robots.txt'] = [503];
+    await ask(question);
+    delete routes['/robots.txt'];
+    requested.length = 0;
+    expect([(await ask(question)).messages, requested]).toEqual([expect.stringContaining('HTTP 503'), []]);
+    vi.setSystemTime(Date.now() + 61 * 60_000);
+    onTestFinished(vi.useRealTimers);
+    expect((await ask(question)).attachments[0].detail).toBe('just now');
+  });
+
+  it('is refreshed even if the clock was ahead when it was made', async () => {
+    const { ask, question, age, routes, address, docs, web } = await stored();
+    await ask(question);
+    await age(-1);
+    routes['/llms-full.txt'] = plain('Rounding is HALF-DOWN.');
+    await fetchSite(address, docs, web);
+    expect((await ask(question)).text).toContain('HALF-DOWN');
+  });
+
+  it('need not be waited for when another reading is making it', async () => {
+    const { routes, address, docs, web } = await stored();
+    const [first, second] = [new AbortController(), new AbortController()];
+    routes['/llms-full.txt'] = 'hang';
+    const readings = [first, second].map(({ signal }) => fetchSite(address, docs, web, signal));
+    second.abort();
+    await expect(readings[1]).rejects.toThrow('cancelled');
+    first.abort();
+    await expect(readings[0]).rejects.toThrow('cancelled');
   });
 
   it('is not made when the reading is cancelled', async () => {

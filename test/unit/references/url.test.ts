@@ -215,6 +215,13 @@ describe('a page', () => {
     expect(await markdown(`<main>${html}</main>`)).toBe(expected),
   );
 
+  it('is not reduced to one of its sections', async () => {
+    const sections = ['fares', 'related-lines', 'extra-stops'].map(
+      (id) => `<div id="${id}">${prose}<p>${id}</p></div>`,
+    );
+    expect(await markdown(sections.join(''))).toMatch(/fares[^]*related-lines[^]*extra-stops/);
+  });
+
   // Quadratic work on this many rows would outlast the limit on a fetch.
   it('converts a long table', async () => {
     const text = await markdown(`<main><table>${'<tr><td>a</td><td>b</td></tr>'.repeat(10_000)}</table></main>`);

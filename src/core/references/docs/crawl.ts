@@ -1,14 +1,17 @@
 import { remember } from '../../base/memoize';
 import { messageOf } from '../../base/problems';
-import { grouped, plural } from '../../base/text';
+import { grouped, listOf, plural } from '../../base/text';
 import { withoutLinkTargets } from '../../docs/prose';
 import type { TextPage } from '../../docs/search';
-import { PageError, type Page, type Web } from '../hostSources';
+import { NO_TEXT, PageError, type Page, type Web } from '../hostSources';
 import { isOverloaded, readRobots, type Robots } from './robots';
 import { addressesInSitemap, linksInMarkdown, pagesInFullText } from './siteFiles';
 
 export const CRAWL_LIMITS = { pages: 500, megabytes: 50, seconds: 90, atOnce: 4 };
-const MAX_SITEMAPS = 5;
+const MAX_SITEMAPS = 20;
+/** Of the time and the bytes. The rest is for the pages. */
+const SITEMAPS_SHARE = 1 / 3;
+const SITE_LIMIT = "the site's own limit on requests";
 const MAX_QUEUED = 20_000;
 const NOT_A_PAGE =
   /\.(png|jpe?g|gif|webp|avif|svg|ico|pdf|epub|zip|t?gz|bz2|xz|whl|exe|dmg|mp[34]|webm|woff2?|css|map|xml|rss|inv)$/i;
@@ -34,6 +37,9 @@ const OUT_OF_BOUNDS = 0;
 /** Most sites have a dead link or two. */
 const NO_LOSS = [OUT_OF_BOUNDS, 404, 410];
 
+/** A failure without its remedy. */
+export const causeOf = (error: unknown): string => messageOf(error).split('. ')[0] ?? '';
+
 /** The folder that an address stands for. That of a file, such as `index.html`, is the one that holds it. */
 const folderOf = ({ origin, pathname }: URL): string =>
   origin + pathname.replace(/[^/]+\.(html?|mdx?|txt|php|aspx?)$/i, '').replace(/\/?$/, '/');
@@ -47,6 +53,8 @@ export class Crawl {
   /** By their text, since one page often has several addresses. */
   private readonly pages = new Map<string, TextPage>();
   private readonly failures: string[] = [];
+  /** The site's lists of its pages that could not be read, and for which no other list made up. */
+  private readonly unreadLists: string[] = [];
   private readonly stopping = new AbortController();
   private readonly signal: AbortSignal;
   private limitReached?: string;
@@ -70,9 +78,10 @@ export class Crawl {
   /** Rejects with the cause and the remedy when no page could be read, or when it is cancelled. */
   async run(): Promise<Crawled> {
     // The user may be asked about the address here, which is not the site's time.
-    await this.robotsOf(this.start);
+    const { delayMs } = await this.robotsOf(this.start);
     const { seconds } = this.limits;
-    const timer = setTimeout(() => this.stop(`the limit of ${seconds} s`), 1000 * seconds);
+    const pace = delayMs > 0 ? `, with the ${delayMs / 1000} s between requests that its robots.txt asks for` : '';
+    const timer = setTimeout(() => this.stop(`the limit of ${seconds} s${pace}`), 1000 * seconds);
     try {
       await this.readSite();
     } catch (error) {
@@ -81,12 +90,14 @@ export class Crawl {
       clearTimeout(timer);
     }
     this.cancelled.throwIfAborted();
-    if (this.pages.size === 0) throw new Error(`no page came before ${this.limitReached}. Try again later`);
+    if (this.pages.size === 0)
+      throw new Error(`no page came before ${this.limitReached}. Try again later, or attach single pages with @url`);
     const [failure] = this.failures;
     const gaps = [
       this.limitReached && `The reading stopped at ${this.limitReached}. Name a narrower address for the rest.`,
       failure &&
         `${plural(this.failures.length, 'page')} could not be read, such as ${failure}. Refresh the copy to try again.`,
+      this.unreadLists.length > 0 && `Pages may be missing, for want of ${listOf(this.unreadLists, 2)}.`,
       this.disallowed > 0 && `Its robots.txt forbids ${plural(this.disallowed, 'page')}.`,
     ].filter((gap) => typeof gap === 'string');
     const movedTo = this.folder === folderOf(this.start) ? undefined : this.folder;
@@ -104,45 +115,70 @@ export class Crawl {
     });
     if (home && !this.isBelow(new URL(home.url))) this.folder = folderOf(new URL(home.url));
 
-    const full = await this.readText('llms-full.txt');
+    const full = await this.readList('llms-full.txt');
     if (full) pagesInFullText(full).forEach((page) => this.keep(page));
-    const list = this.pages.size > 0 ? undefined : await this.readText('llms.txt');
-    if (list) await this.readAll(linksInMarkdown(list.text), list.url, false);
-    if (this.pages.size > 0) return;
+    const list = this.pages.size > 0 ? undefined : await this.readList('llms.txt');
+    if (list) {
+      this.enqueue(linksInMarkdown(list.text), list.url);
+      await this.readQueue(false);
+    }
+    if (this.pages.size > 0) {
+      this.unreadLists.length = 0;
+      return;
+    }
 
     this.failures.length = 0;
     this.asked = this.answered = 1;
     if (home) this.keep(home);
     this.enqueue(home?.links ?? [], this.folder);
-    await this.readAll(await this.readSitemaps(), this.folder, true);
+    await this.readSitemaps();
+    await this.readQueue(true);
     if (this.pages.size === 0 && list) this.keep(list);
-    if (this.pages.size === 0)
-      throw failure instanceof Error ? failure : new Error('it has no text. Check the address');
+    if (this.pages.size > 0) return;
+    if (this.unreadLists.length > 0)
+      throw new Error(`no page was found, for want of ${listOf(this.unreadLists, 2)}. Attach single pages with @url`);
+    throw failure instanceof Error ? failure : new Error(home?.links ? NO_TEXT : 'it has no text. Check the address');
   }
 
-  /** Undefined when it is not there. Some sites answer every address with their front page. */
-  private async readText(address: string, isAnywhere = false): Promise<Page | undefined> {
-    const page = await this.read(new URL(address, this.folder), isAnywhere).catch(() => this.signal.throwIfAborted());
+  /** Undefined when it is not there. Some sites answer every address with their front page, and some with 403. */
+  private async readList(address: string, isAnywhere = false): Promise<Page | undefined> {
+    const url = new URL(address, this.folder);
+    const page = await this.read(url, isAnywhere).catch((error) => {
+      if (isOverloaded(error)) this.stop(SITE_LIMIT);
+      this.signal.throwIfAborted();
+      if (!(error instanceof PageError && error.status < 500))
+        this.unreadLists.push(`${url.pathname.slice(-100)} (${causeOf(error)})`);
+    });
     return page && !page.links ? page : undefined;
   }
 
-  /** The addresses that the site's sitemaps list. One may list further sitemaps. */
-  private async readSitemaps(): Promise<string[]> {
+  /** Queues the addresses that the site's sitemaps list. One may list further sitemaps. */
+  private async readSitemaps(): Promise<void> {
     const { origin } = new URL(this.folder);
     const { sitemaps } = await this.robotsOf(new URL(origin));
-    const maps = new Set([`${this.folder}sitemap.xml`, ...sitemaps, `${origin}/sitemap.xml`]);
-    let [found, left] = [new Array<string>(), MAX_SITEMAPS];
+    const { pages, megabytes, seconds } = this.limits;
+    const until = Date.now() + SITEMAPS_SHARE * 1000 * seconds;
+    const mostBytes = this.bytes + SITEMAPS_SHARE * megabytes * 2 ** 20;
+    const [queuedBefore, unreadBefore] = [this.queue.length, this.unreadLists.length];
+    const maps = new Set<string>();
+    const add = (addresses: string[]) => addresses.forEach((each) => each.startsWith(`${origin}/`) && maps.add(each));
+    add([`${this.folder}sitemap.xml`, ...sitemaps, `${origin}/sitemap.xml`]);
+    let read = 0;
     for (const address of maps) {
-      if (!address.startsWith(`${origin}/`) || left-- <= 0) continue;
-      const xml = (await this.readText(address, true))?.text ?? '';
-      if (xml.includes('<sitemapindex')) addressesInSitemap(xml).forEach((each) => maps.add(each));
-      else found = found.concat(addressesInSitemap(xml));
+      if (this.queue.length >= pages) break;
+      if (read >= MAX_SITEMAPS || Date.now() > until || this.bytes > mostBytes) {
+        this.unreadLists.push(`${grouped(maps.size - read)} of its sitemaps (past the limit on those)`);
+        break;
+      }
+      read++;
+      const xml = (await this.readList(address, true))?.text ?? '';
+      if (xml.includes('<sitemapindex')) add(addressesInSitemap(xml));
+      else this.enqueue(addressesInSitemap(xml), address);
     }
-    return found;
+    if (this.queue.length > queuedBefore) this.unreadLists.splice(0, unreadBefore);
   }
 
-  private async readAll(addresses: string[], base: string, followsLinks: boolean): Promise<void> {
-    this.enqueue(addresses, base);
+  private async readQueue(followsLinks: boolean): Promise<void> {
     const { pages, megabytes, atOnce } = this.limits;
     const width = (await this.robotsOf(new URL(this.folder))).delayMs > 0 ? 1 : atOnce;
     const running = new Set<Promise<unknown>>();
@@ -166,10 +202,11 @@ export class Crawl {
       const page = await this.read(url);
       if (page.links || !/json|xml/.test(page.language)) this.keep(page);
       if (followsLinks) this.enqueue(page.links ?? [], page.url);
+      if (page.links && !page.text) throw new Error(NO_TEXT);
     } catch (error) {
-      if (isOverloaded(error)) this.stop("the site's own limit on requests");
+      if (isOverloaded(error)) this.stop(SITE_LIMIT);
       else if (!this.signal.aborted && !(error instanceof PageError && NO_LOSS.includes(error.status)))
-        this.failures.push(`${url.href.slice(0, 200)}: ${messageOf(error).split('. ')[0]}`);
+        this.failures.push(`${url.href.slice(0, 200)}: ${causeOf(error)}`);
     }
     const known = Math.min(this.limits.pages, this.asked + this.queue.length);
     this.report(`${grouped(++this.answered)} of ${plural(known, 'page')}`);
@@ -218,9 +255,9 @@ export class Crawl {
   }
 
   private async fetch(url: URL, checkHop?: (url: URL) => Promise<void>): Promise<Page> {
-    const page = await this.web.read(url, this.signal, checkHop);
+    const onBytes = (count: number) => (this.bytes += count);
+    const page = await this.web.read(url, this.signal, { keepsAll: true, checkHop, onBytes });
     if ('unapprovedOrigin' in page) throw new Unapproved(page.unapprovedOrigin);
-    this.bytes += page.bytes;
     return page;
   }
 

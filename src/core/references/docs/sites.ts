@@ -1,3 +1,4 @@
+import { unlessAborted } from '../../base/abort';
 import { plural } from '../../base/text';
 import type { Docs, SiteCopy, Web } from '../hostSources';
 import { urlOf } from '../kinds/url';
@@ -7,8 +8,11 @@ const MINUTE = 60_000;
 const DAY = 24 * 60 * MINUTE;
 const FRESH_FOR = 7 * DAY;
 
-/** The last reading of each site, for which the next one waits. */
-const fetching = new Map<string, Promise<unknown>>();
+const RENEWAL_PAUSE = 60 * MINUTE;
+
+/** The readings under way, by site. */
+const fetching = new Map<string, Promise<SiteCopy>>();
+const failedRenewals = new Map<string, { error: unknown; at: number }>();
 
 /** The address under which a site is stored. Undefined for anything but a plain web address. */
 export function siteAddress(written: string): string | undefined {
@@ -41,15 +45,12 @@ export const describeCopy = (copy: SiteCopy): string => `${plural(copy.pageCount
 /** Reads a site and stores it. Rejects with the cause and the remedy, and then leaves any earlier copy as it is. */
 export async function fetchSite(address: string, docs: Docs, web: Web, signal?: AbortSignal): Promise<SiteCopy> {
   const { store } = docs;
-  const askedAt = Date.now();
   return docs.withProgress(`Reading ${address}`, async (report, cancelled) => {
     const stopped = AbortSignal.any([signal, cancelled].filter((each) => each !== undefined));
     const read = async () => {
-      const earlier = await store.copyOf(address);
-      // Preview and Send, or two spellings, may ask at once.
-      if (earlier && earlier.fetchedAt > askedAt) return earlier;
       const { pages, ...rest } = await new Crawl(new URL(address), web, stopped, report).run();
       const characters = pages.reduce((sum, { text }) => sum + text.length, 0);
+      const earlier = await store.copyOf(address);
       // As when a login page answers for the whole site.
       if (earlier && characters < earlier.characters / 2)
         throw new Error('less than half of the stored text came. If the site has really shrunk, remove its copy first');
@@ -57,10 +58,25 @@ export async function fetchSite(address: string, docs: Docs, web: Web, signal?: 
       await store.save(copy, pages);
       return copy;
     };
-    const reading = (fetching.get(siteKey(address)) ?? Promise.resolve()).then(read, read);
-    fetching.set(siteKey(address), reading);
-    return reading.catch((error) => {
-      throw cancelled?.aborted ? new Error('the reading was cancelled') : error;
+    // Preview and Send, or two spellings, may ask at once. The later one reads only if the earlier one fails.
+    const key = siteKey(address);
+    const reading: Promise<SiteCopy> = (fetching.get(key)?.catch(read) ?? read()).finally(() => {
+      if (fetching.get(key) === reading) fetching.delete(key);
     });
+    fetching.set(key, reading);
+    return unlessAborted(reading, stopped).catch((error) => {
+      throw stopped.aborted ? new Error('the reading was cancelled') : error;
+    });
+  });
+}
+
+/** After a failure it rejects at once for a while, or every message would wait for a site that is down. */
+export async function renewSite({ address, fetchedAt }: SiteCopy, docs: Docs, web: Web, signal?: AbortSignal) {
+  const key = `${fetchedAt} ${address}`;
+  const last = failedRenewals.get(key);
+  if (last && Date.now() - last.at < RENEWAL_PAUSE) throw last.error;
+  return fetchSite(address, docs, web, signal).catch((error: unknown) => {
+    failedRenewals.set(key, { error, at: Date.now() });
+    throw error;
   });
 }

@@ -5,7 +5,7 @@ import type { Installed } from '../../docs/installed';
 import type { Corpus } from '../../docs/search';
 import { refusalProblem, type Refusal } from '../../workspace/gate';
 import { Unapproved } from '../docs/crawl';
-import { ageOf, fetchSite, isStale, looksLikeAddress, siteAddress } from '../docs/sites';
+import { ageOf, fetchSite, isStale, looksLikeAddress, renewSite, siteAddress } from '../docs/sites';
 import { dependencyNamed, isAddress, isNamed, listDocs, namesOf } from '../docs/sources';
 import { failed, invalid } from '../failures';
 import { formatReference } from '../format';
@@ -25,6 +25,9 @@ interface Found {
 }
 
 const MOST_NAMED = 30;
+const NOTHING_TO_READ =
+  'has no Markdown, text, types or docstrings that may be read. Name its site, as in @docs:https://example.com/';
+const TO_RENEW = 'To try now, refresh it in Manage Documentation.';
 
 export const resolveDocs: Resolver = (reference, host, question) =>
   searchDocs(reference, host, question, attachedTokensFor(host.window));
@@ -61,15 +64,18 @@ async function searchDocs(
   if ('state' in found) return found;
   const { corpus, title, key, detail, problems = [] } = found;
   const answer = await docs.search({ corpus, question, title, asker: reference.text, tokens }, signal);
-  if (!answer.text)
-    return failed(reference, 'has no documentation that may be read. Name its site, as in @docs:https://example.com/');
+  const all = [...problems, ...answer.problems].map((each) => ({ ...reference.origin, ...each }));
+  if (!answer.text) {
+    const empty = failed(reference, NOTHING_TO_READ);
+    return { ...empty, problems: [...(empty.problems ?? []), ...all] };
+  }
   return {
     state: 'loaded',
     key: `docs:${key}`,
     content: answer.text,
     detail,
     drawnFrom: answer.files,
-    problems: [...problems, ...answer.problems].map((each) => ({ ...reference.origin, ...each })),
+    problems: all,
   };
 }
 
@@ -121,14 +127,19 @@ async function onSite(
   const byHand = formatReference({ kind: 'docs', value: address });
   if (!web) return failed(reference, `has no stored copy, and only the user can fetch one, by sending ${byHand}`);
   if (isDraft) return FETCHED_ON_SENDING;
-  if (!copy && asker && !(await docs.agrees?.(address, asker))) {
+  if (copy)
+    return renewSite(copy, docs, web, signal).then(
+      (renewed) => inCopy(renewed, reference),
+      (error) =>
+        inCopy(copy, reference, `It is from ${ageOf(copy)}, and was not renewed: ${messageOf(error)}. ${TO_RENEW}`),
+    );
+  if (asker && !(await docs.agrees?.(address, asker))) {
     const message = `${asker} names ${address} for ${reference.text}, and you have not agreed to fetch it. To agree, send ${byHand} once.`;
     return { state: 'untrusted', problems: [problem('file.untrusted', message, reference.origin)] };
   }
   try {
     return inCopy(await fetchSite(address, docs, web, signal), reference);
   } catch (error) {
-    if (copy) return inCopy(copy, reference, `It is from ${ageOf(copy)}, and was not renewed: ${messageOf(error)}.`);
     if (error instanceof Unapproved) return unapproved(reference, error.origin);
     throw error;
   }

@@ -3,6 +3,7 @@ import { listOf, plural } from '../../base/text';
 import { attachedTokensFor } from '../../codebase/codebase';
 import { withoutLinkTargets } from '../../docs/prose';
 import type { TextPage } from '../../docs/search';
+import { causeOf } from '../docs/crawl';
 import { siteAddress } from '../docs/sites';
 import { isAddress } from '../docs/sources';
 import { failed, invalid } from '../failures';
@@ -59,8 +60,10 @@ async function search(reference: Reference, words: string, host: ReferenceHost, 
 
 /** The provider's summary stands in for a page that cannot be read. */
 async function pageOf(hit: SearchHit, web: Web, signal?: AbortSignal): Promise<TextPage & { failure?: string }> {
-  const page = await web.read(new URL(hit.url), signal).catch((error) => messageOf(error).split('. ')[0] ?? '');
-  if (typeof page !== 'string' && 'text' in page) return { url: page.url, text: withoutLinkTargets(page.text) };
+  const page = await web.read(new URL(hit.url), signal, { keepsAll: true }).catch(causeOf);
+  if (typeof page !== 'string' && 'text' in page && page.text.trim())
+    return { url: page.url, text: withoutLinkTargets(page.text) };
   const text = `# ${hit.title.replace(/\s+/g, ' ')} (the search provider's summary)\n\n${hit.summary}`;
-  return { url: hit.url, text, failure: typeof page === 'string' ? page : 'it is not a public address' };
+  const failure = typeof page === 'string' ? page : 'text' in page ? 'it has no text' : 'it is not a public address';
+  return { url: hit.url, text, failure };
 }

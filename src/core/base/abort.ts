@@ -1,0 +1,8 @@
+/** Rejects as soon as `signal` aborts, for work that cannot be stopped or that others share. */
+export async function unlessAborted<T>(work: Promise<T>, signal: AbortSignal | undefined): Promise<T> {
+  let stop = () => {};
+  const aborted = new Promise<never>((_, reject) => (stop = () => reject(signal?.reason as Error)));
+  if (signal?.aborted) stop();
+  signal?.addEventListener('abort', stop);
+  return Promise.race([aborted, work]).finally(() => signal?.removeEventListener('abort', stop));
+}
