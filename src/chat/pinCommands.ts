@@ -2,16 +2,8 @@ import { listOf } from '../core/base/text';
 import { referencesOfEntries } from '../core/context/entryReferences';
 import { loadProjectContext } from '../core/context/loader';
 import { fileReference } from '../core/references/format';
-import {
-  entryOfPin,
-  isPath,
-  isSamePin,
-  labelOfPin,
-  pinsNamedBy,
-  refusalOf,
-  withPins,
-  type Pin,
-} from '../core/request/pins';
+import { isPath } from '../core/references/reference';
+import { entryOfPin, isSamePin, labelOfPin, pinsNamedBy, refusalOf, withPins, type Pin } from '../core/request/pins';
 import type { ChatHost } from './host';
 import type { OpenConversation } from './openConversation';
 import type { Requests } from './requests';

@@ -8,6 +8,7 @@ import { entriesOf, isAddress, namesOf, stateOf, type DocsEntry } from '../core/
 import type { ReferenceHost } from '../core/references/reference';
 import { realPathOf } from '../node/diskWorkspace';
 import { UsageError, type Call } from './arguments';
+import { withoutControls } from './terminal';
 
 const WORDS: Record<string, number> = { list: 0, add: 2, refresh: 1, remove: 1 };
 
@@ -54,5 +55,5 @@ function targetOf(written: string, folder: string): string {
 function lineOf(entry: DocsEntry): string {
   const { name = '-', target, givenBy, copy } = entry;
   const state = [stateOf(entry) + (givenBy ? `, named by ${givenBy}.` : '.'), ...(copy?.gaps ?? [])].join(' ');
-  return [name, target, state].map((column) => column.replace(/\p{Cc}/gu, ' ')).join('\t');
+  return [name, target, state].map(withoutControls).join('\t');
 }

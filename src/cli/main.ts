@@ -9,6 +9,7 @@ import { parseCall, USAGE, UsageError } from './arguments';
 import { COMMANDS, type Result } from './commands';
 import { withHost } from './host';
 import { SERVING_COMMANDS } from './serving';
+import { withoutControls } from './terminal';
 
 const APPROVING_FLAGS: Record<string, string> = { approve: '--trust PATH', approveUrl: '--allow-local-urls' };
 
@@ -37,12 +38,11 @@ async function run(args: string[]): Promise<number> {
 
 function print({ text, problems, notes = [] }: Result): void {
   if (text) console.log(text);
-  for (const note of notes) console.error(note.replace(/\p{Cc}/gu, ' '));
+  for (const note of notes) console.error(withoutControls(note));
   for (const found of problems) {
     const flag = found.fixes?.map(({ kind }) => APPROVING_FLAGS[kind]).find(Boolean);
     const remedy = flag ? ` Here, pass ${flag}.` : '';
-    // A file's name must not be able to drive the terminal.
-    console.error(formatProblem(found).replace(/\p{Cc}/gu, ' ') + remedy);
+    console.error(withoutControls(formatProblem(found)) + remedy);
   }
 }
 

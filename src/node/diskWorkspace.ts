@@ -3,6 +3,7 @@ import os from 'node:os';
 import path from 'node:path';
 import { toCorePath } from '../core/workspace/paths';
 import type { DirectoryEntry, Workspace } from '../core/workspace/workspace';
+import { hermesHome } from './dataFolder';
 import { runGit } from './git';
 
 export interface DiskOptions {
@@ -86,12 +87,4 @@ const fromNative = (file: string) => (process.platform === 'win32' ? toCorePath(
 
 function kindOf(entry: fs.Stats | fs.Dirent) {
   return entry.isFile() ? 'file' : entry.isDirectory() ? 'directory' : 'other';
-}
-
-function hermesHome(): string {
-  const { HERMES_HOME, LOCALAPPDATA } = process.env;
-  if (HERMES_HOME) return HERMES_HOME;
-  return process.platform === 'win32' && LOCALAPPDATA
-    ? path.join(LOCALAPPDATA, 'hermes')
-    : path.join(os.homedir(), '.hermes');
 }

@@ -1,3 +1,5 @@
+import { compareText } from './text';
+
 export type Severity = 'error' | 'warning' | 'hint';
 
 const SEVERITIES = {
@@ -76,6 +78,9 @@ export function distinctProblems(problems: Problem[]): Problem[] {
   const keyOf = (p: Problem) => [p.code, p.path, p.line, p.columns?.[0], p.message].join('\0');
   return [...new Map(problems.map((p) => [keyOf(p), p])).values()];
 }
+
+export const byPlace = (a: Place, b: Place): number =>
+  compareText(a.path ?? '', b.path ?? '') || (a.line ?? 0) - (b.line ?? 0);
 
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);

@@ -14,6 +14,12 @@ export function positionsIn(text: string): (offset: number) => { line: number; c
   };
 }
 
+/** The match of a sticky pattern at `offset`, or the next of a global one. */
+export function matchAt(pattern: RegExp, text: string, offset: number): RegExpExecArray | null {
+  pattern.lastIndex = offset;
+  return pattern.exec(text);
+}
+
 /** Stands between the sections of a prompt. */
 export const SEPARATOR = '\n\n';
 

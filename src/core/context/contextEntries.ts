@@ -1,7 +1,7 @@
 import { dirname } from 'pathe';
 import { problem, type Problem } from '../base/problems';
 import { plural } from '../base/text';
-import type { Reference } from '../references/reference';
+import { isPath, type Reference } from '../references/reference';
 import { unreadProblems, type ContextDocument } from './document';
 import type { HeaderValue } from './formats/header';
 import type { IncludeGraph } from './includes/includeGraph';
@@ -33,7 +33,7 @@ export async function readContextEntries(graph: IncludeGraph, { header, realPath
       );
       continue;
     }
-    if (reference && !['file', 'folder', 'path'].includes(reference.kind)) {
+    if (reference && !isPath(reference)) {
       entries.push({ reference: text, at });
       continue;
     }

@@ -1,3 +1,4 @@
+import { sha256 } from '../base/digest';
 import { remember } from '../base/memoize';
 import { problem, type Place, type Problem } from '../base/problems';
 import { refusalProblem, type Gate, type Refusal } from '../workspace/gate';
@@ -102,7 +103,4 @@ export function unreadProblems(unread: Unread, name: string, place: Place): Prob
 }
 
 /** "Load anyway" holds for this exact content. */
-export async function fingerprintOf(text: string): Promise<string> {
-  const digest = await crypto.subtle.digest('SHA-256', new TextEncoder().encode(text));
-  return Array.from(new Uint8Array(digest), (byte) => byte.toString(16).padStart(2, '0')).join('');
-}
+export const fingerprintOf = (text: string): Promise<string> => sha256(new TextEncoder().encode(text));

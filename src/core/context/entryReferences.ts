@@ -12,8 +12,6 @@ export function referencesOfEntries(entries: ContextEntry[], host: Pick<Referenc
       const text = `@${formatReference({ kind: 'file', value: host.gate.display(entry.file), range: entry.range }).slice('@file:'.length)}`;
       return [{ kind: 'path', value: entry.file, range: entry.range, text, ...common }];
     }
-    const references = parseReferences(entry.reference);
-    if (references.length > 0) return references.map((reference) => ({ ...reference, ...common }));
-    return [{ kind: 'path', value: entry.reference, text: entry.reference, ...common }];
+    return parseReferences(entry.reference).map((reference) => ({ ...reference, ...common }));
   });
 }

@@ -2,7 +2,7 @@ import { distinctProblems } from '../base/problems';
 import { SEPARATOR } from '../base/text';
 import { loadTokenCounter } from '../base/tokens';
 import type { DocsName } from '../references/hostSources';
-import { Gate } from '../workspace/gate';
+import type { Gate } from '../workspace/gate';
 import { mergeConfig } from './config';
 import { readContextEntries } from './contextEntries';
 import { placesInPlay } from './formats/discovery';
@@ -37,11 +37,11 @@ export async function loadDocsNames(gate: Gate, request: ContextRequest): Promis
 }
 
 /** The loader lists and checks the files that are switched off, so its gate lets them through and its graph knows them. */
-export async function openGraph({ workspace, policy }: Gate, choices: ContextChoices): Promise<IncludeGraph> {
+export async function openGraph(gate: Gate, choices: ContextChoices): Promise<IncludeGraph> {
   const off = Object.entries(choices.switches ?? {}).filter(([, isOn]) => !isOn);
-  const found = await Promise.all(off.map(([file]) => workspace.stat(file)));
-  const gate = await withUserFiles(new Gate(workspace, { ...policy, switchedOff: undefined }), choices);
-  return new IncludeGraph(gate, { ...choices, switchedOff: found.flatMap((info) => info?.realPath ?? []) });
+  const found = await Promise.all(off.map(([file]) => gate.workspace.stat(file)));
+  const unswitched = await withUserFiles(gate.with({ switchedOff: undefined }), choices);
+  return new IncludeGraph(unswitched, { ...choices, switchedOff: found.flatMap((info) => info?.realPath ?? []) });
 }
 
 /** The editor keeps a graph between loads, so that a reload reads only the file that was edited. */

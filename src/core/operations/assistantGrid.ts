@@ -2,18 +2,10 @@ import { compareText } from '../base/text';
 import type { AssistantLabel } from '../context/assistants/assistant';
 import { assistantsInUse, Coverage, type Cell } from '../context/assistants/coverage';
 import { FileFinder } from '../context/assistants/fileFinder';
-import type { Verdict } from '../context/assistants/reading';
 import { ruleFilesAmong } from '../context/assistants/ruleFiles';
 import { ASSISTANTS, labelOf } from '../context/assistants/table';
 import { findAllCandidates } from '../context/inspection';
-import { Gate } from '../workspace/gate';
-
-export interface GridCell extends Cell {
-  /** The verdict in a few words. */
-  label: string;
-  /** Whether the whole file can reach the assistant. */
-  isSeen: boolean;
-}
+import type { Gate } from '../workspace/gate';
 
 export interface AssistantGrid {
   /** Those that the project shows signs of using. `sign` is the path that shows it. */
@@ -21,25 +13,12 @@ export interface AssistantGrid {
   /** The rest of the table, which `showAs` can show too. */
   others: AssistantLabel[];
   /** A cell for each of `assistants`. The root's files come first. */
-  rows: { path: string; file: string; cells: GridCell[] }[];
+  rows: { path: string; file: string; cells: Cell[] }[];
 }
 
-const VERDICTS: Record<Verdict, Pick<GridCell, 'label' | 'isSeen'>> = {
-  always: { label: 'Always', isSeen: true },
-  matching: { label: 'On a match', isSeen: true },
-  inFolder: { label: 'In its folder', isSeen: true },
-  startedThere: { label: 'If started there', isSeen: true },
-  onRequest: { label: 'On request', isSeen: true },
-  sameText: { label: 'Same text', isSeen: true },
-  cut: { label: 'Cut', isSeen: false },
-  hidden: { label: 'Hidden', isSeen: false },
-  leftAsText: { label: 'Left as text', isSeen: false },
-  notRead: { label: 'Not read', isSeen: false },
-};
-
 /** The project's rule files against the assistants that it uses. Passing its context `files` saves a listing. */
-export async function assistantGrid({ workspace, policy }: Gate, files?: { file: string }[]): Promise<AssistantGrid> {
-  const gate = new Gate(workspace, { ...policy, switchedOff: undefined });
+export async function assistantGrid(ownGate: Gate, files?: { file: string }[]): Promise<AssistantGrid> {
+  const gate = ownGate.with({ switchedOff: undefined });
   const finder = new FileFinder(gate);
   const uses = await assistantsInUse(finder);
   const coverages = uses.map(({ assistant }) => new Coverage(finder, assistant));
@@ -49,11 +28,7 @@ export async function assistantGrid({ workspace, policy }: Gate, files?: { file:
   const rows: AssistantGrid['rows'] = [];
   for (const rule of rules) {
     const cells = await Promise.all(coverages.map((coverage) => coverage.cellOf(rule)));
-    rows.push({
-      path: gate.display(rule.file),
-      file: rule.file,
-      cells: cells.map((cell) => ({ ...cell, ...VERDICTS[cell.verdict] })),
-    });
+    rows.push({ path: gate.display(rule.file), file: rule.file, cells });
   }
   return {
     assistants: uses.map(({ assistant, sign }) => ({ ...labelOf(assistant), sign })),

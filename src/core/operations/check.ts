@@ -1,5 +1,4 @@
-import { distinctProblems, type Problem } from '../base/problems';
-import { compareText } from '../base/text';
+import { byPlace, distinctProblems, type Problem } from '../base/problems';
 import { unseenProblems } from '../context/assistants/unseen';
 import { runChecks } from '../context/checks/checks';
 import { ProjectFiles } from '../context/checks/projectFiles';
@@ -20,9 +19,7 @@ export async function check(gate: Gate, request: ContextRequest): Promise<Proble
   if (candidates.length > 0) void files.history();
   const { problems } = await loadFromGraph(graph, request);
   const inspections = await inspectAll(graph, candidates, request.window);
-  return distinctProblems([...problems, ...(await checkInspected(graph, inspections, files))]).sort(
-    (a, b) => compareText(a.path ?? '', b.path ?? '') || (a.line ?? 0) - (b.line ?? 0),
-  );
+  return distinctProblems([...problems, ...(await checkInspected(graph, inspections, files))]).sort(byPlace);
 }
 
 /** The same for a caller that keeps track of the files, as the editor does. */

@@ -6,10 +6,10 @@ import { Coverage, everySource, type Cell, type RuleFile } from '../context/assi
 import { FileFinder } from '../context/assistants/fileFinder';
 import { readAs, type AssistantSource } from '../context/assistants/reading';
 import { ruleFilesAmong } from '../context/assistants/ruleFiles';
-import { ASSISTANTS, labelOf } from '../context/assistants/table';
+import { assistantWithId, labelOf } from '../context/assistants/table';
 import type { Candidate } from '../context/formats/discovery';
 import { findAllCandidates } from '../context/inspection';
-import { Gate } from '../workspace/gate';
+import type { Gate } from '../workspace/gate';
 import { isInside } from '../workspace/paths';
 
 export interface AssistantRequest {
@@ -31,15 +31,11 @@ export interface AssistantView {
 }
 
 /** The instructions that another assistant would load. This is for the user's eyes, and must go to no model. */
-export async function showAs(
-  { workspace, policy }: Gate,
-  id: string,
-  request: AssistantRequest,
-): Promise<AssistantView> {
-  const assistant = ASSISTANTS.find((row) => row.id === id);
+export async function showAs(ownGate: Gate, id: string, request: AssistantRequest): Promise<AssistantView> {
+  const assistant = assistantWithId(id);
   if (!assistant) throw new Error(`There is no assistant "${id}".`);
   // Our switches mean nothing to another assistant.
-  const gate = new Gate(workspace, { ...policy, switchedOff: undefined });
+  const gate = ownGate.with({ switchedOff: undefined });
   const count = await loadTokenCounter();
   const { text, sources, problems } = await readAs(new FileFinder(gate, true), assistant, request, count);
 
@@ -47,7 +43,7 @@ export async function showAs(
   const coverage = new Coverage(new FileFinder(gate), assistant);
   for (const rule of ruleFilesAmong(gate, request.candidates ?? (await findAllCandidates(gate)))) {
     if (listed.some(({ file }) => file === rule.file)) continue;
-    const realPath = (await workspace.stat(rule.file))?.realPath;
+    const realPath = (await gate.workspace.stat(rule.file))?.realPath;
     const link = listed.find((source) => source.realPath === realPath && isSent(source.state));
     const outcome: Pick<AssistantSource, 'state' | 'verdict' | 'reason'> = link
       ? { state: 'duplicate', verdict: 'sameText', reason: `Already loaded as ${link.path}` }

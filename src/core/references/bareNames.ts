@@ -1,7 +1,7 @@
 import { remember } from '../base/memoize';
 import type { Gate } from '../workspace/gate';
 import { listFiles } from '../workspace/listing';
-import { childOf, foldName } from '../workspace/paths';
+import { childOf, foldFor } from '../workspace/paths';
 import { plainPath } from '../workspace/writtenPath';
 import type { Reference, ReferenceHost } from './reference';
 
@@ -19,7 +19,7 @@ export async function filesNamed(
   const name = plainPath(value);
   if (name.includes('/') || !(kind === 'file' || kind === 'git' || (kind === 'path' && LIKE_A_FILE.test(name))))
     return [];
-  const fold = gate.workspace.ignoresCase ? foldName : (text: string) => text.normalize('NFC');
+  const fold = foldFor(gate.workspace.ignoresCase);
   const wanted = fold(name);
   const known = remember(listings, gate, () => new Map<string, Promise<string[]>>());
   const namedIn = async (folder: string) =>

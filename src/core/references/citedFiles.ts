@@ -1,5 +1,5 @@
 import { listFiles } from '../workspace/listing';
-import { childOf, foldName, resolveFrom, toCorePath } from '../workspace/paths';
+import { childOf, foldFor, resolveFrom, toCorePath } from '../workspace/paths';
 import type { FileInfo } from '../workspace/workspace';
 import type { ReferenceHost } from './reference';
 
@@ -20,7 +20,7 @@ export async function citedFiles(
   }
   if (refusal) throw new Error(`${written} ${refusal}.`);
 
-  const fold = gate.workspace.ignoresCase ? foldName : (text: string) => text.normalize('NFC');
+  const fold = foldFor(gate.workspace.ignoresCase);
   const ending = fold(`/${toCorePath(written)}`);
   const listed = bases.map(async (base) => (await listFiles(gate, base)).map((file) => childOf(base, file)));
   const found = [...new Set((await Promise.all(listed)).flat().filter((file) => fold(file).endsWith(ending)))];

@@ -1,7 +1,8 @@
+import { matchAt } from '../base/text';
 import { codeSpanEnds, paragraphsOf } from './codeSpans';
 import { kindNamed } from './kinds';
 import type { Reference } from './reference';
-import { CJK, matchAt, OPENING_AT, readValue, WIDE_PUNCTUATION, type Value } from './values';
+import { CJK, OPENING_AT, readValue, WIDE_PUNCTUATION, type Value } from './values';
 
 // Escapes and addresses are matched only to be stepped over.
 const TOKEN = new RegExp(`\\\\[\\\\\`]|://[^\\s\`${CJK}${WIDE_PUNCTUATION}]*|\`+|${OPENING_AT}`, 'gu');

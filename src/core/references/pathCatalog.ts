@@ -55,7 +55,7 @@ export class PathCatalog {
 
   private async catchUp(index: PathIndex, changed: string[]): Promise<PathIndex> {
     const gate = this.newGate();
-    const exclusions = gate.exclusionsOf(gate.rootOf(this.folder) ?? gate.root);
+    const exclusions = gate.exclusionsAt(this.folder);
     const gone: string[] = [];
     const added: string[] = [];
     for (const path of changed) {

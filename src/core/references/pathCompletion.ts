@@ -4,7 +4,7 @@ import { formatReference } from './format';
 import { nameOfPath } from './locate';
 import { rank, type Match } from './matching';
 import type { PathCatalog } from './pathCatalog';
-import type { PathEntry } from './pathIndex';
+import type { PathEntry } from './pathShelf';
 import type { ReferenceHost } from './reference';
 
 export interface PathSources {

@@ -2,8 +2,6 @@ import { batchesOf, pauses } from '../base/pauses';
 import { childOf } from '../workspace/paths';
 import { fold, Letters, PathShelf, START, type PathEntry } from './pathShelf';
 
-export type { PathEntry };
-
 const LONGEST = 255;
 
 const folderOf = (name: string) => name.slice(0, Math.max(0, name.lastIndexOf('/')));

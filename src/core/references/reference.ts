@@ -95,3 +95,5 @@ export type Resolved = Pick<Attachment, 'state'> & Partial<Omit<Attachment, 'tok
 export type Resolver = (reference: Reference, host: ReferenceHost, question: string) => Promise<Resolved | undefined>;
 
 export const filesBehind = ({ files, drawnFrom = files }: Attachment): string[] => drawnFrom;
+
+export const isPath = ({ kind }: Pick<Reference, 'kind'>): boolean => ['file', 'folder', 'path'].includes(kind);

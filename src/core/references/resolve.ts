@@ -8,7 +8,7 @@ import { failed, invalid, unavailable } from './failures';
 import { parseReferences, withoutReferences } from './grammar';
 import { bringsFiles, kindNamed, resolverOf } from './kinds';
 import { isProjectPath, locate } from './locate';
-import { filesBehind, type Attachment, type Reference, type ReferenceHost, type Resolved } from './reference';
+import { filesBehind, isPath, type Attachment, type Reference, type ReferenceHost, type Resolved } from './reference';
 import { renderAttachment } from './render';
 import { withoutCjkEnding } from './values';
 
@@ -18,8 +18,8 @@ export async function typedReferences(message: string, host: ReferenceHost): Pro
     const name = withoutCjkEnding(written.value);
     const isBare = written.kind === 'path' && !written.range && written.text === `@${written.value}`;
     if (!isBare || !kindNamed(name)?.standsAlone) return written;
-    const isPath = (await isProjectPath(written.value, host)) || (await isProjectPath(name, host));
-    return isPath ? written : { ...written, kind: name, value: '', text: `@${name}` };
+    const exists = (await isProjectPath(written.value, host)) || (await isProjectPath(name, host));
+    return exists ? written : { ...written, kind: name, value: '', text: `@${name}` };
   });
 }
 
@@ -27,7 +27,7 @@ export async function typedReferences(message: string, host: ReferenceHost): Pro
 export async function questionOf(message: string, host: ReferenceHost): Promise<string> {
   const references: Reference[] = [];
   for (const written of await typedReferences(message, host)) {
-    const located = ['path', 'file', 'folder'].includes(written.kind) ? await locate(written, host) : undefined;
+    const located = isPath(written) ? await locate(written, host) : undefined;
     if (written.kind !== 'path' || located?.inProject) references.push(located?.reference ?? written);
   }
   return withoutReferences(message, references);

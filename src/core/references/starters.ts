@@ -13,19 +13,18 @@ const inFolders = (folders: string[], names: string) =>
 /** By manifest, the likeliest first. */
 const ENTRY_POINTS: [RegExp, string[]][] = [
   [
-    /^(package|deno)\.json/,
+    /^package\.json/,
     inFolders(
       ['src/', ''],
       'main.ts main.tsx index.ts index.tsx app/page.tsx extension.ts main.js index.js server.js app.js',
     ),
   ],
-  [/^(pyproject|setup|requirements|Pipfile)/, inFolders(['', 'src/', 'app/'], 'main.py app.py manage.py __main__.py')],
+  [/^(pyproject|setup|requirements)/, inFolders(['', 'src/', 'app/'], 'main.py app.py manage.py __main__.py')],
   [/^Cargo/, ['src/main.rs', 'src/lib.rs']],
   [/^go\.mod/, ['main.go', 'cmd/main.go']],
   [/^Gemfile/, ['config/routes.rb', 'app.rb']],
   [/^composer/, ['routes/web.php', 'public/index.php', 'index.php']],
-  [/^pubspec/, ['lib/main.dart']],
-  [/^CMake|^Makefile/, inFolders(['src/', ''], 'main.c main.cpp main.cc')],
+  [/^Makefile/, inFolders(['src/', ''], 'main.c main.cpp main.cc')],
 ];
 const SCHEMAS = [
   ...['prisma/schema.prisma', 'db/schema.rb', 'db/structure.sql', 'src/db/schema.ts', 'src/schema.rs'],

@@ -1,3 +1,4 @@
+import { matchAt } from '../base/text';
 import type { LineRange } from './reference';
 
 export const CJK = String.raw`\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}ー`;
@@ -21,11 +22,6 @@ export interface Value {
   range?: LineRange;
   /** The offset after it. */
   end: number;
-}
-
-export function matchAt(pattern: RegExp, text: string, offset: number): RegExpExecArray | null {
-  pattern.lastIndex = offset;
-  return pattern.exec(text);
 }
 
 /** The value that starts at `start`. It is empty when there is none. */

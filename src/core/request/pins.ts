@@ -3,7 +3,7 @@ import { formatReference } from '../references/format';
 import { parseReferences } from '../references/grammar';
 import { kindNamed } from '../references/kinds';
 import { locate, locatePath, nameOfPath } from '../references/locate';
-import type { LineRange, Reference, ReferenceHost } from '../references/reference';
+import { isPath, type LineRange, type Reference, type ReferenceHost } from '../references/reference';
 import { ReferenceResolver } from '../references/resolve';
 import { globMatcher, isGlob } from '../workspace/globs';
 import { listFiles } from '../workspace/listing';
@@ -21,8 +21,6 @@ export interface Pin {
 }
 
 type Folders = Pick<ReferenceHost, 'gate' | 'folders'>;
-
-export const isPath = ({ kind }: Pick<Pin, 'kind'>): boolean => ['file', 'folder', 'path'].includes(kind);
 
 export const labelOfPin = (pin: Pin, host: Folders): string =>
   formatReference(isPath(pin) ? { ...pin, value: nameOfPath(host, pin.value) } : pin);

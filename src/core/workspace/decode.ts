@@ -1,3 +1,5 @@
+import { remember } from '../base/memoize';
+
 export interface Decoded {
   /** With `\n` line ends and no byte order mark. */
   text: string;
@@ -16,9 +18,7 @@ const decoded = new WeakMap<Uint8Array, Promise<Decoded | undefined>>();
 
 /** Undefined for binary data. Cached bytes give the very same string, which later lookups need not hash again. */
 export function decodeText(bytes: Uint8Array): Promise<Decoded | undefined> {
-  let result = decoded.get(bytes);
-  if (!result) decoded.set(bytes, (result = decode(bytes)));
-  return result;
+  return remember(decoded, bytes, () => decode(bytes));
 }
 
 async function decode(bytes: Uint8Array): Promise<Decoded | undefined> {

@@ -62,6 +62,11 @@ export class Gate {
     this.roots = [policy.root, ...(policy.otherRoots ?? [])].sort((a, b) => b.length - a.length);
   }
 
+  /** A new gate to the same files. */
+  with(changes: Partial<GatePolicy>): Gate {
+    return new Gate(this.workspace, { ...this.policy, ...changes });
+  }
+
   /** The nearest project root that holds `path`. */
   rootOf(path: string): string | undefined {
     return this.roots.find((root) => isInside(root, path, this.workspace.ignoresCase));
@@ -69,6 +74,11 @@ export class Gate {
 
   exclusionsOf(root: string): Exclusions {
     return remember(this.exclusionsByRoot, root, () => new Exclusions(this.workspace, root, this.policy.restricted));
+  }
+
+  /** Those of the root that holds `path`, else of the primary one. */
+  exclusionsAt(path: string): Exclusions {
+    return this.exclusionsOf(this.rootOf(path) ?? this.root);
   }
 
   /** `path` as people and models see it. */

@@ -1,5 +1,6 @@
 import { LRUCache } from 'lru-cache';
 import picomatch from 'picomatch';
+import { remember } from '../base/memoize';
 import { withSlashes } from './writtenPath';
 
 type Matcher = (path: string) => boolean;
@@ -25,10 +26,9 @@ export function bracketReadings(pattern: string): string[] {
 const matchers = new LRUCache<string, Matcher>({ max: 5000 });
 
 export function globMatcher(glob: string, ignoresCase: boolean): Matcher {
-  const key = `${ignoresCase}${glob}`;
-  let matcher = matchers.get(key);
-  if (!matcher) matchers.set(key, (matcher = compile(glob.normalize('NFC'), ignoresCase)));
-  return matcher;
+  return remember<string, Matcher>(matchers, `${ignoresCase}${glob}`, () =>
+    compile(glob.normalize('NFC'), ignoresCase),
+  );
 }
 
 function compile(glob: string, nocase: boolean): Matcher {

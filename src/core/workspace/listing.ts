@@ -105,7 +105,7 @@ async function sortRecords(output: string) {
 }
 
 async function walk(gate: Gate, top: string, keepNoise: boolean, signal?: AbortSignal): Promise<string[]> {
-  const exclusions = gate.exclusionsOf(gate.rootOf(top) ?? gate.root);
+  const exclusions = gate.exclusionsAt(top);
   const files: string[] = [];
   const visit = async (prefix: string): Promise<void> => {
     if (signal?.aborted) return;

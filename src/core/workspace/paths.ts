@@ -12,6 +12,9 @@ export const resolveFrom = (base: string, path: string): string =>
 
 export const foldName = (name: string): string => name.normalize('NFC').toLowerCase();
 
+/** Equal for the names that a disk takes for one. */
+export const foldFor = (ignoresCase: boolean) => (ignoresCase ? foldName : (name: string) => name.normalize('NFC'));
+
 /** The path of a plain name or relative path in `directory`. Much faster than `join`, which normalises. */
 export const childOf = (directory: string, name: string): string =>
   directory.endsWith('/') ? directory + name : `${directory}/${name}`;
@@ -43,4 +46,18 @@ export function directoriesBetween(top: string, bottom: string, ignoresCase = fa
   if (below === undefined) return [];
   let current = top;
   return [top, ...(below ? below.split('/') : []).map((name) => (current = childOf(current, name)))];
+}
+
+/** Of a file, or of a folder with all below it. */
+export interface Move {
+  from: string;
+  to: string;
+}
+
+export function pathAfterMoves(moves: Move[], path: string, ignoresCase = false): string {
+  for (const { from, to } of moves) {
+    const below = relativeInside(from, path, ignoresCase);
+    if (below !== undefined) return below ? childOf(to, below) : to;
+  }
+  return path;
 }

@@ -1,6 +1,7 @@
 /** Finds the values of secrets' names. The kind of file, the name and the position decide what counts as one. */
 
 import { pauses } from '../base/pauses';
+import { matchAt } from '../base/text';
 import { literalEndsIn, type FileKind, type Syntax } from './secretFileKinds';
 import { secretNamesIn, type SecretName } from './secretNames';
 import type { SecretSpan } from './secretPatterns';
@@ -43,11 +44,6 @@ const CALL = /^[\w.]+[([].*[)\]],?$/;
 /** An action, such as `reset-password`, or an object of Kubernetes, such as `tlsSecret`. */
 const SELDOM_HOLDS_ONE = /^(?:reset|change|update|forgot|hash|generate|get|use|on) |\b(?:pull|tls) secret$/;
 const REPLACED_VALUE = /[^\n]{0,4}\n\+[ \t]*["']?(?:value|default)["']? ?[:=] ?/iy;
-
-function matchAt(pattern: RegExp, text: string, at: number): RegExpExecArray | null {
-  pattern.lastIndex = at;
-  return pattern.exec(text);
-}
 
 function lineBefore(text: string, at: number): string {
   const lines = text.slice(Math.max(0, at - LONGEST_BEFORE), at);

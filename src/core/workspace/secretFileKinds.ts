@@ -1,5 +1,7 @@
 /** What a file's path says about where a secret can stand in it. */
 
+import { matchAt } from '../base/text';
+
 /**
  * - `code`: only in a string or a comment.
  * - `settings`: in any value.
@@ -59,11 +61,6 @@ const BLOCK_ENDS: Record<string, RegExp> = {
 };
 const LINE_END = /\n/g;
 
-function matchFrom(pattern: RegExp, text: string, from: number): RegExpExecArray | null {
-  pattern.lastIndex = from;
-  return pattern.exec(text);
-}
-
 /**
  * Returns a function that gives the end of the string or comment around an offset, if there is one. Offsets must rise.
  * A quote that is never closed ends with its line, so a regular expression or a diff's hunk misleads it only briefly.
@@ -72,10 +69,10 @@ export function literalEndsIn(text: string, openers: RegExp): (offset: number) =
   let [start, end, next] = [0, 0, 0];
   return (offset) => {
     while (end <= offset) {
-      const opener = matchFrom(openers, text, next);
+      const opener = matchAt(openers, text, next);
       start = opener ? opener.index + opener[0].length : Infinity;
       const closers = BLOCK_ENDS[opener?.[0] ?? ''] ?? LINE_END;
-      let closer = opener && matchFrom(closers, text, start);
+      let closer = opener && matchAt(closers, text, start);
       while (closer?.[0].startsWith('\\')) closer = closers.exec(text);
       end = closer?.index ?? text.length;
       next = end + (closer?.[0].length ?? 0);

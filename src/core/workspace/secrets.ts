@@ -1,3 +1,4 @@
+import { remember } from '../base/memoize';
 import { memoizeByText } from '../base/memoizeByText';
 import { pauses } from '../base/pauses';
 import { problem, type Place, type Problem } from '../base/problems';
@@ -79,10 +80,7 @@ const resultsFor = memoizeByText(() => new Map<RegExp | string, Promise<Redacted
  */
 export function redactSecrets(text: string, path?: string): Promise<Redacted> {
   const syntax = syntaxOf(path);
-  const [results, key] = [resultsFor(text), syntax.openers ?? syntax.kind];
-  const result = results.get(key) ?? redact(text, syntax);
-  results.set(key, result);
-  return result;
+  return remember(resultsFor(text), syntax.openers ?? syntax.kind, () => redact(text, syntax));
 }
 
 export function secretProblems(secrets: Secret[], place: Place): Problem[] {

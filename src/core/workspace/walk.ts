@@ -19,7 +19,7 @@ export async function walkFiles(
   top: string,
   { depth = MAX_DEPTH, skipNoise }: WalkOptions = {},
 ): Promise<string[]> {
-  const exclusions = gate.exclusionsOf(gate.rootOf(top) ?? gate.root);
+  const exclusions = gate.exclusionsAt(top);
   const visited = new Set<string>();
   const files: string[] = [];
 

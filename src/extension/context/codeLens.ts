@@ -1,7 +1,7 @@
 import * as vscode from 'vscode';
 import { isSent } from '../../core/base/state';
 import { plural } from '../../core/base/text';
-import { formatTokens } from '../../core/base/tokens';
+import { formatTokens, tokensOf } from '../../core/base/tokens';
 import { flattenSources, type Source } from '../../core/context/projectContext';
 import { pathOfDocument } from '../workspace/buffers';
 import type { ContextService } from './contextService';
@@ -50,7 +50,7 @@ function includeSummary({ includes }: IncludeLine): string {
   if (sent.length === 0) return `Not loaded · ${firstSentence(includes[0].reason)}`;
   const nested = flattenSources(sent).filter(({ state }) => isSent(state)).length - sent.length;
   return [
-    formatTokens(sent.reduce((total, { tokens }) => total + tokens, 0)),
+    formatTokens(tokensOf(sent)),
     includes.length > 1 && `${sent.length} of ${plural(includes.length, 'file')}`,
     nested > 0 && plural(nested, 'nested file'),
     sent.some(({ state }) => state === 'truncated') && 'truncated',

@@ -55,7 +55,7 @@ async function entriesOf(gate: Gate, file: string, writtenFolder: string): Promi
   for (const base of includeBases(file, file)) {
     const directory = resolveWrittenPath(gate.workspace, base, writtenFolder || '.');
     if (!directory) continue;
-    const exclusions = gate.exclusionsOf(gate.rootOf(directory) ?? gate.root);
+    const exclusions = gate.exclusionsAt(directory);
     const keepsNoise = await exclusions.isNoise(directory, true);
     for (const { name, kind } of await listDirectory(gate, directory)) {
       const path = childOf(directory, name);

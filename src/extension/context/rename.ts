@@ -1,4 +1,5 @@
 import * as vscode from 'vscode';
+import { pathAfterMoves } from '../../core/workspace/paths';
 import { logFailure } from '../log';
 import { moveOf, unsavedText } from '../workspace/buffers';
 import type { ContextService } from './contextService';
@@ -16,7 +17,7 @@ export function registerRename(service: ContextService): vscode.Disposable {
     const edit = new vscode.WorkspaceEdit();
     if (!projects.active) return edit;
     const sources = (await service.survey()).map(({ source }) => source);
-    const { editsAfterMoves, pathAfterMoves } = await import('./lazyLoader');
+    const { editsAfterMoves } = await import('./lazyLoader');
     const edits = (await editsAfterMoves(service.gate(projects.active), sources, moves)).filter(({ at }) =>
       projects.holding(at.file),
     );
@@ -24,7 +25,7 @@ export function registerRename(service: ContextService): vscode.Disposable {
     const saved = edits.map(({ at }) => at.file).filter((file) => unsavedText(file) === undefined);
     toSave.set(
       keyOf(files),
-      saved.map((file) => pathAfterMoves(projects.workspace, moves, file)),
+      saved.map((file) => pathAfterMoves(moves, file, projects.workspace.ignoresCase)),
     );
     return edit;
   }

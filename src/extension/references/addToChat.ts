@@ -1,5 +1,6 @@
 import * as vscode from 'vscode';
 import { fileReference, formatReference } from '../../core/references/format';
+import { isNotebook } from '../../core/references/kinds/notebook';
 import { linesOfSpan } from '../../core/references/kinds/selection';
 import { nameOfPath } from '../../core/references/locate';
 import type { ReferenceHost } from '../../core/references/reference';
@@ -23,7 +24,7 @@ export async function referencesToAdd(host: ReferenceHost, clicked?: unknown, ch
   const { path, text, spans } = selection;
   if (spans.length === 0) return path === undefined ? [] : [fileReference(host, path)];
   // No range names the lines of a cell, an old version or an untitled document.
-  if (path === undefined || text !== undefined || path.endsWith('.ipynb')) return ['@selection'];
+  if (path === undefined || text !== undefined || isNotebook(path)) return ['@selection'];
   return [...new Set(spans.map((span) => fileReference(host, path, linesOfSpan(span))))];
 }
 

@@ -1,5 +1,6 @@
 import { basename } from 'pathe';
 import * as vscode from 'vscode';
+import { remember } from '../../core/base/memoize';
 import { childOf } from '../../core/workspace/paths';
 import { realPathOf } from '../../node/diskWorkspace';
 
@@ -8,9 +9,7 @@ const realPaths = new WeakMap<vscode.TextDocument, string>();
 export const pathOf = (uri: vscode.Uri): string => realPathOf(uri.fsPath);
 
 export function pathOfDocument(document: vscode.TextDocument): string {
-  let path = realPaths.get(document);
-  if (path === undefined) realPaths.set(document, (path = pathOf(document.uri)));
-  return path;
+  return remember(realPaths, document, () => pathOf(document.uri));
 }
 
 export function unsavedDocuments(): vscode.TextDocument[] {

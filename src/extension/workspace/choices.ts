@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import { isInside } from '../../core/workspace/paths';
+import { pathAfterMoves, type Move } from '../../core/workspace/paths';
 import { realPathOf } from '../../node/diskWorkspace';
 import { CHOICES_KEY, readChoices, type StoredChoices } from './storedChoices';
 
@@ -28,11 +28,8 @@ export class Choices {
   }
 
   /** Takes the switches along with files and folders that were moved. */
-  async follow(moves: { from: string; to: string }[]): Promise<void> {
-    const moved = (file: string) => {
-      const move = moves.find(({ from }) => isInside(from, file));
-      return move ? move.to + file.slice(move.from.length) : file;
-    };
+  async follow(moves: Move[]): Promise<void> {
+    const moved = (file: string) => pathAfterMoves(moves, file);
     const switches = Object.entries(this.current.switches);
     if (switches.some(([file]) => moved(file) !== file))
       await this.update({ switches: Object.fromEntries(switches.map(([file, isOn]) => [moved(file), isOn])) });

@@ -113,7 +113,7 @@ export class Projects implements vscode.Disposable {
 
   /** The same, for whatever goes to a model: it also refuses the files that are switched off. */
   modelGate(project: Project): Gate {
-    return new Gate(this.workspace, { ...this.gate(project).policy, switchedOff: this.choices.switchedOff });
+    return this.gate(project).with({ switchedOff: this.choices.switchedOff });
   }
 
   /** What the loader needs, with the user's choices and settings. */

@@ -1,6 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { ASSISTANTS } from '../../core/context/assistants/table';
+import { hermesHome } from '../dataFolder';
 
 export const SERVER_NAME = 'hermes-context';
 
@@ -107,7 +108,7 @@ const SETTINGS: Record<string, Omit<Client, 'id' | 'name'>> = {
     },
   },
   hermes: {
-    file: within('HERMES_HOME', process.platform === 'win32' ? 'AppData/Local/hermes' : '.hermes', 'config.yaml'),
+    file: ({ home, env }) => path.join(hermesHome(home, env), 'config.yaml'),
     key: 'mcp_servers',
     entry: (command, args) => ({ command, args }),
   },

@@ -1,7 +1,7 @@
 import { isAbsolute, normalize } from 'pathe';
 import { remember } from '../../base/memoize';
 import { compareText } from '../../base/text';
-import { Gate, type GatedFile, type Refusal } from '../../workspace/gate';
+import type { Gate, GatedFile, Refusal } from '../../workspace/gate';
 import { globMatcher, isGlob } from '../../workspace/globs';
 import { childOf, foldName, resolveFrom } from '../../workspace/paths';
 import type { DirectoryEntry, FileInfo } from '../../workspace/workspace';
@@ -60,12 +60,10 @@ export class FileFinder {
 
   read(file: string, isUsers: boolean): Promise<ReadFile | Refusal> {
     return remember(this.files, `${isUsers}${file}`, async () => {
-      const { workspace, policy } = this.gate;
+      const { workspace } = this.gate;
       const info = await this.stat(file);
       const gate =
-        isUsers && info && !this.gate.rootOf(file)
-          ? new Gate(workspace, { ...policy, approved: [info.realPath] })
-          : this.gate;
+        isUsers && info && !this.gate.rootOf(file) ? this.gate.with({ approved: [info.realPath] }) : this.gate;
       const read = await (this.isShown ? gate.read(file) : gate.readUnredacted(file));
       if (read.state !== 'loaded') return read;
       const unsaved = workspace.unsavedText(read.realPath);

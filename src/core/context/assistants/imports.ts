@@ -1,5 +1,6 @@
 import type MarkdownIt from 'markdown-it';
 import { extname } from 'pathe';
+import { blank } from '../formats/comments';
 import type { ImportStyle, Mention } from './assistant';
 
 let parser: MarkdownIt | undefined;
@@ -22,9 +23,6 @@ function rewrite(text: string, blocks: { start: number; end: number }[], change:
   );
   return parts.join('') + text.slice(blocks.at(-1)?.end ?? 0);
 }
-
-/** Keeps every offset. */
-const blank = (text: string): string => text.replace(/[^\n]/g, ' ');
 
 const COMMENT = /<!--[^]*?(?:-->|$)/g;
 const CODE_SPAN = /(?<![`\\])(`{1,20})(?!`)(?:(?!\n\s*\n)[^]){1,2000}?(?<!`)\1(?!`)/g;

@@ -30,7 +30,7 @@ export async function loadedBy(gate: Gate, assistant: Assistant, { folder, start
   async function fingerprint({ state, file, realPath = '' }: AssistantSource): Promise<string | undefined> {
     const isAsLoaded = ((await finder.stat(file))?.modified ?? Infinity) <= startedAt;
     if (state !== 'loaded' || !isAsLoaded || gate.workspace.unsavedText(realPath) !== undefined) return undefined;
-    const approving = new Gate(disk, { ...finder.gate.policy, approved: [realPath] });
+    const approving = finder.gate.with({ approved: [realPath] });
     const [read, bytes] = [await approving.readUnredacted(file), await approving.readBytes(file)];
     return read.state === 'loaded' && !('state' in bytes) && isUtf8(bytes) ? fingerprintOf(read.text) : undefined;
   }

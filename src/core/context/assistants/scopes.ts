@@ -1,6 +1,7 @@
 import ignore from 'ignore';
 import picomatch from 'picomatch';
 import { coversPath, globMatcher } from '../../workspace/globs';
+import { isEverything } from '../formats/formats';
 import type { Header } from '../formats/header';
 import type { Scope } from './assistant';
 
@@ -29,8 +30,6 @@ function withoutBraces(glob: string): string[] {
   }
   return done;
 }
-
-const isEverything = (glob: string) => ['**', '**/*', '*'].includes(glob);
 
 /** In Copilot CLI one matching glob is enough, so `!glob` takes nothing away. */
 export function copilotScope(header: Header): Scope {

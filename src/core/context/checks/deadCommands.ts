@@ -1,7 +1,8 @@
 import { problem, type Problem } from '../../base/problems';
 import { readDefinedCommands, type DefinedCommands } from '../../project/definedCommands';
+import { MAX_MENTIONS } from '../limits';
 import { codeSpans } from './namedPaths';
-import { MAX_MENTIONS, type CheckedProject, type Mention, type RuleFile } from './ruleFile';
+import type { CheckedProject, Mention, RuleFile } from './ruleFile';
 
 interface Runner {
   /** Its group is the name. */

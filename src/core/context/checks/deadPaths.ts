@@ -4,9 +4,10 @@ import { problem, type Fix, type Problem } from '../../base/problems';
 import { asTable, parseJson } from '../../project/manifests';
 import type { Gate } from '../../workspace/gate';
 import { childOf, isInside } from '../../workspace/paths';
+import { MAX_MENTIONS } from '../limits';
 import { fileLinks, quotedGlobs, quotedPaths, unquotedPaths, type Link, type NamedPath } from './namedPaths';
 import type { PathTails } from './pathTails';
-import { forEachRule, MAX_MENTIONS, type CheckedProject, type RuleFile } from './ruleFile';
+import { forEachRule, type CheckedProject, type RuleFile } from './ruleFile';
 import { isGivenAsExample, isSaidToBeGenerated, isSaidToBeGone } from './wording';
 
 const MAX_PARENTS = 50;

@@ -4,9 +4,6 @@ import type { Gate } from '../../workspace/gate';
 import type { ContextDocument } from '../document';
 import type { ProjectFiles } from './projectFiles';
 
-/** Of one kind, in one file. */
-export const MAX_MENTIONS = 2000;
-
 /** A rule, skill, command or included file, as the checks for rot see it. */
 export interface RuleFile {
   document: ContextDocument;

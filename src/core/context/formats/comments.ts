@@ -1,6 +1,9 @@
+import { matchAt } from '../../base/text';
+
 const CODE_SPAN = /(?<!`)(`+)(?!`).*?(?<!`)\1(?!`)/g;
 
-const blank = (text: string) => text.replace(/[^\n]/g, ' ');
+/** Keeps every offset. */
+export const blank = (text: string): string => text.replace(/[^\n]/g, ' ');
 
 /** With spaces in place of a line's code spans. */
 export const withoutCodeSpans = (line: string): string => line.replace(CODE_SPAN, blank);
@@ -28,8 +31,5 @@ export function withoutComments(lines: string[], isProse: (index: number) => boo
 /** The next match from offsets that only grow, in linear time for all of them. */
 function finder(text: string, pattern: RegExp): (from: number) => number {
   let found = -1;
-  return (from) => {
-    pattern.lastIndex = from;
-    return found >= from ? found : (found = pattern.exec(text)?.index ?? Infinity);
-  };
+  return (from) => (found >= from ? found : (found = matchAt(pattern, text, from)?.index ?? Infinity));
 }

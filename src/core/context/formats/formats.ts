@@ -93,9 +93,11 @@ function kiroScope(header: Header): Scope {
   return inclusion === 'manual' ? MANUAL : inclusion === 'auto' ? ON_REQUEST : ALWAYS;
 }
 
+export const isEverything = (glob: string): boolean => ['**', '**/*', '*'].includes(glob);
+
 function copilotScope(header: Header): Scope {
   const patterns = header.list('applyTo');
-  return patterns?.some((glob) => ['**', '**/*', '*'].includes(glob)) ? ALWAYS : matching(patterns, ON_REQUEST);
+  return patterns?.some(isEverything) ? ALWAYS : matching(patterns, ON_REQUEST);
 }
 
 /** In loading order: a later row wins over an earlier one. */

@@ -1,4 +1,4 @@
-import { Gate } from '../../workspace/gate';
+import type { Gate } from '../../workspace/gate';
 import { childOf, isInside, parentOf } from '../../workspace/paths';
 import type { ContextChoices } from '../projectContext';
 import { follow, type Candidate } from './discovery';
@@ -41,7 +41,5 @@ async function allowing(gate: Gate, paths: string[]): Promise<Gate> {
   if (gate.policy.restricted) return gate;
   const found = await Promise.all(paths.map((path) => gate.workspace.stat(path)));
   const approved = found.flatMap((info) => info?.realPath ?? []);
-  return approved.length > 0
-    ? new Gate(gate.workspace, { ...gate.policy, approved: [...(gate.policy.approved ?? []), ...approved] })
-    : gate;
+  return approved.length > 0 ? gate.with({ approved: [...(gate.policy.approved ?? []), ...approved] }) : gate;
 }

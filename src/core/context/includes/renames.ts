@@ -2,9 +2,10 @@ import { dirname, relative } from 'pathe';
 import type { Place } from '../../base/problems';
 import { positionsIn } from '../../base/text';
 import { formatReference } from '../../references/format';
+import { isPath } from '../../references/reference';
 import type { Gate } from '../../workspace/gate';
 import { isGlob } from '../../workspace/globs';
-import { childOf, foldName, relativeInside } from '../../workspace/paths';
+import { foldName, pathAfterMoves, type Move } from '../../workspace/paths';
 import type { Workspace } from '../../workspace/workspace';
 import { resolveWrittenPath, startsWithVariable } from '../../workspace/writtenPath';
 import { partsOf } from '../contextEntries';
@@ -16,11 +17,6 @@ import { flattenSources, type Include, type Source } from '../projectContext';
 import { includeOf, literalPath } from './formatInclude';
 import { includeBases } from './includeSites';
 import { resolveTargets } from './targets';
-
-export interface Move {
-  from: string;
-  to: string;
-}
 
 export interface Edit {
   at: Required<Place>;
@@ -38,14 +34,6 @@ export async function editsAfterMoves(gate: Gate, sources: Source[], moves: Move
   return [...new Map(edits.map((edit) => [[edit.at.file, edit.at.line, edit.at.columns[0]].join(':'), edit])).values()];
 }
 
-export function pathAfterMoves(workspace: Workspace, moves: Move[], path: string): string {
-  for (const { from, to } of moves) {
-    const below = relativeInside(from, path, workspace.ignoresCase);
-    if (below !== undefined) return below ? childOf(to, below) : to;
-  }
-  return path;
-}
-
 class Mover {
   constructor(
     private readonly workspace: Workspace,
@@ -53,7 +41,7 @@ class Mover {
   ) {}
 
   moved(path: string): string {
-    return pathAfterMoves(this.workspace, this.moves, path);
+    return pathAfterMoves(this.moves, path, this.workspace.ignoresCase);
   }
 
   /** What to write in place of a path or glob that leads from `base` to `file`. Undefined while it still holds. */
@@ -126,7 +114,7 @@ function offsetOfItem(text: string, item: string, from: number): number | undefi
 async function movedItem(gate: Gate, mover: Mover, holder: string, item: HeaderValue): Promise<string> {
   let value = item.text;
   for (const { text, reference } of (await partsOf(item)).reverse()) {
-    if (reference && !['file', 'folder', 'path'].includes(reference.kind)) continue;
+    if (reference && !isPath(reference)) continue;
     const written = reference?.value ?? text;
     const [target] = (await resolveTargets(gate, [dirname(holder)], written, holder)).targets;
     if (!target || target.refusal?.state === 'missing') continue;

@@ -1,3 +1,4 @@
+import { sha256 } from '../../base/digest';
 import { MAX_FILE_BYTES } from '../../workspace/gate';
 import type { Change, Side } from './changes';
 import { readSides } from './contents';
@@ -52,7 +53,5 @@ async function matchesPointer(stored: Side, size: number): Promise<boolean | und
   if (Number(storedSize) !== size) return false;
   if (size > MAX_FILE_BYTES) return undefined;
   const bytes = await stored.repository.gate.readBytes(stored.repository.pathOf(stored.path));
-  if ('state' in bytes) return undefined;
-  const hash = new Uint8Array(await crypto.subtle.digest('SHA-256', new Uint8Array(bytes)));
-  return digest === Array.from(hash, (byte) => byte.toString(16).padStart(2, '0')).join('');
+  return 'state' in bytes ? undefined : digest === (await sha256(bytes));
 }

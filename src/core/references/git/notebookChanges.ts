@@ -1,4 +1,4 @@
-import { cellsOf } from '../kinds/notebook';
+import { cellsOf, isNotebook } from '../kinds/notebook';
 import { sidesOf, type Change, type Side } from './changes';
 import { readSides, type Content } from './contents';
 
@@ -6,18 +6,16 @@ const MAX_EDITED_LINES = 2000;
 
 /** A filtered notebook is compared by its cells, since such filters strip outputs. Undefined for any other file. */
 export function cellsIn(change: Change, contents: Map<Side, Content>): [string, string] | undefined {
-  if (!isNotebook(change)) return undefined;
+  if (!isNotebook(change.path)) return undefined;
   const [before, after] = [change.before, change.after].map((side) =>
     side ? cellsOf(contents.get(side)?.text ?? '') : '',
   );
   return before === undefined || after === undefined ? undefined : [before, after];
 }
 
-const isNotebook = ({ path }: Change) => /\.ipynb$/i.test(path);
-
 /** Undefined unless both versions are notebooks. */
 export async function haveSameCells(change: Change): Promise<boolean | undefined> {
-  const cells = isNotebook(change) ? cellsIn(change, await readSides(sidesOf(change))) : undefined;
+  const cells = isNotebook(change.path) ? cellsIn(change, await readSides(sidesOf(change))) : undefined;
   return cells && cells[0] === cells[1];
 }
 

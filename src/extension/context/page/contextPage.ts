@@ -1,7 +1,6 @@
 import * as vscode from 'vscode';
 import * as z from 'zod';
-import { messageOf, type Problem } from '../../../core/base/problems';
-import { compareText } from '../../../core/base/text';
+import { byPlace, messageOf, type Problem } from '../../../core/base/problems';
 import type { PageIntent, PageUpdate, ProblemRow } from '../../../pageProtocol';
 import { log, logFailure, showFailure } from '../../log';
 import { webviewHtml } from '../../webviewHtml';
@@ -88,10 +87,7 @@ export class ContextPage {
     const [ofFiles, shown] = await Promise.all([currentProblems(this.service), this.service.shown()]);
     const known = new Set(ofFiles.map(({ message }) => message));
     const problems = [...ofFiles, ...(shown?.problems ?? []).filter(({ message }) => !known.has(message))].sort(
-      (a, b) =>
-        SEVERITIES.indexOf(a.severity) - SEVERITIES.indexOf(b.severity) ||
-        compareText(a.path ?? '', b.path ?? '') ||
-        (a.line ?? 0) - (b.line ?? 0),
+      (a, b) => SEVERITIES.indexOf(a.severity) - SEVERITIES.indexOf(b.severity) || byPlace(a, b),
     );
     const fixes: typeof this.fixes = new Map();
     const rows: ProblemRow[] = [];

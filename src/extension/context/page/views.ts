@@ -2,14 +2,27 @@ import { basename } from 'pathe';
 import { isSent } from '../../../core/base/state';
 import { listOf, plural } from '../../../core/base/text';
 import { loadTokenCounter } from '../../../core/base/tokens';
+import type { Verdict as Finding } from '../../../core/context/assistants/reading';
 import { formatOf } from '../../../core/context/formats/formats';
 import type { Source } from '../../../core/context/projectContext';
-import { assistantGrid, type GridCell } from '../../../core/operations/assistantGrid';
+import { assistantGrid } from '../../../core/operations/assistantGrid';
 import { showAs } from '../../../core/operations/showAs';
 import type { ContextView, GridView, SourceRow, Verdict } from '../../../pageProtocol';
 import type { ContextService } from '../contextService';
 
 const BASES = { recordings: 'This rests on recorded runs of it.', documents: 'This rests on its documents.' };
+const SHOWN_AS: Record<Finding, Verdict> = {
+  always: 'always',
+  sameText: 'always',
+  matching: 'sometimes',
+  inFolder: 'sometimes',
+  startedThere: 'sometimes',
+  onRequest: 'sometimes',
+  cut: 'cut',
+  hidden: 'hidden',
+  leftAsText: 'unread',
+  notRead: 'unread',
+};
 const BEYOND_US = 'The agent is expected to read it by itself all the same';
 
 /** What our own chat, or an assistant, would load now. Undefined with no folder open. */
@@ -73,12 +86,7 @@ export async function gridView(service: ContextService): Promise<GridView | unde
     rows: rows.map(({ path, file, cells }) => ({
       path,
       file,
-      cells: cells.map((cell) => ({ verdict: verdictOf(cell), reason: cell.reason })),
+      cells: cells.map(({ verdict, reason }) => ({ verdict: SHOWN_AS[verdict], reason })),
     })),
   };
-}
-
-function verdictOf({ verdict, isSeen }: GridCell): Verdict {
-  if (verdict === 'always' || verdict === 'cut' || verdict === 'hidden') return verdict;
-  return verdict === 'sameText' ? 'always' : isSeen ? 'sometimes' : 'unread';
 }
