@@ -60,7 +60,7 @@ async function chatWith(id, files = {}, { home: homeFiles = {}, env = {} } = {})
     expect(turn.reply.at(-1)).toEqual({ type: 'text', text: 'Done' });
     return { turn, sent: model.requests.at(-1) };
   }
-  return { ...setup, user, backend, unsaved, send, at: (name) => path.join(root, name) };
+  return { ...setup, user, backend, model, unsaved, send, at: (name) => path.join(root, name) };
 }
 
 it.each(Object.keys(SETUPS))('%s reads a file, and its model gets each rule once', async (id) => {
@@ -102,6 +102,25 @@ it.each(Object.keys(SETUPS))('%s goes on with a chat that was left, with each ru
   user.chat.open.switchTo(conversation);
   expect(rulesIn((await send()).sent)).toEqual(EACH_ONCE);
   expect(conversation.agent.session).toBe(session);
+});
+
+it.each(['gemini', 'opencode'])('%s takes over a chat, is stopped at a question, and goes on', async (id) => {
+  const { user, backend, send, write, at, model } = await chatWith(id, RULES);
+  user.editor.backend = async () => ({ stream: user.stream, describe: async () => user.model });
+  await user.send('EARLIER', ['ANSWERED']);
+  user.editor.backend = async () => backend;
+  const { sent } = await send();
+  expect([rulesIn(sent), sent.match(/EARLIER|ANSWERED/g)]).toEqual([EACH_ONCE, ['EARLIER', 'ANSWERED']]);
+
+  user.review = () => new Promise(() => user.chat.open.stop());
+  model.calls.push(write(at('b.ini'), 'NEW'));
+  const stopped = await user.send('Write');
+  expect(stopped.status).toBe('stopped');
+  expect(rulesIn((await send()).sent)).toEqual(EACH_ONCE);
+  expect(fs.existsSync(at('b.ini'))).toBe(false);
+
+  expect((await user.retry(stopped)).status).toBe('done');
+  expect(rulesIn(model.requests.at(-1))).toEqual(EACH_ONCE);
 });
 
 const SECRET = `ghp_${'aB3dE5gH7jK9mN1pQ3sT5vW7yZ9bC1dE3fG5'}`;
