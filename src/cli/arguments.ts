@@ -89,7 +89,7 @@ function parseOrExplain(args: string[]) {
   try {
     return parseArgs({ args, options: OPTIONS, allowPositionals: true });
   } catch (error) {
-    throw new UsageError(messageOf(error));
+    throw new UsageError(messageOf(error).replace(/[^.?]$/, '$&.'));
   }
 }
 

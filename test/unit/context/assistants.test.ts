@@ -118,6 +118,7 @@ describe('reasons', () => {
       'web/CLAUDE.md': 'W',
     };
     expect((await view('claude', files, { cwd: 'api' })).sources).toMatchObject({
+      'AGENTS.md': 'duplicate: It is the same file as CLAUDE.md',
       'GEMINI.md': 'duplicate: Already loaded as CLAUDE.md',
       'web/CLAUDE.md': 'inactive: Claude Code does not look for it from this starting folder',
     });

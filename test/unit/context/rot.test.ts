@@ -52,6 +52,10 @@ it.each([
   ['Read [it](mdc:docs/never.md).', 'docs/never.md'],
   ['The old way is slow. Do it like `src/old.ts`, where rows are deleted.', 'src/old.ts'],
   ['Read [it](legacy).', 'legacy'],
+  ['- Leave generated files alone\n- See `src/old.ts`', 'src/old.ts'],
+  ['## Examples\nSee `src/old.ts`', 'src/old.ts'],
+  ['Some files are generated.\nSee `src/old.ts`', 'src/old.ts'],
+  ['- See `src/old.ts`\n- Was removed: nothing', 'src/old.ts'],
   ['[guide]: ./docs/never.md', 'docs/never.md'],
 ])('%j is stale once, at %s', async (text, marked) => {
   const problems = await rotIn(without(GONE, { ...KEPT, 'AGENTS.md': text }).gate());
@@ -78,6 +82,15 @@ it('examples, symbols, addresses and whatever still exists are no rot', async ()
     'docs/ja/agents.md': '[A page of the site](ref/a.md)',
   };
   expect(await rotIn(without(GONE, files).gate())).toEqual([]);
+});
+
+it.each([
+  '- Generated outputs under `src/`,\n  `docs/` or\n  `legacy/` are local.',
+  'Never import from the\nold `src/old.ts`.',
+  'Mind that `src/old.ts` has\nbeen removed.',
+  'Name files, for example,\r\n`old.ts`.',
+])('a sentence says the same when it is wrapped: %j', async (text) => {
+  expect(await rotIn(without(GONE, { ...KEPT, 'AGENTS.md': text }).gate())).toEqual([]);
 });
 
 it('what is generated or forbidden is never gone, even in a package that has moved', async () => {

@@ -96,5 +96,6 @@ it.each([
     'a page of a manual, and a template',
     { 'CLAUDE.md': 'C', 'docs/agents.md': SHARED, 'templates/app/AGENTS.md': SHARED },
   ],
+  ['the long form of a skill', { 'CLAUDE.md': 'C', 'skills/react/SKILL.md': 'S', 'skills/react/AGENTS.md': LONG }],
   ['an empty file', { 'CLAUDE.md': 'C', 'AGENTS.md': '\n' }],
 ])('is silent for %s', async (_, files) => expect(await unseen(files)).toEqual([]));

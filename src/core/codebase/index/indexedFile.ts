@@ -43,7 +43,7 @@ export const MAX_SEARCHED_BYTES = 1024 * 1024;
 /** Most libraries that a project keeps a minified copy of are smaller, and cost too little to deserve a message. */
 const MAX_MINIFIED_BYTES = 200 * 1024;
 const BINARY_NAME =
-  /\.(png|jpe?g|gif|webp|ico|pdf|zip|gz|xz|jar|wasm|woff2?|[ot]tf|eot|mp[34]|mov|mo|so|dll|exe|dylib|pyc|class)$/i;
+  /\.(png|jpe?g|gif|webp|avif|bmp|tiff?|psd|ico|pdf|zip|t?gz|bz2|xz|zst|7z|jar|wasm|woff2?|[ot]tf|eot|mp[34]|mov|wav|ogg|flac|webm|sqlite3?|parquet|onnx|mo|so|dll|exe|dylib|pyc|class)$/i;
 
 export const isBinaryByName = (path: string): boolean => BINARY_NAME.test(path);
 

@@ -106,6 +106,11 @@ class Reader {
     const { file, hiddenBy, excludedBy } = found;
     if (excludedBy) return this.unwritten(file, excluded(excludedBy));
     if (hiddenBy) {
+      const [own, other] = await Promise.all([this.finder.stat(file), this.finder.stat(hiddenBy)]);
+      if (own?.realPath === other?.realPath) {
+        const reason = `It is the same file as ${this.display(hiddenBy)}`;
+        return this.unwritten(file, { state: 'duplicate', verdict: 'sameText', reason });
+      }
       const isChosen = hiddenBy.endsWith('.override.md');
       return this.unwritten(file, { ...left(`Hidden by ${this.display(hiddenBy)}`, 'hidden'), isChosen });
     }

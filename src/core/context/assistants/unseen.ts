@@ -21,7 +21,9 @@ const NEARLY_ALL = 0.8;
  */
 export async function unseenProblems(gate: Gate, files: { file: string }[]): Promise<Problem[]> {
   const finder = new FileFinder(gate);
-  const rules = ruleFilesAmong(gate, files).filter(({ file }) => !NOT_RULES.test(gate.display(file)));
+  const rules: RuleFile[] = [];
+  for (const rule of ruleFilesAmong(gate, files))
+    if (!NOT_RULES.test(gate.display(rule.file)) && !(await isOfSkill(finder, rule))) rules.push(rule);
   const problems: Problem[] = [];
   for (const { assistant, isSure } of await assistantsInUse(finder)) {
     const gaps = new Gaps(finder, new Coverage(finder, assistant), assistant);
@@ -30,6 +32,10 @@ export async function unseenProblems(gate: Gate, files: { file: string }[]): Pro
   }
   return problems;
 }
+
+/** Many skills come with an `AGENTS.md`, which is their long form and is read only on request. */
+const isOfSkill = async (finder: FileFinder, { directory }: RuleFile) =>
+  directory !== finder.gate.root && !!(await finder.stat(childOf(directory, 'SKILL.md')));
 
 /** Below the root, `agents.md` in small letters is usually a page of a manual. */
 function isShared(root: string, { file, directory }: RuleFile): boolean {

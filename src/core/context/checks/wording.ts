@@ -7,16 +7,34 @@ const PAST_BEFORE = /\b(the (old|former|removed|deleted)|formerly|used to be|(re
 const PAST_AFTER =
   /^[^\p{L}]*((was|were|has been|have been|is|are) (removed|deleted|renamed|moved|replaced|gone)|no longer exists?)\b/iu;
 
+/** A list's item, or a line that no sentence runs into or out of: a blank one, a heading, a table's row, a fence. */
+const ITEM = /^[\s>]*([-*+]|\d+[.)])\s/;
+const ALONE = /^[\s>]*($|[#|<]|```|~~~)/;
+
+/** Whether the line at `index` goes on from the one above it, as wrapped text does. */
+function isWrapped(lines: string[], index: number): boolean {
+  const [above = '', own = ''] = [lines[index - 1], lines[index]];
+  return !ALONE.test(above) && !ALONE.test(own) && !ITEM.test(own);
+}
+
 /** The words of its sentence before a mention, without those in code. */
 function wordsBefore(lines: string[], { line, columns: [start] }: Mention): string {
-  const text = (lines[line - 1] ?? '').slice(Math.max(0, start - REACH), start);
+  let text = (lines[line - 1] ?? '').slice(0, start);
+  for (let index = line - 1; text.length < REACH && isWrapped(lines, index); index--)
+    text = `${lines[index - 1]?.trimEnd()} ${text.trimStart()}`;
   return (
     text
       .replace(/`[^`]*`/g, '')
+      .slice(-REACH)
       .replace(/\be\.g\./gi, 'eg')
       .split(SENTENCE_END)
       .at(-1) ?? ''
   );
+}
+
+function wordsAfter(lines: string[], { line, columns: [, end] }: Mention): string {
+  const next = isWrapped(lines, line) ? lines[line] : '';
+  return `${lines[line - 1]?.slice(end, end + REACH).trimEnd()} ${next?.trimStart().slice(0, REACH)}`;
 }
 
 export const isGivenAsExample = (lines: string[], mention: Mention): boolean =>
@@ -28,7 +46,5 @@ export const isSaidToBeGenerated = (lines: string[], named: Mention & { path: st
 
 /** A rule that warns of a removed file is right about it. */
 export function isSaidToBeGone(lines: string[], mention: Mention): boolean {
-  const [, end] = mention.columns;
-  const after = lines[mention.line - 1]?.slice(end, end + REACH) ?? '';
-  return PAST_BEFORE.test(wordsBefore(lines, mention)) || PAST_AFTER.test(after);
+  return PAST_BEFORE.test(wordsBefore(lines, mention)) || PAST_AFTER.test(wordsAfter(lines, mention));
 }
