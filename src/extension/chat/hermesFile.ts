@@ -3,6 +3,7 @@ import fs from 'node:fs/promises';
 import * as vscode from 'vscode';
 import { withContextEntries } from '../../core/context/formats/addContextEntries';
 import { candidatesIn } from '../../core/context/formats/discovery';
+import { hiddenByHermesFile } from '../../core/operations/hiddenRules';
 import { childOf } from '../../core/workspace/paths';
 import type { Project } from '../workspace/project';
 import type { Projects } from '../workspace/projects';
@@ -18,9 +19,10 @@ export async function addToHermesFile(projects: Projects, project: Project, entr
   const name = gate.display(file);
   const verdict = await gate.judge(file);
   if (verdict.state === 'missing') {
+    const hidden = await hiddenByHermesFile(gate, project.path);
     await fs.writeFile(file, await withContextEntries('', entries), { flag: 'wx' });
     projects.report(file, 'created');
-    return { name, isSaved: true, caution: rules.length > 0 ? HIDES_OTHERS : undefined };
+    return { name, isSaved: true, caution: hidden.length > 0 ? HIDES_OTHERS : undefined };
   }
   if (verdict.state !== 'allowed') throw new Error(`${name} ${verdict.reason}.`);
 

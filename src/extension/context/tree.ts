@@ -18,7 +18,7 @@ const ICONS: Record<State, [icon: string, color?: string]> = {
   'over-budget': ['warning', 'list.warningForeground'],
 };
 
-const BEYOND_US = 'Hermes Agent reads this file by itself. Rename or move it to keep it from the agent.';
+const BEYOND_US = 'The agent reads this file by itself. Rename or move it to prevent that.';
 
 type Row = Source | ContextEntry;
 
