@@ -2,11 +2,11 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { buffer } from 'node:stream/consumers';
 import type { Problem } from '../core/base/problems';
-import { flattenSources } from '../core/context/projectContext';
+import { flattenSources, reportedSource } from '../core/context/projectContext';
 import { check } from '../core/operations/check';
 import { expand } from '../core/operations/expand';
 import { map } from '../core/operations/map';
-import { show } from '../core/operations/show';
+import { attachedRows, show } from '../core/operations/show';
 import type { ReferenceHost } from '../core/references/reference';
 import { decodeText } from '../core/workspace/decode';
 import { toCorePath } from '../core/workspace/paths';
@@ -31,15 +31,7 @@ COMMANDS.set('show', async (call, host, folder) => {
   const { window, maxFileCharacters } = call;
   if (call.as !== undefined) return (await import('./showAs')).showAsCommand(gate, call, folder, filesInPlay);
   const shown = await show(host, { folder, filesInPlay, window, maxFileCharacters });
-  const sources = [
-    ...flattenSources(shown.sources).map(({ path, state, reason, tokens }) => ({ path, state, reason, tokens })),
-    ...shown.attachments.map(({ reference, files: [file], state, tokens }) => ({
-      path: file ? gate.display(file) : reference,
-      state,
-      reason: 'Attached by "context"',
-      tokens,
-    })),
-  ];
+  const sources = [...flattenSources(shown.sources), ...attachedRows(gate, shown.attachments)].map(reportedSource);
   return { text: shown.text, tokens: shown.tokens, sources, problems: shown.problems };
 });
 

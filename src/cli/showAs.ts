@@ -1,6 +1,6 @@
 import { formatTokens } from '../core/base/tokens';
 import { ASSISTANTS } from '../core/context/assistants/table';
-import { flattenSources } from '../core/context/projectContext';
+import { flattenSources, reportedSource } from '../core/context/projectContext';
 import { showAs } from '../core/operations/showAs';
 import type { Gate } from '../core/workspace/gate';
 import { UsageError, type Call } from './arguments';
@@ -10,12 +10,7 @@ export async function showAsCommand(gate: Gate, { as: id = '', json }: Call, fol
   const ids = ASSISTANTS.map((row) => row.id);
   if (!ids.includes(id)) throw new UsageError(`--as takes one of ${ids.join(', ')}, not "${id}".`);
   const { assistant, text, tokens, problems, ...view } = await showAs(gate, id, { folder, filesRead });
-  const sources = flattenSources(view.sources).map(({ path, state, reason, tokens }) => ({
-    path,
-    state,
-    reason,
-    tokens,
-  }));
+  const sources = flattenSources(view.sources).map(reportedSource);
   const basis = assistant.basis === 'recordings' ? 'recordings of version' : 'its documents of';
   const notes = [
     `${assistant.name}, from ${basis} ${assistant.version}: ${formatTokens(tokens)}`,

@@ -105,3 +105,8 @@ export interface ProjectContext {
 export function flattenSources<S extends Source>(sources: S[]): (S | Include)[] {
   return sources.flatMap((source) => [source, ...flattenSources(source.includes)]);
 }
+
+/** The fields that the command line promises. */
+export function reportedSource({ path, state, reason, tokens }: Omit<Source, 'file' | 'includes'>) {
+  return { path, state, reason, tokens };
+}

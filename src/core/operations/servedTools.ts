@@ -12,6 +12,7 @@ import { lookUpDocs } from '../references/kinds/docs';
 import { locate } from '../references/locate';
 import { filesBehind, type ReferenceHost } from '../references/reference';
 import { questionOf, ReferenceResolver } from '../references/resolve';
+import { ToolError } from '../tools/tool';
 import { childOf, toCorePath } from '../workspace/paths';
 import { withAttachments } from './expand';
 import { notesOn } from './notes';
@@ -52,14 +53,12 @@ export interface ServedTool {
   run(input: unknown, host: ServingHost): Promise<Served>;
 }
 
-class WrongCall extends Error {}
-
 const MOST_TOKENS = 32_000;
 const MOST_TYPED = 100_000;
 /** Its half is for attachments, which is about the most that every client takes uncut. */
 const WINDOW = 20_000;
 
-function defineTool<Input extends z.ZodObject>(
+function servedTool<Input extends z.ZodObject>(
   tool: Omit<ServedTool, 'input' | 'pathsIn' | 'run'> & {
     input: Input;
     /** As they are written. */
@@ -71,10 +70,10 @@ function defineTool<Input extends z.ZodObject>(
     const parsed = tool.input.safeParse(input ?? {});
     try {
       if (!parsed.success)
-        throw new WrongCall(`Correct the arguments of ${tool.name}.\n${z.prettifyError(parsed.error)}`);
+        throw new ToolError(`Correct the arguments of ${tool.name}.\n${z.prettifyError(parsed.error)}`);
       return await tool.run(parsed.data, host);
     } catch (error) {
-      if (!(error instanceof WrongCall)) throw error;
+      if (!(error instanceof ToolError)) throw error;
       return { text: error.message, isError: true };
     }
   }
@@ -101,10 +100,10 @@ async function placeNamed(written: string, host: ServingHost, mustBeFolder = fal
   const { path } = await locate({ kind: 'folder', value: written, text: written, offset: 0 }, host);
   const verdict = await host.gate.judge(path);
   if (verdict.state === 'missing' && !mustBeFolder) return path;
-  if (verdict.state !== 'allowed') throw new WrongCall(`${written} ${verdict.reason}.`);
-  if (!host.gate.rootOf(verdict.realPath)) throw new WrongCall(`${written} is outside the project. Name a path in it.`);
+  if (verdict.state !== 'allowed') throw new ToolError(`${written} ${verdict.reason}.`);
+  if (!host.gate.rootOf(verdict.realPath)) throw new ToolError(`${written} is outside the project. Name a path in it.`);
   if (mustBeFolder && verdict.kind !== 'directory')
-    throw new WrongCall(`${written} is no folder. Name one, or use attach.`);
+    throw new ToolError(`${written} is no folder. Name one, or use attach.`);
   return verdict.realPath;
 }
 
@@ -116,7 +115,7 @@ const tokens = z
   .optional()
   .describe(`The most that the answer may take. ${mapTokensFor()} by default.`);
 
-const searchCodebase = defineTool({
+const searchCodebase = servedTool({
   name: 'search_codebase',
   title: 'Search the codebase',
   description:
@@ -136,7 +135,7 @@ const searchCodebase = defineTool({
   },
 });
 
-const searchDocs = defineTool({
+const searchDocs = servedTool({
   name: 'search_docs',
   title: 'Search documentation',
   description:
@@ -149,7 +148,7 @@ const searchDocs = defineTool({
   run: ({ name, question, tokens = mapTokensFor() }, host) => lookUpDocs(name, question, tokens, host),
 });
 
-const projectRules = defineTool({
+const projectRules = servedTool({
   name: 'project_rules',
   title: "Get the project's rules",
   description:
@@ -169,7 +168,7 @@ const projectRules = defineTool({
   },
 });
 
-const attach = defineTool({
+const attach = servedTool({
   name: 'attach',
   title: 'Attach references',
   description:
@@ -184,10 +183,10 @@ const attach = defineTool({
       ({ kind }) => kindNamed(kind)?.userOnly ?? ['selection', 'problems'].includes(kind),
     );
     if (refused)
-      throw new WrongCall(
+      throw new ToolError(
         `${refused.text} is not served. Use your own tools for web pages, the terminal and the editor.`,
       );
-    if (references.length === 0) throw new WrongCall('Each reference starts with @, as @file:README.md does.');
+    if (references.length === 0) throw new ToolError('Each reference starts with @, as @file:README.md does.');
 
     const window = host.window ?? WINDOW;
     // A caller's @word is never a handle, so one that names nothing is an error.

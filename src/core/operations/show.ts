@@ -6,6 +6,7 @@ import { loadFromGraph, openGraph } from '../context/loader';
 import type { ContextRequest, ProjectContext } from '../context/projectContext';
 import type { Attachment, ReferenceHost } from '../references/reference';
 import { ReferenceResolver } from '../references/resolve';
+import type { Gate } from '../workspace/gate';
 import { withAttachments } from './expand';
 
 export interface ShownContext extends ProjectContext {
@@ -33,3 +34,13 @@ export async function show(
   const attached = await withAttachments(context.text, resolved, host.window);
   return { ...context, ...attached, problems: distinctProblems([...problems, ...attached.problems]) };
 }
+
+/** What `context:` attaches, as rows to put after the sources. */
+export const attachedRows = (gate: Gate, attachments: Attachment[]) =>
+  attachments.map(({ reference, files: [file], state, tokens }) => ({
+    path: file ? gate.display(file) : reference,
+    file,
+    state,
+    reason: 'Attached by "context"',
+    tokens,
+  }));

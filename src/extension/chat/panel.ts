@@ -3,7 +3,7 @@ import type { ChatPanel } from '../../chat/host';
 import { parseIntent } from '../../chat/intents';
 import type { Intent, Update } from '../../protocol';
 import { log, showFailure } from '../log';
-import { webviewHtml } from '../webviewHtml';
+import { loadPage } from '../loadPage';
 
 // A fast model sends many pieces within one frame.
 const DELTA_MS = 25;
@@ -29,16 +29,14 @@ export class Panel implements ChatPanel {
   readonly onDidShow = this.shown.event;
 
   show(view: vscode.WebviewView): void {
-    const dist = vscode.Uri.joinPath(this.extensionUri, 'dist');
     this.view = view;
     this.isReady = false;
-    view.webview.options = { enableScripts: true, enableForms: false, localResourceRoots: [dist] };
     view.webview.onDidReceiveMessage((message) => this.receive(message));
     view.onDidChangeVisibility(() => view.visible && this.shown.fire());
     view.onDidDispose(() => {
       if (this.view === view) this.view = undefined;
     });
-    view.webview.html = webviewHtml(view.webview, dist, 'webview', 'Hermes Chat');
+    loadPage(view.webview, this.extensionUri, 'webview', 'Hermes Chat');
   }
 
   /** Opens the view and puts the cursor in the composer. */

@@ -3,7 +3,7 @@ import * as z from 'zod';
 import { byPlace, messageOf, type Problem } from '../../../core/base/problems';
 import type { PageIntent, PageUpdate, ProblemRow } from '../../../pageProtocol';
 import { log, logFailure, showFailure } from '../../log';
-import { webviewHtml } from '../../webviewHtml';
+import { loadPage } from '../../loadPage';
 import type { ContextService } from '../contextService';
 import { currentProblems } from '../diagnostics';
 import { exactTextUri } from '../documents';
@@ -33,9 +33,7 @@ export class ContextPage {
     private readonly service: ContextService,
     extension: vscode.Uri,
   ) {
-    const dist = vscode.Uri.joinPath(extension, 'dist');
     const { webview } = panel;
-    webview.options = { enableScripts: true, enableForms: false, localResourceRoots: [dist] };
     webview.onDidReceiveMessage((message) =>
       this.receive(message).catch((error) => showFailure('Project Context', error)),
     );
@@ -44,7 +42,7 @@ export class ContextPage {
       following.dispose();
       this.running.clear();
     });
-    webview.html = webviewHtml(webview, dist, 'contextPage', 'Project Context');
+    loadPage(webview, extension, 'contextPage', 'Project Context');
   }
 
   private refresh(): void {

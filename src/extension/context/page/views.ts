@@ -6,6 +6,7 @@ import type { Verdict as Finding } from '../../../core/context/assistants/readin
 import { formatOf } from '../../../core/context/formats/formats';
 import type { Source } from '../../../core/context/projectContext';
 import { assistantGrid } from '../../../core/operations/assistantGrid';
+import { attachedRows } from '../../../core/operations/show';
 import { showAs } from '../../../core/operations/showAs';
 import type { ContextView, GridView, SourceRow, Verdict } from '../../../pageProtocol';
 import type { ContextService } from '../contextService';
@@ -47,10 +48,7 @@ export async function contextView(service: ContextService, assistant: string): P
       ? { ...row, reason: `${row.reason}. ${BEYOND_US}` }
       : row,
   );
-  const attached = shown.attachments.map(({ reference, files: [file], state, tokens }): SourceRow => {
-    const path = file ? gate.display(file) : reference;
-    return { path, file, depth: 0, state, tokens, reason: 'Attached by "context"', group: 'sent' };
-  });
+  const attached = attachedRows(gate, shown.attachments).map((row): SourceRow => ({ ...row, depth: 0, group: 'sent' }));
   const count = await loadTokenCounter();
   // The first is the introduction.
   const notes = shown.sections.slice(1).flatMap(({ label, text, source }): SourceRow[] => {

@@ -2,7 +2,8 @@ import { randomBytes } from 'node:crypto';
 import * as vscode from 'vscode';
 
 /** Only our own script and styles run, and nothing loads from the network: not even an image. */
-export function webviewHtml(webview: vscode.Webview, dist: vscode.Uri, bundle: string, title: string): string {
+export function loadPage(webview: vscode.Webview, extension: vscode.Uri, bundle: string, title: string): void {
+  const dist = vscode.Uri.joinPath(extension, 'dist');
   const nonce = randomBytes(18).toString('base64');
   const address = (name: string) => webview.asWebviewUri(vscode.Uri.joinPath(dist, name)).toString();
   const policy = [
@@ -13,7 +14,8 @@ export function webviewHtml(webview: vscode.Webview, dist: vscode.Uri, bundle: s
     "base-uri 'none'",
     "form-action 'none'",
   ].join('; ');
-  return `<!DOCTYPE html>
+  webview.options = { enableScripts: true, enableForms: false, localResourceRoots: [dist] };
+  webview.html = `<!DOCTYPE html>
 <html lang="en">
   <head>
     <meta charset="utf-8">
