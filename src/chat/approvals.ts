@@ -18,10 +18,10 @@ export class Approvals {
   constructor(private readonly host: ChatHost) {}
 
   /** Call it as a turn begins. */
-  reviewerFor(agent: AgentSession | undefined, readOnly: Reviewer['readOnly']): Reviewer {
+  reviewerFor(agent: AgentSession | undefined, conversation: Pick<Reviewer, 'readOnly' | 'refreshChanges'>): Reviewer {
     this.agent = agent;
     return {
-      readOnly,
+      ...conversation,
       files: this.host,
       checker: this.host.checker,
       shell: this.host.shell,

@@ -1,4 +1,5 @@
 import { newTurn, type Turn } from '../core/conversation/conversation';
+import { endedEarly } from '../core/conversation/reply';
 import { rewind } from '../core/conversation/versions';
 import type { Section } from '../core/model/sections';
 import { asksForTheory, occasionAfter, occasionBeforeLoss } from '../core/theory/due';
@@ -78,7 +79,8 @@ export class Sending {
   private async runWithRewriteAfter(started: StartedTurn): Promise<void> {
     const { conversation, turn } = started;
     await this.run(started);
-    if (turn.status !== 'done' || this.open.conversation !== conversation) return;
+    // A rewrite would come between unfinished work and its Continue.
+    if (turn.status !== 'done' || endedEarly(turn) || this.open.conversation !== conversation) return;
     const isStillWanted = this.open.idleCheck();
     const occasion = await this.rewrites.ifPossible(conversation, occasionAfter(conversation.turns));
     if (occasion && isStillWanted()) await this.run(this.open.start(rewriteTurn('', occasion)));
@@ -103,6 +105,7 @@ export class Sending {
       return this.message(job, text, extra);
     });
     if (turn.failure) this.host.logFailure('A turn')(turn.failure.message);
+    this.undo.follow(conversation);
   }
 
   private async message(job: TurnJob, text: string, extra?: Section[]): Promise<void> {
@@ -116,7 +119,10 @@ export class Sending {
       prepared = await unlessStopped(this.requests.withRulesReloaded(place(), prepared, choose), signal);
 
     const chosen = prepared.gathered.chosen ?? (await choose());
-    const reviewer = this.approvals.reviewerFor(chosen.session, () => this.requests.readOnlyPaths(conversation));
+    const reviewer = this.approvals.reviewerFor(chosen.session, {
+      readOnly: () => this.requests.readOnlyPaths(conversation),
+      refreshChanges: () => this.undo.refresh(conversation),
+    });
     const wroteTheory = chosen.session && (await this.rewrites.watch(conversation));
     try {
       await runMessage(job, chosen, prepared, reviewer);

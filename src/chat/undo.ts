@@ -1,6 +1,13 @@
 import { messageOf } from '../core/base/problems';
 import { listOf } from '../core/base/text';
-import { changesIn, everyTurn, refreshChanges, reversalOf, textReader } from '../core/conversation/changes';
+import {
+  changedFilesOf,
+  changesIn,
+  everyTurn,
+  refreshChanges,
+  reversalOf,
+  textReader,
+} from '../core/conversation/changes';
 import type { Conversation, MadeChange, Turn } from '../core/conversation/conversation';
 import { applyChange } from '../core/tools/fileChange';
 import type { Gate } from '../core/workspace/gate';
@@ -8,6 +15,8 @@ import type { ChatHost } from './host';
 import type { OpenConversation } from './openConversation';
 
 const CONFLICT = 'It has changed in the same place since, so it was left as it is.';
+const GONE = 'It has been moved or deleted since.';
+const OVERTAKEN = 'A later turn has replaced this change. Undo that turn first.';
 const [UNDO, KEEP] = ['Undo the Edits', 'Keep the Edits'];
 const REFRESH_MILLISECONDS = 300;
 
@@ -33,7 +42,6 @@ export class Undo {
     const { conversation } = this.open;
     const at = conversation.turns.findIndex(({ id }) => id === turnId);
     const turns = at < 0 ? [] : conversation.turns.slice(at);
-    if (changesIn(turns).length === 0) return true;
     await this.refresh(conversation);
     const names = standingIn(turns);
     if (!names) return true;
@@ -51,14 +59,18 @@ export class Undo {
     return this.enqueue(conversation, (gate) => this.look(conversation, gate));
   }
 
+  /** A refresh that nothing waits for. */
+  follow(conversation?: Conversation): void {
+    this.refresh(conversation).catch(this.host.logFailure('Following an edit'));
+  }
+
   /** Call it when a file changes, on disk or in the editor. */
   fileChanged(path: string): void {
     const { conversation } = this.open;
     if (!changesIn(everyTurn(conversation)).some(({ file, from }) => file === path || from === path)) return;
     clearTimeout(this.timer);
-    // A running turn looks for itself, between its steps.
-    const refresh = () => this.open.isRunning || this.refresh().catch(this.host.logFailure('Following an edit'));
-    this.timer = setTimeout(() => void refresh(), REFRESH_MILLISECONDS);
+    // A running turn looks for itself, between its steps and at its end.
+    this.timer = setTimeout(() => this.open.isRunning || this.follow(), REFRESH_MILLISECONDS);
   }
 
   private takeBack(conversation: Conversation, turns: Turn[]): Promise<void> {
@@ -73,12 +85,12 @@ export class Undo {
   /** Returns why it could not, if so. */
   private async reverse(change: MadeChange, gate: Gate): Promise<string | undefined> {
     const reversal = await reversalOf(change, textReader(gate));
-    if (reversal === 'conflict') return CONFLICT;
-    if (reversal !== 'undone') {
-      const applied = await applyChange(reversal, this.host, change.form);
-      if (applied.refusal !== undefined) return applied.refusal;
-      change.isUnsaved = applied.isUnsaved;
-    }
+    // It was just found to stand, which it does only beneath a later change.
+    if (reversal === 'undone') return OVERTAKEN;
+    if (reversal === 'conflict') return (await gate.workspace.stat(change.file)) ? CONFLICT : GONE;
+    const applied = await applyChange(reversal, this.host, change.form);
+    if (applied.refusal !== undefined) return applied.refusal;
+    change.isUnsaved = applied.isUnsaved;
     change.isUndone = true;
     return undefined;
   }
@@ -98,5 +110,5 @@ export class Undo {
 }
 
 function standingIn(turns: Turn[]): string {
-  return listOf([...new Set(changesIn(turns).flatMap(({ isUndone, diff }) => (isUndone ? [] : diff.path)))]);
+  return listOf(changedFilesOf(turns).flatMap(({ state, path }) => (state === 'undone' ? [] : path)));
 }

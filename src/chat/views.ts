@@ -3,7 +3,7 @@ import { SEPARATOR } from '../core/base/text';
 import { tokensOf } from '../core/base/tokens';
 import { changedFilesOf } from '../core/conversation/changes';
 import { sectionsAt, type Conversation, type Sent, type Turn } from '../core/conversation/conversation';
-import { blocksOf } from '../core/conversation/reply';
+import { blocksOf, endedEarly } from '../core/conversation/reply';
 import { isAnswered } from '../core/conversation/transcript';
 import { versionCount } from '../core/conversation/versions';
 import { AGENT_CAVEAT } from '../core/model/agentSession';
@@ -27,8 +27,8 @@ export function turnView(conversation: Conversation, turn: Turn): TurnView {
       message: failure.message,
       offersModelChoice: ['connection', 'key', 'model', 'overflow'].includes(failure.kind),
     },
-    changed: turn.changes && changedFilesOf(turn),
-    canContinue: status === 'done' && notices.some(({ endsReply }) => endsReply) && isAnswered(turn),
+    changed: turn.changes && changedFilesOf([turn]),
+    canContinue: status === 'done' && endedEarly(turn) && isAnswered(turn),
     sent: sent && costOf(conversation, sent),
     usage,
     summarizes,

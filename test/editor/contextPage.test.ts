@@ -35,10 +35,7 @@ it('lists the sources and the exact text, as text, and follows an edit', async (
   await editor.execute('workbench.action.focusFirstEditorGroup');
   await editor.edit('CLAUDE.md', 'EDITED RULES\n');
   await exactText().toContain('EDITED RULES');
-  for (const theme of ['light', 'highContrast', 'dark']) {
-    await editor.theme(theme);
-    await editor.screenshot(`context-page-${theme}`);
-  }
+  await editor.screenshotInEachTheme('context-page');
 });
 
 it('opens a source by keyboard', async () => {

@@ -25,13 +25,6 @@ const cursor = () =>
     shown ? `${workspace.asRelativePath(shown.document.uri)}:${shown.selection.start.line + 1}` : '',
   );
 
-async function inEachTheme(name) {
-  for (const theme of ['light', 'highContrast', 'dark']) {
-    await editor.theme(theme);
-    await editor.screenshot(`panel-${name}-${theme}`);
-  }
-}
-
 beforeEach(async () => {
   server.reset();
   await startAfresh();
@@ -77,7 +70,7 @@ it('a cited file opens from a subfolder, and one with underscores is one link', 
   await expect.poll(cursor).toBe('app/core/signals.py:8');
   await turns().getByRole('link').last().click();
   expect(await editor.picks()).toEqual(['lib/json/__init__.py', 'vendored/json/__init__.py']);
-  await inEachTheme('citation');
+  await editor.screenshotInEachTheme('panel-citation');
   await editor.pick('vendored');
   await expect.poll(cursor).toBe('vendored/json/__init__.py:12');
 });
@@ -109,12 +102,12 @@ it('a message waits in the queue, and leaving the reply asks first', async () =>
     await expect.poll(draft).toBe('');
   }
   await editor.composer.fill('Typing');
-  await inEachTheme('queue');
+  await editor.screenshotInEachTheme('panel-queue');
   await button('Take back').last().click();
   await expect.poll(draft).toBe('Never mind\n\nTyping');
   const leaving = editor.execute('hermesContext.newChat');
   await editor.page.getByText('Stop the reply and leave').waitFor();
-  await inEachTheme('leaving');
+  await editor.screenshotInEachTheme('panel-leaving');
   await editor.dialog('Cancel');
   await leaving;
   pause.release();
@@ -128,14 +121,14 @@ it('many pins fold, in the box and in a turn', async () => {
   await enter('See @app/core/signals.py ');
   await ended(1);
   expect(await list('Attachments').getByRole('listitem').count()).toBe(2);
-  await inEachTheme('pins-folded');
+  await editor.screenshotInEachTheme('panel-pins-folded');
   await button('4 more pins').click();
   await list('Attachments')
     .getByRole('button', { name: /^7 pinned/ })
     .click();
   expect(await list('Pins').getByRole('listitem').count()).toBe(7);
   expect(await list('Attachments').getByRole('listitem').count()).toBe(9);
-  await inEachTheme('pins-open');
+  await editor.screenshotInEachTheme('panel-pins-open');
   await enter('/drop');
 });
 
@@ -157,7 +150,7 @@ it('an image is pasted, and files are dropped from outside and from a tab', asyn
   });
   await editor.composer.dispatchEvent('dragover', { dataTransfer });
   await list('Attachments to send').getByText('image.png').waitFor();
-  await inEachTheme('dragging');
+  await editor.screenshotInEachTheme('panel-dragging');
   await editor.composer.dispatchEvent('drop', { dataTransfer });
   await expect.poll(draft).toMatch(/crash\.log $/);
 
@@ -176,7 +169,7 @@ it('an image is pasted, and files are dropped from outside and from a tab', asyn
   await expect.poll(draft).toMatch(/@file:app\/core\/signals\.py $/);
   await button('Send').click();
   await ended(1);
-  await inEachTheme('pasted');
+  await editor.screenshotInEachTheme('panel-pasted');
   expect(server.requests[0].text).toContain('It crashed.');
   expect(JSON.stringify(server.requests[0].body)).toContain('data:image/png;base64,');
 });

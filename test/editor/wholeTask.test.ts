@@ -26,7 +26,10 @@ const wait = setInterval(() => {
 }, 50);
 `,
 };
-const editor = useEditor({ files: FILES, settings: { ...settingsFor(server), 'files.trimTrailingWhitespace': true } });
+const editor = useEditor({
+  files: FILES,
+  settings: { ...settingsFor(server), 'hermesContext.theory': 'off', 'files.trimTrailingWhitespace': true },
+});
 const { turns, button, ended, enter, startAfresh } = chatIn(editor);
 
 const bytesOf = (file) => fs.readFileSync(editor.path(file));
@@ -40,14 +43,7 @@ const errorsIn = (file) =>
   );
 const changed = (turn) => turns().nth(turn).getByRole('group', { name: 'Changed files' });
 
-async function screenshots(name) {
-  for (const theme of ['light', 'highContrast', 'dark'] as const) {
-    await editor.theme(theme);
-    const kind = { light: 'light', highContrast: 'high-contrast', dark: 'dark' }[theme];
-    await editor.chat.locator(`body.vscode-${kind}`).waitFor();
-    await editor.screenshot(`task-${name}-${theme}`);
-  }
-}
+const screenshots = (name) => editor.screenshotInEachTheme(`task-${name}`);
 
 it('a model that makes slips finishes a task, and the user takes it back after a reload', async () => {
   await editor.open('src/task.ts');
@@ -152,12 +148,13 @@ it('a model that makes slips finishes a task, and the user takes it back after a
 
   await editor.command('Hermes: Review Approvals');
   await editor.pick('node check.cjs');
-  await editor.press('Enter');
+  await editor.quickInput.getByRole('button', { name: 'OK' }).click();
   await editor.quickInput.waitFor({ state: 'hidden' });
   server.reply([check]);
   await enter('Once more');
   await editor.chat.getByLabel('Reject with a correction').fill('Use npm test');
-  await editor.press('Enter');
+  await screenshots('correction');
+  await editor.chat.getByLabel('Reject with a correction').press('Enter');
   await ended(3);
   expect(results().at(-1)).toMatch(/did not run. The user's correction: Use npm test$/);
 }, 400_000);
@@ -209,5 +206,41 @@ it('files are moved and put back, Ctrl+Z and Retry are followed, and a reply tha
   await expect.poll(() => server.requests.length).toBe(4);
   expect([lastMessage(), await editor.text('c.txt')]).toEqual(['Tidy up', 'c\nunsaved\n']);
   expect(onDisk()).toEqual(['a\n', false, 'b\n', 'c\n', 'D\n']);
-  expect([fs.statSync(editor.path('b.txt')).mode, fs.existsSync(editor.path('book.ipynb'))]).toEqual([mode, false]);
+  expect([
+    fs.statSync(editor.path('b.txt')).mode,
+    ...['book.ipynb', 'moved'].map((name) => fs.existsSync(editor.path(name))),
+  ]).toEqual([mode, false, false]);
 });
+
+it('a reload ends a running command and a waiting edit, and the limit of calls ends in view', async () => {
+  server.reset();
+  await startAfresh();
+  for (const name of ['go', 'pid']) fs.rmSync(editor.path(name), { force: true });
+  server.reply([call('run_command', { command: 'node check.cjs' })]);
+  await enter('Check');
+  await button('Run').dblclick();
+  await editor.chat.getByRole('group', { name: 'Output' }).waitFor();
+  const pid = Number(await until(() => editor.read('pid')));
+  await editor.reload();
+  await editor.openChat();
+  await ended(1, 'stopped');
+  await expect.poll(() => isAlive(pid)).toBe(false);
+
+  server.reply([call('edit_file', { path: 'never.txt', new_text: 'n' })]);
+  await enter('Write');
+  await button('Accept').waitFor();
+  expect(results()).toEqual([expect.stringMatching(/^Checking with DB_PASSWORD=\[REDACTED/)]);
+  await editor.reload();
+  await editor.openChat();
+  await ended(2, 'stopped');
+  expect([await button('Accept').count(), fs.existsSync(editor.path('never.txt'))]).toEqual([0, false]);
+  await screenshots('reloaded');
+
+  server.reply(Array(26).fill(call('read_file', { path: 'check.cjs', end_line: 1 })), ['I need more.']);
+  await enter('Read on');
+  await ended(3);
+  const box = (locator) => until(() => locator.boundingBox());
+  const [reason, composer] = [await box(editor.chat.getByText('limit of 25').last()), await box(editor.composer)];
+  expect([reason.y > 0, (await box(button('Continue'))).y < composer.y]).toEqual([true, true]);
+  await screenshots('limit');
+}, 400_000);

@@ -4,12 +4,13 @@ import { Icon } from '../controls/Icon';
 import { Button } from '../controls/toolkit';
 import { counted } from '../format';
 import { post } from '../host';
-import { wordsFor } from './Diff';
+import { lineCounts, wordsFor } from './Diff';
 
 const STATES = { stands: undefined, partlyUndone: 'partly undone', undone: 'undone' };
 
 export function ChangedFiles({ turnId, files }: { turnId: string; files: ChangedFile[] }) {
   const group = useRef<HTMLElement>(null);
+  if (files.length === 0) return null;
   const isUndone = files.every(({ state }) => state === 'undone');
   const undo = () => {
     // The button is about to go, and the keyboard's place must not go with it.
@@ -40,10 +41,10 @@ export function ChangedFiles({ turnId, files }: { turnId: string; files: Changed
 }
 
 function Row({ file }: { file: ChangedFile }) {
-  const { path, from, kind, added, removed, state, isUnsaved, fault } = file;
+  const { path, from, kind, state, isUnsaved, fault } = file;
   const isUndone = state === 'undone';
   const exists = kind !== (isUndone ? 'created' : 'deleted');
-  const facts = [wordsFor(file), added + removed > 0 && `+${added} −${removed}`, STATES[state]];
+  const facts = [wordsFor(file), lineCounts(file), STATES[state]];
   const warning = fault ? `Not undone. ${fault}` : isUnsaved && 'Not on disk yet: save the file.';
   return (
     <li>

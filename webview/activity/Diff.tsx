@@ -16,8 +16,11 @@ export function wordsFor({ kind, from }: Pick<DiffView, 'kind' | 'from'>): strin
   return kind === 'created' ? 'new' : kind === 'deleted' ? 'deleted' : undefined;
 }
 
+export const lineCounts = ({ added, removed }: Pick<DiffView, 'added' | 'removed'>) =>
+  added + removed > 0 && `+${added} −${removed}`;
+
 export function Diff({ diff, choice, action }: DiffProps) {
-  const { path, lines, added, removed } = diff;
+  const { path, lines } = diff;
   const name = <span class="name">{path.split(/[/\\]/).slice(-3).join('/')}</span>;
   const words = wordsFor(diff);
   return (
@@ -31,9 +34,7 @@ export function Diff({ diff, choice, action }: DiffProps) {
         ) : (
           name
         )}
-        <span class="muted">
-          +{added} −{removed}
-        </span>
+        <span class="muted">{lineCounts(diff)}</span>
         {action}
       </figcaption>
       {words && <p class="muted">{words}</p>}

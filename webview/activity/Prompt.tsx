@@ -13,8 +13,8 @@ interface PromptProps {
 }
 
 /** It never takes the focus: a key meant for the composer must not answer it. */
-export function Prompt({ turnId, prompt }: PromptProps) {
-  const { id: promptId, title, diffs, outcome, output } = prompt;
+export function Prompt({ turnId, prompt, followsItsCall }: PromptProps & { followsItsCall: boolean }) {
+  const { id: promptId, title, command, diffs, outcome, output } = prompt;
   const group = useRef<HTMLDivElement>(null);
   const answer = (given: Answer) => {
     // The buttons are about to go, and the keyboard's place must not go with them.
@@ -24,7 +24,7 @@ export function Prompt({ turnId, prompt }: PromptProps) {
   return (
     <div class={outcome ? 'prompt' : 'prompt waiting'} role="group" aria-label={title} tabIndex={-1} ref={group}>
       {outcome ? (
-        <Fold title={<span>{`${title} — ${outcome}`}</span>}>
+        <Fold title={<span>{followsItsCall ? outcome : `${command?.line ?? title} — ${outcome}`}</span>}>
           <Subject prompt={prompt} />
           {diffs.map((diff, index) => (
             <Diff key={index} diff={diff} />

@@ -1,4 +1,5 @@
 import type { ModelLabel } from '../../src/protocol';
+import { onFirstClick } from '../controls/clicks';
 import { Icon } from '../controls/Icon';
 import { IconButton } from '../controls/IconButton';
 import { post } from '../host';
@@ -11,9 +12,6 @@ interface ToolbarProps {
   onPreview: () => void;
   onSend: () => void;
 }
-
-/** Send and Stop take each other's place, so the second click of a double click would undo the first. */
-const onFirstClick = (act: () => void) => (event: MouseEvent) => event.detail <= 1 && act();
 
 export function Toolbar({ model, running, canSend, onAttach, onPreview, onSend }: ToolbarProps) {
   const name = model ? `${model.model} · ${model.provider}` : model === null ? 'No model' : 'Looking for a model…';

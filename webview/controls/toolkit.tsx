@@ -1,6 +1,7 @@
 // The toolkit is archived upstream, so this is the only file that knows it.
 import { provideVSCodeDesignSystem, vsCodeButton } from '@vscode/webview-ui-toolkit';
 import { h, type ComponentChildren } from 'preact';
+import { onFirstClick } from './clicks';
 
 provideVSCodeDesignSystem().register(vsCodeButton());
 
@@ -11,5 +12,6 @@ interface ButtonProps {
 }
 
 export function Button({ secondary, onClick, children }: ButtonProps) {
-  return h('vscode-button', { appearance: secondary ? 'secondary' : 'primary', onClick } as object, children);
+  const appearance = secondary ? 'secondary' : 'primary';
+  return h('vscode-button', { appearance, onClick: onFirstClick(onClick) } as object, children);
 }

@@ -18,7 +18,11 @@ export function Reply({ turn }: { turn: TurnView }) {
       {reply.map((block, index) => {
         if (block.type === 'call') return <Call key={index} call={block} />;
         if (block.type === 'plan') return <Plan key={index} plan={block} isLive={status === 'running'} />;
-        if (block.type === 'prompt') return <Prompt key={index} turnId={turn.id} prompt={block} />;
+        if (block.type === 'prompt') {
+          const above = reply[index - 1];
+          const followsItsCall = above?.type === 'call' && above.id === block.id;
+          return <Prompt key={index} turnId={turn.id} prompt={block} followsItsCall={followsItsCall} />;
+        }
         const growing = status === 'running' && index === reply.length - 1;
         const markdown = <Markdown key={index} text={block.text} growing={growing} />;
         const title = block.type === 'reasoning' ? (growing ? 'Thinking…' : 'Reasoning') : titleOfText(turn);

@@ -16,9 +16,11 @@ const [program = '', ...args] = process.argv.slice(2);
 const isWindows = process.platform === 'win32';
 delete process.env.ELECTRON_RUN_AS_NODE;
 const options = { detached: !isWindows, windowsHide: true };
+// Two pipes would lose the order in which output and errors were written.
+const inOnePipe = isWindows ? '' : 'exec 2>&1; ';
 const agent =
   program === '--shell'
-    ? spawn(args.join(' '), [], { ...options, shell: true, stdio: ['ignore', 'pipe', 'pipe'] })
+    ? spawn(inOnePipe + args.join(' '), [], { ...options, shell: true, stdio: ['ignore', 'pipe', 'pipe'] })
     : spawn(program, args, options);
 const tree = agent.pid && !isWindows ? new ProcessTree(agent.pid) : undefined;
 const drained = new Promise((resolve) => agent.on('close', resolve));

@@ -1,6 +1,7 @@
 /** The changes that turns made to files: which of them still stand, and how to take one back. */
 import type { ChangedFile } from '../../protocol';
 import { mergeChanges } from '../base/merge';
+import { pauses } from '../base/pauses';
 import { kindOf, type FileChange } from '../tools/fileChange';
 import type { Gate } from '../workspace/gate';
 import type { Conversation, MadeChange, Turn } from './conversation';
@@ -46,26 +47,51 @@ export async function reversalOf(change: FileChange, read: ReadText): Promise<Fi
   return !from && text === now ? 'undone' : { ...reversal, after: text };
 }
 
+const inverseOf = ({ file, from, before, after }: FileChange): FileChange => ({
+  file: from ?? file,
+  from: from && file,
+  before: after,
+  after: before,
+});
+
+/** The files in memory, so that changes can be tried one upon another. */
+function trialFiles(gate: Gate) {
+  const readNow = textReader(gate);
+  const pause = pauses();
+  const texts = new Map<string, string | undefined>();
+  const read: ReadText = async (file) => (texts.has(file) ? texts : texts.set(file, await readNow(file))).get(file);
+  return {
+    texts,
+    takeOut: async (change: FileChange): Promise<'done' | 'undone' | 'conflict'> => {
+      await pause();
+      const reversal = await reversalOf(change, read).catch(() => 'conflict' as const);
+      if (typeof reversal === 'string') return reversal;
+      if (reversal.from) texts.set(reversal.from, undefined);
+      texts.set(reversal.file, reversal.after);
+      return 'done';
+    },
+  };
+}
+
 /** Finds out which changes the files still hold, however they were undone or redone. Returns the turns that changed. */
 export async function refreshChanges(conversation: Conversation, gate: Gate): Promise<Turn[]> {
   const turns = everyTurn(conversation);
   const changes = changesIn(turns);
-  const readNow = textReader(gate);
-  // Each change is judged with the later ones taken out.
-  const texts = new Map<string, string | undefined>();
-  const read: ReadText = async (file) => (texts.has(file) ? texts : texts.set(file, await readNow(file))).get(file);
-  const altered = new Set<MadeChange>();
+  // Changes that cancel one another leave the same files undone as standing. So one stays undone while it could be redone.
+  const redone = trialFiles(gate);
+  const stillUndone = new Set<MadeChange>();
+  for (const change of changes)
+    if (change.isUndone && (await redone.takeOut(inverseOf(change))) === 'done') stillUndone.add(change);
 
+  // Each other change is judged with the later ones taken out.
+  const { texts, takeOut } = trialFiles(gate);
+  const altered = new Set<MadeChange>();
   for (const change of changes.toReversed()) {
     const { id, file, isUndone: was = false } = change;
-    const reversal = await reversalOf(change, read).catch(() => 'conflict' as const);
-    if (typeof reversal === 'object') {
-      if (reversal.from) texts.set(reversal.from, undefined);
-      texts.set(reversal.file, reversal.after);
-    }
+    const outcome = stillUndone.has(change) ? 'undone' : await takeOut(change);
     const isOlderText = () =>
       texts.has(file) && changes.some((each) => each.id < id && each.file === file && each.before === texts.get(file));
-    const isUndone = reversal === 'conflict' ? was || isOlderText() : reversal === 'undone';
+    const isUndone = outcome === 'conflict' ? was || isOlderText() : outcome === 'undone';
     const isUnsaved = (change.isUnsaved || isUndone !== was) && gate.workspace.unsavedText(file) !== undefined;
     if (isUndone === was && isUnsaved === change.isUnsaved) continue;
     altered.add(Object.assign(change, { isUndone, isUnsaved, fault: undefined }));
@@ -73,10 +99,10 @@ export async function refreshChanges(conversation: Conversation, gate: Gate): Pr
   return turns.filter(({ changes = [] }) => changes.some((change) => altered.has(change)));
 }
 
-/** One row for each file, under its last name. */
-export function changedFilesOf({ changes = [] }: Turn): ChangedFile[] {
+/** One row for each file, under its last name. One that was left as it was found, such as a scratch file, has none. */
+export function changedFilesOf(turns: Turn[]): ChangedFile[] {
   const groups: MadeChange[][] = [];
-  for (const change of changes) {
+  for (const change of changesIn(turns)) {
     const group = groups.find((each) => each.at(-1)?.file === (change.from ?? change.file));
     if (group) group.push(change);
     else groups.push([change]);
@@ -86,13 +112,15 @@ export function changedFilesOf({ changes = [] }: Turn): ChangedFile[] {
     if (!first || !last) return [];
     const from = group.find((change) => change.from)?.diff.from;
     const undone = group.filter(({ isUndone }) => isUndone).length;
+    const state = undone === 0 ? 'stands' : undone < group.length ? 'partlyUndone' : 'undone';
+    if (!from && first.before === last.after && state !== 'partlyUndone') return [];
     return {
       path: last.diff.path,
       from,
       kind: kindOf({ file: last.file, from, before: first.before, after: last.after }),
       added: group.reduce((sum, { diff }) => sum + diff.added, 0),
       removed: group.reduce((sum, { diff }) => sum + diff.removed, 0),
-      state: undone === 0 ? 'stands' : undone < group.length ? 'partlyUndone' : 'undone',
+      state,
       isUnsaved: group.some(({ isUnsaved }) => isUnsaved),
       fault: group.findLast(({ fault }) => fault)?.fault,
     };

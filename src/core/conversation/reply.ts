@@ -7,6 +7,7 @@ export type ToolCall = Extract<Part, { type: 'toolCall' }>;
 
 export const NOT_ANSWERED = 'Not answered';
 const NOT_RUN = 'The turn ended before this call did. Nothing is known to have changed.';
+const CUT_OFF = 'The window closed while this command ran, which ended it. It may have done part of its work.';
 
 /** Whether it is something that a model wrote or is told, and not only something to draw. */
 export const isPart = (part: ReplyPart): part is Part => !['call', 'plan', 'prompt'].includes(part.type);
@@ -17,9 +18,16 @@ export const unansweredCalls = ({ reply }: Turn): ToolCall[] =>
 export const resultOf = (reply: ReplyPart[], call: ToolCall) =>
   reply.filter((part) => part.type === 'toolResult').find(({ id }) => id === call.id);
 
+/** It was cut short, was empty, or reached the limit of calls. */
+export const endedEarly = ({ notices }: Turn): boolean => notices.some(({ endsReply }) => endsReply);
+
 /** Providers refuse a history in which a call has no result, and nothing may seem to wait in a turn that is over. */
 export function closeReply(turn: Turn): void {
-  for (const { id } of unansweredCalls(turn)) turn.reply.push({ type: 'toolResult', id, text: NOT_RUN, isError: true });
+  for (const { id } of unansweredCalls(turn)) {
+    const { output } = turn.reply.filter((part) => part.type === 'prompt').find((prompt) => prompt.id === id) ?? {};
+    const text = output === undefined ? NOT_RUN : `${output}\n${CUT_OFF}`.trimStart();
+    turn.reply.push({ type: 'toolResult', id, text, isError: true });
+  }
   for (const part of turn.reply) {
     if (part.type === 'call' && (part.status === 'pending' || part.status === 'running')) part.status = 'ended';
     if (part.type === 'prompt' && !turn.theory?.proposal) part.outcome ??= NOT_ANSWERED;

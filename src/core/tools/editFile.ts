@@ -1,3 +1,4 @@
+import { basename } from 'pathe';
 import * as z from 'zod';
 import { TRUNCATION_MARKER } from '../base/markers';
 import { listOf } from '../base/text';
@@ -28,6 +29,8 @@ const EDIT = z.object({
   rename_to: textArgument('A new path').optional(),
   delete: flagArgument('The whole file').optional(),
 });
+
+type Edit = z.output<typeof EDIT>;
 
 /** A file as the edits so far have left it. */
 interface Draft extends Omit<FileChange, 'after'> {
@@ -87,35 +90,51 @@ export function pathsIn(written: Written): string[] {
 }
 
 /** Returns the slip that it forgave, if any. */
-async function addEdit(edit: z.output<typeof EDIT>, drafts: Draft[], host: ToolHost): Promise<string | undefined> {
+async function addEdit(edit: Edit, drafts: Draft[], host: ToolHost): Promise<string | undefined> {
   const { path: name, rename_to: newName } = edit;
   const { file, isLink } = await writablePath(name, host);
   let draft = drafts.find((each) => each.file === file || each.from === file);
   if (!draft) drafts.push((draft = await openDraft(file, name, host)));
+  const target = newName ? await renameTarget(draft, newName, drafts, host) : undefined;
 
-  const movesFile = Boolean(edit.delete || newName);
-  const hasText = movesFile ? Boolean(edit.old_text || edit.new_text) : true;
-  if (edit.delete && (hasText || newName)) throw new ToolError('"delete" removes the whole file, and stands alone.');
-  const slip = hasText ? editText(draft, edit) : undefined;
-  if (!movesFile) return slip;
+  if (!edit.delete && !target) return editText(draft, edit, file);
+  const hasText = Boolean(edit.old_text || edit.new_text);
+  if (edit.delete && (hasText || target)) throw new ToolError('"delete" removes the whole file, and stands alone.');
+  const slip = hasText ? editText(draft, edit, file) : undefined;
 
   if (!draft.content) throw new ToolError(`${name} does not exist.`);
   if (isLink) throw new ToolError(`${name} is a link, which only the user renames or deletes.`);
   if (host.gate.workspace.unsavedText(file) !== undefined)
     throw new ToolError(`${name} has unsaved edits. Ask the user to save it first.`);
-  if (newName) {
-    const { file: target } = await writablePath(newName, host);
-    if (drafts.some((each) => each.file === target) || (await host.gate.workspace.stat(target)))
-      throw new ToolError(`${newName} exists. Delete it in a call of its own first.`);
+  if (target) {
     if (draft.before !== undefined) draft.from ??= draft.file;
     draft.file = target;
   } else Object.assign(draft, { file: draft.from ?? draft.file, from: undefined, content: undefined });
   return slip;
 }
 
-function editText(draft: Draft, { path: name, old_text = '', new_text, replace_all }: z.output<typeof EDIT>) {
+/** Undefined for the name that it has, which a model that fills in every field gives. */
+async function renameTarget(draft: Draft, name: string, drafts: Draft[], host: ToolHost): Promise<string | undefined> {
+  const { file } = await writablePath(name, host);
+  if (file === draft.file && basename(name) === basename(file)) return undefined;
+  if (file === draft.file)
+    throw new ToolError(`${name} is the same file. To change only letter case, give it another name first.`);
+  if (drafts.some((each) => each.file === file) || (await host.gate.workspace.stat(file)))
+    throw new ToolError(`${name} exists. Delete it in a call of its own first.`);
+  return file;
+}
+
+function editText(draft: Draft, edit: Edit, file: string) {
+  const { path: name, old_text = '', new_text, replace_all } = edit;
   if (new_text === undefined) throw new ToolError('Give "new_text", "rename_to" or "delete".');
-  const [oldText, newText] = [normalizeLineEnds(old_text), normalizeLineEnds(new_text)];
+  if (new_text.includes('\0')) throw new ToolError('new_text holds a NUL character. Write it as an escape.');
+  // As the file will read afterwards, or Undo would take the difference for an edit of the user's.
+  const [oldText, newText] = [
+    normalizeLineEnds(old_text),
+    normalizeLineEnds(new_text)
+      .toWellFormed()
+      .replace(/^\ufeff/, ''),
+  ];
   const { content } = draft;
   if (addsMarker(content?.text ?? '', oldText) || addsMarker(oldText, newText)) {
     throw new ToolError(
@@ -126,6 +145,7 @@ function editText(draft: Draft, { path: name, old_text = '', new_text, replace_a
     throw new ToolError(`${name} is not UTF-8, so an edit could damage it. Ask the user to save it as UTF-8.`);
   draft.isEdited = true;
   if (!oldText) {
+    if (file === draft.from) throw new ToolError(`${name} is being renamed. Create it anew in a call of its own.`);
     if (content?.text) throw new ToolError(`${name} exists. Give the passage to replace as old_text.`);
     draft.content = { text: newText, masked: newText };
     return undefined;

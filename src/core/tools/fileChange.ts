@@ -1,3 +1,4 @@
+import { dirname } from 'pathe';
 import type { ChangeKind } from '../../protocol';
 import { messageOf } from '../base/problems';
 import { cellsOf, isNotebook } from '../references/kinds/notebook';
@@ -18,10 +19,12 @@ export interface FileChange {
 
 /** What a file was besides its text, so that it can be put back. */
 export interface FileForm {
-  /** Its bytes, one to a character, unless they were just the text in UTF-8. */
+  /** Its bytes, one to a character, unless its text and what is left of the file give them. */
   bytes?: string;
   /** The permissions of a deleted file. */
   mode?: number;
+  /** The folders that were made for its new path, the innermost first. */
+  newFolders?: string[];
 }
 
 /** An editor's ways to change files. Each rejects with the cause. */
@@ -34,6 +37,8 @@ export interface FileWriter {
   rename(from: string, to: string): Promise<void>;
   /** Returns the file's permissions. */
   delete(file: string): Promise<number | undefined>;
+  /** Leaves one that holds anything, and never rejects. */
+  removeEmptyFolder(folder: string): Promise<void>;
 }
 
 export interface Files {
@@ -63,7 +68,11 @@ export async function obstacleTo({ file, from, before, after }: FileChange, work
 export async function applyChange(change: FileChange, files: Files, restored: FileForm = {}): Promise<Applied> {
   try {
     const refusal = await obstacleTo(change, files.workspace);
-    return refusal ? { refusal } : await write(change, files, restored);
+    if (refusal) return { refusal };
+    const newFolders = await missingFoldersAbove(change.file, files.workspace);
+    const { form, isUnsaved } = await write(change, files, restored);
+    for (const folder of restored.newFolders ?? []) await files.writer.removeEmptyFolder(folder);
+    return { form: newFolders.length > 0 ? { ...form, newFolders } : form, isUnsaved };
   } catch (error) {
     return {
       refusal: `The file could not be written (${messageOf(error)}). Check that it is saved, and not read-only.`,
@@ -71,7 +80,13 @@ export async function applyChange(change: FileChange, files: Files, restored: Fi
   }
 }
 
-async function write(change: FileChange, { workspace, writer }: Files, restored: FileForm): Promise<Applied> {
+async function missingFoldersAbove(path: string, workspace: Workspace): Promise<string[]> {
+  const folder = dirname(path);
+  if (folder === path || (await workspace.stat(folder))) return [];
+  return [folder, ...(await missingFoldersAbove(folder, workspace))];
+}
+
+async function write(change: FileChange, { workspace, writer }: Files, restored: FileForm) {
   const { file, from, before, after } = change;
   const original = restored.bytes === undefined ? undefined : Uint8Array.from(restored.bytes, (b) => b.charCodeAt(0));
   if (before === undefined) {
@@ -84,11 +99,17 @@ async function write(change: FileChange, { workspace, writer }: Files, restored:
   }
 
   const bytes = await workspace.readBytes(from ?? file);
-  const form = { bytes: areSame(bytes, new TextEncoder().encode(before)) ? undefined : asCharacters(bytes) };
-  if (after === undefined) return { form: { ...form, mode: await writer.delete(file) }, isUnsaved: false };
+  // Most files are given back by their old text in the form that they keep, so their bytes need not be stored.
+  const formBeside = async (left: Uint8Array): Promise<FileForm> => {
+    const rebuilt = await encodeLike(left, before);
+    return areSame(bytes, rebuilt) ? {} : { bytes: asCharacters(bytes) };
+  };
+  if (after === undefined)
+    return { form: { ...(await formBeside(new Uint8Array())), mode: await writer.delete(file) }, isUnsaved: false };
   // Only the original knows how a deleted line ended. It serves unless the user has changed the file's form since.
   const isAsLeft = original && areSame(bytes, await encodeLike(original, before));
   const encoded = await encodeLike(isAsLeft ? original : bytes, after);
+  const form = await formBeside(encoded);
   if (from) await writer.rename(from, file);
   try {
     if (after !== before) await writer.write(file, encoded);

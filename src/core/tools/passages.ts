@@ -21,7 +21,8 @@ interface Splice {
 }
 
 const BLANK = '\0';
-const LINE_NUMBER = /^ *\d+(?:\t|[:|→] ?|$)/;
+// Ours is the first. Models also write those of other tools.
+const AFTER_LINE_NUMBER = ['\t', ': ?', '\\| ?', '→ ?'];
 
 /** No match can reach into a secret, so an edit neither changes one nor tells the model about it. */
 export function editable(text: string, redacted: string): Editable {
@@ -68,10 +69,17 @@ export function replacePassage(file: Editable, wanted: Replacement, name: string
 function withoutLineNumbers({ oldText, newText, all }: Replacement): Replacement | undefined {
   const lines = oldText.split('\n').filter(Boolean);
   // A passage often begins after its first line's number.
-  const isNumbered = (lines.length > 1 ? lines.slice(1) : lines).every((line) => LINE_NUMBER.test(line));
-  const stripped = (text: string) => text.replace(new RegExp(LINE_NUMBER, 'gm'), '');
-  const rest = stripped(oldText);
-  return isNumbered && rest.trim() ? { oldText: rest, newText: stripped(newText), all } : undefined;
+  const numbered = lines.length > 1 ? lines.slice(1) : lines;
+  for (const separator of AFTER_LINE_NUMBER) {
+    // An empty line's number may have lost its separator.
+    const number = new RegExp(`^ *\\d+(?:${separator}|$)`, 'gm');
+    if (!numbered.every((line) => line.match(number))) continue;
+    const rest = oldText.replace(number, '');
+    // The replacement often has no numbers, and then a line such as `404:` is its own text.
+    const hasNumbers = new RegExp(`^ *\\d+${separator}`, 'm').test(newText);
+    if (rest.trim()) return { oldText: rest, newText: hasNumbers ? newText.replace(number, '') : newText, all };
+  }
+  return undefined;
 }
 
 /** Those that overlap count too, unless all are to be replaced. */

@@ -4,7 +4,7 @@ import { isSent } from '../base/state';
 import { linesOf } from '../base/text';
 import { resolveFile } from '../references/kinds/file';
 import { resolvePath } from '../references/kinds/path';
-import { defineTool, lineArgument, linesWithin, MARKER_TOKENS, textArgument } from './tool';
+import { defineTool, lineArgument, linesWithin, MARKER_TOKENS, textArgument, ToolError, type Written } from './tool';
 
 export const readFile = defineTool({
   name: 'read_file',
@@ -14,9 +14,11 @@ export const readFile = defineTool({
     start_line: lineArgument('From 1').optional(),
     end_line: lineArgument('Inclusive', Infinity).optional(),
   }),
+  tidy: withLinesFromPath,
   label: { kind: 'read', verb: 'Read', subject: 'path' },
 
   async run({ path, start_line: start = 1, end_line: end = Infinity }, host) {
+    if (start > end) throw new ToolError('"start_line" must not be after "end_line".');
     const range = start > 1 || end < Infinity ? { start, end } : undefined;
     const reference = { kind: 'file', value: path, text: path, offset: 0, range };
     const asText = { ...host, takesImages: false };
@@ -43,3 +45,9 @@ export const readFile = defineTool({
     return { text: [...shown, `${TRUNCATION_MARKER}. ${advice}]`].join('\n'), files, drawnFrom, problems };
   },
 });
+
+/** Models copy `path:line` from a search or a citation. */
+function withLinesFromPath(written: Written): Written {
+  const [, path, start_line, end_line] = /^(.+?):(\d+)(?:-(\d+))?$/.exec(String(written.path)) ?? [];
+  return path ? { start_line, end_line, ...written, path } : written;
+}

@@ -39,7 +39,7 @@ export const searchFiles = defineTool({
     const drawnFrom = [...new Set(matches.slice(0, shown.length).map(({ file }) => file))];
     if (shown.length < matches.length)
       shown.push(`${TRUNCATION_MARKER}: more ${text ? 'lines' : 'files'} match. Narrow the search]`);
-    if (files === 0) shown.push('No file matches the glob.');
+    if (files === 0) shown.push(`No file matches the glob.${glob.includes('*') ? '' : ' For part of a name, use *.'}`);
     else if (matches.length === 0) {
       const hint = !isRegex && LOOKS_LIKE_REGEX.test(text) ? ' For a regular expression, set "regex" to true.' : '';
       shown.push(`No line matches in ${plural(files, 'file')}.${hint}`);

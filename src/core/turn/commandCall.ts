@@ -46,6 +46,8 @@ export async function runCommandCall(job: TurnJob, id: string, command: Command,
   );
   if (!isAllowed && answer.optionId === ALLOW) await reviewer.shell.allow(command);
   job.signal.throwIfAborted();
+  // After a reload, this tells that it had begun.
+  prompt.output = '';
   job.onChange();
   const { text, isError } = await run(job, prompt, command, limits, reviewer);
   prompt.output = text;

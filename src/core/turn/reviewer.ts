@@ -10,6 +10,8 @@ export interface Reviewer {
   shell: Shell;
   /** The real paths that are pinned read-only now. */
   readOnly(): Promise<string[]>;
+  /** Finds out which of the conversation's changes the user has undone or redone, and shows that. */
+  refreshChanges(): Promise<void>;
   /** It need not settle once `signal` is aborted. `changes` are for the editor's diff. */
   ask(promptId: string, changes: FileChange[], signal: AbortSignal): Promise<Answer>;
 }

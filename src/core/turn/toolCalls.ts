@@ -1,7 +1,6 @@
 import { messageOf } from '../base/problems';
-import { loadSettings, openGraph } from '../context/loader';
+import { loadFromGraph, loadSettings, openGraph } from '../context/loader';
 import { flattenSources } from '../context/projectContext';
-import { refreshChanges } from '../conversation/changes';
 import { resultOf, type ToolCall } from '../conversation/reply';
 import type { ToolSchema } from '../model/messages';
 import { changeNews } from '../request/changeNews';
@@ -42,7 +41,7 @@ export class ToolCalls {
   async answer(call: ToolCall, setting: CallSetting): Promise<{ text: string; isError?: boolean }> {
     const { job, reviewer } = this;
     const { conversation, turn, signal } = job;
-    const { tools, host, gathered, isCutShort } = setting;
+    const { tools, host, isCutShort } = setting;
     const { request, gate } = host;
     try {
       const running = runTool({ ...call, isCutShort }, tools, { ...host, readOnly: await reviewer.readOnly() });
@@ -52,8 +51,8 @@ export class ToolCalls {
       conversation.filesInPlay = [...new Set([...conversation.filesInPlay, ...files])];
       // A call has changed nothing yet, and the files that it names may bring in a `tools:` that rules it out.
       const graph = await openGraph(gate, request);
-      const settings = await loadSettings(graph, { ...request, filesInPlay: conversation.filesInPlay });
-      const allowed = toolsFor(settings, gate.policy);
+      const inPlay = { ...request, filesInPlay: conversation.filesInPlay };
+      const allowed = toolsFor(await loadSettings(graph, inPlay), gate.policy);
       if (!isError && !allowed.some(({ name }) => name === call.name))
         return {
           text: `The project does not allow ${call.name} here. It allows: ${namesOfTools(allowed)}.`,
@@ -66,9 +65,9 @@ export class ToolCalls {
       if (command) return await runCommandCall(job, call.id, command, host, reviewer);
       if (!changes) return { text, isError };
 
-      const ruleFiles = flattenSources(gathered.project?.context.sources ?? []).flatMap(
-        ({ realPath }) => realPath ?? [],
-      );
+      // With the rules of these files' own folders, and the includes that are yet to be created.
+      const { sources } = await loadFromGraph(graph, inPlay);
+      const ruleFiles = flattenSources(sources).map(({ realPath, file }) => realPath ?? file);
       const outcome = await this.changes.review(call.id, changes, { ...host, ruleFiles });
       return outcome.isError || !text ? outcome : { text: `${outcome.text}\n${text}` };
     } catch (error) {
@@ -81,7 +80,7 @@ export class ToolCalls {
   async addEditorNews(last: ToolCall, { host, gathered }: CallSetting): Promise<void> {
     const { conversation, turn, signal } = this.job;
     const errors = await unlessStopped(this.errors.take(host), signal);
-    await refreshChanges(conversation, host.gate);
+    await this.reviewer.refreshChanges();
     const changes = changeNews(conversation, [...turnsBefore(this.job), turn], gathered);
     if (changes) turn.toldUndone = { ...turn.toldUndone, ...changes.told };
     const result = resultOf(turn.reply, last);

@@ -53,6 +53,8 @@ export function editorWriter(projects: Projects): FileWriter {
       projects.report(file, 'deleted');
       return mode;
     },
+
+    removeEmptyFolder: (folder) => fs.rmdir(folder).catch(() => {}),
   };
 }
 

@@ -143,6 +143,19 @@ export class EditorWindow extends Workbench {
     return file;
   }
 
+  /** Writes NAME-light.png and so on, and ends in the dark theme. */
+  async screenshotInEachTheme(name: string) {
+    for (const [theme, kind] of Object.entries({ light: 'light', highContrast: 'high-contrast', dark: 'dark' })) {
+      await this.theme(theme as keyof typeof themes);
+      // A webview follows a moment later.
+      const views = this.page
+        .frames()
+        .map((frame) => frame.locator(`body[data-vscode-theme-kind]:not(.vscode-${kind})`));
+      await Promise.all(views.map((stale) => stale.waitFor({ state: 'detached' })));
+      await this.screenshot(`${name}-${theme}`);
+    }
+  }
+
   /** The extension host's log and our output channel. */
   logs() {
     const folder = path.join(this.profile ?? '', 'data', 'logs');

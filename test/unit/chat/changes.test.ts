@@ -8,8 +8,8 @@ const change = (path, old_text = 'one', new_text = '1') => ({ path, old_text, ne
 const edit = (...edits) => [call('edit_file', { edits })];
 const DONE = ['Done'];
 
-function chatWith(files = {}) {
-  const chat = scriptedChat({ ...FILES, ...files }, { takesTools: true });
+function chatWith(files = {}, options = {}) {
+  const chat = scriptedChat({ ...FILES, ...files }, { takesTools: true }, options);
   const view = (at = 0) => turnView(chat.conversation, chat.conversation.turns.at(at));
   return Object.assign(chat, {
     view,
@@ -68,6 +68,8 @@ describe('a review', () => {
     [change('b'), 1],
     [change('AGENTS.md', 'Be', 'Do be'), 2],
     [change('style.md'), 2],
+    [{ path: 'later.md', new_text: 'Obey' }, 2],
+    [change('api/style.md'), 2],
     [{ path: 'b', rename_to: 'web/CLAUDE.md' }, 2],
     [{ path: '.gitignore', new_text: 'a' }, 2],
     [{ path: '.vscode/settings.json', new_text: '{}' }, 2],
@@ -75,7 +77,9 @@ describe('a review', () => {
     [change('conf.ini', 'DB_PASSWORD', 'COLOUR'), 2],
   ])('after "Accept for this turn", %j makes %i questions', async (second, questions) => {
     const chat = chatWith({
-      'AGENTS.md': 'Be brief.\n@style.md',
+      'AGENTS.md': 'Be brief.\n@style.md\n@later.md',
+      'api/AGENTS.md': '@style.md',
+      'api/style.md': 'one',
       'style.md': 'one',
       'conf.ini': 'DB_PASSWORD=r4nd0mV4lue',
     });
@@ -147,6 +151,62 @@ describe('Undo', () => {
     await chat.undo();
     const [row] = chat.view().changed;
     expect([await chat.read(file), row.state, Boolean(row.fault)]).toEqual([after, state, state === 'stands']);
+  });
+
+  it('needs no second copy of a file that only has other line ends or a mark', async () => {
+    const chat = chatWith({ a: '\ufeffone\r\ntwo\r\n' });
+    const { changes } = await chat.send('Go', [edit(change('a', 'two\n', ''))]);
+    await chat.undo();
+    expect([changes[0].form, await chat.read('a')]).toEqual([{}, '\ufeffone\r\ntwo\r\n']);
+  });
+
+  it('stays done where the changes of a turn cancel one another', async () => {
+    const chat = chatWith();
+    chat.editor.presses = ['Keep the Edits'];
+    const turn = await chat.send('Go', [
+      edit(change('a'), { path: 'probe', new_text: 'p' }),
+      edit(change('a', 'two\n', 'two\nlog\n'), change('b')),
+      edit(change('a', 'log\n', ''), change('b', '1', 'one'), { path: 'probe', delete: true }),
+    ]);
+    expect(chat.view().changed).toMatchObject([{ path: 'a' }]);
+    await chat.undo();
+    chat.workspace.write('a', `Mine\n\n${await chat.read('a')}`);
+    await chat.chat.undo.refresh();
+    expect(chat.view().changed).toMatchObject([{ state: 'undone' }]);
+    await chat.retry(turn);
+    expect([chat.editor.asked, chat.told(), await chat.read('probe')]).toEqual([[], 'Go', undefined]);
+  });
+
+  it.each([
+    ['renamed', { path: 'a', rename_to: 'c' }, /moved or deleted/],
+    ['put back', change('a', '1', 'one'), /later turn/],
+  ])('says why it leaves a file that a later turn %s', async (_, later, fault) => {
+    const chat = chatWith();
+    await chat.send('Go', [edit(change('a'))]);
+    await chat.send('More', [edit(later)]);
+    await chat.undo();
+    expect(chat.view().changed).toMatchObject([{ state: 'stands', fault: expect.stringMatching(fault) }]);
+    await chat.undo(1);
+    await chat.undo();
+    expect([await chat.read('a'), chat.view().changed[0].state]).toEqual([FILES.a, 'undone']);
+  });
+
+  it.each(['\ufeffmarked', 'half \ud83d'])('removes a file that was created as %j', async (new_text) => {
+    const chat = chatWith();
+    await chat.send('Go', [edit({ path: 'n', new_text })]);
+    await chat.undo();
+    expect(await chat.read('n')).toBeUndefined();
+  });
+
+  it.each([
+    ['before a call', [call('read_file', { path: 'a' })]],
+    ['after the last call', DONE],
+  ])("of an earlier turn's edit during a reply, %s, shows in that turn", async (_, rest) => {
+    const chat = chatWith();
+    const { id } = await chat.send('Go', [edit(change('b'))]);
+    await chat.send('And?', [[() => chat.workspace.edit('b', FILES.b), ...rest]]);
+    const drawn = () => chat.updates.findLast(({ turn }) => turn?.id === id).turn;
+    await expect.poll(() => drawn().changed[0].state).toBe('undone');
   });
 
   it("keeps a later turn's edit, and is told once", async () => {
@@ -258,6 +318,14 @@ describe('a reply that ends early', () => {
     });
     await chat.handle({ type: 'continue' });
     expect(chat.conversation.turns.map(({ text }) => text)).toEqual(['Go', 'Continue.']);
+  });
+
+  it('is not followed by a rewrite of the theory, which would take the place of Continue', async () => {
+    const chat = chatWith({}, { theory: 'propose' });
+    await chat.send('Go', [read, edit(change('a')), read, read, ['So', cut]]);
+    expect(chat.view(-1).canContinue).toBe(true);
+    await chat.handle({ type: 'continue' });
+    expect(chat.view(-1).theory).toBeDefined();
   });
 
   it.each([

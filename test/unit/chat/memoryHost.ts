@@ -69,6 +69,7 @@ export function memoryHost(
         workspace.remove(from);
       },
       delete: async (file) => workspace.remove(file),
+      removeEmptyFolder: async () => {},
     },
     /** What the editor shows. */
     diagnostics: [],

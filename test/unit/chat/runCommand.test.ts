@@ -80,6 +80,21 @@ it.each([
   expect(chat.editor.shell.run.mock.calls[0][2].aborted).toBe(true);
 });
 
+it('after a reload the model is told that a command had begun, and that one which waited had not', async () => {
+  const chat = chatWith();
+  chat.editor.shell.run = vi.fn((_, print) => new Promise(() => print('Migrating')));
+  void chat.send('Go', [run('make')]);
+  await chat.next('turn', ({ turn }) => turn.reply.some(({ output }) => output === 'Migrating'));
+  await chat.reload();
+  expect(resultsOf(chat.conversation.turns[0])).toEqual([expect.stringMatching(/^Migrating\n.*may have done/)]);
+
+  const asked = new Promise((resolve) => (chat.review = () => new Promise(resolve)));
+  void chat.send('Again', [run('make')]);
+  await asked;
+  await chat.reload();
+  expect(resultsOf(chat.conversation.turns[1])).toEqual([expect.stringMatching(/Nothing is known to have changed/)]);
+});
+
 describe.skipIf(process.platform === 'win32')('a real shell', { timeout: 60_000 }, () => {
   function start(line) {
     const { root: folder } = diskProject({}, { repository: false });
@@ -92,6 +107,11 @@ describe.skipIf(process.platform === 'win32')('a real shell', { timeout: 60_000 
   it('runs the line in its folder, with no input', async () => {
     const shell = start(`cat; echo "a  b" 'é' "$(pwd)" "$ELECTRON_RUN_AS_NODE" >&2; exit 3`);
     expect([await shell.code, shell.output]).toEqual([3, `a  b é ${shell.folder} \n`]);
+  });
+
+  it('keeps errors in their place among the output', async () => {
+    const shell = start('for n in 1 2 3; do echo $n; echo no >&2; done');
+    expect([await shell.code, shell.output]).toEqual([0, '1\nno\n2\nno\n3\nno\n']);
   });
 
   it.each([

@@ -5,8 +5,8 @@ import { decodeText } from '../../../src/core/workspace/decode';
 import { encodeLike } from '../../../src/core/workspace/encode';
 import { memoryGate } from '../support/memoryWorkspace';
 
-function edit(files, input) {
-  const host = { gate: memoryGate(files), folders: [{ name: 'project', path: '/project' }], readOnly: [] };
+function edit(files, input, options = {}) {
+  const host = { gate: memoryGate(files, {}, options), folders: [{ name: 'project', path: '/project' }], readOnly: [] };
   return runTool({ name: 'edit_file', input: JSON.stringify(input) }, toolsFor({ theory: false }), host);
 }
 
@@ -20,6 +20,7 @@ it.each([
   ['a replacement is no pattern', 'a = 1', '1', "'$&'", "a = '$&'"],
   ['line numbers', 'a\n\tb\n\nc\n', '2\t\tb\n3\n4\tc', '2\t\tB\nnew\n4\tc', 'a\n\tB\nnew\nc\n'],
   ['line numbers after the first', 'a\nb\n', 'a\n  2| b', 'a\n  2| B', 'a\nB\n'],
+  ['line numbers beside numeric keys', '  200: ok\n', '1\t  200: ok', '  200: ok\n  404:\n7', '  200: ok\n  404:\n7\n'],
   ['numbers that are the text', '1\ta\n2\tb\n', '2\tb', '2\tB', '1\ta\n2\tB\n'],
   [
     'spaces for tabs',
@@ -73,6 +74,19 @@ describe('one call', () => {
   const files = { a: 'one two', b: 'b', link: { link: 'b' } };
   const first = { path: 'a', old_text: 'one', new_text: '1' };
 
+  it('says how to reuse the name of a file that it renames', async () => {
+    const edits = [
+      { path: 'a', rename_to: 'c' },
+      { path: 'a', new_text: 'new' },
+    ];
+    expect((await edit(files, { edits })).text).toContain('in a call of its own');
+  });
+
+  it('does not advise deleting a file to change the case of its name', async () => {
+    const { text } = await edit(files, { path: 'a', rename_to: 'A' }, { ignoresCase: true });
+    expect(text).toMatch(/letter case.*another name first/);
+  });
+
   it('gives one change for each file', async () => {
     const edits = [
       first,
@@ -92,6 +106,7 @@ describe('one call', () => {
     ['by itself, as older conversations have it', first],
     ['in a string', { edits: JSON.stringify([first]) }],
     ['without a list', { edits: first }],
+    ['with every field filled in', { edits: [{ ...first, rename_to: './a', delete: false, replace_all: false }] }],
     ['beside its path', { path: 'a', edits: [{ ...first, path: undefined }] }],
   ])('takes an edit %s', async (_, input) => {
     expect((await edit(files, input)).changes).toMatchObject([{ after: '1 two' }]);
@@ -102,6 +117,7 @@ describe('one call', () => {
     [{ path: 'b', old_text: 'b' }, /Give "new_text"/],
     [{ path: 'b', old_text: 'b', delete: true }, /whole file/],
     [{ path: 'b', rename_to: 'a' }, /a exists/],
+    [{ path: 'c', new_text: 'a\0' }, /NUL/],
     [{ path: 'b', rename_to: '.env' }, /credentials/],
     [{ path: 'b', rename_to: '../b' }, /outside/],
     [{ path: 'link', delete: true }, /is a link/],

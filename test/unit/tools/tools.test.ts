@@ -63,6 +63,7 @@ it.each([
   [{ start_line: 0, end_line: -1 }, '1\tone\n2\ttwo\n3\ttwo'],
   [{ start_line: '2', end_line: 0 }, '2\ttwo\n3\ttwo'],
   [{ start_line: null, end_line: 1 }, '1\tone'],
+  [{ path: 'src/a.ts:2-2' }, '2\ttwo'],
 ])('read_file numbers the lines of %j', async (range, text) => {
   expect((await call('read_file', { path: 'src/a.ts', ...range })).text).toBe(text);
 });
@@ -73,6 +74,7 @@ it.each([
   [{ text: 'one', glob: '/project' }, 'src/a.ts:1: one'],
   [{ text: 'one', glob: '.' }, 'src/a.ts:1: one'],
   [{ glob: '*.ts' }, 'pinned/b.ts\nsrc/a.ts'],
+  [{ glob: 'a.t' }, 'No file matches the glob. For part of a name, use *.'],
   [{ text: 'one', glob: '/elsewhere/*' }, 'No file matches the glob.'],
   [{ text: 'one|two', glob: 'src' }, 'No line matches in 1 file. For a regular expression, set "regex" to true.'],
   [{ text: '(漢+)+[xy]', regex: true, glob: 'wide.txt' }, 'No line matches in 1 file.'],
@@ -93,6 +95,7 @@ it.each([
   ['read_file', { path: 'src/b.ts' }, 'does not exist'],
   ['read_file', { path: 7 }, 'must be a string'],
   ['read_file', '{"path": ', 'not valid JSON'],
+  ['read_file', { path: 'src/a.ts', start_line: 3, end_line: 2 }, 'must not be after'],
   ['read_file', { path: 'src/a.ts', start_line: -5 }, 'counted from 1'],
   ['search_files', { text: 'a(?=b)', regex: true }, 'no lookaround'],
   ['search_files', {}, 'Give "text"'],
