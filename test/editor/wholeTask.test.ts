@@ -153,6 +153,7 @@ it('a model that makes slips finishes a task, and the user takes it back after a
   server.reply([check]);
   await enter('Once more');
   await editor.chat.getByLabel('Reject with a correction').fill('Use npm test');
+  await button('Reject and say this').waitFor();
   await screenshots('correction');
   await editor.chat.getByLabel('Reject with a correction').press('Enter');
   await ended(3);

@@ -77,7 +77,7 @@ function OpenQuestion({ turnId, prompt, onAnswer }: PromptProps & { onAnswer: (a
       <div class="buttons">
         {options.map(({ id, name, isPrimary }) => (
           <Button key={id} secondary={!isPrimary} onClick={() => answer(id)}>
-            {(isPrimary && partly) || name}
+            {(isPrimary && partly) || (id === correctsWith && text.trim() ? `${name} and say this` : name)}
           </Button>
         ))}
       </div>

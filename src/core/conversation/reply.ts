@@ -18,7 +18,7 @@ export const unansweredCalls = ({ reply }: Turn): ToolCall[] =>
 export const resultOf = (reply: ReplyPart[], call: ToolCall) =>
   reply.filter((part) => part.type === 'toolResult').find(({ id }) => id === call.id);
 
-/** It was cut short, was empty, or reached the limit of calls. */
+/** It was cut short, was empty, reached the limit of calls, or was ended by a reload. */
 export const endedEarly = ({ notices }: Turn): boolean => notices.some(({ endsReply }) => endsReply);
 
 /** Providers refuse a history in which a call has no result, and nothing may seem to wait in a turn that is over. */

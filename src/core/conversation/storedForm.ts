@@ -42,7 +42,7 @@ export async function parseJournal(text: string): Promise<Parsed<{ conversation:
     if (turn.status !== 'running') continue;
     turn.status = 'stopped';
     closeReply(turn);
-    turn.notices.push({ severity: 'warning', text: INTERRUPTED });
+    turn.notices.push({ severity: 'warning', text: INTERRUPTED, endsReply: true });
   }
   if (journal.hasGap) conversation.turns.at(-1)?.notices.push({ severity: 'error', text: GAP });
   return { state: 'read', value: { conversation, journal } };
@@ -96,7 +96,7 @@ function createSchema(): z.ZodType<Omit<Conversation, 'version'>> {
     from: text.optional(),
     before: text.optional(),
     after: text.optional(),
-    form: z.object({ bytes: text.optional(), mode: number.optional() }),
+    form: z.object({ bytes: text.optional(), mode: number.optional(), newFolders: z.array(text).optional() }),
     diff,
     isUnsaved: z.boolean(),
   });

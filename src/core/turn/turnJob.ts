@@ -128,8 +128,9 @@ async function* showingWaits({ turn, onChange }: TurnJob, events: AsyncIterable<
 }
 
 export function record({ conversation, turn, onDelta, onChange }: TurnJob, event: ModelEvent): void {
-  // The reply goes on after all.
-  if (event.type === 'text' || event.type === 'toolCall') for (const notice of turn.notices) delete notice.endsReply;
+  // The reply goes on after all, so the advice on how to get the rest is void. A spoiled call tells its own cause.
+  if (event.type === 'text' || event.type === 'toolCall')
+    turn.notices = turn.notices.filter(({ endsReply }) => !endsReply);
   if (event.type === 'text' || event.type === 'reasoning') {
     const last = turn.reply.at(-1);
     // An opaque block closes the text or reasoning that it belongs to.

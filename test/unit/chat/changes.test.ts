@@ -335,6 +335,7 @@ describe('a reply that ends early', () => {
     const chat = chatWith();
     await chat.send('Go', [[cutInCall], ...later]);
     expect([chat.requests.length, chat.view().canContinue]).toEqual([2, canContinue]);
+    expect(chat.view().notices).toHaveLength(canContinue ? 1 : 0);
     expect(chat.told()).toContain('length limit');
   });
 });
