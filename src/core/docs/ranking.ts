@@ -32,7 +32,9 @@ const NEAR = 12;
 const LEAST_SHARE = 0.3;
 /** People ask with these words whatever they are after. */
 const ASKING = new Set(termIdsIn('make get use turn want need way possible work explain tell show'));
-const HISTORY = /(^|\/)(change(s|log)|history|news|releases?|release[-_]notes)\b[^/]*\/?$/i;
+/** One file, or a folder with one for each version. */
+const HISTORY =
+  /(^|\/)(change(s|log)|history|news|releases?|release[-_]notes)\b[^/]*\/?$|\/(changelogs?|releases|release[-_]notes|whatsnew)\/[^/]+\/?$/i;
 const ASKS_FOR_HISTORY = /\b(change[ds]?|changelog|new in|releas|deprecat|remov|migrat|upgrad|since|v?\d+\.\d)/i;
 
 /** `aside` are the documents that are less likely to be meant. */

@@ -1,6 +1,5 @@
 import path from 'node:path';
 import { unlessAborted } from '../../core/base/abort';
-import { remember } from '../../core/base/memoize';
 import { loadDocsNames } from '../../core/context/loader';
 import type { ContextRequest } from '../../core/context/projectContext';
 import type { DocsAnswer } from '../../core/docs/search';
@@ -12,24 +11,19 @@ import type { DocsJob } from './docsWorker';
 const IDLE_MS = 10 * 60_000;
 const TIME_LIMIT_SECONDS = 60;
 
-interface DocsOptions extends Partial<Pick<Docs, 'withProgress' | 'agrees'>> {
-  store?: DiskDocsStore;
-  workerFile?: string;
-}
-
-const searchers = new Map<string, { pool: ThreadPool<DocsJob, DocsAnswer>; last: Promise<unknown> }>();
+const pool = new ThreadPool<DocsJob, DocsAnswer>(path.join(__dirname, 'docsWorker.js'), IDLE_MS);
+let lastSearch: Promise<unknown> = Promise.resolve();
 
 /** `request` tells which of the project's files apply. It is absent with no folder open. */
-export function createDocs(request: ContextRequest | undefined, options: DocsOptions = {}): Docs {
-  const { store = new DiskDocsStore(), workerFile = path.join(__dirname, 'docsWorker.js'), agrees } = options;
-  const searcher = remember(searchers, workerFile, () => ({
-    pool: new ThreadPool<DocsJob, DocsAnswer>(workerFile, IDLE_MS),
-    last: Promise.resolve(),
-  }));
+export function createDocs(
+  request: ContextRequest | undefined,
+  { agrees, withProgress = (_, work) => work(() => {}) }: Partial<Pick<Docs, 'withProgress' | 'agrees'>> = {},
+): Docs {
+  const store = new DiskDocsStore();
   return {
     store,
     agrees,
-    withProgress: options.withProgress ?? ((_, work) => work(() => {})),
+    withProgress,
     projectNames: async (gate) => (request ? loadDocsNames(gate, request) : []),
 
     // One at a time, so that one thread remembers what was read. A search that is cancelled under way runs on, since
@@ -38,14 +32,14 @@ export function createDocs(request: ContextRequest | undefined, options: DocsOpt
       const run = async () => {
         signal?.throwIfAborted();
         const deadline = AbortSignal.timeout(1000 * TIME_LIMIT_SECONDS);
-        return searcher.pool.run({ query, storeFolder: store.folder }, deadline).catch((error) => {
+        return pool.run({ query, storeFolder: store.folder }, deadline).catch((error) => {
           if (!deadline.aborted && (error as { code?: string }).code !== 'ERR_WORKER_OUT_OF_MEMORY') throw error;
           const limit = deadline.aborted ? `${TIME_LIMIT_SECONDS} s` : 'the memory that a search may take';
           throw new Error(`it could not be searched within ${limit}. Attach a part with @file or @url`);
         });
       };
-      const answer = searcher.last.then(run, run);
-      searcher.last = answer;
+      const answer = lastSearch.then(run, run);
+      lastSearch = answer;
       return unlessAborted(answer, signal);
     },
   };

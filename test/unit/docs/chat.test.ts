@@ -2,7 +2,7 @@ import { expect, it } from 'vitest';
 import { call, scriptedChat, textOfRequest } from '../chat/scriptedChat';
 import { memoryDocs, npmPackage, page, plain, serve } from './support';
 
-const FARES = npmPackage('fares', '2.4.1', { 'README.md': '# Rounding\n\nHALF-EVEN.\n' });
+const FARES = npmPackage('fares', '2.4.1', { 'README.md': '# Rounding\n\nHALF-EVEN.\n\n# Colours\n\nBLUE.\n' });
 
 function docsChat(files, more = {}, options = {}) {
   const chat = scriptedChat(files, { takesTools: true }, options);
@@ -21,6 +21,15 @@ it('a chip has the version, which outlasts a reload, and passages are withheld o
   chat.workspace.write('.hermesignore', 'node_modules');
   await chat.send('And then?');
   expect(chat.requests.map((each) => textOfRequest(each).includes('HALF-EVEN'))).toEqual([true, false]);
+});
+
+it('a pin answers each message anew, and so does Retry', async () => {
+  const chat = docsChat(FARES);
+  await chat.pin('@docs:fares');
+  await chat.send('Rounding?');
+  await chat.retry(await chat.send('Colours? @docs:fares'));
+  const found = chat.requests.map((each) => textOfRequest(each).match(/HALF-EVEN|BLUE/g));
+  expect(found).toEqual([['HALF-EVEN'], ['BLUE'], ['BLUE']]);
 });
 
 it('the model can search a dependency', async () => {

@@ -70,6 +70,13 @@ describe('a dependency is found', () => {
     expect((await ask(QUESTION, { filesInPlay: ['/project/web/src/a.ts'] })).attachments[0].detail).toBe('3.0.0');
   });
 
+  it('in another folder of the workspace', async () => {
+    const files = npmPackage('fares', '3.0.0', { README }, '/other/node_modules/fares');
+    const folders = ['project', 'other'].map((name) => ({ name, path: `/${name}` }));
+    const { ask } = docsProject(files, { policy: { otherRoots: ['/other'] } });
+    expect((await ask(QUESTION, { folders })).attachments[0].detail).toBe('3.0.0');
+  });
+
   it('with its types from another package', async () => {
     const types = npmPackage('@types/fares', '2.4.0', { 'index.d.ts': '/** Rounding. */\nexport function round();' });
     const { text, sources } = await docsProject({ ...FARES, ...types }).ask(QUESTION);
@@ -145,6 +152,14 @@ describe('the passages', () => {
       'v4/all.d.ts': declared('fresh'),
     };
     expect((await docsProject(npmPackage('fares', '4.0.0', files)).ask(QUESTION)).sources[0]).toMatch(/v4.*fresh/);
+  });
+
+  it.each(['CHANGELOG.md', 'releases/2.0.md'])('put %s last, unless the question is what changed', async (history) => {
+    const { ask } = docsProject(
+      npmPackage('fares', '2.0.0', { [history]: 'Rounding, rounding.', 'z/a.md': 'Rounding.' }),
+    );
+    expect((await ask(QUESTION)).sources[0]).toContain('z/a.md');
+    expect((await ask('Was rounding deprecated? @docs:fares')).sources[0]).toContain(history);
   });
 
   it('are not filled with near twins', async () => {
