@@ -1,7 +1,8 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { toolsFolder } from './cache.mjs';
-import { findOnPath, run, say } from './run.mjs';
+import { download, installFromCondaForge } from './download.mjs';
+import { findOnPath, run } from './run.mjs';
 
 const series = '4.114';
 const folder = path.join(toolsFolder, `code-server-${series}`);
@@ -13,23 +14,13 @@ const layouts = [
   ['lib/node', 'out/node/entry.js'],
 ].map((files) => files.map((file) => path.join(folder, file)));
 
-function installFromCondaForge(micromamba) {
-  say(`Installing code-server ${series} from conda-forge into ${folder}`);
-  run(micromamba, ['create', '-y', '-p', folder, '--override-channels', '-c', 'conda-forge', `code-server=${series}`]);
-}
-
 async function installFromRelease() {
   const system = { linux: 'linux', darwin: 'macos' }[process.platform];
   const processor = { x64: 'amd64', arm64: 'arm64' }[process.arch];
   if (!system || !processor) throw new Error(`It has no build for ${process.platform} on ${process.arch}.`);
   const name = `code-server-${series}.0-${system}-${processor}.tar.gz`;
-  const url = `https://github.com/coder/code-server/releases/download/v${series}.0/${name}`;
-  say(`Downloading ${url} into ${folder}`);
-  const response = await fetch(url, { signal: AbortSignal.timeout(600_000) });
-  if (!response.ok) throw new Error(`The download answered ${response.status}.`);
   const archive = path.join(folder, name);
-  fs.mkdirSync(folder, { recursive: true });
-  await fs.promises.writeFile(archive, response.body);
+  await download(`https://github.com/coder/code-server/releases/download/v${series}.0/${name}`, archive);
   run('tar', ['-xzf', archive, '-C', folder, '--strip-components=1']);
   fs.rmSync(archive);
 }
@@ -41,7 +32,7 @@ export async function ensureCodeServer() {
   fs.rmSync(folder, { recursive: true, force: true });
   try {
     const micromamba = findOnPath('micromamba');
-    if (micromamba) installFromCondaForge(micromamba);
+    if (micromamba) installFromCondaForge(micromamba, folder, `code-server=${series}`);
     else await installFromRelease();
     if (!installed()) throw new Error(`${folder} does not hold the expected files.`);
   } catch (cause) {

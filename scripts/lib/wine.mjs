@@ -1,8 +1,8 @@
-import fs from 'node:fs';
 import path from 'node:path';
 import { installWithApt } from './apt.mjs';
 import { toolsFolder } from './cache.mjs';
-import { findOnPath, isFile, run, say } from './run.mjs';
+import { download, installFromCondaForge } from './download.mjs';
+import { findOnPath, isFile, run } from './run.mjs';
 
 const NODE = '20.20.0';
 
@@ -11,17 +11,8 @@ async function ensureWindowsNode() {
   const node = path.join(folder, 'node.exe');
   if (isFile(node)) return node;
   const micromamba = findOnPath('micromamba');
-  say(`Installing Node ${NODE} for Windows into ${folder}`);
-  if (micromamba) {
-    const from = ['--platform', 'win-64', '--override-channels', '-c', 'conda-forge', '--no-deps'];
-    run(micromamba, ['create', '-y', '-p', folder, ...from, `nodejs=${NODE}`]);
-    return node;
-  }
-  const url = `https://nodejs.org/dist/v${NODE}/win-x64/node.exe`;
-  const response = await fetch(url, { signal: AbortSignal.timeout(600_000) });
-  if (!response.ok) throw new Error(`${url} answered ${response.status}. Try again, or install micromamba.`);
-  fs.mkdirSync(folder, { recursive: true });
-  fs.writeFileSync(node, Buffer.from(await response.arrayBuffer()));
+  if (micromamba) installFromCondaForge(micromamba, folder, `nodejs=${NODE}`, '--platform', 'win-64', '--no-deps');
+  else await download(`https://nodejs.org/dist/v${NODE}/win-x64/node.exe`, node);
   return node;
 }
 
