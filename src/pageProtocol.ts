@@ -23,7 +23,7 @@ export interface ContextView {
   text: string;
 }
 
-export interface AssistantChoice {
+interface AssistantChoice {
   id: string;
   name: string;
   /** What shows that the project uses it, if anything does. */

@@ -16,7 +16,7 @@ import { Undo } from './undo';
 
 /** The intents that concern a conversation. The host answers the rest, such as opening a link. */
 export type ChatIntent = Exclude<Intent, { type: EditorIntentType }>;
-export type EditorIntentType =
+type EditorIntentType =
   | 'complete'
   | 'dropUris'
   | 'copy'

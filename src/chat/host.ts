@@ -54,7 +54,7 @@ export interface ChatHost {
   theoristSkill(): Promise<string>;
 }
 
-export type RememberedKey = 'draft' | 'conversation';
+type RememberedKey = 'draft' | 'conversation';
 
 /** One workspace folder. */
 export interface ChatProject {
@@ -105,7 +105,7 @@ export interface ConversationStorage {
 }
 
 /** Copies of the files that were pasted or dropped into the message box. */
-export interface PastedStorage {
+interface PastedStorage {
   readonly folder: string;
   /** Returns the copy's path within the folder. */
   save(name: string, base64: string): Promise<string>;
@@ -113,7 +113,7 @@ export interface PastedStorage {
 }
 
 /** By the folder's real path. */
-export interface PinStorage {
+interface PinStorage {
   /** Never rejects. */
   read(folder: string): Promise<{ pins: Pin[]; notices: Notice[] }>;
   change(folder: string, change: (pins: Pin[]) => Pin[]): Promise<void>;

@@ -17,7 +17,7 @@ export interface ContextDocument extends SplitText {
   problems: Problem[];
 }
 
-export interface Blocked {
+interface Blocked {
   state: 'blocked';
   realPath: string;
   finding: string;

@@ -74,7 +74,7 @@ export interface Include extends Source {
 export type ContextEntry = { at: Place } & ({ file: string; range?: LineRange } | { reference: string });
 
 /** The merged frontmatter of the `.hermes.md` files that apply. */
-export interface ProjectConfig extends ProjectSettings {
+interface ProjectConfig extends ProjectSettings {
   context: ContextEntry[];
 }
 

@@ -49,7 +49,7 @@ export interface ReferenceHost {
   pastedFolder?: string;
 }
 
-export interface AttachedImage {
+interface AttachedImage {
   mediaType: string;
   base64: string;
 }

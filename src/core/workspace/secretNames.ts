@@ -8,7 +8,7 @@ import { wordsOf } from './secretValues';
  * - `token`: also what a parser reads and a model counts.
  * - `vague`: more often something else.
  */
-export type NameKind = 'password' | 'key' | 'token' | 'vague';
+type NameKind = 'password' | 'key' | 'token' | 'vague';
 
 export interface SecretName {
   name: string;
