@@ -52,6 +52,15 @@ describe('excerpts', () => {
     expect(excerptsPart(await map('what is PARCEL_KIND?'))).toContain('PARCEL_KIND');
   });
 
+  it.each([
+    ['a.ts', `import {\n${rows(6, (n) => `  parcel${n},`)}} from './parcel';\n\nfunction ship() {\n  parcel0();\n}\n`],
+    ['a.rs', `${rows(6, (n) => `mod parcel${n};\npub(crate) use parcel${n}::Parcel;`)}\nfn ship() {\n  parcel();\n}\n`],
+  ])('leave out the imports of %s, however they are written', async (path, text) => {
+    const map = await indexOf({ [path]: text }).map('ship a parcel');
+    expect(excerptsPart(map)).toContain('ship()');
+    expect(excerptsPart(map)).not.toContain('parcel3');
+  });
+
   it('do not take a long list of parameters for a long body', async () => {
     const wide = `def first(\n${rows(30, (n) => `    p${n},`)}):\n    ship(parcel)\n`;
     const busy = `def second():\n${rows(8, (n) => `    s${n}()`)}    ship(parcel)\n`;

@@ -49,6 +49,11 @@ describe('a question', () => {
   });
 });
 
+it("a verb of like meaning counts for less than the question's own", async () => {
+  const files = { 'a.py': 'def spawn_worker(): 1', 'b.py': 'def start_worker(): 1' };
+  expect(await firstOf(files, 'how is a worker started?')).toBe('b.py');
+});
+
 describe('between two files with the same words', () => {
   const filler = 'def rest():\n' + '    pass\n'.repeat(60);
 
@@ -62,6 +67,9 @@ describe('between two files with the same words', () => {
 
   it.each([
     ['the stable fragment is lost', 'FRAGMENT_STABLE = 1', 'STABLE_FRAGMENT = 1'],
+    ['how is mail sent?', 'def mail_size(): 1', 'def send_mail(): 1'],
+    ['how is a worker started?', 'def worker_size(): 1', 'def spawn_worker(): 1'],
+    ['how does mail get signed?', 'def get_mail(): sign', 'def sign_mail(): 1'],
     ['Cart.save fails', 'class Box:\n  def save(): 1\nclass Cart: 1', 'class Cart:\n  def save(): 1\nclass Box: 1'],
     ['It fails\nFile "a.py", line 1\nFile "b.py", line 1', 'line = 1', 'line = 1'],
     ['It fails\n  at run (b.py:1)\n  at run (a.py:1)', 'run = 1', 'run = 1'],

@@ -48,6 +48,9 @@ export function codeIn(page: Page, { start, end }: Span): string[] {
 }
 
 const IMPORT =
-  /^\s*(import|from \S+ import|(pub )?use|using|package|#\s*include|export .* from|require)\b|=\s*require\(['"]/;
+  /^\s*(import|from \S+ import|(pub(\(\w+\))? )?(use|mod(?= \w+;))|using|package|#\s*include|(export .*|\}) from|require)\b|=\s*require\(['"]/;
 
-export const isImport = (line: string): boolean => IMPORT.test(line.slice(0, 200));
+/** As in an import that takes several lines. */
+const LISTED_NAME = /^\s*(type )?[\w$]+,\s*$/;
+
+export const isImport = (line: string): boolean => IMPORT.test(line.slice(0, 200)) || LISTED_NAME.test(line);

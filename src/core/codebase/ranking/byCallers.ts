@@ -99,7 +99,7 @@ async function pagesHolding(name: string, index: FileIndex, source: Source, job:
 
 function callersIn(pages: Page[], call: RegExp): Caller[] {
   // A name alone on its line is nearly always one of a list of imports.
-  const isUse = (line: string) => call.test(line) && !isImport(line) && !/^\s*[\w$]+,\s*$/.test(line);
+  const isUse = (line: string) => call.test(line) && !isImport(line);
   return pages
     .map((page) => ({
       page,

@@ -16,7 +16,10 @@ const FILES_WITH_HELPERS = 3;
 const REASONS = ['code', 'comments', 'name', 'owner', 'called'] as const;
 /** Fewer lines of code say nothing by themselves, unless they are all of a definition. */
 const READABLE_LINES = 3;
-/** A definition of no more lines of code adds little to its signature in the map, so it is shown only as a leader. */
+/**
+ * A definition of no more lines of code adds little to its signature in the map, so a short question gets it only as a
+ * leader. The fault that a report describes may lie in one.
+ */
 const SLIVER_LINES = 3;
 
 /** The passages that could be shown, with the signals that do not depend on their files' ranks. */
@@ -69,10 +72,8 @@ export async function rankPassages(
     const target = await targetOf(leader.passage, files, reader);
     leaders.push(leader, ...(target ? [{ passage: target, score: leader.score }] : []));
   }
-  return [
-    ...leaders,
-    ...ranked.slice(LEADERS).filter(({ passage }) => passage.size === 0 || passage.size > SLIVER_LINES),
-  ];
+  const isSliver = ({ size }: Passage) => question.isShort && size > 0 && size <= SLIVER_LINES;
+  return [...leaders, ...ranked.slice(LEADERS).filter(({ passage }) => !isSliver(passage))];
 }
 
 function isReadable(passage: Passage): boolean {

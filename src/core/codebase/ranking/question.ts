@@ -2,6 +2,7 @@ import { termIdsOf, wordsIn } from '../index/words';
 import type { Terms } from './bm25';
 import { framesIn } from './mentions';
 import { partsOf, type Parts } from './report';
+import { verbsLike, withoutPassiveGet, withVerb } from './verbs';
 
 /** Whether the question is after a kind of file, names it in passing, or neither. */
 export type Interest = 'asked' | 'mentioned' | 'none';
@@ -39,6 +40,7 @@ const STOP_WORDS = wordSet(`a about also am an and any are as at be because been
 const OVERVIEW_WORDS = wordSet(`project repo repository codebase code overview explain describe summarize summarise
   summary tell give show work works structure structured organized organised architecture purpose important files`);
 const FIRST_LINE_WEIGHT = 3;
+const LIKE_VERB_WEIGHT = 0.5;
 const MAX_PHRASES = 12;
 const COPIED_LINE_LENGTH = 16;
 const SHORT_WORDS = 20;
@@ -54,6 +56,8 @@ export function parseQuestion(written: string): Question {
   const all = [title, prose, code].join('\n');
   const words = meaningful(all);
   const isGeneral = words.every((word) => OVERVIEW_WORDS.has(word.toLowerCase()));
+  const isShort = words.length <= SHORT_WORDS;
+  const termsIn = isShort ? termsOfQuestion : termsOfReport;
   const titleTerms = termsIn(title);
   const stressed = (terms: Terms): Terms =>
     new Map([...terms].map(([term, weight]) => [term, weight * (titleTerms.has(term) ? FIRST_LINE_WEIGHT : 1)]));
@@ -72,15 +76,24 @@ export function parseQuestion(written: string): Question {
       words: new Set([...wordsIn(frame), ...(frame.match(/[\w.-]+/g) ?? [])]),
       line: Number(/(?:, line |:)(\d+)/.exec(frame)?.[1] ?? 0),
     })),
-    isShort: words.length <= SHORT_WORDS,
+    isShort,
     tests: interestIn(parts, 'tests?|specs?|tested'),
     docs: interestIn(parts, 'docs?|documentation|documented|readme|guide|changelog|examples?'),
   };
 }
 
-function termsIn(text: string): Terms {
+/** A few words may all miss the code's own, so verbs of like meaning count a little. */
+function termsOfQuestion(text: string): Terms {
+  const own = termsOfReport(withoutPassiveGet(text));
+  const plain = wordsIn(text).filter((word) => /^[a-z]+$/.test(word));
+  const like = verbsLike(plain.flatMap(withVerb).flatMap(termIdsOf)).filter((term) => !own.has(term));
+  return new Map([...own, ...like.map((term) => [term, LIKE_VERB_WEIGHT] as const)]);
+}
+
+function termsOfReport(text: string): Terms {
   const counts: Terms = new Map();
-  for (const term of meaningful(text).flatMap(termIdsOf)) counts.set(term, (counts.get(term) ?? 0) + 1);
+  for (const term of meaningful(text).flatMap(withVerb).flatMap(termIdsOf))
+    counts.set(term, (counts.get(term) ?? 0) + 1);
   return new Map([...counts].map(([term, count]) => [term, 1 + Math.log(count)]));
 }
 

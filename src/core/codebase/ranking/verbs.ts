@@ -1,0 +1,39 @@
+// A question says what happens in English, and code says it in its own verbs.
+import { termIdsOf, type TermId } from '../index/words';
+
+const listOf = (text: string, separator: string) => text.split(separator).map((item) => item.trim().split(/\s+/));
+
+/** Stemming covers the regular verbs only. */
+const VERB_OF_PARTICIPLE = new Map(
+  listOf(
+    `begun begin, bound bind, broken break, built build, caught catch, chosen choose, drawn draw, driven drive, fed feed,
+    forgotten forget, found find, frozen freeze, grown grow, held hold, hidden hide, kept keep, made make,
+    overridden override, overwritten overwrite, paid pay, rebuilt rebuild, rewritten rewrite, sent send, shown show,
+    shrunk shrink, stolen steal, swept sweep, taken take, thrown throw, torn tear, undone undo, woken wake, written write`,
+    ',',
+  ).map(([participle, verb]) => [participle, verb]),
+);
+
+const ALIKE = listOf(
+  `start launch spawn, stop terminate kill abort, create make build construct, remove delete, find lookup locate,
+  resolve solve, save store persist, send emit dispatch, check validate verify, decode deserialize, encode serialize,
+  convert transform, compute calculate, run execute invoke, show display render, choose select pick, close shutdown,
+  initialize init setup, fetch retrieve download, cache memoize, throw raise, copy clone, merge combine`,
+  ',',
+).map((verbs) => verbs.flatMap(termIdsOf));
+
+/** The word and, if it is an irregular past participle, its verb. */
+export function withVerb(word: string): string[] {
+  const verb = VERB_OF_PARTICIPLE.get(word);
+  return verb ? [word, verb] : [word];
+}
+
+/** The verbs that programmers use for the same act as one of `terms`. */
+export const verbsLike = (terms: TermId[]): TermId[] =>
+  ALIKE.filter((verbs) => terms.some((term) => verbs.includes(term))).flat();
+
+/** In "does it get saved", `get` is grammar, and would match every getter. */
+export const withoutPassiveGet = (text: string): string =>
+  text.replace(/\bgets? (?=([a-z]+)\b)/g, (all, next: string) =>
+    next.endsWith('ed') || VERB_OF_PARTICIPLE.has(next) ? '' : all,
+  );
