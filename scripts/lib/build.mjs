@@ -38,9 +38,8 @@ export function vsixPath() {
 export function packageVsix() {
   const file = vsixPath();
   say(`Packaging ${path.basename(file)}`);
-  const { repository } = readJson(path.join(root, 'package.json'));
-  // vsce points the README's relative links at the repository, and refuses them when there is none.
-  const links = repository ? [] : ['--allow-missing-repository', '--no-rewrite-relative-links'];
-  run(process.execPath, [binOf('@vscode/vsce', 'vsce'), 'package', '--no-dependencies', ...links, '--out', file]);
+  // The README's links and images are relative, which the editor's page for an extension cannot follow.
+  const page = ['--readme-path', 'media/extensionPage.md', '--allow-missing-repository'];
+  run(process.execPath, [binOf('@vscode/vsce', 'vsce'), 'package', '--no-dependencies', ...page, '--out', file]);
   return file;
 }

@@ -81,3 +81,13 @@ it('has a walkthrough whose steps show their pages', async () => {
   await page.getByText('Your rules already work').waitFor();
   await editor.screenshot('walkthrough');
 });
+
+it('shows its own page in the editor, and not the README', async () => {
+  await editor.reset();
+  await editor.execute('extension.open', 'hermes-context.hermes-context');
+  const page = editor.page
+    .frameLocator('iframe.webview:not([src*="purpose=webviewView"]):visible')
+    .frameLocator('#active-frame');
+  await page.getByRole('heading', { name: 'Where to start' }).waitFor();
+  await editor.screenshot('extension-page');
+});
