@@ -3,6 +3,7 @@ import path from 'node:path';
 import { createInterface } from 'node:readline/promises';
 import { callLogFile } from '../node/callLog';
 import { CLIENTS, type Client } from '../node/connect/clients';
+import { dataFolder } from '../node/dataFolder';
 import { realPathOf } from '../node/diskWorkspace';
 import { UsageError, type Call } from './arguments';
 
@@ -63,9 +64,10 @@ async function connect(call: Call, connects: boolean): Promise<number> {
   }
   await plan.apply();
   const state = `${client.name} is ${connects ? 'connected' : 'not connected'}`;
+  const log = callLogFile(dataFolder(place.home, place.env));
   if (!plan.change) console.log(`${state}. Its settings need no change.`);
   else if (!connects) console.log(`${state} any more.`);
-  else console.log(`${state} from its next session on. Each call is logged in ${callLogFile()}.`);
+  else console.log(`${state} from its next session on. Each call is logged in ${log}.`);
   if (plan.change && connects && call.hook && client.afterHook) console.log(client.afterHook);
   return 0;
 }

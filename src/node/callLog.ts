@@ -16,7 +16,7 @@ export interface LoggedCall {
 
 const MAX_BYTES = 5_000_000;
 
-export const callLogFile = (): string => path.join(dataFolder(), 'calls.jsonl');
+export const callLogFile = (folder = dataFolder()): string => path.join(folder, 'calls.jsonl');
 
 /** One line for each call, which several processes can add at once. A full log becomes the one older log. */
 export async function logCall(call: LoggedCall): Promise<void> {

@@ -1,7 +1,7 @@
 import { linesOf } from '../base/text';
 import { decodeText } from '../workspace/decode';
 import type { Gate } from '../workspace/gate';
-import { coversPath } from '../workspace/globs';
+import { scopeMatcher } from '../workspace/globs';
 import { listFiles } from '../workspace/listing';
 import { childOf } from '../workspace/paths';
 import type { WorkspaceFolder } from '../workspace/workspace';
@@ -100,7 +100,7 @@ async function regexMatcher(source: string): Promise<Matcher> {
 }
 
 async function filesCovered(gate: Gate, { glob, folders }: LineSearch, signal?: AbortSignal): Promise<string[]> {
-  const covers = (file: string) => coversPath([glob, `${glob}/`], file, gate.workspace);
+  const covers = scopeMatcher([glob, `${glob}/`], gate.workspace);
   const files: string[] = [];
   for (const { name, path } of folders) {
     for (const file of await listFiles(gate, path, signal)) {

@@ -1,7 +1,7 @@
 import type { Problem } from '../base/problems';
 import type { State } from '../base/state';
 import type { Gate } from '../workspace/gate';
-import { coversPath } from '../workspace/globs';
+import { scopeMatcher } from '../workspace/globs';
 import { isInside, relativeInside } from '../workspace/paths';
 import { pathsKnownToBeGone } from './checks/stalePaths';
 import { flagProblems } from './config';
@@ -181,7 +181,7 @@ export async function judgeCandidate(graph: IncludeGraph, candidate: Candidate, 
   const { ignoresCase } = gate.workspace;
   const match = filesInPlay.find((path) => {
     const relative = relativeInside(directory, path, ignoresCase);
-    return relative && coversPath(scope.globs, relative, { anchored: scope.anchored, ignoresCase });
+    return relative && scopeMatcher(scope.globs, { anchored: scope.anchored, ignoresCase })(relative);
   });
   const globs = scope.globs.join(', ');
   if (match) return { ...rule, reason: `${gate.display(match)} matches ${globs}` };

@@ -5,6 +5,7 @@ import { loadedBy } from '../context/assistants/ownFiles';
 import { assistantWithId } from '../context/assistants/table';
 import { loadProjectContext } from '../context/loader';
 import { flattenSources, type ContextRequest } from '../context/projectContext';
+import { nameOfSkill } from '../context/skills/skill';
 import { withoutKnownFiles } from '../request/withoutKnownFiles';
 import type { Gate } from '../workspace/gate';
 
@@ -41,11 +42,16 @@ export async function rulesFor(gate: Gate, request: ContextRequest, reader?: Rul
 
   const sent = flattenSources(sources).filter(({ state }) => isSent(state));
   const isKnown = ({ realPath = '' }) => known.has(realPath);
+  // These would say that the reader lacks text which it has read for itself.
+  const isMoot = ({ code, file = '' }: Problem) =>
+    code === 'skill.invalid'
+      ? knownSkills.includes(nameOfSkill(file))
+      : known.has(file) && (code === 'file.truncated' || code === 'secret.redacted');
   return {
     text: texts.length > 0 ? [...(introduction ? [introduction.text] : []), ...texts].join(SEPARATOR) : '',
     files: sent.filter((source) => !isKnown(source)).flatMap(({ realPath }) => realPath ?? []),
     leftOut: sent.filter(isKnown).map(({ path }) => path),
-    problems,
+    problems: problems.filter((found) => !isMoot(found)),
   };
 }
 

@@ -55,6 +55,7 @@ export interface ServedTool {
 
 const MOST_TOKENS = 32_000;
 const MOST_TYPED = 100_000;
+const MOST_REFERENCES = 100;
 /** Its half is for attachments, which is about the most that every client takes uncut. */
 const WINDOW = 20_000;
 
@@ -187,6 +188,8 @@ const attach = servedTool({
         `${refused.text} is not served. Use your own tools for web pages, the terminal and the editor.`,
       );
     if (references.length === 0) throw new ToolError('Each reference starts with @, as @file:README.md does.');
+    if (references.length > MOST_REFERENCES)
+      throw new ToolError(`One call takes up to ${MOST_REFERENCES} references. Make several calls.`);
 
     const window = host.window ?? WINDOW;
     // A caller's @word is never a handle, so one that names nothing is an error.

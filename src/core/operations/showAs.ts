@@ -2,7 +2,7 @@ import type { Problem } from '../base/problems';
 import { isSent } from '../base/state';
 import { loadTokenCounter } from '../base/tokens';
 import type { AssistantLabel } from '../context/assistants/assistant';
-import { Coverage, everySource, type Cell, type RuleFile } from '../context/assistants/coverage';
+import { Coverage, sourcesByRealPath, type Cell, type RuleFile } from '../context/assistants/coverage';
 import { FileFinder } from '../context/assistants/fileFinder';
 import { readAs, type AssistantSource } from '../context/assistants/reading';
 import { ruleFilesAmong } from '../context/assistants/ruleFiles';
@@ -39,12 +39,13 @@ export async function showAs(ownGate: Gate, id: string, request: AssistantReques
   const count = await loadTokenCounter();
   const { text, sources, problems } = await readAs(new FileFinder(gate, true), assistant, request, count);
 
-  const listed = everySource(sources);
+  const listed = sourcesByRealPath(sources);
   const coverage = new Coverage(new FileFinder(gate), assistant);
   for (const rule of ruleFilesAmong(gate, request.candidates ?? (await findAllCandidates(gate)))) {
-    if (listed.some(({ file }) => file === rule.file)) continue;
     const realPath = (await gate.workspace.stat(rule.file))?.realPath;
-    const link = listed.find((source) => source.realPath === realPath && isSent(source.state));
+    const alike = listed.get(realPath) ?? [];
+    if (alike.some(({ file }) => file === rule.file)) continue;
+    const link = alike.find(({ state }) => isSent(state));
     const outcome: Pick<AssistantSource, 'state' | 'verdict' | 'reason'> = link
       ? { state: 'duplicate', verdict: 'sameText', reason: `Already loaded as ${link.path}` }
       : { state: 'inactive', ...(await whyUnread(coverage, rule, request.folder, gate.root)) };

@@ -44,25 +44,19 @@ function compile(glob: string, nocase: boolean): Matcher {
   return (path) => matches(path.normalize('NFC'));
 }
 
-/** Whether a rule's globs cover `path`, which is relative to the rule's directory. `!glob` excludes. */
-export function coversPath(
-  items: string[],
-  path: string,
-  options: { anchored?: boolean; ignoresCase: boolean },
-): boolean {
-  const covers = (written: string) => {
+/** Tells whether a rule's globs cover a path, which is relative to the rule's directory. `!glob` excludes. */
+export function scopeMatcher(items: string[], options: { anchored?: boolean; ignoresCase: boolean }): Matcher {
+  const matchersOf = (written: string) => {
     const glob = withSlashes(written).replace(/\/$/, '/**');
     const placed = glob.includes('/') || options.anchored ? glob.replace(/^\.?\//, '') : `**/${glob}`;
     // A plain name may be a folder's.
-    return [placed, ...(/[*?]/.test(glob) ? [] : [`${placed}/**`])].some((one) =>
-      globMatcher(one, options.ignoresCase)(path),
-    );
+    return [placed, ...(/[*?]/.test(glob) ? [] : [`${placed}/**`])].map((one) => globMatcher(one, options.ignoresCase));
   };
   const isExclusion = (glob: string) => /^!(?!\()/.test(glob);
   // `*.ts *.tsx` and `*.ts;*.tsx` are two globs.
   const globs = items.flatMap((item) => item.split(/(?<=\*\.\w{1,20})[ ;]{1,9}(?=\S{0,200}\*)/));
-  const wanted = globs.filter((glob) => !isExclusion(glob));
-  return (
-    (wanted.length === 0 || wanted.some(covers)) && !globs.some((glob) => isExclusion(glob) && covers(glob.slice(1)))
-  );
+  const wanted = globs.filter((glob) => !isExclusion(glob)).flatMap(matchersOf);
+  const excluded = globs.filter(isExclusion).flatMap((glob) => matchersOf(glob.slice(1)));
+  return (path) =>
+    (wanted.length === 0 || wanted.some((matches) => matches(path))) && !excluded.some((matches) => matches(path));
 }

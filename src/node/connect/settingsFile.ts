@@ -13,6 +13,8 @@ const isTree = (value: unknown): value is Tree => typeof value === 'object' && v
 /** The same for every parser's objects and dates. */
 const plain = (value: unknown): unknown => (value === undefined ? value : JSON.parse(JSON.stringify(value)));
 
+const lineEndOf = (text: string) => ['\r\n', '\n', '\r'].find((end) => text.includes(end)) ?? '\n';
+
 /** Empty for a file that does not exist. Settings are never guessed at, since they are written back. */
 async function textOf(file: string): Promise<string> {
   const bytes = await fs.readFile(file).catch((error: NodeJS.ErrnoException) => {
@@ -47,7 +49,7 @@ export class SettingsFile {
     readonly file: string,
     private readonly onDisk: string,
   ) {
-    this.first = this.text = onDisk.replace(/^\uFEFF/, '').replaceAll('\r\n', '\n');
+    this.first = this.text = onDisk.replace(/^\uFEFF/, '').replaceAll(lineEndOf(onDisk), '\n');
     this.format = formatOfSettings(file);
   }
 
@@ -92,7 +94,7 @@ export class SettingsFile {
     if ((await textOf(this.file)) !== this.onDisk)
       throw new Error(`${this.file} changed meanwhile, so it was left alone. Try again.`);
     const mark = this.onDisk.startsWith('\uFEFF') ? '\uFEFF' : '';
-    const text = this.onDisk.includes('\r\n') ? this.text.replaceAll('\n', '\r\n') : this.text;
+    const text = this.text.replaceAll('\n', lineEndOf(this.onDisk));
     // People link such files to a repository of their own.
     const target = realPathOf(this.file);
     const old = await fs.stat(target).catch(() => undefined);

@@ -70,6 +70,14 @@ describe('@symbol', () => {
     expect(contents[0].replace(/^.*\n/, '')).toBe(`${shown}\n`);
   });
 
+  it('names the class that defines an inherited method', async () => {
+    const expand = expanderOf({ 'a.py': 'class Base:\n  def run(self): 1\nclass Shop(Base):\n  def pay(self): 1\n' });
+    expect((await expand('@symbol:Shop.run @symbol:Shop.walk')).problems).toMatchObject([
+      { code: 'reference.invalid', message: expect.stringContaining('the same name: Base.run.') },
+      { code: 'reference.invalid', message: expect.stringContaining('Pick one from the list') },
+    ]);
+  });
+
   it('says where a name stands in a language that is not parsed', async () => {
     const expand = expanderOf({
       'pay.cob': '*\nCALCTAX SECTION.\n',

@@ -41,6 +41,7 @@ const FILES = [
   ['gemini', '.gemini/settings.json', JSONC.replace('KEY', 'mcpServers')],
   ['opencode', '.config/opencode/opencode.jsonc', `\uFEFF${JSONC.replace('KEY', 'mcp').replaceAll('\n', '\r\n')}`],
   ['hermes', '.hermes/config.yaml', YAML],
+  ['hermes', '.hermes/config.yaml', YAML.replaceAll('\n', '\r')],
 ];
 
 it.each(FILES)('%s keeps all else in %s, changes nothing twice, and gives it back: %#', async (id, name, before) => {
@@ -146,7 +147,8 @@ it('asks first, and what it registers works once the program that wrote it is go
     '--home',
     home,
   ];
-  execSync(words.map((word) => `"${word}"`).join(' '), { env });
+  const said = execSync(words.map((word) => `"${word}"`).join(' '), { env, encoding: 'utf8' });
+  expect(said).toContain(`logged in ${home}/`);
   fs.rmSync(`${base}/extension-1`, { recursive: true });
   const read = (name) => JSON.parse(fs.readFileSync(path.join(home, name), 'utf8'));
   const { call } = await connect(read('.claude.json').mcpServers['hermes-context']);

@@ -75,6 +75,16 @@ it('a rule is sent after all if the client has only its start, or an older text'
   expect((await call('project_rules', {})).text).toContain('NEW');
 });
 
+it('a client hears nothing of cuts and faults in what it has loaded for itself', async () => {
+  const { call } = await servedProject({
+    'CLAUDE.md': `@gone.md\n${'Be brief.\n'.repeat(2500)}`,
+    '.claude/skills/ship/SKILL.md': '---\nname: shipping\ndescription: For releases.\n---\nTag.\n',
+  }).connect({ name: 'claude-code' });
+  const codes = async (input) => (await call('project_rules', input)).text.match(/(?<=error |warning )\S+/g).sort();
+  expect(await codes({})).toEqual(['file.missing']);
+  expect(await codes({ all: true })).toEqual(['file.missing', 'file.truncated', 'skill.invalid']);
+});
+
 it('the files that a search leaves out take one line', async () => {
   const large = Array.from({ length: 5 }, (_, n) => [`data${n}.yaml`, 'a: 1\n'.repeat(300_000)]);
   const { call } = await servedProject({ ...CODE, ...Object.fromEntries(large) }).connect();
@@ -91,6 +101,7 @@ it('a wrong call is a tool error that names its cause', async () => {
     ['search_codebase', { question: 'a', folder: 'maps/route.py' }, /no folder/],
     ['project_rules', { paths: ['../outside.md'] }, /outside the project/],
     ['attach', { references: 'price.py' }, /starts with @/],
+    ['attach', { references: '@symbol:a '.repeat(101) }, /up to 100 references/],
     ['attach', { references: '@file:.env' }, /credential/],
     ['attach', { references: '@file:../outside.md' }, /outside the project/],
     ['attach', { references: '@url:https://example.com' }, /not served/],

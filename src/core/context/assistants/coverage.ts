@@ -47,11 +47,20 @@ export async function assistantsInUse(finder: FileFinder): Promise<Use[]> {
 export const everySource = (sources: AssistantSource[]): AssistantSource[] =>
   sources.flatMap((source) => [source, ...everySource(source.includes)]);
 
+export function sourcesByRealPath(sources: AssistantSource[]): Map<string | undefined, AssistantSource[]> {
+  const index = new Map<string | undefined, AssistantSource[]>();
+  for (const source of everySource(sources)) remember(index, source.realPath, () => []).push(source);
+  return index;
+}
+
 /** What one assistant makes of each rule file when it works where the file governs. */
 export class Coverage {
   private readonly pause = pauses();
   private readonly bodies = new Map<string, Promise<string>>();
   private readonly readings = new Map<string, Promise<Reading>>();
+  // The root's reading is asked about every rule, and may hold thousands.
+  private readonly byRealPath = new WeakMap<Reading, Map<string | undefined, AssistantSource[]>>();
+  private readonly loadedBodies = new WeakMap<Reading, Promise<{ source: AssistantSource; body: string }[]>>();
 
   constructor(
     private readonly finder: FileFinder,
@@ -97,7 +106,16 @@ export class Coverage {
 
   private async sourcesOf(reading: Reading, { file }: RuleFile): Promise<AssistantSource[]> {
     const realPath = (await this.finder.stat(file))?.realPath;
-    return everySource(reading.sources).filter((source) => source.realPath === realPath);
+    return remember(this.byRealPath, reading, () => sourcesByRealPath(reading.sources)).get(realPath) ?? [];
+  }
+
+  private loadedIn(reading: Reading) {
+    return remember(this.loadedBodies, reading, async () => {
+      const loaded = [];
+      for (const source of everySource(reading.sources))
+        if (source.state === 'loaded') loaded.push({ source, body: await this.bodyOf(source.file) });
+      return loaded;
+    });
   }
 
   private async sentIn(reading: Reading, rule: RuleFile): Promise<Cell | undefined> {
@@ -115,13 +133,10 @@ export class Coverage {
     const text = await this.bodyOf(file);
     // The same import leads to another file from another directory.
     const isAlike = (other: string) => !/^@/m.test(text) || parentOf(other) === parentOf(file);
-    for (const other of everySource(reading.sources).filter(
-      (one) => text && one.state === 'loaded' && isAlike(one.file),
-    )) {
-      const body = await this.bodyOf(other.file);
-      if (body.length >= text.length && body.includes(text) && `\n${body}\n`.includes(`\n${text}\n`))
-        return { verdict: 'sameText', reason: `${other.path} holds the same text` };
-    }
+    const same = (text ? await this.loadedIn(reading) : []).find(
+      ({ source, body }) => body.includes(text) && `\n${body}\n`.includes(`\n${text}\n`) && isAlike(source.file),
+    );
+    if (same) return { verdict: 'sameText', reason: `${same.source.path} holds the same text` };
     const [unsent] = (await this.sourcesOf(reading, rule)).filter(({ verdict }) => verdict !== 'leftAsText');
     return unsent && { verdict: unsent.verdict, reason: unsent.reason, isChosen: unsent.isChosen };
   }

@@ -1,6 +1,6 @@
 import ignore from 'ignore';
 import picomatch from 'picomatch';
-import { coversPath, globMatcher } from '../../workspace/globs';
+import { scopeMatcher, globMatcher } from '../../workspace/globs';
 import { isEverything } from '../formats/formats';
 import type { Header } from '../formats/header';
 import type { Scope } from './assistant';
@@ -46,7 +46,7 @@ export function copilotScope(header: Header): Scope {
 }
 
 function matching(globs: string[], anchored = false): Scope {
-  return { applies: 'matching', globs, covers: (path) => coversPath(globs, path, { anchored, ignoresCase: false }) };
+  return { applies: 'matching', globs, covers: (path) => scopeMatcher(globs, { anchored, ignoresCase: false })(path) };
 }
 
 export function cursorScope(header: Header): Scope {

@@ -1,7 +1,7 @@
 import { batchesOf } from '../../base/pauses';
 import { problem, type Problem } from '../../base/problems';
 import type { Gate } from '../../workspace/gate';
-import { coversPath } from '../../workspace/globs';
+import { scopeMatcher } from '../../workspace/globs';
 import { childOf, relativeInside } from '../../workspace/paths';
 import { formatOf, scopeOf } from '../formats/formats';
 import { forEachRule, type RuleFile } from './ruleFile';
@@ -14,11 +14,13 @@ export const unmatchedGlobProblems = forEachRule(async ({ gate, files }, rule) =
   const scope = found && scopeOf(found.format, rule.document.header);
   if (!found || scope?.applies !== 'matching') return [];
   const options = { anchored: scope.anchored, ignoresCase: gate.workspace.ignoresCase };
-  const paths = (await files.list()).flatMap((file) => relativeInside(found.directory, childOf(gate.root, file)) ?? []);
+  const all = await files.list();
+  const below = (file: string) => relativeInside(found.directory, childOf(gate.root, file)) ?? [];
+  const paths = found.directory === gate.root ? all : all.flatMap(below);
   const globs = scope.globs.filter((glob) => !glob.startsWith('!')).slice(0, MAX_GLOBS);
   const matching = new Set<string>();
   for (const glob of globs)
-    if (await hasMatch(paths, (path) => coversPath([glob], path, options))) matching.add(withoutExtension(glob));
+    if (await hasMatch(paths, scopeMatcher([glob], options))) matching.add(withoutExtension(glob));
   const problems: Problem[] = [];
   for (const glob of globs) {
     if (matching.has(withoutExtension(glob)) || (await isForUnlistedFiles(gate, found.directory, glob))) continue;

@@ -1,5 +1,5 @@
 import { problem } from '../../base/problems';
-import { plural, printable } from '../../base/text';
+import { listOf, plural, printable } from '../../base/text';
 import { UNPARSED, type SymbolLocation } from '../../codebase/codebase';
 import { resolveFrom } from '../../workspace/paths';
 import { invalid } from '../failures';
@@ -36,11 +36,7 @@ export const resolveSymbol: Resolver = async (reference, host) => {
     const content = `${nameOfPath(host, file.realPath)}:${start}-${end}\n${part.content}`;
     if (part.state === 'loaded') parts.push({ ...part, content, language: languageOf(path) });
   }
-  if (parts.length === 0)
-    return invalid(
-      reference,
-      'names no definition in this project. Pick one from the list after @symbol:, or use @codebase',
-    );
+  if (parts.length === 0) return invalid(reference, `names no definition in this project. ${await remedy(name, host)}`);
 
   const contents = parts.map(({ content }) => content);
   const problems = parts.flatMap((part) => part.problems ?? []);
@@ -61,6 +57,16 @@ export const resolveSymbol: Resolver = async (reference, host) => {
     problems,
   };
 };
+
+/** A method is often asked for under a class that only inherits it. */
+async function remedy(name: string, { codebase, signal }: ReferenceHost): Promise<string> {
+  const member = /[.:#>]([^.:#>]+)$/.exec(name)?.[1];
+  const found = member ? await codebase.findSymbol(member, signal) : [];
+  const names = new Set(found.filter(({ kind }) => kind !== UNPARSED).map((other) => printable(other.name)));
+  return names.size > 0
+    ? `These end in the same name: ${listOf([...names])}`
+    : 'Pick one from the list after @symbol:, or use @codebase';
+}
 
 export async function listSymbols({ codebase, signal }: ReferenceHost, typed: string): Promise<string[]> {
   return [...new Set((await codebase.searchSymbols(typed, MAX_LISTED, signal)).map(({ name }) => name))];
