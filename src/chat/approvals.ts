@@ -54,12 +54,12 @@ export class Approvals {
 
   /** The same web, which asks once about each local origin that a page leads to. */
   asking(web: Web): Web {
-    const read: Web['read'] = async (url, signal, checkHop) => {
-      const page = await web.read(url, signal, checkHop);
+    const read: Web['read'] = async (url, signal, options) => {
+      const page = await web.read(url, signal, options);
       if (!('unapprovedOrigin' in page) || signal?.aborted) return page;
       const origin = page.unapprovedOrigin;
       await remember(this.askedOrigins, origin, () => this.askAboutOrigin(origin));
-      return this.origins.includes(origin) ? read(url, signal, checkHop) : page;
+      return this.origins.includes(origin) ? read(url, signal, options) : page;
     };
     return { read };
   }

@@ -1,3 +1,4 @@
+import { unlessStopped } from '../core/base/abort';
 import { newTurn, type Turn } from '../core/conversation/conversation';
 import { endedEarly } from '../core/conversation/reply';
 import { rewind } from '../core/conversation/versions';
@@ -5,7 +6,7 @@ import type { Section } from '../core/model/sections';
 import { asksForTheory, occasionAfter, occasionBeforeLoss } from '../core/theory/due';
 import { runMessage } from '../core/turn/messageTurn';
 import { canCompact, runSummary } from '../core/turn/summaryTurn';
-import { notify, settle, turnsBefore, unlessStopped, type TurnJob } from '../core/turn/turnJob';
+import { notify, settle, turnsBefore, type TurnJob } from '../core/turn/turnJob';
 import type { Approvals } from './approvals';
 import type { ChatHost } from './host';
 import type { OpenConversation, StartedTurn } from './openConversation';

@@ -1,4 +1,5 @@
 import { basename } from 'pathe';
+import { unlessStopped } from '../core/base/abort';
 import { messageOf } from '../core/base/problems';
 import { loadTokenCounter } from '../core/base/tokens';
 import { openGraph } from '../core/context/loader';
@@ -9,7 +10,7 @@ import { BackendError, type ChosenModel } from '../core/model/backend';
 import { section, textOf } from '../core/model/sections';
 import { dropsMost } from '../core/theory/rewrite';
 import { agentTaskFor, draftTheory } from '../core/theory/rewriteTurn';
-import { notify, unlessStopped, type TurnJob } from '../core/turn/turnJob';
+import { notify, type TurnJob } from '../core/turn/turnJob';
 import { isInside } from '../core/workspace/paths';
 import type { ChatHost, ChatProject } from './host';
 import type { Requests } from './requests';

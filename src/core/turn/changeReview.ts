@@ -1,4 +1,5 @@
 import type { PromptBlock } from '../../protocol';
+import { unlessStopped } from '../base/abort';
 import { plural } from '../base/text';
 import { formatOf } from '../context/formats/formats';
 import { noteChange } from '../conversation/changes';
@@ -11,7 +12,7 @@ import { isInside } from '../workspace/paths';
 import { redactSecrets } from '../workspace/secrets';
 import type { NewErrors } from './newErrors';
 import { askUser, noteAnswer, rejection, type Reviewer } from './reviewer';
-import { unlessStopped, type TurnJob } from './turnJob';
+import type { TurnJob } from './turnJob';
 
 const ACCEPT_FOR_TURN = 'acceptForTurn';
 const VERBS = {

@@ -1,4 +1,5 @@
 import type { Command, PromptBlock } from '../../protocol';
+import { unlessStopped } from '../base/abort';
 import { headOf, PIECES } from '../base/headOf';
 import { TRUNCATION_MARKER } from '../base/markers';
 import { plural } from '../base/text';
@@ -10,7 +11,7 @@ import { linesWithin, MARKER_TOKENS, type ToolHost } from '../tools/tool';
 import { SECRET_MARGIN } from '../workspace/lineRange';
 import { redactSecrets } from '../workspace/secrets';
 import { askUser, noteAnswer, rejection, type Reviewer } from './reviewer';
-import { notify, unlessStopped, type TurnJob } from './turnJob';
+import { notify, type TurnJob } from './turnJob';
 
 const ALLOW = 'allow';
 const OPTIONS: PromptBlock['options'] = [

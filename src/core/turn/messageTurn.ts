@@ -1,3 +1,4 @@
+import { unlessStopped } from '../base/abort';
 import { keepSections } from '../conversation/conversation';
 import { isPart, unansweredCalls } from '../conversation/reply';
 import { BackendError, type ChosenModel } from '../model/backend';
@@ -7,7 +8,7 @@ import { promptAgent } from './agentTurn';
 import { LoopRequest } from './loopRequest';
 import type { Reviewer } from './reviewer';
 import { ToolCalls } from './toolCalls';
-import { noteRequest, notify, streamReply, unlessStopped, type TurnJob } from './turnJob';
+import { noteRequest, notify, streamReply, type TurnJob } from './turnJob';
 
 const MOST_CALLS = 25;
 const OVER_THE_LIMIT = {

@@ -1,7 +1,8 @@
 import type { Answer, Command, PromptBlock } from '../../protocol';
+import { unlessStopped } from '../base/abort';
 import { REJECTED } from '../conversation/reply';
 import type { FileChange, Files } from '../tools/fileChange';
-import { unlessStopped, type TurnJob } from './turnJob';
+import type { TurnJob } from './turnJob';
 
 /** The user's side, and the editor's, of the calls that change something. */
 export interface Reviewer {

@@ -1,3 +1,4 @@
+import { unlessStopped } from '../base/abort';
 import { messageOf } from '../base/problems';
 import { loadFromGraph, loadSettings, openGraph } from '../context/loader';
 import { flattenSources } from '../context/projectContext';
@@ -12,7 +13,7 @@ import { ChangeReview } from './changeReview';
 import { runCommandCall } from './commandCall';
 import { NewErrors } from './newErrors';
 import type { Reviewer } from './reviewer';
-import { notify, turnsBefore, unlessStopped, type TurnJob } from './turnJob';
+import { notify, turnsBefore, type TurnJob } from './turnJob';
 
 /** What holds for the calls of one reply. */
 export interface CallSetting {

@@ -164,12 +164,3 @@ function unusedId({ turns }: Conversation, wanted: string): string {
   for (let suffix = 2; used.has(id); suffix++) id = `${wanted}_${suffix}`;
   return id;
 }
-
-/** Stop takes effect at once, even while a slow server is being asked about its model. */
-export async function unlessStopped<T>(work: Promise<T>, signal: AbortSignal): Promise<T> {
-  let stop = () => {};
-  const stopped = new Promise<never>((_, reject) => (stop = () => reject(new Error('Stopped'))));
-  if (signal.aborted) stop();
-  signal.addEventListener('abort', stop);
-  return Promise.race([stopped, work]).finally(() => signal.removeEventListener('abort', stop));
-}

@@ -1,5 +1,5 @@
 import path from 'node:path';
-import { unlessAborted } from '../../core/base/abort';
+import { unlessStopped } from '../../core/base/abort';
 import { loadDocsNames } from '../../core/context/loader';
 import type { ContextRequest } from '../../core/context/projectContext';
 import type { DocsAnswer } from '../../core/docs/search';
@@ -40,7 +40,7 @@ export function createDocs(
       };
       const answer = lastSearch.then(run, run);
       lastSearch = answer;
-      return unlessAborted(answer, signal);
+      return unlessStopped(answer, signal);
     },
   };
 }

@@ -1,4 +1,4 @@
-import { unlessAborted } from '../../core/base/abort';
+import { unlessStopped } from '../../core/base/abort';
 import { messageOf } from '../../core/base/problems';
 import { PageError } from '../../core/references/hostSources';
 
@@ -16,7 +16,7 @@ export async function withinTime<T>(
   try {
     signal.throwIfAborted();
     // A name lookup cannot be cancelled.
-    return await unlessAborted(request(signal), signal);
+    return await unlessStopped(request(signal), signal);
   } catch (error) {
     if (error instanceof PageError) throw error;
     const reason = deadline.aborted

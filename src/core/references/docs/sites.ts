@@ -1,4 +1,4 @@
-import { unlessAborted } from '../../base/abort';
+import { unlessStopped } from '../../base/abort';
 import { plural } from '../../base/text';
 import type { Docs, SiteCopy, Web } from '../hostSources';
 import { urlOf } from '../kinds/url';
@@ -64,7 +64,7 @@ export async function fetchSite(address: string, docs: Docs, web: Web, signal?: 
       if (fetching.get(key) === reading) fetching.delete(key);
     });
     fetching.set(key, reading);
-    return unlessAborted(reading, stopped).catch((error) => {
+    return unlessStopped(reading, stopped).catch((error) => {
       throw stopped.aborted ? new Error('the reading was cancelled') : error;
     });
   });
