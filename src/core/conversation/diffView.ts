@@ -29,10 +29,12 @@ export async function diffView(path: string, before = '', after: string): Promis
 /** Redaction keeps each line's number, so the same hunks serve for the redacted texts. */
 function linesOf(hunks: Hunk[], before: string, after: string): string[] {
   const [old, next] = [before.split('\n'), after.split('\n')];
+  // Otherwise the last line would seem to be replaced by itself.
+  const gainsOrLosesEnd = before !== '' && after !== '' && before.endsWith('\n') !== after.endsWith('\n');
   return hunks.flatMap(({ oldStart, newStart, lines }) => {
     let [left, right] = [oldStart - 1, newStart - 1];
     const shown = lines.flatMap(([sign]) => {
-      if (sign === '\\') return [];
+      if (sign === '\\') return gainsOrLosesEnd ? '@without a line end' : [];
       if (sign === '-') return `-${old[left++]}`;
       if (sign === ' ') left++;
       return `${sign}${next[right++]}`;

@@ -36,6 +36,11 @@ describe('a review', () => {
     expect(chat.view().changed).toMatchObject([{ path: 'b', added: 1, removed: 1, state: 'stands' }]);
   });
 
+  it('shows that the last line loses its end', async () => {
+    const turn = await chatWith().send('Go', [edit(change('b', 'one\n', 'one'))]);
+    expect(turn.changes[0].diff.lines).toEqual(['@line 1', '-one', '+one', '@without a line end']);
+  });
+
   it('passes on a correction', async () => {
     const chat = chatWith();
     chat.review = () => ({ optionId: 'reject', text: 'Say uno' });
