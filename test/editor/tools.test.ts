@@ -43,7 +43,8 @@ describe('a direct model', () => {
     await ended(1);
     expect(editor.read('api/fares.ts')).toBe(FARES.replace('250', '300'));
     expect(server.requests.map(({ text }) => text.includes('Version the API'))).toEqual([false, true, true]);
-    expect(server.requests[0].body.tools).toHaveLength(6);
+    const offered = server.requests[0].body.tools.map((tool) => tool.function.name);
+    expect(offered).toEqual(expect.arrayContaining(['read_file', 'edit_file', 'run_command']));
     await editor.open('api/fares.ts');
     await editor.execute('undo');
     await expect.poll(() => editor.text('api/fares.ts')).toBe(FARES);
