@@ -15,6 +15,13 @@ const plain = (value: unknown): unknown => (value === undefined ? value : JSON.p
 
 const lineEndOf = (text: string) => ['\r\n', '\n', '\r'].find((end) => text.includes(end)) ?? '\n';
 
+/** Or a change to a file of one line would show all of it twice. */
+const inShortLines = (text: string) =>
+  text
+    .split('\n')
+    .map((line) => (line.length > 200 ? line.replaceAll(',"', ',\n"') : line))
+    .join('\n');
+
 /** Empty for a file that does not exist. Settings are never guessed at, since they are written back. */
 async function textOf(file: string): Promise<string> {
   const bytes = await fs.readFile(file).catch((error: NodeJS.ErrnoException) => {
@@ -86,7 +93,10 @@ export class SettingsFile {
   /** The change as a patch. The lines around it may hold other servers' keys. */
   async patch(): Promise<string> {
     const { createPatch } = await import('diff');
-    const hunks = createPatch('', this.first, this.text, '', '', { context: 2 }).replace(/^[^]*?\n(?=@@)/, '');
+    const hunks = createPatch('', inShortLines(this.first), inShortLines(this.text), '', '', { context: 2 }).replace(
+      /^[^]*?\n(?=@@)/,
+      '',
+    );
     return `${this.file}\n${(await redactSecrets(hunks, this.file)).text}`;
   }
 

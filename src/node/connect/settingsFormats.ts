@@ -29,8 +29,10 @@ const JSON_FORMAT: SettingsFormat = {
     if (value === undefined) return withoutJsonValue(text, keys);
     const indent = /^[ \t]+(?=")/m.exec(text)?.[0] ?? '  ';
     const formattingOptions = { insertSpaces: indent[0] === ' ', tabSize: indent.length, eol: '\n' };
+    // The library would lay out the whole line that it changes.
+    const isOneLine = /^\{\s*"/.test(text) && !text.trimEnd().includes('\n');
     // At the front, no comment is parted from the value that it follows.
-    const options = { formattingOptions, getInsertionIndex: () => 0 };
+    const options = { formattingOptions: isOneLine ? undefined : formattingOptions, getInsertionIndex: () => 0 };
     const start = jsonc.parseTree(text) ? text : `${text}${text && '\n'}{}\n`;
     return jsonc.applyEdits(start, jsonc.modify(start, keys, value, options));
   },
@@ -59,7 +61,14 @@ function withoutJsonValue(text: string, keys: Keys): string {
 }
 
 const TOML_FORMAT: SettingsFormat = {
-  parse: (text) => toml.parse(text),
+  parse(text) {
+    try {
+      return toml.parse(text);
+    } catch (error) {
+      if (!(error instanceof toml.TomlError)) throw error;
+      throw new Error(`${error.message.split('\n')[0]} at line ${error.line}`, { cause: error });
+    }
+  },
 
   /** For a table two keys deep, which is written anew at the end. The comments in the old one stay where they were. */
   set(text, [outer = '', name = ''], value) {

@@ -81,13 +81,21 @@ it.each([
   ['claude', '.claude.json', '[]', /cannot be read/],
   ['claude', '.claude.json', Buffer.from('\uFEFF{}', 'utf16le'), /UTF-8/],
   ['claude', '.claude.json', '{"mcpServers": []}', /cannot be edited safely/],
-  ['codex', '.codex/config.toml', 'a = ', /cannot be read/],
+  ['codex', '.codex/config.toml', '# Mine\na = ', /cannot be read.*line 2/],
   ['codex', '.codex/config.toml', 'mcp_servers = { other = { command = "x" } }', /yourself/],
   ['hermes', '.hermes/config.yaml', 'a: [', /cannot be read/],
 ])('%s refuses %s that holds %j', async (id, name, before, cause) => {
   const { change, file } = settingsOf(id, name, before);
   await expect(change()).rejects.toThrow(cause);
   expect(fs.readFileSync(file)).toEqual(Buffer.from(before));
+});
+
+it('a file of one line stays so, and only the place of its change is shown', async () => {
+  const before = JSON.stringify(Object.fromEntries(Array.from({ length: 500 }, (_, n) => [`project${n}`, [n]])));
+  const { change, text } = settingsOf('claude', '.claude.json', before);
+  expect(await change()).toMatch(/^(?![^]*project9)[^]*\+.*hermes-context/);
+  expect(text()).toMatch(/^\{"mcpServers".*\}$/);
+  expect(text()).toContain(before.slice(1));
 });
 
 it("keeps what the user added to our entry, other hooks, a link and the file's mode", async () => {
