@@ -85,6 +85,9 @@ export async function serve(options: ServingOptions, isFolderFixed: boolean): Pr
   }
   server.setNotificationHandler(RootsListChangedNotificationSchema, () => void (roots = undefined));
 
+  // A message that is malformed or too large has no answer, so the client's log is told.
+  server.onerror = (error) => console.error(`hermes-context: ${messageOf(error).split('\n')[0]}`);
+
   await mcp.connect(new StdioServerTransport());
   await new Promise((ended) => {
     process.stdin.once('close', ended).once('end', ended);

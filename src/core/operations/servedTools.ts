@@ -56,6 +56,8 @@ export interface ServedTool {
 const MOST_TOKENS = 32_000;
 const MOST_TYPED = 100_000;
 const MOST_REFERENCES = 100;
+/** Each folder on the way is searched for rules. */
+const MOST_LEVELS = 50;
 /** Its half is for attachments, which is about the most that every client takes uncut. */
 const WINDOW = 20_000;
 
@@ -98,6 +100,8 @@ function servedTool<Input extends z.ZodObject>(
 
 /** The real path of what a call names. One that is only about to be created can have rules too. */
 async function placeNamed(written: string, host: ServingHost, mustBeFolder = false): Promise<string> {
+  if (written.split(/[/\\]/).length > MOST_LEVELS)
+    throw new ToolError(`A path may be up to ${MOST_LEVELS} folders deep. Name a folder higher up.`);
   const { path } = await locate({ kind: 'folder', value: written, text: written, offset: 0 }, host);
   const verdict = await host.gate.judge(path);
   if (verdict.state === 'missing' && !mustBeFolder) return path;

@@ -1,4 +1,5 @@
 import { isAbsolute, join, relative } from 'pathe';
+import { MAX_PATH_LENGTH } from '../workspace/gate';
 import { nearestPath, respelled } from '../workspace/nearestName';
 import { isInside, parentOf, relativeInside, toCorePath } from '../workspace/paths';
 import { plainPath, resolveWrittenPath } from '../workspace/writtenPath';
@@ -12,7 +13,6 @@ type Folders = Pick<ReferenceHost, 'gate' | 'folders' | 'signal'>;
 const BEFORE_CJK_TEXT = new RegExp(`(?:\\.\\w+|/)(?=[${CJK}])`, 'gu');
 // On Windows a backslash before a space ends a folder's path.
 const BEFORE_SPACE = /\\(?= )/g;
-const MAX_PATH_LENGTH = 4096;
 
 export interface Located {
   /** Absolute. */

@@ -47,6 +47,7 @@ export interface GatedFile {
 }
 
 export const MAX_FILE_BYTES = 10 * 1024 * 1024;
+export const MAX_PATH_LENGTH = 4096;
 
 /** The one way to a file's text. It remembers the ignore files that it read, so make a new one for each job. */
 export class Gate {
@@ -114,6 +115,8 @@ export class Gate {
 
   /** Judges the path as written and the real path, and opens neither. */
   async judge(path: string): Promise<Verdict> {
+    // Each folder on the way is judged too, which takes time and memory by the square of the length.
+    if (path.length > MAX_PATH_LENGTH) return unreadable('is longer than a path can be. Correct it');
     // Even a look at a network path contacts its host.
     if (!this.isTrusted(path) && (this.policy.restricted || path.startsWith('//'))) return this.untrusted(path);
     const info = await this.workspace.stat(path);

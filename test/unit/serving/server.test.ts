@@ -100,6 +100,7 @@ it('a wrong call is a tool error that names its cause', async () => {
     ['search_codebase', { question: 'a', folder: 'nowhere' }, /nowhere does not exist/],
     ['search_codebase', { question: 'a', folder: 'maps/route.py' }, /no folder/],
     ['project_rules', { paths: ['../outside.md'] }, /outside the project/],
+    ['project_rules', { paths: ['a/'.repeat(50_000)] }, /up to 50 folders deep/],
     ['attach', { references: 'price.py' }, /starts with @/],
     ['attach', { references: '@symbol:a '.repeat(101) }, /up to 100 references/],
     ['attach', { references: '@file:.env' }, /credential/],

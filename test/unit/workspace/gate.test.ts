@@ -8,6 +8,13 @@ import { memoryGate, memoryWorkspace } from '../support/memoryWorkspace';
 const stateOf = async (path, files = {}, policy = {}) =>
   (await memoryGate({ [path]: 'x', ...files }, policy).judge(path)).state;
 
+it('a path longer than any can be is refused', async () => {
+  expect(await memoryGate({}).judge(`/project/${'a/'.repeat(2100)}b`)).toMatchObject({
+    state: 'unreadable',
+    reason: expect.stringContaining('longer than a path can be'),
+  });
+});
+
 it.each([
   '.env',
   'a/.ENV.production',
