@@ -13,9 +13,16 @@ export interface SourceRow {
   group: 'sent' | 'unsent' | 'skill' | 'command';
 }
 
-export interface ContextView {
+/** Whose context the page shows. */
+export interface Viewpoint {
   /** Empty for our own chat. */
   assistant: string;
+  /** A workspace folder's path. Empty for the one that the chat is in. */
+  folder: string;
+}
+
+export interface ContextView extends Viewpoint {
+  folders: { name: string; path: string }[];
   /** What the view rests on, and for which place. */
   basis: string;
   tokens: number;
@@ -56,7 +63,7 @@ export type PageUpdate =
   | { type: 'failure'; message: string };
 
 export type PageIntent =
-  | { type: 'show'; assistant: string }
+  | ({ type: 'show' } & Viewpoint)
   | { type: 'open'; file: string; line?: number }
   | { type: 'fix'; id: number }
   | { type: 'copy' | 'openAsText' | 'create' };

@@ -8,17 +8,35 @@ afterAll(() => server.close());
 
 const editor = useEditor({
   folders: {
-    api: { 'src/fares.ts': 'export const baseFare = 250;\n' },
+    api: { 'src/fares.ts': 'export const baseFare = 250;\n', 'AGENTS.md': 'API RULES\n@lost.md\n' },
     app: {
       'src/Refunds.kt': 'fun refundTicket(price: Int): Int {\n    return price - 40\n}\n',
       'src/Zones.kt': 'fun countZones(): Int {\n    return 6\n}\n',
       'notes.txt': 'old\n',
+      'CLAUDE.md': 'APP RULES\n@gone.md\n',
     },
   },
   git: true,
   settings: settingsFor(server),
 });
 const { button, ended, enter, startAfresh } = chatIn(editor);
+
+it("the page shows one folder's context and problems, and any folder can be chosen", async () => {
+  const page = editor.contextPage;
+  const textOf = (name) => expect.poll(() => page.getByRole('region', { name, exact: true }).innerText());
+  await editor.command('Hermes: Show Project Context');
+  await textOf('Exact text').toContain('API RULES');
+  await textOf('Problems').toMatch(/^(?![^]*gone\.md)[^]*lost\.md/);
+  await page.getByLabel('Folder').selectOption({ label: 'app' });
+  await textOf('Exact text').toMatch(/^(?![^]*API RULES)[^]*APP RULES/);
+  await textOf('Problems').toMatch(/^(?![^]*lost\.md)[^]*gone\.md/);
+  await textOf('Who reads what').toContain('CLAUDE.md');
+  await page.getByLabel('As seen by').selectOption({ label: 'Claude Code' });
+  await expect.poll(() => page.getByRole('status').innerText()).toContain('started in app');
+  await editor.screenshot('context-page-folders');
+  await page.getByRole('button', { name: 'Open as text' }).click();
+  await expect.poll(() => editor.text()).toMatch(/^# CLAUDE\.md\s+APP RULES/);
+});
 
 it('references and tools reach the folder that is not the primary one', async () => {
   editor.write('app/notes.txt', 'edited elsewhere\n');

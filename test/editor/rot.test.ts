@@ -1,9 +1,25 @@
-import { beforeAll, beforeEach, expect, it } from 'vitest';
+import fs from 'node:fs';
+import os from 'node:os';
+import path from 'node:path';
+import { afterAll, beforeAll, beforeEach, expect, it, onTestFinished } from 'vitest';
 import { useEditor } from './support/editor';
 
 const RULES = '# Shop\n\nPrices are in `src/prices.ts`.\n\nRun `npm run gone`.\n';
+// A git that waits for as long as the file `held` exists.
+const bin = fs.mkdtempSync(path.join(os.tmpdir(), 'hermes-git-'));
+const [git, held] = [path.join(bin, 'git'), path.join(bin, 'held')];
+const hasShell = process.platform !== 'win32';
+if (hasShell)
+  fs.writeFileSync(
+    git,
+    `#!/bin/sh\nwhile [ -e '${held}' ]; do touch '${held}.waiting'; sleep 0.1; done\nexec git "$@"\n`,
+    { mode: 0o755 },
+  );
+afterAll(() => fs.rmSync(bin, { recursive: true }));
+
 const editor = useEditor({
   git: true,
+  settings: { 'git.path': git },
   files: {
     'AGENTS.md': RULES,
     'package.json': '{"scripts": {"test": "vitest"}}',
@@ -33,6 +49,19 @@ it('underlines rot, and its quick fixes write the new path and the silencing com
   expect(await editor.text()).toBe(
     '# Shop\n\nPrices are in `src/tariffs.ts`.\n\nRun `npm run gone`. <!-- hermes-disable-line rule.stale -->\n',
   );
+});
+
+it.runIf(hasShell)('underlines stay while a slow check runs again', async () => {
+  await problems('AGENTS.md').toEqual(['rule.stale:3', 'rule.stale:5']);
+  fs.writeFileSync(held, '');
+  onTestFinished(() => fs.rmSync(held, { force: true }));
+  // A new file makes the check list the project again.
+  editor.write('src/new.ts', '');
+  await expect.poll(() => fs.existsSync(`${held}.waiting`)).toBe(true);
+  await editor.edit('AGENTS.md', `${RULES.replace('gone', 'test')}@lost.md\n`);
+  await problems('AGENTS.md').toEqual(['file.missing:6', 'rule.stale:3', 'rule.stale:5']);
+  fs.rmSync(held);
+  await problems('AGENTS.md').toEqual(['file.missing:6', 'rule.stale:3']);
 });
 
 it('a glob stops being unmatched when a file for it appears', async () => {

@@ -25,19 +25,20 @@ function withUpdate(known: Known, update: PageUpdate): Known {
 export function Page() {
   const [{ view, grid, problems, failure }, setKnown] = useState<Known>({});
   const [assistant, setAssistant] = useState(saved().assistant);
+  const [folder, setFolder] = useState(saved().folder ?? '');
   useLayoutEffect(() => {
     const receive = ({ data }: MessageEvent<PageUpdate>) => setKnown((known) => withUpdate(known, data));
     window.addEventListener('message', receive);
     return () => window.removeEventListener('message', receive);
   }, []);
   useLayoutEffect(() => {
-    save({ assistant });
-    post({ type: 'show', assistant });
-  }, [assistant]);
+    save({ assistant, folder });
+    post({ type: 'show', assistant, folder });
+  }, [assistant, folder]);
 
   const chooseFromGrid = (id: string) => {
     setAssistant(id);
-    document.querySelector('select')?.focus();
+    document.querySelector<HTMLElement>('#assistant')?.focus();
   };
   const alert = failure && (
     <p class="error" role="alert">
@@ -48,14 +49,27 @@ export function Page() {
     return <main>No folder is open, so there is no project context. Open a folder to load its rules.</main>;
   if (!view) return <main>{alert || <p class="muted">Reading the project's rules…</p>}</main>;
 
+  const shownFolder = view.folders.some(({ path }) => path === folder) ? folder : view.folder;
   const sent = view.sources.filter(({ state }) => state === 'loaded' || state === 'truncated');
   return (
-    <main aria-busy={view.assistant !== assistant}>
+    <main aria-busy={view.assistant !== assistant || view.folder !== shownFolder}>
       <header>
         <h1>Project Context</h1>
+        {view.folders.length > 1 && (
+          <label>
+            Folder
+            <select value={shownFolder} onChange={(event) => setFolder(event.currentTarget.value)}>
+              {view.folders.map(({ name, path }) => (
+                <option key={path} value={path}>
+                  {name}
+                </option>
+              ))}
+            </select>
+          </label>
+        )}
         <label>
           As seen by
-          <select value={assistant} onChange={(event) => setAssistant(event.currentTarget.value)}>
+          <select id="assistant" value={assistant} onChange={(event) => setAssistant(event.currentTarget.value)}>
             <option value="">This extension's chat</option>
             {grid?.assistants.map(({ id, name }) => (
               <option key={id} value={id}>

@@ -2,6 +2,7 @@ import type { PageIntent } from '../../src/pageProtocol';
 
 interface Saved {
   assistant: string;
+  folder?: string;
   /** By a fold's name, where the user has changed it. */
   open: Record<string, boolean>;
 }

@@ -19,6 +19,7 @@ import type { Focus } from '../workspace/focus';
 import type { Project } from '../workspace/project';
 import type { FileChange, Projects } from '../workspace/projects';
 import { ProjectSurvey } from './projectSurvey';
+import { SharedResult } from './sharedResult';
 
 /** What the next request would load. */
 export interface LiveContext extends ProjectContext {
@@ -45,10 +46,9 @@ export class ContextService implements vscode.Disposable {
   private surveys: ProjectSurvey[] = [];
   private liveContext?: Promise<LiveContext | undefined>;
   private inspections?: Promise<{ project: Project; graph: IncludeGraph; inspections: Inspection[] }[]>;
-  private shownContext?: Promise<ShownLive | undefined>;
-  private queuedShown?: Promise<ShownLive | undefined>;
-  private lastShown: Promise<unknown> = Promise.resolve();
-  private problems?: Promise<Problem[]>;
+  // Each key in a rule file outdates these two, and `context:` can ask for a diff or a map.
+  private readonly shownContext = new SharedResult(async () => this.show(await this.live()));
+  private readonly problems = new SharedResult(() => this.check());
   private eventsInBurst = 0;
   private readonly endBurst = batched(REFRESH_DELAY, () => (this.eventsInBurst = 0));
 
@@ -61,7 +61,7 @@ export class ContextService implements vscode.Disposable {
   });
   private readonly listAgain = batched(SEARCH_DELAY, () => {
     this.listings.clear();
-    this.problems = undefined;
+    this.problems.outdate();
     this.announce();
   });
   private readonly subscriptions: vscode.Disposable[];
@@ -116,27 +116,24 @@ export class ContextService implements vscode.Disposable {
 
   /** Their problems, with those of the checks, which may take seconds. */
   checked(): Promise<Problem[]> {
-    return (this.problems ??= Promise.all([import('./lazyLoader'), this.inspectAll()]).then(
-      async ([{ checkInspected, ProjectFiles }, all]) => {
-        const filesOf = (project: Project) =>
-          remember(this.listings, project, () => new ProjectFiles(this.projects.gate(project)));
-        const found = all.map(({ project, graph, inspections }) =>
-          checkInspected(graph, inspections, filesOf(project)),
-        );
-        return (await Promise.all(found)).flat();
-      },
-    ));
+    return this.problems.get();
   }
 
   /** The live context with what `context:` attaches, which may take seconds. */
   shown(): Promise<ShownLive | undefined> {
-    if (this.shownContext) return this.shownContext;
-    // One at a time, since `context:` can ask for a diff or a map, and each key in a rule file asks again.
-    return (this.queuedShown ??= this.lastShown.then(() => {
-      this.queuedShown = undefined;
-      this.lastShown = (this.shownContext = this.show()).catch(() => {});
-      return this.shownContext;
-    }));
+    return this.shownContext.get();
+  }
+
+  /** The live context, unless `folder` is another open one. Then it is what a new chat would load there. */
+  async liveIn(folder: string): Promise<LiveContext | undefined> {
+    const live = await this.live();
+    const other = this.projects.all.find((project) => project.path === folder && project !== live?.project);
+    return other ? this.loadIn(other, []) : live;
+  }
+
+  async shownIn(folder: string): Promise<ShownLive | undefined> {
+    const [live, context] = await Promise.all([this.live(), this.liveIn(folder)]);
+    return context === live ? this.shown() : this.show(context);
   }
 
   /** The loader's view of a document. Undefined unless it is a context file, or one includes it. */
@@ -171,6 +168,11 @@ export class ContextService implements vscode.Disposable {
     return inspect(await this.graphOf(project), { file, format, directory }, options);
   }
 
+  /** The files in play as people see them. The root, which `@git` brings in, goes without saying. */
+  namesInPlay({ project, filesInPlay }: LiveContext): string[] {
+    return filesInPlay.filter((file) => file !== project.root).map((file) => this.gate(project).display(file));
+  }
+
   /** A gate that answers from the cache. */
   gate(project: Project): Gate {
     return this.projects.gate(project, this.cache);
@@ -187,10 +189,13 @@ export class ContextService implements vscode.Disposable {
   }
 
   private async load(): Promise<LiveContext | undefined> {
-    const { folder, filesInPlay: mentioned, window } = this.focus.current;
+    const { folder, filesInPlay: mentioned } = this.focus.current;
     const project = this.projects.at(folder);
-    if (!project) return undefined;
-    const filesInPlay = [...new Set([...mentioned, this.projects.activeFile ?? []].flat())];
+    return project && this.loadIn(project, [...new Set([...mentioned, this.projects.activeFile ?? []].flat())]);
+  }
+
+  private async loadIn(project: Project, filesInPlay: string[]): Promise<LiveContext> {
+    const { window } = this.focus.current;
     const { loadFromGraph } = await import('./lazyLoader');
     const context = await loadFromGraph(
       await this.graphOf(project),
@@ -199,14 +204,21 @@ export class ContextService implements vscode.Disposable {
     return { ...context, project, filesInPlay, window };
   }
 
-  private async show(): Promise<ShownLive | undefined> {
-    const context = await this.live();
+  private async show(context: LiveContext | undefined): Promise<ShownLive | undefined> {
     if (!context) return undefined;
     const { project, filesInPlay, window } = context;
     const { show } = await import('../../core/operations/show');
     const kept = { graph: await this.graphOf(project), context };
     const request = this.projects.contextRequest(project, filesInPlay, window);
     return { ...context, ...(await show(await this.hostOf(project, window), request, kept)) };
+  }
+
+  private async check(): Promise<Problem[]> {
+    const [{ checkInspected, ProjectFiles }, all] = await Promise.all([import('./lazyLoader'), this.inspectAll()]);
+    const filesOf = (project: Project) =>
+      remember(this.listings, project, () => new ProjectFiles(this.projects.gate(project)));
+    const found = all.map(({ project, graph, inspections }) => checkInspected(graph, inspections, filesOf(project)));
+    return (await Promise.all(found)).flat();
   }
 
   private inspectAll() {
@@ -256,7 +268,9 @@ export class ContextService implements vscode.Disposable {
   }
 
   private outdate(): void {
-    this.liveContext = this.shownContext = this.inspections = this.problems = undefined;
+    this.liveContext = this.inspections = undefined;
+    this.shownContext.outdate();
+    this.problems.outdate();
     this.announce();
   }
 }

@@ -44,6 +44,8 @@ export function diagnosticOf(found: Problem): vscode.Diagnostic {
 export function registerDiagnostics(service: ContextService): vscode.Disposable {
   const collection = vscode.languages.createDiagnosticCollection('hermesContext');
   let published = new Map<string, Problem[]>();
+  /** What only the checks found last time. It stays underlined while they run again. */
+  let ofChecks: Problem[] = [];
   let latest = 0;
 
   async function update(): Promise<void> {
@@ -51,10 +53,13 @@ export function registerDiagnostics(service: ContextService): vscode.Disposable 
     const complete = currentProblems(service);
     // A check that waits for git must not hold up a broken include's underline.
     const inTime = await Promise.race([complete, delay(CHECK_PATIENCE_MS)]);
-    const early = inTime ?? (await loaderProblems(service));
-    if (run === latest) publish(early);
+    const ofLoader = await loaderProblems(service);
+    if (run === latest && !inTime) publish(oncePerPlace([...ofLoader, ...ofChecks]));
     const problems = await complete;
-    if (run === latest && !inTime) publish(problems);
+    if (run !== latest) return;
+    const codes = new Set(ofLoader.map(({ code }) => code));
+    ofChecks = problems.filter(({ code }) => !codes.has(code));
+    publish(problems);
   }
 
   function publish(problems: Problem[]): void {

@@ -1,6 +1,7 @@
 import { basename } from 'pathe';
 import * as vscode from 'vscode';
 import { contextReport } from '../../core/operations/contextReport';
+import type { Viewpoint } from '../../pageProtocol';
 import { command } from '../log';
 import type { ContextService } from './contextService';
 
@@ -9,21 +10,20 @@ const REPORT = vscode.Uri.from({ scheme: SCHEME, path: '/Project Context.md' });
 
 const EXACT_TEXT = '/exact/';
 
-export const exactTextUri = (assistant: string): vscode.Uri =>
-  REPORT.with({ path: `${EXACT_TEXT}What ${assistant || 'the model'} gets.md`, query: assistant });
+export const exactTextUri = ({ assistant, folder }: Viewpoint): vscode.Uri =>
+  REPORT.with({ path: `${EXACT_TEXT}What ${assistant || 'the model'} gets.md`, query: assistant, fragment: folder });
 
 /** The read-only, live documents: the whole context as a report, its exact text, and one file expanded. */
 export function registerDocuments(service: ContextService): vscode.Disposable {
   async function report(): Promise<string> {
     const shown = await service.shown();
     if (!shown) return 'No folder is open, so there is no project context. Open a folder to load its rules.\n';
-    const inPlay = shown.filesInPlay.map((file) => service.gate(shown.project).display(file));
-    return contextReport(shown, inPlay, shown.window, service.readByAgent);
+    return contextReport(shown, service.namesInPlay(shown), shown.window, service.readByAgent);
   }
 
-  async function exactText(assistant: string): Promise<string> {
+  async function exactText(viewpoint: Viewpoint): Promise<string> {
     const { contextView } = await import('./page/views');
-    return (await contextView(service, assistant))?.text ?? '';
+    return (await contextView(service, viewpoint))?.text ?? '';
   }
 
   async function expanded(file: string): Promise<string> {
@@ -44,8 +44,12 @@ export function registerDocuments(service: ContextService): vscode.Disposable {
   return vscode.Disposable.from(
     vscode.workspace.registerTextDocumentContentProvider(SCHEME, {
       onDidChange: changed.event,
-      provideTextDocumentContent: ({ path, query }) =>
-        path.startsWith(EXACT_TEXT) ? exactText(query) : query ? expanded(query) : report(),
+      provideTextDocumentContent: ({ path, query, fragment }) =>
+        path.startsWith(EXACT_TEXT)
+          ? exactText({ assistant: query, folder: fragment })
+          : query
+            ? expanded(query)
+            : report(),
     }),
     service.onDidChange(() => {
       for (const { uri } of vscode.workspace.textDocuments) if (uri.scheme === SCHEME) changed.fire(uri);

@@ -30,7 +30,8 @@ export function registerConnectCommands(projects: Projects, dist: string): vscod
     const plan = await planConnection(client, wish, { home: os.homedir(), env: process.env }, dist);
     const action = connects ? 'Connect' : 'Disconnect';
     const question = `Make this change to the settings of ${client.name}?`;
-    const detail = plan.change;
+    // A dialog runs plain spaces together.
+    const detail = plan.change.replace(/(?<=^[-+]?[ \t]*)[ \t]/gm, '\u00a0');
     if (detail && !(await vscode.window.showInformationMessage(question, { modal: true, detail }, action))) return;
     await plan.apply();
     const state = `${client.name} is ${connects ? 'connected' : 'not connected'}`;

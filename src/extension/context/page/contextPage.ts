@@ -1,7 +1,7 @@
 import * as vscode from 'vscode';
 import * as z from 'zod';
 import { byPlace, messageOf, type Problem } from '../../../core/base/problems';
-import type { PageIntent, PageUpdate, ProblemRow } from '../../../pageProtocol';
+import type { PageIntent, PageUpdate, ProblemRow, Viewpoint } from '../../../pageProtocol';
 import { log, logFailure, showFailure } from '../../log';
 import { loadPage } from '../../loadPage';
 import type { ContextService } from '../contextService';
@@ -11,7 +11,7 @@ import { actionsFor } from '../quickFixes';
 import { contextView, gridView } from './views';
 
 const INTENT: z.ZodType<PageIntent> = z.discriminatedUnion('type', [
-  z.object({ type: z.literal('show'), assistant: z.string() }),
+  z.object({ type: z.literal('show'), assistant: z.string(), folder: z.string() }),
   z.object({ type: z.literal('open'), file: z.string(), line: z.int().positive().optional() }),
   z.object({ type: z.literal('fix'), id: z.int() }),
   z.object({ type: z.literal(['copy', 'openAsText', 'create']) }),
@@ -20,7 +20,7 @@ const SEVERITIES = ['error', 'warning', 'hint'];
 
 /** The Project Context page. It works only while it can be seen, and is told everything anew when it comes into view. */
 export class ContextPage {
-  private assistant = '';
+  private viewpoint: Viewpoint = { assistant: '', folder: '' };
   private text = '';
   /** Only what the page was given can be opened or applied. */
   private readonly files = new Set<string>();
@@ -47,13 +47,13 @@ export class ContextPage {
 
   private refresh(): void {
     this.send('view', async () => {
-      const view = await contextView(this.service, this.assistant);
+      const view = await contextView(this.service, this.viewpoint);
       this.text = view?.text ?? '';
       this.offer(view?.sources ?? []);
       return { type: 'view', view };
     });
     this.send('grid', async () => {
-      const grid = await gridView(this.service);
+      const grid = await gridView(this.service, this.viewpoint.folder);
       this.offer(grid?.rows ?? []);
       return { type: 'grid', grid: grid ?? { assistants: [], rows: [] } };
     });
@@ -82,7 +82,12 @@ export class ContextPage {
   }
 
   private async problemRows(): Promise<ProblemRow[]> {
-    const [ofFiles, shown] = await Promise.all([currentProblems(this.service), this.service.shown()]);
+    const { service } = this;
+    const [everywhere, shown] = await Promise.all([currentProblems(service), service.shownIn(this.viewpoint.folder)]);
+    // Each project has paths of its own, such as AGENTS.md.
+    const ofFiles = everywhere.filter(({ file = '' }) =>
+      [undefined, shown?.project.root].includes(service.projects.holding(file)?.root),
+    );
     const known = new Set(ofFiles.map(({ message }) => message));
     const problems = [...ofFiles, ...(shown?.problems ?? []).filter(({ message }) => !known.has(message))].sort(
       (a, b) => SEVERITIES.indexOf(a.severity) - SEVERITIES.indexOf(b.severity) || byPlace(a, b),
@@ -114,7 +119,7 @@ export class ContextPage {
       case undefined:
         return log.warn('The Project Context page sent a malformed message, which was ignored.');
       case 'show':
-        this.assistant = intent.assistant;
+        this.viewpoint = intent;
         return this.refresh();
       case 'open':
         return this.files.has(intent.file) && this.open(this.service.projects.uriOf(intent.file), intent.line);
@@ -124,7 +129,7 @@ export class ContextPage {
         await vscode.env.clipboard.writeText(this.text);
         return vscode.window.setStatusBarMessage('The exact text is copied.', 3000);
       case 'openAsText':
-        return this.open(exactTextUri(this.assistant));
+        return this.open(exactTextUri(this.viewpoint));
       case 'create':
         return vscode.commands.executeCommand('hermesContext.createHermesFile');
     }
@@ -142,7 +147,9 @@ export class ContextPage {
   private async fix(id: number): Promise<void> {
     const chosen = this.fixes.get(id);
     const same = (found: Problem) => JSON.stringify(found) === JSON.stringify(chosen?.found);
-    const found = (await currentProblems(this.service)).find(same) ?? (await this.service.shown())?.problems.find(same);
+    const found =
+      (await currentProblems(this.service)).find(same) ??
+      (await this.service.shownIn(this.viewpoint.folder))?.problems.find(same);
     const action = found && (await this.actionsFor(found)).find(({ title }) => title === chosen?.title);
     if (!found?.file || !action) return this.refresh();
     const uri = this.service.projects.uriOf(found.file);

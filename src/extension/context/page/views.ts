@@ -8,7 +8,7 @@ import type { Source } from '../../../core/context/projectContext';
 import { assistantGrid } from '../../../core/operations/assistantGrid';
 import { attachedRows } from '../../../core/operations/show';
 import { showAs } from '../../../core/operations/showAs';
-import type { ContextView, GridView, SourceRow, Verdict } from '../../../pageProtocol';
+import type { ContextView, GridView, SourceRow, Verdict, Viewpoint } from '../../../pageProtocol';
 import type { ContextService } from '../contextService';
 
 const BASES = { recordings: 'This rests on recorded runs of it.', documents: 'This rests on its documents.' };
@@ -27,21 +27,26 @@ const SHOWN_AS: Record<Finding, Verdict> = {
 const BEYOND_US = 'The agent is expected to read it by itself all the same';
 
 /** What our own chat, or an assistant, would load now. Undefined with no folder open. */
-export async function contextView(service: ContextService, assistant: string): Promise<ContextView | undefined> {
-  const live = await service.live();
+export async function contextView(
+  service: ContextService,
+  { assistant, folder }: Viewpoint,
+): Promise<ContextView | undefined> {
+  const live = await service.liveIn(folder);
   if (!live) return undefined;
   const gate = service.gate(live.project);
-  const inPlay = listOf(live.filesInPlay.map((file) => gate.display(file)));
+  const inPlay = listOf(service.namesInPlay(live));
+  const folders = service.projects.all.map(({ name, path }) => ({ name, path }));
+  const common = { assistant, folder: live.project.path, folders };
   if (assistant) {
     const request = { folder: live.project.path, filesRead: live.filesInPlay };
     const candidates = await service.candidatesOf(live.project);
     const { assistant: label, text, tokens, sources } = await showAs(gate, assistant, { ...request, candidates });
     const place = `started in ${basename(live.project.path)}${inPlay && `, after reading ${inPlay}`}`;
     const basis = `${label.name} ${label.version}, ${place}. ${BASES[label.basis]}`;
-    return { assistant, basis, tokens, text, sources: rowsOf(sources) };
+    return { ...common, basis, tokens, text, sources: rowsOf(sources) };
   }
 
-  const shown = await service.shown();
+  const shown = await service.shownIn(folder);
   if (!shown) return undefined;
   const rows = rowsOf(shown.sources).map((row) =>
     !isSent(row.state) && row.state !== 'duplicate' && service.readByAgent.includes(row.path)
@@ -57,7 +62,7 @@ export async function contextView(service: ContextService, assistant: string): P
   });
   const window = shown.window ? ` The window is ${plural(shown.window, 'token')}.` : '';
   const basis = `${inPlay ? `In play: ${inPlay}.` : 'No file is in play.'}${window}`;
-  return { assistant, basis, tokens: shown.tokens, text: shown.text, sources: [...rows, ...notes, ...attached] };
+  return { ...common, basis, tokens: shown.tokens, text: shown.text, sources: [...rows, ...notes, ...attached] };
 }
 
 type Row = SourceRow & Pick<Source, 'state'>;
@@ -72,8 +77,8 @@ function rowsOf(sources: Source[], depth = 0, outer?: SourceRow['group']): Row[]
   });
 }
 
-export async function gridView(service: ContextService): Promise<GridView | undefined> {
-  const project = (await service.live())?.project;
+export async function gridView(service: ContextService, folder: string): Promise<GridView | undefined> {
+  const project = (await service.liveIn(folder))?.project;
   if (!project) return undefined;
   const { assistants, others, rows } = await assistantGrid(service.gate(project), await service.candidatesOf(project));
   return {
