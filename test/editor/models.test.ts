@@ -23,9 +23,15 @@ const saved = () =>
 const offer = (...models: string[]) => editor.execute('modelProvider.offer', server.baseUrl, models);
 const shownModel = () => editor.chat.getByRole('button', { name: /^Model: / }).innerText();
 
-async function chooseServer(baseUrl: string, key: string) {
+/** By typing, since the list is longer than the picker, which draws only the rows in view. */
+async function chooseSource(name: string) {
   await editor.command('Hermes: Choose Model');
-  await editor.pick('Another server');
+  await editor.quickInput.getByPlaceholder('Where should requests go?').fill(name);
+  await editor.pick(name);
+}
+
+async function chooseServer(baseUrl: string, key: string) {
+  await chooseSource('Another server');
   await editor.answer(baseUrl, "server's address");
   await editor.answer(key, 'The key for');
 }
@@ -54,6 +60,7 @@ describe('Choose Model', () => {
     await editor.command('Hermes: Choose Model');
     await expect.poll(() => editor.picks()).toEqual(expect.arrayContaining(['Hermes Agent', 'Ollama', 'Anthropic']));
     await editor.screenshot('choose-model');
+    await editor.type('Another server');
     await editor.pick('Another server');
     await editor.answer('example.test', "server's address");
     await editor.quickInput.getByText('must start with http://').waitFor();
@@ -93,8 +100,7 @@ describe('Choose Model', () => {
   });
 
   it('sets up a server of the Messages API', async () => {
-    await editor.command('Hermes: Choose Model');
-    await editor.pick('A Messages API server');
+    await chooseSource('A Messages API server');
     await editor.answer(other.baseUrl.replace('/v1', ''), "server's address");
     await editor.answer('', 'The key for');
     await editor.pick('small');
@@ -104,8 +110,7 @@ describe('Choose Model', () => {
   });
 
   it("asks for an Azure resource's name before it goes on", async () => {
-    await editor.command('Hermes: Choose Model');
-    await editor.pick('Azure OpenAI');
+    await chooseSource('Azure OpenAI');
     await editor.quickInput.getByText(/server's address|Replace <resource>/).waitFor();
     await editor.press('Enter');
     await editor.quickInput.getByText('Replace <resource>').waitFor();
@@ -116,8 +121,7 @@ describe('Choose Model', () => {
 
   it("sets up one of the editor's models", async () => {
     await offer('first', 'second');
-    await editor.command('Hermes: Choose Model');
-    await editor.pick('GitHub Copilot');
+    await chooseSource('GitHub Copilot');
     await editor.pick('Fixture second');
     await expect.poll(saved).toEqual(['vscode', '', 'fixture/second', 0]);
     expect(await send()).toContain('OK');
