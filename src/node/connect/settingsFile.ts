@@ -19,7 +19,7 @@ const lineEndOf = (text: string) => ['\r\n', '\n', '\r'].find((end) => text.incl
 const inShortLines = (text: string) =>
   text
     .split('\n')
-    .map((line) => (line.length > 200 ? line.replaceAll(',"', ',\n"') : line))
+    .map((line) => (line.length > 200 ? line.replace(/,(?= *")/g, ',\n') : line))
     .join('\n');
 
 /** Empty for a file that does not exist. Settings are never guessed at, since they are written back. */

@@ -90,8 +90,8 @@ it.each([
   expect(fs.readFileSync(file)).toEqual(Buffer.from(before));
 });
 
-it('a file of one line stays so, and only the place of its change is shown', async () => {
-  const before = JSON.stringify(Object.fromEntries(Array.from({ length: 500 }, (_, n) => [`project${n}`, [n]])));
+it.each([',', ', '])('a file of one line stays so, and only the place of its change is shown: %j', async (comma) => {
+  const before = `{${Array.from({ length: 500 }, (_, n) => `"project${n}": [${n}]`).join(comma)}}`;
   const { change, text } = settingsOf('claude', '.claude.json', before);
   expect(await change()).toMatch(/^(?![^]*project9)[^]*\+.*hermes-context/);
   expect(text()).toMatch(/^\{"mcpServers".*\}$/);
