@@ -1,5 +1,5 @@
 import type Turndown from 'turndown';
-import { fenced } from '../../core/base/text';
+import { fenced, plural } from '../../core/base/text';
 import { revealContent } from './hiddenContent';
 import { tableRules } from './tables';
 
@@ -48,16 +48,28 @@ export async function convertPage(html: string, url: URL, keepsAll = false): Pro
   return { markdown: needsTitle ? `# ${title}\n\n${markdown}` : markdown, links };
 }
 
-const lettersIn = (elements: Iterable<Element>): number =>
-  Array.from(elements).reduce((sum, { textContent }) => sum + textContent.replace(/\s/g, '').length, 0);
+const lettersOf = ({ textContent }: Element): string => textContent.replace(/\s/g, '');
 
-/** Readability's guess. It may take one section of a manual for the whole, so it must hold most of the paragraphs. */
+const paragraphsIn = (parent: ParentNode): string[] =>
+  Array.from(parent.querySelectorAll('p, pre'), lettersOf).filter(Boolean);
+
+const lettersIn = (elements: Iterable<Element>): number =>
+  Array.from(elements).reduce((sum, element) => sum + lettersOf(element).length, 0);
+
+/**
+ * Readability's guess. It may take one section of a manual for the whole, so it must hold most of the paragraphs, and
+ * the rest are counted.
+ */
 async function articleOf(document: Document): Promise<string> {
   const { Readability } = await import('@mozilla/readability');
   const body = document.querySelector('body')?.innerHTML ?? '';
-  const least = Math.max(MIN_ARTICLE, LEAST_SHARE * lettersIn(document.querySelectorAll('p, pre')));
-  const article = new Readability(document).parse();
-  return (article?.textContent?.replace(/\s/g, '').length ?? 0) >= least ? (article?.content ?? '') : body;
+  const paragraphs = paragraphsIn(document);
+  const article = new Readability(document, { serializer: (node) => node as Element }).parse()?.content;
+  if (!article || lettersIn([article]) < Math.max(MIN_ARTICLE, LEAST_SHARE * paragraphs.join('').length)) return body;
+  const kept = new Set(paragraphsIn(article));
+  const lost = paragraphs.filter((paragraph) => !kept.has(paragraph)).length;
+  const marker = `<p>[Left out: ${plural(lost, 'paragraph')} outside what seems to be the page's main text]</p>`;
+  return article.innerHTML + (lost > 0 ? marker : '');
 }
 
 /** The body without its lists of nothing but links, which would match every question. */

@@ -222,6 +222,14 @@ describe('a page', () => {
     expect(await markdown(sections.join(''))).toMatch(/fares[^]*related-lines[^]*extra-stops/);
   });
 
+  it('counts the paragraphs that a guess at its main text leaves out', async () => {
+    const article = `<article>${prose.repeat(3)}</article>`;
+    const text = await markdown(`${article}<div class="sidebar"><p>Night fares differ.</p><p>Ask us.</p></div>`);
+    expect(text).not.toContain('Night fares');
+    expect(text).toMatch(/\[Left out: 2 paragraphs [^\n]*\]$/);
+    expect(await markdown(article)).not.toContain('Left out');
+  });
+
   // Quadratic work on this many rows would outlast the limit on a fetch.
   it('converts a long table', async () => {
     const text = await markdown(`<main><table>${'<tr><td>a</td><td>b</td></tr>'.repeat(10_000)}</table></main>`);
