@@ -42,12 +42,12 @@ it('checks unsaved text on the exact range, in context files and the files that 
 });
 
 it('follows the disk for files that are not open: a new rule, a new target, a deleted folder', async () => {
-  editor.write('web/Claude.md', '@parts/a.md\n');
-  await problems('web/Claude.md').toEqual(['file.missing:1']);
+  editor.write('web/claude.md', '@parts/a.md\n');
+  await problems('web/claude.md').toEqual(['file.missing:1']);
   editor.write('web/parts/a.md', 'A');
-  await problems('web/Claude.md').toEqual([]);
+  await problems('web/claude.md').toEqual([]);
   editor.remove('web/parts');
-  await problems('web/Claude.md').toEqual(['file.missing:1']);
+  await problems('web/claude.md').toEqual(['file.missing:1']);
   editor.remove('web');
 });
 

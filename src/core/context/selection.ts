@@ -6,7 +6,7 @@ import { isInside, relativeInside } from '../workspace/paths';
 import { pathsKnownToBeGone } from './checks/stalePaths';
 import { flagProblems } from './config';
 import { unreadProblems, type ContextDocument } from './document';
-import { candidatesIn, directoriesAbove, isLikelyPage, type Candidate, type InPlay } from './formats/discovery';
+import { candidatesIn, directoriesAbove, type Candidate, type InPlay } from './formats/discovery';
 import { scopeOf, SKILL, SOUL, THEORY } from './formats/formats';
 import { userCandidates } from './formats/userFiles';
 import type { IncludeGraph } from './includes/includeGraph';
@@ -147,9 +147,6 @@ export async function judgeCandidate(graph: IncludeGraph, candidate: Candidate, 
   const { gate } = graph;
   const { file, format, directory } = candidate;
   const rule: Rule = { ...candidate, switchedOn: true, state: 'loaded', reason: 'Always applies', problems: [] };
-  // Where the disk ignores letter case, every assistant reads it all the same.
-  if (!gate.workspace.ignoresCase && isLikelyPage(gate, candidate))
-    return inactive(rule, `It is taken for a page of a manual. Rename it to ${format.path} to load it`);
 
   const document = await graph.read(file);
   if (document.state !== 'loaded') {

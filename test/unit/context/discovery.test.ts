@@ -25,19 +25,6 @@ const named = (names) => Object.fromEntries(names.map((name) => [name, `[text of
 it.each(
   Object.entries({
     'every format loads, in the order of the table': { files: named(IN_ORDER), has: Object.values(named(IN_ORDER)) },
-    'a page of a manual is listed, and neither loaded nor checked': {
-      files: { 'docs/agents.md': 'PAGE\n@gone.md', 'docs/gemini.md': 'PAGE', 'docs/Claude.md': 'RULE' },
-      inPlay: ['docs/cli.md'],
-      has: ['RULE'],
-      lacks: ['PAGE'],
-      states: { 'docs/agents.md': 'inactive', 'docs/gemini.md': 'inactive' },
-    },
-    'a disk that ignores letter case makes a rule of it': {
-      files: { 'docs/agents.md': 'PAGE' },
-      workspace: { ignoresCase: true },
-      inPlay: ['docs/cli.md'],
-      has: ['PAGE'],
-    },
     'names match in any letter case': {
       files: named(['.CLINERULES', '.GitHub/Copilot-Instructions.md', 'agents.MD', 'theory.md']),
       has: ['.CLINERULES]', 'Instructions.md]', 'agents.MD]', 'theory.md]'],

@@ -2,7 +2,6 @@ import { dirname } from 'pathe';
 import { distinctProblems, type Problem } from '../../base/problems';
 import { isInside } from '../../workspace/paths';
 import { codeLines } from '../formats/codeBlocks';
-import { isLikelyPage } from '../formats/discovery';
 import { formatOf, THEORY } from '../formats/formats';
 import type { IncludeGraph } from '../includes/includeGraph';
 import { flattenSources, type Source } from '../projectContext';
@@ -45,8 +44,8 @@ async function ruleFilesOf(graph: IncludeGraph, sources: Source[]): Promise<Rule
   const rules = new Map<string, RuleFile>();
   for (const top of sources) {
     const { format, directory: governed = gate.root } = formatOf(top.file) ?? {};
-    // A page's links follow the rules of its web site.
-    if (format && isLikelyPage(gate, { file: top.file, format, directory: governed })) continue;
+    // `docs/agents.md` is far more often a page about agents, whose links follow the rules of its web site.
+    if (governed !== gate.root && format && /^[A-Z]/.test(format.path) && !top.file.endsWith(format.path)) continue;
     for (const { file, realPath } of flattenSources([top])) {
       // THEORY.MD has checks of its own, and a file outside the project speaks of other projects too.
       if (!realPath || rules.has(realPath) || !isInside(gate.root, realPath) || formatOf(file)?.format === THEORY)

@@ -15,10 +15,6 @@ export interface Candidate {
   inFolder?: string;
 }
 
-/** Below the root, `agents.md` in small letters is far more often a page about agents than an `AGENTS.md`. */
-export const isLikelyPage = (gate: Gate, { file, format, directory }: Candidate): boolean =>
-  /^[A-Z]/.test(format.path) && file.endsWith(`/${format.path.toLowerCase()}`) && directory !== gate.rootOf(directory);
-
 export interface InPlay {
   /** The real paths of the files that may bring rules. */
   files: string[];
