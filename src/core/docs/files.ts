@@ -38,7 +38,7 @@ export async function listDocumentation({ workspace }: Gate, places: string[]) {
   const isWanted = (file: string) =>
     formOf(file) === 'script' ? !hasTypes : !(/\.d\.[cm]ts$/.test(file) && files.has(file.replace(/[cm]ts$/, 'ts')));
   const placeOf = (file: string) =>
-    /\/(readme[^/]*|METADATA)$/i.test(file) && isAtTop(file, places) ? -1 : ORDER.indexOf(formOf(file) ?? '');
+    /\/(readme[^/]*|METADATA|PKG-INFO)$/i.test(file) && isAtTop(file, places) ? -1 : ORDER.indexOf(formOf(file) ?? '');
   const paths = [...files]
     .filter(isWanted)
     .map((file) => ({ file, place: placeOf(file), depth: file.split('/').length }))

@@ -4,7 +4,10 @@ import { toCorePath } from '../workspace/paths';
 import { isTest } from './files';
 import { textAt, versionIn, type Ecosystem } from './installed';
 
-const METADATA_FOLDER = /^([^-]+)-.*\.dist-info$/;
+/** Setuptools' older form is still what many packages from conda and from Linux distributions have. */
+const METADATA_FOLDER = /^([^-]+)-.*\.(dist|egg)-info$/;
+
+const isEgg = (info: string) => info.endsWith('.egg-info');
 
 const normalized = (name: string) => name.toLowerCase().replace(/[-_.]+/g, '-');
 
@@ -24,11 +27,12 @@ export const python: Ecosystem = {
       for (const other of info ? [] : installed)
         if ((await modulesOf(gate, site, other)).some((path) => path.split(/[./]/)[0] === name)) info ??= other;
       if (!info) continue;
-      const metadata = await textAt(gate, `${site}/${info}/METADATA`);
+      const description = `${info}/${isEgg(info) ? 'PKG-INFO' : 'METADATA'}`;
+      const metadata = await textAt(gate, `${site}/${description}`);
       return {
         name: /^Name: *([\w.-]{1,100})/m.exec(metadata)?.[1] ?? name,
         version: versionIn(/^Version: *(\S+)/m.exec(metadata)?.[1]),
-        places: [`${info}/METADATA`, ...(await modulesOf(gate, site, info))].map(
+        places: [description, ...(await modulesOf(gate, site, info))].map(
           (path) => `${verdict.realPath}/${path}`,
         ),
       };
@@ -65,6 +69,10 @@ async function sitePackages({ workspace, policy }: Gate, folders: string[]): Pro
 
 /** What the installer recorded, since several packages may share a folder such as `google`. */
 async function modulesOf(gate: Gate, site: string, info: string): Promise<string[]> {
+  if (isEgg(info)) {
+    const names = (await textAt(gate, `${site}/${info}/top_level.txt`)).match(/^\w+/gm) ?? [];
+    return names.flatMap((name) => [name, `${name}.py`]);
+  }
   const rows = (await textAt(gate, `${site}/${info}/RECORD`)).split('\n');
   return rows
     .map((row) => row.split(',')[0] ?? '')

@@ -49,6 +49,16 @@ describe('a dependency is found', () => {
       'fares',
     ],
     [
+      'as setuptools installed it',
+      {
+        'env/conda-meta/history': '',
+        'env/Lib/site-packages/PyFares-2.4.1-py3.11.egg-info/PKG-INFO': 'Name: PyFares\nVersion: 2.4.1\n',
+        'env/Lib/site-packages/PyFares-2.4.1-py3.11.egg-info/top_level.txt': 'fares\n',
+        'env/Lib/site-packages/fares/__init__.py': MODULE['fares/__init__.py'],
+      },
+      'fares',
+    ],
+    [
       'by its ecosystem',
       {
         ...npmPackage('fares', '1.0.0', { README: 'Other' }),
