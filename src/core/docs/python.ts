@@ -32,9 +32,7 @@ export const python: Ecosystem = {
       return {
         name: /^Name: *([\w.-]{1,100})/m.exec(metadata)?.[1] ?? name,
         version: versionIn(/^Version: *(\S+)/m.exec(metadata)?.[1]),
-        places: [description, ...(await modulesOf(gate, site, info))].map(
-          (path) => `${verdict.realPath}/${path}`,
-        ),
+        places: [description, ...(await modulesOf(gate, site, info))].map((path) => `${verdict.realPath}/${path}`),
       };
     }
     return undefined;

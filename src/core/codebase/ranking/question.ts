@@ -2,7 +2,7 @@ import { termIdsOf, wordsIn } from '../index/words';
 import type { Terms } from './bm25';
 import { framesIn } from './mentions';
 import { partsOf, type Parts } from './report';
-import { verbsLike, withoutPassiveGet, withVerb } from './verbs';
+import { withoutPassiveGet, withVerb, wordsLike } from './vocabulary';
 
 /** Whether the question is after a kind of file, names it in passing, or neither. */
 export type Interest = 'asked' | 'mentioned' | 'none';
@@ -40,7 +40,7 @@ const STOP_WORDS = wordSet(`a about also am an and any are as at be because been
 const OVERVIEW_WORDS = wordSet(`project repo repository codebase code overview explain describe summarize summarise
   summary tell give show work works structure structured organized organised architecture purpose important files`);
 const FIRST_LINE_WEIGHT = 3;
-const LIKE_VERB_WEIGHT = 0.5;
+const LIKE_WORD_WEIGHT = 0.5;
 const MAX_PHRASES = 12;
 const COPIED_LINE_LENGTH = 16;
 const SHORT_WORDS = 20;
@@ -82,12 +82,12 @@ export function parseQuestion(written: string): Question {
   };
 }
 
-/** A few words may all miss the code's own, so verbs of like meaning count a little. */
+/** A few words may all miss the code's own, so words of like meaning count a little. */
 function termsOfQuestion(text: string): Terms {
   const own = termsOfReport(withoutPassiveGet(text));
   const plain = wordsIn(text).filter((word) => /^[a-z]+$/.test(word));
-  const like = verbsLike(plain.flatMap(withVerb).flatMap(termIdsOf)).filter((term) => !own.has(term));
-  return new Map([...own, ...like.map((term) => [term, LIKE_VERB_WEIGHT] as const)]);
+  const like = wordsLike(plain.flatMap(withVerb).flatMap(termIdsOf)).filter((term) => !own.has(term));
+  return new Map([...own, ...like.map((term) => [term, LIKE_WORD_WEIGHT] as const)]);
 }
 
 function termsOfReport(text: string): Terms {

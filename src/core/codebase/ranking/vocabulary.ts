@@ -1,4 +1,4 @@
-// A question says what happens in English, and code says it in its own verbs.
+// A question says what happens in English, and code says it in its own words.
 import { termIdsOf, type TermId } from '../index/words';
 
 const listOf = (text: string, separator: string) => text.split(separator).map((item) => item.trim().split(/\s+/));
@@ -18,9 +18,10 @@ const ALIKE = listOf(
   `start launch spawn, stop terminate kill abort, create make build construct, remove delete, find lookup locate,
   resolve solve, save store persist, send emit dispatch, check validate verify, decode deserialize, encode serialize,
   convert transform, compute calculate, run execute invoke, show display render, choose select pick, close shutdown,
-  initialize init setup, fetch retrieve download, cache memoize, throw raise, copy clone, merge combine`,
+  initialize init setup, fetch retrieve download, cache memoize, throw raise, copy clone, merge combine,
+  folder directory dir, setting option config, argument parameter, picture photo image, database db, environment env`,
   ',',
-).map((verbs) => verbs.flatMap(termIdsOf));
+).map((words) => words.flatMap(termIdsOf));
 
 /** The word and, if it is an irregular past participle, its verb. */
 export function withVerb(word: string): string[] {
@@ -28,9 +29,9 @@ export function withVerb(word: string): string[] {
   return verb ? [word, verb] : [word];
 }
 
-/** The verbs that programmers use for the same act as one of `terms`. */
-export const verbsLike = (terms: TermId[]): TermId[] =>
-  ALIKE.filter((verbs) => terms.some((term) => verbs.includes(term))).flat();
+/** The words that programmers use for the same thing as one of `terms`. */
+export const wordsLike = (terms: TermId[]): TermId[] =>
+  ALIKE.filter((group) => terms.some((term) => group.includes(term))).flat();
 
 /** In "does it get saved", `get` is grammar, and would match every getter. */
 export const withoutPassiveGet = (text: string): string =>
