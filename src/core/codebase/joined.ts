@@ -1,3 +1,4 @@
+import pMap from 'p-map';
 import { relative } from 'pathe';
 import type { Problem } from '../base/problems';
 import { printable } from '../base/text';
@@ -26,6 +27,8 @@ interface Answer {
 
 /** A smaller map shows next to nothing. */
 const LEAST_TOKENS = 250;
+/** Each index has threads of its own. Dozens at once starve one another, until a parser is taken to hang. */
+const A_FEW_AT_ONCE = { concurrency: 3 };
 
 /** Several indexes, asked as one. Paths in results are relative to the first root. */
 export class JoinedCodebase implements Codebase {
@@ -38,7 +41,7 @@ export class JoinedCodebase implements Codebase {
       request,
       map: await part.codebase.map(request, signal),
     });
-    const asked = await Promise.all(this.requestsFor(request).map(([part, own]) => ask(part, own)));
+    const asked = await pMap(this.requestsFor(request), ([part, own]) => ask(part, own), A_FEW_AT_ONCE);
     const found = asked.filter(
       (answer) => answer.map.files.length > 0 && !asked.some((other) => covers(other, answer)),
     );
@@ -116,13 +119,12 @@ export class JoinedCodebase implements Codebase {
     ask: (codebase: Codebase) => Promise<SymbolLocation[]>,
     order: (symbol: SymbolLocation, place: number) => number,
   ): Promise<SymbolLocation[]> {
-    const lists = this.parts.map(async (part) =>
+    const listOf = async (part: Part) =>
       (await ask(part.codebase)).map((symbol, place) => ({
         symbol: this.rebased(part, symbol),
         order: order(symbol, place),
-      })),
-    );
-    const sorted = (await Promise.all(lists)).flat().sort((a, b) => a.order - b.order);
+      }));
+    const sorted = (await pMap(this.parts, listOf, A_FEW_AT_ONCE)).flat().sort((a, b) => a.order - b.order);
     return [...new Map(sorted.map(({ symbol }) => [JSON.stringify(symbol), symbol])).values()];
   }
 
