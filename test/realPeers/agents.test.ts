@@ -146,7 +146,7 @@ it('gemini edits unsaved text through us, and no forbidden file', async () => {
   expect(turn.notices.map(({ text }) => text).join()).toMatch(/a\.ini.*private\.txt/);
 });
 
-// What docs/agents.md warns of. A failure here is good news for that page.
+// What docs/models.md warns of. A failure here is good news for that page.
 it.each(Object.keys(SETUPS))("%s's read tool takes the saved text, past us", async (id) => {
   const { send, read, at, unsaved } = await chatWith(id, { 'a.txt': 'ON-DISK' });
   unsaved.set(at('a.txt'), 'IN-EDITOR');
