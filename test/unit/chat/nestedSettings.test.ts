@@ -36,7 +36,7 @@ it("a read brings in its folder's tools, model and context for the rest of the t
   const chat = chatWith('model: small\ntools: [read_file]\ncontext: [b.sql]');
   const turn = await chat.send('Look', [[read]]);
   const [first, second] = chat.requests;
-  expect([toolsOf(first).length, toolsOf(second), second.replyTokens]).toEqual([5, ['read_file'], 1600]);
+  expect([toolsOf(first).length, toolsOf(second), second.replyTokens]).toEqual([6, ['read_file'], 1600]);
   expect(textOfRequest(second).match(/Version it|create table/g)).toEqual(['Version it', 'create table']);
   expect(turn).toMatchObject({ sent: { model: { model: 'small' } }, attachments: [{ label: '@api/b.sql' }] });
   expect(turn.notices[0].text).toContain('scripted began this turn, and small goes on');
