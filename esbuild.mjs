@@ -93,7 +93,26 @@ async function buildExtension() {
   const { format, target, minify, supported } = forNode;
   for (const { path, text } of result.outputFiles)
     fs.writeFileSync(path, (await esbuild.transform(text, { format, target, minify, supported })).code);
+  await joinFirstPieces(result.metafile.outputs);
   return result;
+}
+
+/** The editor takes long over each file, so the pieces that activation needs are joined. Each leaves a pointer behind. */
+async function joinFirstPieces(outputs) {
+  const first = new Set(['dist/extension.js']);
+  for (const file of first)
+    for (const { path, kind, external } of outputs[file].imports)
+      if (kind === 'import-statement' && !external) first.add(path);
+  const [main, ...shared] = [...first].map((file) => `./${path.basename(file)}`);
+  const later = Object.keys(outputs).flatMap((file) => (first.has(file) ? [] : `./${path.basename(file)}`));
+  const contents = `module.exports = { pieces: [${shared.map((name) => `require('${name}')`)}], ...require('${main}') };`;
+  const stdin = { contents, resolveDir: dist };
+  const external = ['vscode', './lazy/*', ...later];
+  const { outputFiles } = await esbuild.build({ ...forNode, stdin, external, write: false });
+  fs.writeFileSync(path.join(dist, main), outputFiles[0].text);
+  shared.forEach((name, at) =>
+    fs.writeFileSync(path.join(dist, name), `module.exports = require('${main}').pieces[${at}];\n`),
+  );
 }
 
 const dist = path.join(root, 'dist');
