@@ -3,6 +3,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { expect, it } from 'vitest';
+import { mcpClient } from '../../support/mcpClient';
 import { diskProject } from '../support/diskProject';
 
 const run = (cwd, command, ...args) =>
@@ -32,29 +33,38 @@ const SOURCES = {
   'a git URL': () => `git+${pathToFileURL(copyOfCheckout())}`,
 };
 
-it.each(Object.keys(SOURCES))('the command line and expandIncludes run from %s', { timeout: 900_000 }, (source) => {
-  const { base, root } = diskProject({
-    '.gitignore': 'node_modules\npackage*.json',
-    'package.json': '{ "private": true }',
-    'AGENTS.md': '@style.md',
-    'style.md': 'STYLE RULES',
-    'tax.py': 'def add_sales_tax(price):\n    return price\n',
-    'plugin.mjs': `import { expandIncludes } from 'hermes-context';
+it.each(Object.keys(SOURCES))(
+  'the command line, the server and the library run from %s',
+  { timeout: 900_000 },
+  async (source) => {
+    const { base, root } = diskProject({
+      '.gitignore': 'node_modules\npackage*.json',
+      'package.json': '{ "private": true }',
+      'AGENTS.md': '@style.md',
+      'style.md': 'STYLE RULES',
+      'tax.py': 'def add_sales_tax(price):\n    return price\n',
+      'plugin.mjs': `import { expandIncludes } from 'hermes-context';
       console.log((await expandIncludes('@style.md', { file: 'AGENTS.md' })).text);`,
-  });
-  run(root, 'npm', 'install', '--prefer-offline', '--no-audit', '--no-fund', SOURCES[source]());
-  process.env.XDG_CACHE_HOME = `${base}/cache`;
+    });
+    run(root, 'npm', 'install', '--prefer-offline', '--no-audit', '--no-fund', SOURCES[source]());
+    process.env.XDG_CACHE_HOME = `${base}/cache`;
 
-  const cli = (...args) => run(root, 'npm', 'exec', '--offline', '--', 'hermes-context', ...args);
-  expect(cli('show')).toContain('STYLE RULES');
-  expect(cli('map', 'tax')).toContain('def add_sales_tax');
-  expect(run(root, process.execPath, 'plugin.mjs')).toContain('STYLE RULES');
-  expect(fs.readdirSync(`${root}/node_modules/hermes-context`).toSorted()).toEqual([
-    'LICENSE',
-    'README.md',
-    'dist',
-    'package.json',
-    'src',
-  ]);
-  expect(fs.readdirSync(`${root}/node_modules/hermes-context/src`)).toEqual(['api.d.ts']);
-});
+    const cli = (...args) => run(root, 'npm', 'exec', '--offline', '--', 'hermes-context', ...args);
+    expect(cli('show')).toContain('STYLE RULES');
+    expect(cli('map', 'tax')).toContain('def add_sales_tax');
+    expect(run(root, process.execPath, 'plugin.mjs')).toContain('STYLE RULES');
+    const args = [`${root}/node_modules/hermes-context/dist/cli.js`, 'mcp'];
+    const env = { PATH: process.env.PATH, HOME: `${base}/home`, USERPROFILE: `${base}/home` };
+    const { call } = await mcpClient({ command: process.execPath, args, cwd: root, env });
+    expect((await call('project_rules', {})).text).toContain('STYLE RULES');
+    expect((await call('search_codebase', { question: 'tax' })).text).toContain('def add_sales_tax');
+    expect(fs.readdirSync(`${root}/node_modules/hermes-context`).toSorted()).toEqual([
+      'LICENSE',
+      'README.md',
+      'dist',
+      'package.json',
+      'src',
+    ]);
+    expect(fs.readdirSync(`${root}/node_modules/hermes-context/src`)).toEqual(['api.d.ts']);
+  },
+);
