@@ -2,6 +2,7 @@ import { expect, it } from 'vitest';
 import { loadProjectContext } from '../../../src/core/context/loader';
 import { readChoices } from '../../../src/extension/workspace/storedChoices';
 import { ConversationStore } from '../../../src/node/conversationStore';
+import { DiskDocsStore } from '../../../src/node/docs/docsStore';
 import { PinStore } from '../../../src/node/pinStore';
 import { diskProject } from '../support/diskProject';
 import { memoryGate, ROOT } from '../support/memoryWorkspace';
@@ -15,6 +16,21 @@ it('a conversation with tool calls, a version, a summary and an image is listed 
   const store = new ConversationStore(folderWith({ [`${stored.id}.json`]: text }));
   expect(await store.list()).toMatchObject({ rows: [{ id: stored.id, turns: stored.turns.length }], notices: [] });
   expect(await store.open(stored.id)).toMatchObject({ ...stored, version: expect.any(Number) });
+});
+
+it('a journal with an edit, a command and a version is listed and opens whole', async () => {
+  const whole = JSON.parse(fixture('conversation.json', '0.2'));
+  const store = new ConversationStore(folderWith({ [`${whole.id}.journal`]: fixture('conversation.journal', '0.2') }));
+  expect(await store.list()).toMatchObject({ rows: [{ id: whole.id, turns: 2 }], notices: [] });
+  expect(await store.open(whole.id)).toMatchObject({ ...whole, version: expect.any(Number) });
+});
+
+it('the names and copies of documentation open whole', async () => {
+  const store = new DiskDocsStore('test/fixtures/release-0.2/docs');
+  const address = 'https://docs.example/';
+  expect(await store.names()).toEqual([{ name: 'trams', target: address }]);
+  expect(await store.copies()).toMatchObject([{ address, fetchedAt: 1_790_000_000_000, pageCount: 1 }]);
+  expect(await store.pagesOf(address)).toEqual([{ url: `${address}a`, text: '# Fares\n' }]);
 });
 
 it('pins open whole', async () => {
