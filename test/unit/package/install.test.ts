@@ -53,9 +53,13 @@ it.each(Object.keys(SOURCES))(
     expect(cli('show')).toContain('STYLE RULES');
     expect(cli('map', 'tax')).toContain('def add_sales_tax');
     expect(run(root, process.execPath, 'plugin.mjs')).toContain('STYLE RULES');
-    const args = [`${root}/node_modules/hermes-context/dist/cli.js`, 'mcp'];
-    const env = { PATH: process.env.PATH, HOME: `${base}/home`, USERPROFILE: `${base}/home` };
-    const { call } = await mcpClient({ command: process.execPath, args, cwd: root, env });
+    const home = `${base}/home`;
+    const env = { PATH: process.env.PATH, HOME: home, USERPROFILE: home };
+    fs.mkdirSync(home, { recursive: true });
+    const connect = [`${root}/node_modules/hermes-context/dist/cli.js`, 'connect', 'claude', '--yes', '--home', home];
+    execFileSync(process.execPath, connect, { cwd: root, env });
+    const server = JSON.parse(fs.readFileSync(`${home}/.claude.json`, 'utf8')).mcpServers['hermes-context'];
+    const { call } = await mcpClient({ ...server, cwd: root, env });
     expect((await call('project_rules', {})).text).toContain('STYLE RULES');
     expect((await call('search_codebase', { question: 'tax' })).text).toContain('def add_sales_tax');
     expect(fs.readdirSync(`${root}/node_modules/hermes-context`).toSorted()).toEqual([
