@@ -36,6 +36,8 @@ type Edit = z.output<typeof EDIT>;
 interface Draft extends Omit<FileChange, 'after'> {
   /** As `read_file` shows it. Absent while there is no file. */
   content?: Editable;
+  /** Its content before the call. */
+  asRead?: Editable;
   isEdited?: boolean;
   /** Set where its encoding is only guessed. */
   isLegacy?: boolean;
@@ -46,7 +48,10 @@ export const editFile = defineTool({
   description:
     'Change, create, rename or delete files. Put all the edits of one change in one call. The user reviews it, and a correction from them is to be followed.',
   input: z.object({ edits: z.array(EDIT, 'must be a list').min(1, 'must not be empty') }),
-  tidy: (written) => ({ edits: editsIn(written) }),
+  tidy(written) {
+    assertNothingIgnored(written);
+    return { edits: editsIn(written) };
+  },
   label: { kind: 'edit', verb: 'Edit', subject: (written) => listOf(pathsIn(written), 3) },
 
   async run({ edits }, host) {
@@ -83,6 +88,19 @@ function editsIn({ edits, ...single }: Written): unknown {
   return [list].flat().map((edit: unknown) => ({ path: single.path, ...(edit as object) }));
 }
 
+/** An argument that went unread would change the call's meaning: `delete` with a `start_line` is no whole file. */
+function assertNothingIgnored(written: Written): void {
+  const fields = Object.keys(EDIT.shape);
+  const givenIn = (edit: unknown): string[] =>
+    typeof edit === 'object' ? Object.entries({ ...edit }).flatMap(([key, value]) => (value ? key : [])) : [];
+  const beside = written.edits === undefined ? [] : givenIn(written);
+  const misplaced = beside.find((key) => key !== 'path' && fields.includes(key));
+  if (misplaced) throw new ToolError(`"${misplaced}" belongs inside an edit of the list. Nothing was changed.`);
+  const given = [editsIn(written)].flat().flatMap(givenIn);
+  const unknown = given.find((key) => !fields.includes(key));
+  if (unknown) throw new ToolError(`An edit has no "${unknown}". It takes ${fields.join(', ')}. Nothing was changed.`);
+}
+
 /** The paths that the arguments of any call name, as the model wrote them. */
 export function pathsIn(written: Written): string[] {
   const paths = [editsIn(written)].flat().map((edit) => (edit as Written).path);
@@ -98,6 +116,8 @@ async function addEdit(edit: Edit, drafts: Draft[], host: ToolHost): Promise<str
   const target = newName ? await renameTarget(draft, newName, drafts, host) : undefined;
 
   if (!edit.delete && !target) return editText(draft, edit, file);
+  if (file === draft.from)
+    throw new ToolError(`${name} is gone once an earlier edit has renamed it. Leave this edit out.`);
   const hasText = Boolean(edit.old_text || edit.new_text);
   if (edit.delete && (hasText || target)) throw new ToolError('"delete" removes the whole file, and stands alone.');
   const slip = hasText ? editText(draft, edit, file) : undefined;
@@ -151,13 +171,14 @@ function editText(draft: Draft, edit: Edit, file: string) {
     return undefined;
   }
   if (!content) throw new ToolError(`${name} does not exist. Correct the path, or leave out old_text to create it.`);
-  const { slip, ...edited } = replacePassage(content, { oldText, newText, all: replace_all }, name);
+  const { slip, ...edited } = replacePassage(content, { oldText, newText, all: replace_all }, name, draft.asRead);
   draft.content = edited;
   return slip;
 }
 
 async function writablePath(name: string, host: ToolHost): Promise<{ file: string; isLink: boolean }> {
   const { gate, readOnly } = host;
+  if (/[/\\]$/.test(name)) throw new ToolError(`${name} names a folder. Give the whole path of a file.`);
   const path = await pathFrom(name, host);
   const verdict = await gate.judge(path);
   if (verdict.state !== 'allowed' && verdict.state !== 'missing') throw new ToolError(`${name} ${verdict.reason}.`);
@@ -183,7 +204,7 @@ async function openDraft(file: string, name: string, { gate }: ToolHost): Promis
   const read = await (isNotebook(file) ? readNotebook(gate, file) : gate.read(file));
   if (read.state !== 'loaded') throw new ToolError(`${name} ${read.reason}.`);
   const content = editable(read.unredacted, read.text);
-  return { file, before: whole.text, content, isLegacy: whole.fallbackEncoding !== undefined };
+  return { file, before: whole.text, content, asRead: content, isLegacy: whole.fallbackEncoding !== undefined };
 }
 
 async function changeOf({ file, from, before, content, isEdited }: Draft): Promise<FileChange> {

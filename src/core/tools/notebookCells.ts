@@ -5,13 +5,41 @@ import { ToolError } from './tool';
 const HEADING = /^# %% cell(?: (\d+))?(?: \[(markdown|raw)\])?$\n?/m;
 const EMPTY_NOTEBOOK = '{\n "cells": [],\n "metadata": {},\n "nbformat": 4,\n "nbformat_minor": 4\n}\n';
 
-function parseCells(view: string) {
+interface Cell {
+  number: number;
+  type: string;
+  source: string;
+}
+
+function parseCells(view: string): Cell[] {
   const [opening = '', ...parts] = view.split(HEADING);
   if (opening.trim()) throw new ToolError('A notebook is edited as read_file shows it: start with "# %% cell 1".');
   return Array.from({ length: parts.length / 3 }, (_, index) => {
     const [number, type = 'code', source = ''] = parts.slice(index * 3, index * 3 + 3);
     return { number: Number(number), type, source: source.trimEnd() };
   });
+}
+
+/** For each wanted cell, the known one whose outputs it keeps. A model may reuse a number, or number the cells anew. */
+function originsOf(wanted: Cell[], known: Cell[]): (Cell | undefined)[] {
+  const unclaimed = new Set(known);
+  const claim = (cell: Cell, ...keys: (keyof Cell)[]): Cell | undefined => {
+    const found = [...unclaimed].find(
+      (each) => each.type === cell.type && keys.every((key) => each[key] === cell[key]),
+    );
+    return found && unclaimed.delete(found) ? found : undefined;
+  };
+  const inPlace = wanted.map((cell) => claim(cell, 'source', 'number'));
+  const unchanged = wanted.map((cell, at) => inPlace[at] ?? claim(cell, 'source'));
+  const changed = wanted.filter(({ number }, at) => number && !unchanged[at]);
+  const isRenumbered = wanted.some(({ number }, at) => number && unchanged[at] && !inPlace[at]);
+  const isInDoubt = ({ number }: Cell): boolean =>
+    changed.filter((cell) => isRenumbered || cell.number === number).length > 1;
+  if ([...unclaimed].some(isInDoubt))
+    throw new ToolError(
+      'It is unclear which cell is new and which is changed. Keep the number of each cell, and head a new one "# %% cell".',
+    );
+  return wanted.map((cell, at) => unchanged[at] ?? claim(cell, 'number'));
 }
 
 /** The notebook whose cells read as `view`. All that is not the source of a changed cell keeps its very characters. */
@@ -33,17 +61,11 @@ export async function withCells(notebook: string | undefined, view: string): Pro
   const hasIds = Number(findNodeAtLocation(root, ['nbformat_minor'])?.value) >= 5;
 
   const wanted = parseCells(view);
-  // A model that inserts a cell may give it a number that is taken, or number the rest anew.
-  const unclaimed = new Set(known);
-  const claim = (cell: (typeof known)[number], by: 'source' | 'number') => {
-    const found = [...unclaimed].find((each) => each.type === cell.type && each[by] === cell[by]);
-    return found && unclaimed.delete(found) ? found : undefined;
-  };
-  const unchanged = wanted.map((cell) => claim(cell, 'source'));
+  const origins = originsOf(wanted, known);
   const cells = wanted.map((cell, index) => {
-    const old = unchanged[index] ?? claim(cell, 'number');
+    const old = origins[index];
     const node = old && nodes[old.number - 1];
-    if (node && unchanged[index]) return json.slice(node.offset, endOf(node));
+    if (node && old.source === cell.source) return json.slice(node.offset, endOf(node));
     const source = node && findNodeAtLocation(node, ['source']);
     if (source)
       return (

@@ -1,5 +1,7 @@
 import { listOf, positionsIn } from '../base/text';
 import { REDACTION_MARKER } from '../workspace/secrets';
+import { keepsDepth, reindented } from './indentation';
+import { asNumbered, withoutRealNumbers, type NumberedPassage } from './lineNumbers';
 import { ToolError } from './tool';
 
 /** A file's text, and one of the same length with its secrets blanked, in which passages are looked for. */
@@ -14,15 +16,15 @@ export interface Replacement {
   all?: boolean;
 }
 
-interface Splice {
+interface Match {
   start: number;
   end: number;
-  text: string;
+  /** What replaces it. Absent where the depth of the new lines is in doubt. */
+  text?: string;
+  isLoose?: boolean;
 }
 
 const BLANK = '\0';
-// Ours is the first. Models also write those of other tools.
-const AFTER_LINE_NUMBER = ['\t', ': ?', '\\| ?', '→ ?'];
 
 /** No match can reach into a secret, so an edit neither changes one nor tells the model about it. */
 export function editable(text: string, redacted: string): Editable {
@@ -37,76 +39,117 @@ export function editable(text: string, redacted: string): Editable {
   return { text, masked: masked.join('\n') };
 }
 
-/** `slip` tells the model what was forgiven. Throws a `ToolError` unless it is certain which passage is meant. */
-export function replacePassage(file: Editable, wanted: Replacement, name: string): Editable & { slip?: string } {
+/**
+ * `slip` tells the model what was forgiven. Throws a `ToolError` unless both the passage and its replacement are certain.
+ * `asRead` is the file before the call's other edits, whose line numbers the model saw.
+ */
+export function replacePassage(
+  file: Editable,
+  wanted: Replacement,
+  name: string,
+  asRead: Editable = file,
+): Editable & { slip?: string } {
   if (wanted.oldText.includes(BLANK)) throw new ToolError('old_text holds a NUL character.');
-  const unnumbered = withoutLineNumbers(wanted);
-  const readings = [
-    { find: exactMatches, edit: wanted },
-    { find: exactMatches, edit: unnumbered, slip: 'line numbers were taken off' },
-    { find: looseMatches, edit: wanted, slip: 'its whitespace differed' },
-    { find: looseMatches, edit: unnumbered, slip: 'line numbers were taken off, and its whitespace differed' },
-  ];
-  for (const { find, edit, slip } of readings) {
-    const splices = edit ? find(file.masked, edit) : [];
-    if (splices.length === 0) continue;
-    if (splices.length > 1 && !(wanted.all && find === exactMatches)) {
-      const positionOf = positionsIn(file.masked);
-      const lines = listOf([...new Set(splices.map(({ start }) => String(positionOf(start).line)))]);
-      const remedy = find === exactMatches ? 'or set replace_all' : 'and copy its whitespace exactly';
-      throw new ToolError(
-        `old_text stands ${splices.length} times in ${name} (line ${lines}). Add lines around it until it is unique, ${remedy}.`,
-      );
-    }
-    return { text: spliced(file.text, splices), masked: spliced(file.masked, splices), slip };
+  let matches = matchesOf(file.masked, wanted);
+  const slips: string[] = [];
+  const numbered = matches.length === 0 ? asNumbered(wanted.oldText) : undefined;
+  if (numbered && [file, asRead].some(({ masked }) => standsAtItsNumbers(masked, numbered))) {
+    const newText = withoutRealNumbers(wanted.newText, numbered);
+    matches = matchesOf(file.masked, { ...wanted, oldText: numbered.text, newText });
+    slips.push('line numbers were taken off');
   }
-  const isThere = wanted.newText.trim() !== '' && file.masked.includes(wanted.newText);
-  throw new ToolError(
-    `old_text is not in ${name}${isThere ? ', but new_text is' : ''}. Read the file again and copy the passage exactly.`,
-  );
+  if (matches.length === 0) throw new ToolError(whyNotFound(file.masked, wanted, name));
+
+  const isLoose = matches.some((match) => match.isLoose);
+  if (matches.length > 1 && (isLoose || !wanted.all)) {
+    const remedy = isLoose ? 'and copy its whitespace exactly' : 'or set replace_all';
+    throw new ToolError(
+      `old_text stands ${matches.length} times in ${name} (line ${linesAt(file.masked, matches)}). Add lines around it until it is unique, ${remedy}.`,
+    );
+  }
+  const doubtful = matches.filter(({ text }) => text === undefined);
+  if (doubtful.length > 0)
+    throw new ToolError(
+      `old_text is indented otherwise in ${name} (line ${linesAt(file.masked, doubtful)}), so the depth of new_text is unclear. Send both as whole lines, with the file's indentation.`,
+    );
+  if (isLoose) slips.push("its whitespace differed, and the file's indentation was kept");
+  return {
+    text: spliced(file.text, matches),
+    masked: spliced(file.masked, matches),
+    slip: slips.join(', and ') || undefined,
+  };
 }
 
-function withoutLineNumbers({ oldText, newText, all }: Replacement): Replacement | undefined {
-  const lines = oldText.split('\n').filter(Boolean);
-  // A passage often begins after its first line's number.
-  const numbered = lines.length > 1 ? lines.slice(1) : lines;
-  for (const separator of AFTER_LINE_NUMBER) {
-    // An empty line's number may have lost its separator.
-    const number = new RegExp(`^ *\\d+(?:${separator}|$)`, 'gm');
-    if (!numbered.every((line) => line.match(number))) continue;
-    const rest = oldText.replace(number, '');
-    // The replacement often has no numbers, and then a line such as `404:` is its own text.
-    const hasNumbers = new RegExp(`^ *\\d+${separator}`, 'm').test(newText);
-    if (rest.trim()) return { oldText: rest, newText: hasNumbers ? newText.replace(number, '') : newText, all };
-  }
-  return undefined;
+function matchesOf(text: string, wanted: Replacement): Match[] {
+  const exact = exactMatches(text, wanted);
+  const [only] = exact;
+  if (!only) return looseMatches(text, wanted);
+  if (exact.length > 1 || only.text !== undefined) return exact;
+  // It begins inside its line's indentation, so it is read as whole lines.
+  return [looseMatches(text, wanted).find(({ start, end }) => start <= only.start && only.start < end) ?? only];
+}
+
+function standsAtItsNumbers(text: string, { text: oldText, firstLine, startsLine }: NumberedPassage): boolean {
+  const lines = text.split('\n').slice(firstLine - 1);
+  return oldText.split('\n').every((line, at, { length }) => {
+    const [written, real] = [line.trim(), lines[at]?.trim() ?? ''];
+    if (at === 0 && !startsLine) return real.endsWith(written);
+    return at === length - 1 ? real.startsWith(written) : real === written;
+  });
+}
+
+function whyNotFound(text: string, { oldText, newText }: Replacement, name: string): string {
+  const missing = `old_text is not in ${name}`;
+  const remedy = 'Read the file again and copy the passage exactly';
+  if (newText.trim() && text.includes(newText)) return `${missing}, but new_text is. ${remedy}.`;
+  const squeezed = (whole: string): string => whole.replace(/\s+/g, '');
+  if (oldText.trim() && squeezed(text).includes(squeezed(oldText)))
+    return `${missing}, though a passage differs only in spaces or blank lines. ${remedy}.`;
+  return `${missing}. ${remedy}${asNumbered(oldText) ? ', without line numbers' : ''}.`;
+}
+
+function linesAt(text: string, matches: Match[]): string {
+  const positionOf = positionsIn(text);
+  return listOf([...new Set(matches.map(({ start }) => String(positionOf(start).line)))]);
 }
 
 /** Those that overlap count too, unless all are to be replaced. */
-function exactMatches(text: string, { oldText, newText, all }: Replacement): Splice[] {
-  const found: Splice[] = [];
-  for (let at = text.indexOf(oldText); at >= 0; at = text.indexOf(oldText, at + (all ? oldText.length : 1)))
-    found.push({ start: at, end: at + oldText.length, text: newText });
+function exactMatches(text: string, { oldText, newText, all }: Replacement): Match[] {
+  const found: Match[] = [];
+  for (let at = text.indexOf(oldText); at >= 0; at = text.indexOf(oldText, at + (all ? oldText.length : 1))) {
+    const skipped = oldText.trim() && indentBefore(text, at);
+    const isCertain = !skipped || keepsDepth(skipped, oldText, newText);
+    found.push({ start: at, end: at + oldText.length, text: isCertain ? newText : undefined });
+  }
   return found;
 }
 
-/** Runs of whole lines that differ from the passage in whitespace and blank lines alone. */
-function looseMatches(text: string, { oldText, newText }: Replacement): Splice[] {
-  const filled = (whole: string) =>
-    [...whole.matchAll(/[^\n]+/g)]
-      .map(({ 0: line, index: start }) => ({ line, start, key: line.replace(/\s+/g, '') }))
-      .filter(({ key }) => key);
-  const [lines, wanted] = [filled(text), filled(oldText)];
-  return lines.flatMap(({ start }, first) => {
-    if (!wanted.every(({ key }, at) => lines[first + at]?.key === key)) return [];
-    const real = lines.slice(first, first + wanted.length);
-    const last = real.at(-1);
-    if (!last) return [];
-    const end = last.start + last.line.length;
-    const pairs = wanted.map(({ line }, at) => ({ written: line, real: real[at]?.line ?? line }));
-    const fitted = fittedTo(pairs, withoutSharedMargins(newText, oldText));
-    return { start, end: fitted || end === text.length ? end : end + 1, text: fitted };
-  });
+/** Empty unless only indentation stands before `offset` in its line. */
+function indentBefore(text: string, offset: number): string {
+  let start = offset;
+  while (text[start - 1] === ' ' || text[start - 1] === '\t') start--;
+  return start === 0 || text[start - 1] === '\n' ? text.slice(start, offset) : '';
+}
+
+/** Runs of whole lines that differ from the passage only at their ends. Spaces within a line may be data. */
+function looseMatches(text: string, { oldText, newText }: Replacement): Match[] {
+  const written = withoutSharedMargins(oldText, oldText);
+  if (written.length === 0) return [];
+  const replacement = withoutSharedMargins(newText, oldText);
+  const lines = text.split('\n');
+  const matches: Match[] = [];
+  let start = 0;
+  for (const [first, { length }] of lines.entries()) {
+    if (written.every((line, at) => lines[first + at]?.trim() === line.trim())) {
+      const real = lines.slice(first, first + written.length);
+      const end = start + real.join('\n').length;
+      const pairs = written.map((line, at) => ({ written: line, real: real[at] ?? line }));
+      const fitted = reindented(pairs, replacement)?.join('\n');
+      matches.push({ start, end: fitted || end === text.length ? end : end + 1, text: fitted, isLoose: true });
+    }
+    start += length + 1;
+  }
+  return matches;
 }
 
 /** A loose match leaves out the blank lines around the passage, so its replacement does without them too. */
@@ -118,29 +161,7 @@ function withoutSharedMargins(newText: string, oldText: string): string[] {
   return lines;
 }
 
-const indentOf = (line: string) => line.slice(0, line.length - line.trimStart().length);
-
-/** The lines that the model repeated stay as the file has them, and the others get the file's indentation. */
-function fittedTo(pairs: { written: string; real: string }[], lines: string[]): string {
-  const indents = pairs.map(({ written, real }) => ({ written: indentOf(written), real: indentOf(real) }));
-  // Four spaces for each tab, say. It serves for levels that the passage does not have.
-  const tabbed = indents.find(({ written, real }) => /^ +$/.test(written) && /^\t+$/.test(real));
-  const tab = tabbed && ' '.repeat(Math.ceil(tabbed.written.length / tabbed.real.length));
-  let next = 0;
-  const fitted = lines.map((line) => {
-    if (!line.trim()) return '';
-    const same = pairs.findIndex(({ written }, at) => at >= next && written === line);
-    if (same >= 0) return pairs[(next = same + 1) - 1]?.real;
-    const [nearest = { written: '', real: '' }] = [...indents.slice(next), ...indents.slice(0, next).reverse()]
-      .filter(({ written }) => line.startsWith(written))
-      .sort((a, b) => b.written.length - a.written.length);
-    const more = indentOf(line).slice(nearest.written.length);
-    return nearest.real + (tab ? more.replaceAll(tab, '\t') : more) + line.trimStart();
-  });
-  return fitted.join('\n');
-}
-
-function spliced(text: string, splices: Splice[]): string {
-  const pieces = splices.map((splice, at) => text.slice(splices[at - 1]?.end, splice.start) + splice.text);
-  return pieces.join('') + text.slice(splices.at(-1)?.end);
+function spliced(text: string, matches: Match[]): string {
+  const pieces = matches.map((match, at) => text.slice(matches[at - 1]?.end, match.start) + (match.text ?? ''));
+  return pieces.join('') + text.slice(matches.at(-1)?.end);
 }

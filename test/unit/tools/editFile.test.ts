@@ -16,6 +16,10 @@ async function replaced(text, old_text, new_text, { path = 'a.txt', ...more } = 
   return result.changes?.[0].after ?? result.text;
 }
 
+const DEEP = 'def f():\n    if a:\n        x = 1\n    return x\n';
+const CODES = 'codes = {\n  404: "gone",\n}\n';
+const WITH_500 = CODES.replace('}', '  500: "error",\n}');
+
 it.each([
   ['a replacement is no pattern', 'a = 1', '1', "'$&'", "a = '$&'"],
   ['line numbers', 'a\n\tb\n\nc\n', '2\t\tb\n3\n4\tc', '2\t\tB\nnew\n4\tc', 'a\n\tB\nnew\nc\n'],
@@ -37,8 +41,33 @@ it.each([
     'def f():\n    a\n    if c:\n        b\n',
   ],
   ['trailing spaces, which stay', 'a  \nb\n', 'a\nb', 'a\nB', 'a  \nB\n'],
-  ['spaces in a line', 'x\nf(a, b)\ny\n', 'f(a,b) \n', '', 'x\ny\n'],
-  ['a blank line too many', 'a\nb\n', 'a\n\nb', 'a\n\nB', 'a\n\nB\n'],
+  ['a deleted line without its indentation', 'x\n  f(a)\ny\n', 'f(a)\n', '', 'x\ny\n'],
+  ['too little indentation', DEEP, '    x = 1', '    x = 1\n    y = 2', DEEP.replace('1\n', '1\n        y = 2\n')],
+  ['too little indentation of a deleted line', DEEP, '    x = 1\n', '', DEEP.replace('        x = 1\n', '')],
+  [
+    'a part of a line, and whole new ones',
+    DEEP,
+    'x = 1',
+    'x = 1\n        y = 2',
+    DEEP.replace('1\n', '1\n        y = 2\n'),
+  ],
+  [
+    'two spaces for four',
+    DEEP,
+    '  if a:\n    x = 1',
+    '  if a:\n    if b:\n      x = 1',
+    DEEP.replace('x =', 'if b:\n            x ='),
+  ],
+  ['a key beside line numbers', CODES, '2:   404: "gone",', '  404: "gone",\n  500: "error",', WITH_500],
+  ['a key among line numbers', CODES, '2:   404: "gone",', '2:   404: "gone",\n  500: "error",', WITH_500],
+  ['a key after a line number', CODES, '2:   404: "gone",', '2:   404: "gone",\n3:   500: "error",', WITH_500],
+  [
+    'a key, and other whitespace',
+    CODES,
+    '404: "gone", ',
+    '500: "error",',
+    CODES.replace('404: "gone"', '500: "error"'),
+  ],
 ])('edit_file copes with %s', async (_, text, old, next, after) => {
   expect(await replaced(text, old, next)).toBe(after);
 });
@@ -46,10 +75,46 @@ it.each([
 it.each([
   ['aaa', 'aa', 'stands 2 times'],
   ['x\nx\nx\n', 'x\nx\n', 'stands 2 times in a.txt (line 1, 2)'],
-  ['\tx y\n\t\tx y\n', 'x  y', 'copy its whitespace exactly'],
+  ['\tx y\n\t\tx y\n', 'x y ', 'copy its whitespace exactly'],
   ['new', 'old', 'but new_text is'],
 ])('in %j, %j is refused', async (text, old, message) => {
   expect(await replaced(text, old, 'new')).toContain(message);
+});
+
+it.each([
+  ['a key that is no line number', CODES, '410: "gone",', '500: "error",', 'not in'],
+  ['a key that is its line number', 'a = {\n  two: "b",\n}', '2: "b",', '3: "c",', 'not in'],
+  ['numbers of other lines', 'a\nb\nc\n', '7\tb\n8\tc', 'B', 'without line numbers'],
+  ['wrong numbers in the new text', 'a\nb\n', '2\tb', '40\tB', 'whether 40'],
+  ['a key that may be a line number', 'a:\n1: x\n', '2: 1: x', '2: y', 'whether 2'],
+  ['spaces in a string', 'say("a  b")\n', 'say("a b")', 'tell("a b")', 'only in spaces'],
+  ['a space for a tab between columns', 'a\tb\n', 'a b', 'a c', 'only in spaces'],
+  ['a blank line left out', 'a\n\nb\n', 'a\nb', 'a\nB', 'blank lines'],
+  ['lines added to one without its indentation', DEEP, 'x = 1', 'x = 1\ny = 2', 'depth'],
+  ['a block around a line without its indentation', DEEP, 'return x', 'if x:\n    return x', 'depth'],
+  ['indentation in the new text alone', DEEP, 'x = 1', '        x = 2', 'depth'],
+  ['a line outside a shifted passage', DEEP, '    x = 1', '    x = 1\ny = 2', 'depth'],
+  ['two depths taken for one', DEEP, '    x = 1\n    return x', '    x = 1\n    y = 2\n    return x', 'depth'],
+  ['one depth taken for two', 'a\nb\n', 'a\n  b', 'a\n  b\n  c', 'depth'],
+])('%s is not guessed at', async (_, text, old_text, new_text, message) => {
+  const result = await edit({ a: text }, { path: 'a', old_text, new_text });
+  expect(result).toEqual({ text: expect.stringContaining(message), isError: true });
+});
+
+it('replace_all adds no line at the wrong depth', async () => {
+  const text = '  x\n    x\n';
+  expect(await replaced(text, '  x', '  y', { replace_all: true })).toBe('  y\n    y\n');
+  expect(await replaced(text, '  x', '  x\n  y', { replace_all: true })).toContain('(line 2), so the depth');
+});
+
+it('however a passage is indented, an added line is as deep as its neighbour, or the edit is refused', async () => {
+  const indent = fc.constantFrom('', '  ', '    ', '        ', '\t', '\t\t');
+  const property = fc.asyncProperty(indent, indent, fc.constantFrom('', '\n', ' '), async (real, written, end) => {
+    const after = await replaced(`a\n${real}x\nb\n`, `${written}x${end}`, `${written}x\n${written}y${end}`);
+    if (written || !real) expect(after.replace(/ +$/gm, '')).toBe(`a\n${real}x\n${real}y\nb\n`);
+    else expect(after).toContain('depth');
+  });
+  await fc.assert(property, { numRuns: 300 });
 });
 
 describe('a secret', () => {
@@ -85,6 +150,31 @@ describe('one call', () => {
   it('does not advise deleting a file to change the case of its name', async () => {
     const { text } = await edit(files, { path: 'a', rename_to: 'A' }, { ignoresCase: true });
     expect(text).toMatch(/letter case.*another name first/);
+  });
+
+  it('takes the line numbers that the model read, though an earlier edit has moved the lines', async () => {
+    const edits = [
+      { path: 'a', old_text: '1\tx', new_text: '1\tw\n2\tx' },
+      { path: 'a', old_text: '2\ty', new_text: '2\tY' },
+    ];
+    expect((await edit({ a: 'x\ny\n' }, { edits })).changes[0].after).toBe('w\nx\nY\n');
+  });
+
+  it.each([
+    [
+      {
+        edits: [
+          { path: 'a', rename_to: 'c' },
+          { path: 'a', delete: true },
+        ],
+      },
+      'has renamed it',
+    ],
+    [{ edits: [first], path: 'b', delete: true }, '"delete" belongs inside'],
+    [{ path: 'a', start_line: 1, delete: true }, 'no "start_line"'],
+    [{ path: 'a', rename_to: 'lib/' }, 'names a folder'],
+  ])('does not guess what %j means', async (input, message) => {
+    expect(await edit(files, input)).toEqual({ text: expect.stringContaining(message), isError: true });
   });
 
   it('gives one change for each file', async () => {
@@ -152,6 +242,12 @@ describe('a notebook', () => {
       { id: 'a' },
       note,
     ]);
+  });
+
+  it('gives no outputs to a cell that may be another', async () => {
+    const twice = (heading) => edited('# %% cell 1\nx = "a"', `${heading}\nimport os\n\n# %% cell 1\nx = "b"`);
+    expect(await twice('# %% cell 1')).toContain('which cell is new');
+    expect(JSON.parse(await twice('# %% cell')).cells).toMatchObject([{ outputs: [] }, { id: 'a' }, note]);
   });
 
   it('keeps its first heading', async () => {
