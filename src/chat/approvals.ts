@@ -18,7 +18,10 @@ export class Approvals {
   constructor(private readonly host: ChatHost) {}
 
   /** Call it as a turn begins. */
-  reviewerFor(agent: AgentSession | undefined, conversation: Pick<Reviewer, 'readOnly' | 'refreshChanges'>): Reviewer {
+  reviewerFor(
+    agent: AgentSession | undefined,
+    conversation: Pick<Reviewer, 'gate' | 'readOnly' | 'refreshChanges'>,
+  ): Reviewer {
     this.agent = agent;
     return {
       ...conversation,

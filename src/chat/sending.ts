@@ -121,6 +121,7 @@ export class Sending {
 
     const chosen = prepared.gathered.chosen ?? (await choose());
     const reviewer = this.approvals.reviewerFor(chosen.session, {
+      gate: () => this.host.project(conversation.folder)?.referenceHost().gate,
       readOnly: () => this.requests.readOnlyPaths(conversation),
       refreshChanges: () => this.undo.refresh(conversation),
     });

@@ -20,9 +20,16 @@ export function noteChange(conversation: Conversation, turn: Turn, change: Omit<
   (turn.changes ??= []).push({ ...change, id });
 }
 
+/** It also reads a file that was forbidden after its change, since the user must be able to take that back. */
 export function textReader(gate: Gate): ReadText {
   return async (file) => {
-    const read = await gate.readUnredacted(file);
+    let verdict = await gate.judge(file);
+    if (verdict.state === 'forbidden' && gate.rootOf(file)) {
+      const info = await gate.workspace.stat(file);
+      if (!info) return undefined;
+      if (info.realPath === file) verdict = { state: 'allowed', ...info };
+    }
+    const read = await gate.readJudged(verdict);
     if (read.state === 'loaded') return read.text;
     if (read.state === 'missing') return undefined;
     throw new Error(`It ${read.reason}.`);
@@ -47,7 +54,7 @@ export async function reversalOf(change: FileChange, read: ReadText): Promise<Fi
   return !from && text === now ? 'undone' : { ...reversal, after: text };
 }
 
-const inverseOf = ({ file, from, before, after }: FileChange): FileChange => ({
+export const inverseOf = ({ file, from, before, after }: FileChange): FileChange => ({
   file: from ?? file,
   from: from && file,
   before: after,

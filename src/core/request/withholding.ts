@@ -10,6 +10,9 @@ import { Gate } from '../workspace/gate';
 import { resolveFrom } from '../workspace/paths';
 import { redactSecrets } from '../workspace/secrets';
 
+/** The key in a turn's `drawnFrom` for a result that draws on fewer files than its call. */
+export const resultKeyOf = ({ id }: ToolCall): string => `result of ${id}`;
+
 /** What a conversation holds that may not be sent again, as the gate judges it now. */
 export class Withholding {
   private constructor(
@@ -55,7 +58,8 @@ export class Withholding {
   withFilesOfCall(turn: Turn, whole: Section): Section {
     const { part } = whole;
     const call = turn.reply.filter((each) => each.type === 'toolCall').find(({ id }) => 'id' in part && id === part.id);
-    const drawnFrom = call ? this.filesOfCall(turn, call) : [];
+    const ofResult = call && part.type === 'toolResult' ? turn.drawnFrom?.[resultKeyOf(call)] : undefined;
+    const drawnFrom = ofResult ?? (call ? this.filesOfCall(turn, call) : []);
     return drawnFrom.length > 0 ? { ...whole, drawnFrom } : whole;
   }
 

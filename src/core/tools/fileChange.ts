@@ -66,14 +66,16 @@ export async function obstacleTo({ file, from, before, after }: FileChange, work
 
 /** Changes nothing but the lines that differ. `restored` is the form of a file that is being put back. */
 export async function applyChange(change: FileChange, files: Files, restored: FileForm = {}): Promise<Applied> {
+  let newFolders: string[] = [];
   try {
     const refusal = await obstacleTo(change, files.workspace);
     if (refusal) return { refusal };
-    const newFolders = await missingFoldersAbove(change.file, files.workspace);
+    newFolders = await missingFoldersAbove(change.file, files.workspace);
     const { form, isUnsaved } = await write(change, files, restored);
     for (const folder of restored.newFolders ?? []) await files.writer.removeEmptyFolder(folder);
     return { form: newFolders.length > 0 ? { ...form, newFolders } : form, isUnsaved };
   } catch (error) {
+    for (const folder of newFolders) await files.writer.removeEmptyFolder(folder);
     return {
       refusal: `The file could not be written (${messageOf(error)}). Check that it is saved, and not read-only.`,
     };
@@ -114,6 +116,11 @@ async function write(change: FileChange, { workspace, writer }: Files, restored:
   try {
     if (after !== before) await writer.write(file, encoded);
   } catch (error) {
+    // A write that fails half way, as on a full disk, has already emptied the file.
+    if (!areSame(bytes, await workspace.readBytes(file)))
+      await writer.write(file, bytes).catch(() => {
+        throw new Error(`${messageOf(error)}, and only a part of it is left`);
+      });
     if (from) await writer.rename(file, from);
     throw error;
   }

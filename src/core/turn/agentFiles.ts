@@ -7,7 +7,7 @@ import { noticeOf } from '../request/notices';
 import { addsMarker, whyNotWritable } from '../tools/editFile';
 import { applyChange, kindOf } from '../tools/fileChange';
 import { normalizeLineEnds } from '../workspace/decode';
-import { Gate, refusalProblem } from '../workspace/gate';
+import { refusalProblem, type Gate } from '../workspace/gate';
 import { toCorePath } from '../workspace/paths';
 import { withSecretsRestored } from '../workspace/restoreSecrets';
 import type { Reviewer } from './reviewer';
@@ -17,16 +17,17 @@ import { notify, type TurnJob } from './turnJob';
  * The reads and writes that an agent asks of us in one turn. A write is not put to the user, since the agent asks for
  * permission itself, as its mode says. Each one is shown in the reply, and so is each refusal.
  */
-export function filesForAgent(job: TurnJob, { workspace, policy }: Gate, reviewer: Reviewer): AgentFiles {
+export function filesForAgent(job: TurnJob, { workspace }: Gate, reviewer: Reviewer): AgentFiles {
   const { turn, signal } = job;
   /** The real text of each file as the agent last had it. */
   const seen = new Map<string, string>();
   let writing = Promise.resolve();
 
-  /** With a new gate, since an ignore file may have changed in the turn. */
+  /** With a new gate, since a file may have been forbidden or switched off in the turn. */
   async function open(written: string) {
     if (!isAbsolute(written)) throw new FileRefusal(`${written} is not an absolute path.`);
-    const [gate, path] = [new Gate(workspace, policy), toCorePath(written)];
+    const [gate, path] = [reviewer.gate(), toCorePath(written)];
+    if (!gate) throw new FileRefusal('The folder is no longer open.');
     return { gate, path, name: gate.display(path), read: await gate.read(path) };
   }
 

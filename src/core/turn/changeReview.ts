@@ -2,13 +2,13 @@ import type { PromptBlock } from '../../protocol';
 import { unlessStopped } from '../base/abort';
 import { plural } from '../base/text';
 import { formatOf } from '../context/formats/formats';
-import { noteChange } from '../conversation/changes';
+import { inverseOf, noteChange } from '../conversation/changes';
 import { diffView } from '../conversation/diffView';
 import { ACCEPT, REJECT } from '../conversation/reply';
 import { nameOfPath } from '../references/locate';
+import { whyNotWritable } from '../tools/editFile';
 import { applyChange, kindOf, obstacleTo, textsShown, type FileChange } from '../tools/fileChange';
 import type { ToolHost } from '../tools/tool';
-import { isInside } from '../workspace/paths';
 import { redactSecrets } from '../workspace/secrets';
 import type { NewErrors } from './newErrors';
 import { askUser, noteAnswer, rejection, type Reviewer } from './reviewer';
@@ -23,6 +23,7 @@ const VERBS = {
 };
 // Ignore files, the settings of editors and assistants, and hooks all have a name or a folder with a leading dot.
 const SETTINGS = /(^|\/)\.(?!\.\/)|\.code-workspace$/i;
+const NONE_MADE = 'None of the edits was made.';
 const UNSAVED =
   'This is not on disk yet, since the file has unsaved edits: commands see the old text until it is saved.';
 
@@ -100,29 +101,47 @@ export class ChangeReview {
       job.signal,
     );
     const faults = await this.obstaclesTo(items);
-    if (faults.length > 0) return { lines: [], faults: [...faults, 'None of the edits was made.'] };
+    if (faults.length > 0) return { lines: [], faults: [...faults, NONE_MADE] };
 
     const lines: string[] = [];
-    for (const { change, name, done, diff } of items) {
+    for (const [index, { change, name, done, diff }] of items.entries()) {
       const applied = await applyChange(change, reviewer.files);
-      if (applied.refusal !== undefined) faults.push(`${name}: ${applied.refusal}`);
-      else {
-        noteChange(job.conversation, job.turn, { ...change, ...applied, diff });
-        job.onChange();
-        lines.push(`${done} ${name}.${applied.isUnsaved ? ` ${UNSAVED}` : ''}`);
-      }
+      if (applied.refusal !== undefined)
+        return { lines: [], faults: [`${name}: ${applied.refusal}`, ...(await this.rollBack(items.slice(0, index)))] };
+      noteChange(job.conversation, job.turn, { ...change, ...applied, diff });
+      job.onChange();
+      lines.push(`${done} ${name}.${applied.isUnsaved ? ` ${UNSAVED}` : ''}`);
     }
     return { lines, faults };
   }
 
-  /** A pin or the user's own edit may have come while the change waited. */
+  /** Takes back the changes that were just made, and says what is left. One that stays can be undone later. */
+  private async rollBack(made: Item[]): Promise<string[]> {
+    const { turn } = this.job;
+    const left: string[] = [];
+    for (const { change, name, diff } of made.toReversed()) {
+      const noted = turn.changes?.find((each) => each.diff === diff);
+      const { refusal } = await applyChange(inverseOf(change), this.reviewer.files, noted?.form);
+      if (refusal === undefined) turn.changes = turn.changes?.filter((each) => each !== noted);
+      else left.push(`The change to ${name} was made, and could not be taken back.`);
+    }
+    this.job.onChange();
+    return left.length > 0 ? [...left, 'No other edit was made.'] : [NONE_MADE];
+  }
+
+  /** An ignore rule, a switch, a pin or the user's own edit may have come while the change waited. */
   private async obstaclesTo(items: Item[]): Promise<string[]> {
-    const { workspace } = this.reviewer.files;
     const readOnly = await this.reviewer.readOnly();
-    const isPinned = (file?: string) => file && readOnly.some((path) => isInside(path, file, workspace.ignoresCase));
+    const gate = this.reviewer.gate();
+    if (!gate) return ['The folder is no longer open.'];
     const obstacles = items.map(async ({ change, name }) => {
-      if (isPinned(change.file) || isPinned(change.from)) return `${name} is pinned read-only.`;
-      const obstacle = await obstacleTo(change, workspace);
+      for (const file of [change.from ?? [], change.file].flat()) {
+        const verdict = await gate.judge(file);
+        const isAllowed = verdict.state === 'allowed' || verdict.state === 'missing';
+        const reason = isAllowed ? whyNotWritable(gate, file, readOnly) : verdict.reason;
+        if (reason) return `${gate.display(file)} ${reason}.`;
+      }
+      const obstacle = await obstacleTo(change, this.reviewer.files.workspace);
       return obstacle ? `${name}: ${obstacle}` : [];
     });
     return (await Promise.all(obstacles)).flat();

@@ -2,6 +2,7 @@ import type { Answer, Command, PromptBlock } from '../../protocol';
 import { unlessStopped } from '../base/abort';
 import { REJECTED } from '../conversation/reply';
 import type { FileChange, Files } from '../tools/fileChange';
+import type { Gate } from '../workspace/gate';
 import type { TurnJob } from './turnJob';
 
 /** The user's side, and the editor's, of the calls that change something. */
@@ -9,6 +10,8 @@ export interface Reviewer {
   files: Files;
   checker: Checker;
   shell: Shell;
+  /** A new gate, with the ignore files and the user's switches as they are now. Undefined once the folder is closed. */
+  gate(): Gate | undefined;
   /** The real paths that are pinned read-only now. */
   readOnly(): Promise<string[]>;
   /** Finds out which of the conversation's changes the user has undone or redone, and shows that. */

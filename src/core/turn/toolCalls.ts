@@ -7,10 +7,12 @@ import type { ToolSchema } from '../model/messages';
 import { changeNews } from '../request/changeNews';
 import type { Gathered } from '../request/gather';
 import { noticeOf } from '../request/notices';
+import { resultKeyOf } from '../request/withholding';
 import type { ToolHost } from '../tools/tool';
-import { namesOfTools, runTool, toolsFor } from '../tools/tools';
+import { labelOfCall, namesOfTools, runTool, toolsFor } from '../tools/tools';
 import { ChangeReview } from './changeReview';
 import { runCommandCall } from './commandCall';
+import { noteFailedEdit } from './failedEdit';
 import { NewErrors } from './newErrors';
 import type { Reviewer } from './reviewer';
 import { notify, turnsBefore, type TurnJob } from './turnJob';
@@ -40,6 +42,12 @@ export class ToolCalls {
 
   /** Rejects only on Stop. */
   async answer(call: ToolCall, setting: CallSetting): Promise<{ text: string; isError?: boolean }> {
+    const result = await this.run(call, setting);
+    if (result.isError && labelOfCall(call).kind === 'edit') await noteFailedEdit(this.job, call, setting.host);
+    return result;
+  }
+
+  private async run(call: ToolCall, setting: CallSetting): Promise<{ text: string; isError?: boolean }> {
     const { job, reviewer } = this;
     const { conversation, turn, signal } = job;
     const { tools, host, isCutShort } = setting;
@@ -90,6 +98,7 @@ export class ToolCalls {
       result.text += `\n\n${news.text}`;
       const drawnFrom = [...new Set([...gathered.withholding.filesOfCall(turn, last), ...news.drawnFrom])];
       turn.drawnFrom = { ...turn.drawnFrom, [last.id]: drawnFrom };
+      turn.drawnFrom[resultKeyOf(last)]?.push(...news.drawnFrom);
     }
   }
 }

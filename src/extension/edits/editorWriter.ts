@@ -27,7 +27,13 @@ export function editorWriter(projects: Projects): FileWriter {
     async create(file, bytes, mode) {
       await fs.mkdir(dirname(file), { recursive: true });
       // Nor is a dangling link followed.
-      await fs.writeFile(file, bytes, { flag: 'wx', mode });
+      const handle = await fs.open(file, 'wx', mode);
+      try {
+        await handle.writeFile(bytes).finally(() => handle.close());
+      } catch (error) {
+        await fs.rm(file);
+        throw error;
+      }
       projects.report(file, 'created');
     },
 

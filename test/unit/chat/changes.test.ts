@@ -1,7 +1,7 @@
 import { describe, expect, it, vi } from 'vitest';
 import { cutShort, EMPTY_REPLY } from '../../../src/backends/failures';
 import { turnView } from '../../../src/chat/views';
-import { call, scriptedChat, textOfRequest } from './scriptedChat';
+import { call, scriptedChat, textOfRequest, withAgent } from './scriptedChat';
 
 const FILES = { a: 'one\n\ntwo\n', b: 'one\n' };
 const change = (path, old_text = 'one', new_text = '1') => ({ path, old_text, new_text });
@@ -58,15 +58,96 @@ describe('a review', () => {
     expect([chat.told(), await chat.read('a')]).toEqual([expect.stringMatching(/^b: .*changed since/), FILES.a]);
   });
 
-  it('says which files were written before one failed, and can undo those', async () => {
-    const chat = chatWith();
+  function failWrites(chat, fails) {
     const { write } = chat.editor.writer;
-    chat.editor.writer.write = (file, bytes) =>
-      file.endsWith('b') ? Promise.reject(new Error('EACCES')) : write(file, bytes);
+    chat.editor.writer.write = async (file, bytes) => {
+      if (fails(file.slice('/project/'.length))) throw new Error('EACCES');
+      return write(file, bytes);
+    };
+  }
+  const outcomeOf = ({ reply }) => reply.find(({ type }) => type === 'prompt').outcome;
+
+  it('puts every file back when one cannot be written', async () => {
+    const files = { a: 'one\r\ntwo\n', gone: '\ufeffx\r\n', old: 'o' };
+    const chat = chatWith(files);
+    failWrites(chat, (name) => name === 'b');
+    const others = [
+      { path: 'gone', delete: true },
+      { path: 'old', rename_to: 'c' },
+      { path: 'n', new_text: 'n' },
+    ];
+    const turn = await chat.send('Go', [edit(change('a', 'one\n', ''), ...others, change('b'))]);
+    const texts = await Promise.all(['a', 'gone', 'old', 'c', 'n'].map(chat.read));
+    expect(texts).toEqual([...Object.values(files), undefined, undefined]);
+    for (const told of [chat.told(), outcomeOf(turn)])
+      expect(told).toMatch(/^b: .*EACCES.*\sNone of the edits was made.$/);
+    expect(turn.changes).toEqual([]);
+  });
+
+  it('puts back a file whose write failed half way', async () => {
+    const chat = chatWith();
+    let writes = 0;
+    failWrites(chat, (name) => writes++ === 0 && (chat.workspace.write(name, ''), true));
+    await chat.send('Go', [edit(change('a'))]);
+    expect(await chat.read('a')).toBe(FILES.a);
+  });
+
+  it('names a change that could not be put back, and can undo it later', async () => {
+    const chat = chatWith();
+    let writes = 0;
+    failWrites(chat, () => [2, 3].includes(++writes));
     await chat.send('Go', [edit(change('a'), change('b'))]);
-    expect(chat.told()).toMatch(/^Edited a.\nb: .*EACCES/);
+    expect(chat.told()).toMatch(/^b: .*EACCES.*\nThe change to a was made.*\nNo other edit/);
     await chat.undo();
     expect(await chat.read('a')).toBe(FILES.a);
+  });
+
+  it('tells the model that a batch with a forbidden file changed nothing, and claims no reading', async () => {
+    const chat = chatWith({ '.hermesignore': 'b' });
+    const turn = await chat.send('Go', [edit(change('a'), change('b'))]);
+    expect(chat.told()).toMatch(/^Edit 2 of 2: b .*None of the edits was made/);
+    const next = await chat.send('And?');
+    expect([turn.notices, next.notices, await chat.read('a')]).toEqual([[], [], FILES.a]);
+  });
+
+  const forbidding = [
+    ['ignored', (chat, name) => chat.workspace.write('.hermesignore', name)],
+    ['switched off', (chat, name) => (chat.editor.switches = { [`/project/${name}`]: false })],
+  ];
+
+  describe.each(forbidding)('of a file that is %s', (_, forbid) => {
+    it.each([
+      [change('b', 'CANARY'), 'b'],
+      [{ path: 'b', delete: true }, 'b'],
+      [{ path: 'b', rename_to: 'c' }, 'b'],
+      [{ path: 'b', rename_to: 'c' }, 'c'],
+      [{ path: 'c', new_text: 'c' }, 'c'],
+    ])('while %j waits makes nothing: %s', async (second, name) => {
+      const chat = chatWith({ b: 'CANARY' });
+      chat.review = () => (forbid(chat, name), 'accept');
+      const turn = await chat.send('Go', [edit(change('a'), second)]);
+      expect(await Promise.all(['a', 'b', 'c'].map(chat.read))).toEqual([FILES.a, 'CANARY', undefined]);
+      for (const told of [chat.told(), outcomeOf(turn)]) expect(told).toMatch(/^[bc] .*\sNone of the edits was made/);
+      await chat.send('And?');
+      expect(JSON.stringify(chat.requests.at(-1))).not.toContain('CANARY');
+    });
+
+    it("refuses an agent's write", async () => {
+      const chat = chatWith();
+      withAgent(chat);
+      const write = ({ files }) => files.write('/project/b', 'new').catch(() => {});
+      const turn = await chat.send('Go', [() => forbid(chat, 'b'), write, 'Done']);
+      expect([await chat.read('b'), turn.reply[0].status]).toEqual([FILES.b, 'failed']);
+    });
+
+    it('after its edit can be undone, and the model hears nothing of it', async () => {
+      const chat = chatWith();
+      await chat.send('Go', [edit(change('b'))]);
+      forbid(chat, 'b');
+      await chat.undo();
+      await chat.send('And?');
+      expect([await chat.read('b'), chat.view().changed[0].state, chat.told()]).toEqual([FILES.b, 'undone', 'And?']);
+    });
   });
 
   it.each([
