@@ -38,8 +38,14 @@ export class TheoryFile {
 
   /** Writes a rewrite, with the edits that were made since it began. Returns what became of it, in words, or throws. */
   async write(rewrite: ProposedEdit, isAuto: boolean): Promise<string> {
-    const { edit, conflicts } = await this.merge(rewrite, 'the rewrite');
+    const isDeleted = rewrite.before !== undefined && (await this.read()).text === undefined;
+    if (isDeleted && isAuto) throw new Error('THEORY.MD was deleted meanwhile. Accepting creates it anew.');
+    const { edit, conflicts } = await this.merge(
+      isDeleted ? { ...rewrite, before: undefined } : rewrite,
+      'the rewrite',
+    );
     this.followUp(edit, isAuto && edit.after !== edit.before && 'Hermes rewrote THEORY.MD.');
+    if (isDeleted) return 'THEORY.MD had been deleted, and is created anew.';
     if (conflicts > 0)
       return `THEORY.MD is rewritten, except for ${plural(conflicts, 'passage')} that changed meanwhile. It is open beside the rewrite's wording, which the arrows copy over.`;
     return edit.before === rewrite.before
@@ -68,6 +74,7 @@ export class TheoryFile {
   /** Applies a change to the file as it is now. Where they conflict the file wins, and the user gets both to compare. */
   private async merge(change: ProposedEdit, name: string): Promise<{ edit: ProposedEdit; conflicts: number }> {
     const { file, text: before } = await this.read();
+    if (before === undefined && change.before !== undefined) throw new Error('It has been deleted since.');
     const { text, alternative, conflicts } = await mergeChanges(change.before ?? '', change.after, before ?? '');
     const edit = { file, before, after: text };
     const refusal = text === before ? undefined : (await applyChange(edit, this.host)).refusal;

@@ -1,6 +1,7 @@
 import { basename } from 'pathe';
 import { unlessStopped } from '../core/base/abort';
 import { messageOf } from '../core/base/problems';
+import { listOf } from '../core/base/text';
 import { loadTokenCounter } from '../core/base/tokens';
 import { openGraph } from '../core/context/loader';
 import type { Conversation, Turn } from '../core/conversation/conversation';
@@ -8,7 +9,8 @@ import { diffView } from '../core/conversation/diffView';
 import { ACCEPT, openPromptOf, REJECTED, REVIEW_OPTIONS } from '../core/conversation/reply';
 import { BackendError, type ChosenModel } from '../core/model/backend';
 import { section, textOf } from '../core/model/sections';
-import { dropsMost } from '../core/theory/rewrite';
+import { withParts } from '../core/theory/parts';
+import { partsMostlyDropped } from '../core/theory/rewrite';
 import { agentTaskFor, draftTheory } from '../core/theory/rewriteTurn';
 import { notify, type TurnJob } from '../core/turn/turnJob';
 import { isInside } from '../core/workspace/paths';
@@ -41,10 +43,19 @@ export class TheoryRewrites {
     conversation.folder ??= project.path;
     const occasion = turn.theory?.occasion ?? '';
     const attached = turn.text ? await this.attachedTo(job, chosen) : [];
-    const after = await draftTheory(job, chosen, { skill, occasion, current: base.redacted }, attached);
-    if (after === undefined) return;
+    const draft = await draftTheory(job, chosen, { skill, occasion, current: base.redacted }, attached);
+    if (!draft) return;
+    // Into the real text, so that a secret outside the new parts stays.
+    const after = await withParts(base.text ?? '', draft.texts);
     const proposal = { file: base.file, before: base.text, after };
-    let detail = dropsMost(base.text ?? '', after) ? 'This draft drops most of the present text.' : undefined;
+    const dropped = (await partsMostlyDropped(base.text ?? '', after)).map((title) => `"${title}"`);
+    const doubts = [
+      ...(dropped.length > 0 ? [`This draft drops most of ${listOf(dropped)}.`] : []),
+      ...(draft.mayHoldChatter
+        ? ['This model takes no tools, so check that the draft holds no remarks of its own.']
+        : []),
+    ];
+    let detail = doubts.join(' ') || undefined;
     if (this.host.theoryMode === 'auto' && !detail) {
       try {
         return notify(turn, { severity: 'hint', text: await theoryFile.write(proposal, true) });

@@ -30,7 +30,12 @@ Money is kept in whole cents in \`fares.ts\`, because fractions drifted.
 Nobody knows yet how refunds should round.
 `;
 const REVISED = THEORY.replace('fractions drifted', 'floats cannot hold a tenth');
-const tagged = (draft) => `<theory>\n${draft}</theory>`;
+
+/** The call that turns THEORY into `text`. */
+function drafted(text) {
+  const [, problem, operating_theory, open_questions] = text.split(/^# .*/m);
+  return call('write_theory', { problem, operating_theory, open_questions });
+}
 
 async function startFrom(text) {
   editor.write('THEORY.MD', text);
@@ -47,7 +52,14 @@ it('a short question proposes nothing, sustained work does, and the next convers
   await ended(1);
   const read = call('read_file', { path: 'fares.ts' });
   const edit = call('edit_file', { path: 'fares.ts', old_text: '2.5', new_text: '250' });
-  server.reply([call('search_files', { text: 'base' })], [read], [edit], [read], ['Cents now.'], [tagged(THEORY)]);
+  server.reply(
+    [call('search_files', { text: 'base' })],
+    [read],
+    [edit],
+    [read],
+    ['Cents now.'],
+    ['Here is the theory.', drafted(THEORY), 'Now run `git add THEORY.MD`.'],
+  );
   await enter('Why do totals drift?');
   await button('Accept').click();
   await ended(3);
@@ -57,7 +69,7 @@ it('a short question proposes nothing, sustained work does, and the next convers
   expect(fs.existsSync(editor.path('THEORY.MD'))).toBe(false);
   await button('Accept').click();
   await editor.notification('Should git track', 'Keep it to myself');
-  expect(editor.read('THEORY.MD')).toBe(THEORY);
+  expect(editor.read('THEORY.MD')).toBe(`# Theory\n\n${THEORY.replace(/^#/gm, '##')}`);
   await expect.poll(() => editor.read('.git/info/exclude')).toContain('/THEORY.MD');
 
   await startAfresh();
@@ -69,7 +81,7 @@ it('a short question proposes nothing, sustained work does, and the next convers
 it('auto writes at once but never a draft that was cut short, and off refuses', async () => {
   await startFrom(THEORY);
   await editor.configure({ 'hermesContext.theory': 'auto' });
-  server.reply([tagged(REVISED), { finish: 'length' }], [tagged(REVISED)]);
+  server.reply([drafted(REVISED), { finish: 'length' }], [drafted(REVISED)]);
   await enter('/theory');
   await ended(1, 'failed');
   expect(editor.read('THEORY.MD')).toBe(THEORY);
@@ -88,7 +100,7 @@ it('auto writes at once but never a draft that was cut short, and off refuses', 
 
 it('a passage that both changed is left to settle in the file itself, beside the rewrite', async () => {
   await startFrom(THEORY);
-  server.reply([tagged(REVISED)]);
+  server.reply([drafted(REVISED)]);
   await enter('/theory');
   await ended(1);
   const own = THEORY.replace('fractions drifted', 'the bank wants them');

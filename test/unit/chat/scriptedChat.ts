@@ -149,6 +149,3 @@ export function png(width, height) {
   bytes.writeUInt32BE(height, 20);
   return bytes;
 }
-
-/** A draft of THEORY.MD, as a model is asked to mark it off. */
-export const tagged = (draft) => `<theory>\n${draft}\n</theory>`;

@@ -1,5 +1,6 @@
 import { expect, it } from 'vitest';
-import { call, scriptedChat, tagged, textOfRequest, withAgent } from '../chat/scriptedChat';
+import { cutShort } from '../../../src/backends/failures';
+import { call, scriptedChat, textOfRequest, withAgent } from '../chat/scriptedChat';
 
 const THEORY = `# The problem
 
@@ -14,6 +15,12 @@ Money is kept in whole cents, because fractions drifted.
 Nobody knows yet how refunds should round.
 `;
 const REVISED = THEORY.replace('fractions drifted', 'floats cannot hold a tenth');
+
+/** The call that turns THEORY into `text`. */
+function drafted(text) {
+  const [, problem, operating_theory, open_questions] = text.split(/^# .*/m);
+  return call('write_theory', { problem, operating_theory, open_questions });
+}
 
 const chatWith = (theory = 'propose') =>
   scriptedChat({ 'THEORY.MD': THEORY, 'a.ts': 'one' }, { window: 16_000, takesTools: true }, { theory });
@@ -49,7 +56,7 @@ it.each([
 
 it('an edit that the user makes while a proposal waits survives', async () => {
   const chat = chatWith();
-  await chat.send('Please update the operating theory', [tagged(REVISED)]);
+  await chat.send('Please update the operating theory', [drafted(REVISED)]);
   chat.workspace.write('THEORY.MD', THEORY.replace('Nobody knows', 'Finance does not know'));
   await answer(chat, 'accept');
   expect(await theoryOf(chat)).toBe(REVISED.replace('Nobody knows', 'Finance does not know'));
@@ -58,7 +65,7 @@ it('an edit that the user makes while a proposal waits survives', async () => {
 it('a rewrite comes before /compact, and its proposal can be accepted after a reload', async () => {
   const chat = chatWith();
   await talkAtLength(chat, 60);
-  await chat.compact([[tagged(REVISED)], ['The summary.']]);
+  await chat.compact([[drafted(REVISED)], ['The summary.']]);
   expect(textOfRequest(chat.requests[3])).toMatch(/# Theorist[^]*Finding 1/);
   expect(textOfRequest(chat.requests[4])).toContain('Summarize a conversation');
   await chat.reload();
@@ -70,7 +77,7 @@ it('a rewrite comes before /compact, and its proposal can be accepted after a re
 it('a rewrite draws on turns before they are left out, and the message gets what it wrote', async () => {
   const chat = chatWith('auto');
   await talkAtLength(chat, 1000);
-  await chat.send('Go on', [tagged(REVISED)]);
+  await chat.send('Go on', [[drafted(REVISED)], [call('write_theory', {})], ['Done']]);
   expect(textOfRequest(chat.requests[3])).toMatch(/# Theorist[^]*Finding 1/);
   const last = textOfRequest(chat.requests.at(-1));
   expect(last).toMatch(/floats cannot hold[^]*Go on$/);
@@ -96,11 +103,65 @@ it('under auto, a draft that drops most of the file waits for an answer', async 
   const chat = chatWith('auto');
   const long = THEORY + 'Every ride is priced once, before it starts.\n'.repeat(20);
   chat.workspace.write('THEORY.MD', long);
-  await chat.send('/theory', [tagged(REVISED)]);
+  await chat.send('/theory', [drafted(REVISED)]);
   expect(await theoryOf(chat)).toBe(long);
   expect(chat.conversation.turns[0].reply.at(-1).detail).toContain('drops most');
   await answer(chat, 'accept');
   expect(await theoryOf(chat)).toBe(REVISED);
+});
+
+it.each([
+  ['a cut-off call', [cutShort('At the limit.', [call('write_theory', {})])]],
+  ['a whole call in a reply that was cut off', [drafted(REVISED), cutShort('At the limit.')]],
+  ['a draft in prose', [`Sure!\n\n\`\`\`markdown\n${REVISED}\`\`\``]],
+])('under auto, %s writes nothing, and the turn says so', async (_, reply) => {
+  const chat = chatWith('auto');
+  const { failure } = await chat.send('/theory', reply);
+  expect([await theoryOf(chat), failure.message]).toEqual([THEORY, expect.stringContaining('THEORY.MD is unchanged')]);
+});
+
+it("a secret in the user's own section is neither sent nor lost", async () => {
+  const chat = chatWith('auto');
+  const own = '\n# Mine\n\nDB_PASSWORD=r4nd0mV4lue\n';
+  chat.workspace.write('THEORY.MD', THEORY + own);
+  await chat.send('/theory', [drafted(REVISED)]);
+  expect((await chat.host.gate.readUnredacted('/project/THEORY.MD')).text).toBe(REVISED + own);
+  expect(JSON.stringify(chat.requests)).not.toContain('r4nd0mV4lue');
+});
+
+it.each([
+  ['is known to take no tools', false, []],
+  ['turns out to take none', true, [[{ type: 'notice', text: 'No tools.', dropsTools: true }, 'Hm.']]],
+])('under auto, the draft of a model that %s is a proposal', async (_, takesTools, first) => {
+  const chat = chatWith('auto');
+  chat.model.takesTools = takesTools;
+  const part = 'Money is kept in whole cents, because floats cannot hold a tenth.';
+  await chat.send('/theory', [...first, ['NO CHANGE'], [part], ...Array(3).fill(['NO CHANGE'])]);
+  expect(await theoryOf(chat)).toBe(THEORY);
+  await answer(chat, 'accept');
+  expect(await theoryOf(chat)).toBe(REVISED);
+});
+
+it.each(['propose', 'auto'])(
+  'under %s, a file that was deleted meanwhile comes back whole, if accepted',
+  async (mode) => {
+    const chat = chatWith(mode);
+    await chat.send('/theory', [() => chat.workspace.remove('THEORY.MD'), drafted(REVISED)]);
+    expect(await theoryOf(chat)).toBeUndefined();
+    await answer(chat, 'accept');
+    expect([await theoryOf(chat), chat.conversation.turns[0].reply.at(-1).outcome]).toEqual([
+      REVISED,
+      expect.stringContaining('created anew'),
+    ]);
+  },
+);
+
+it('Revert does not bring back a file that was deleted since', async () => {
+  const chat = chatWith('auto');
+  chat.editor.inform = async () => (chat.workspace.remove('THEORY.MD'), 'Revert');
+  await chat.send('/theory', [drafted(REVISED)]);
+  await expect.poll(() => chat.editor.asked).toEqual([expect.stringContaining('not reverted')]);
+  expect(await theoryOf(chat)).toBeUndefined();
 });
 
 it('a request for a theory of something else is answered', async () => {
@@ -112,7 +173,7 @@ it('a request for a theory of something else is answered', async () => {
 it.each(['Update the theory with @a.ts', '/theory see @a.ts'])('%j attaches what it mentions', async (text) => {
   const chat = chatWith();
   chat.workspace.write('a.ts', 'const cents = 250;');
-  await chat.send(text, [tagged(REVISED)]);
+  await chat.send(text, [drafted(REVISED)]);
   expect(textOfRequest(chat.requests[0])).toMatch(/# Theorist[^]*const cents = 250/);
   expect(chat.conversation.turns[0].attachments).toMatchObject([{ state: 'loaded' }]);
 });
@@ -120,8 +181,8 @@ it.each(['Update the theory with @a.ts', '/theory see @a.ts'])('%j attaches what
 it('two proposals are accepted in turn, and both stand', async () => {
   const chat = chatWith();
   const added = (text) => text.replace('\n\n# Open', '\nTaxes are added last.\n\n# Open');
-  await chat.send('/theory', [tagged(REVISED)]);
-  await chat.send('/theory', [tagged(added(THEORY))]);
+  await chat.send('/theory', [drafted(REVISED)]);
+  await chat.send('/theory', [drafted(added(THEORY))]);
   await answer(chat, 'accept');
   await answer(chat, 'accept');
   expect([await theoryOf(chat), chat.editor.compared]).toEqual([added(REVISED), []]);
@@ -130,7 +191,7 @@ it('two proposals are accepted in turn, and both stand', async () => {
 it("where both changed a passage the user's stands, the rest is written, and the other wording is offered", async () => {
   const chat = chatWith();
   const answered = (text) => text.replace('Nobody knows yet', 'We now know');
-  await chat.send('/theory', [tagged(answered(REVISED))]);
+  await chat.send('/theory', [drafted(answered(REVISED))]);
   const own = THEORY.replace('fractions drifted', 'the bank wants them');
   chat.workspace.write('THEORY.MD', own);
   await answer(chat, 'accept');
@@ -144,7 +205,7 @@ it.each([
 ])('after %s, the next rewrite reads the same work again: %s', async (optionId, isRead) => {
   const chat = chatWith();
   await chat.send('First', ['An early finding.']);
-  await chat.send('/theory', [tagged(REVISED)]);
+  await chat.send('/theory', [drafted(REVISED)]);
   await answer(chat, optionId);
   await chat.send('Second', ['A late finding.']);
   await chat.send('/theory', ['NO CHANGE']);

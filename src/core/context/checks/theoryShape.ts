@@ -2,7 +2,7 @@ import { problem, type Place, type Problem } from '../../base/problems';
 import { linesOf } from '../../base/text';
 import { codeLines } from '../formats/codeBlocks';
 
-const MAX_THEORY_LINES = 200;
+export const MAX_THEORY_LINES = 200;
 
 const CHECKBOX = /^\s*(?:[-*+]|\d+[.)])\s+\[[ xX]\]/;
 const MONTH = String.raw`(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}\.?`;
@@ -33,12 +33,4 @@ export async function shapeProblems(text: string, place: Place = {}): Promise<Pr
   if (lines.length <= MAX_THEORY_LINES) return problems;
   const message = `The theory has ${lines.length} lines. Rewrite it in at most ${MAX_THEORY_LINES}.`;
   return [...problems, problem('theory.long', message, { ...place, line: MAX_THEORY_LINES + 1 })];
-}
-
-const LEAST_WORDS = 25;
-
-/** Headings over placeholders. */
-export function isSkeleton(text: string): boolean {
-  const prose = text.replace(/^#.*$|^\W*(?:TODO|TBD|N\/A|None yet)\b.*$|^[[<(].*[\]>)]$/gim, '');
-  return (prose.match(/\p{Ideographic}|[\p{L}\p{N}]{1,12}/gu)?.length ?? 0) < LEAST_WORDS;
 }
