@@ -6,7 +6,6 @@ import { retryWhileBusy } from './whileBusy';
 // The library names a draft `FILE.NUMBER`, as people name backups. An empty file beside it marks it as ours.
 const MARK = '.hermes-draft';
 const MARKS = /\.\d+\.hermes-draft$/;
-const EARLIER_VERSIONS_DRAFTS = /(\.json|\.index|^SKILL\.md)\.[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}\.tmp$/;
 
 /** Readers see the old content or the new, whenever the process dies. With `fsync`, a power cut is safe too. */
 export async function writeAtomically(
@@ -17,7 +16,6 @@ export async function writeAtomically(
   const folder = path.dirname(file);
   await fs.mkdir(folder, { recursive: true });
   await sweepLeftovers(folder, MARKS, removeMarkedDraft);
-  await sweepLeftovers(folder, EARLIER_VERSIONS_DRAFTS, fs.unlink);
   await retryWhileBusy(() => writeThroughDraft(file, content, fsync));
 }
 

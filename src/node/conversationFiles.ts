@@ -1,4 +1,3 @@
-import { randomUUID } from 'node:crypto';
 import fs from 'node:fs/promises';
 import path from 'node:path';
 import * as z from 'zod';
@@ -18,7 +17,6 @@ export const rowOf = (conversation: Conversation): Row => ({
   turns: conversation.turns.length,
 });
 
-// A window that still runs the first release would set a journal aside as damaged, if it had that release's ending.
 const [JOURNAL, VERSION_1, ROW] = ['.journal', '.json', '.row'];
 
 const CACHED_ROW = z.object({
@@ -39,7 +37,6 @@ export class ConversationFiles {
     return this.pathOf(id, JOURNAL);
   }
 
-  /** Every version takes the same lock. */
   withLock<T>(id: string, work: () => Promise<T>): Promise<T> {
     return withLock(this.pathOf(id, VERSION_1), work);
   }
@@ -60,9 +57,7 @@ export class ConversationFiles {
   async scan(): Promise<{ ids: string[]; damaged: string[] }> {
     const names = (await fs.readdir(this.folder).catch(unlessMissing)) ?? [];
     const ending = (end: string) => names.filter((name) => name.endsWith(end));
-    const ids = new Set(ending(JOURNAL).map((name) => path.basename(name, JOURNAL)));
-    for (const id of ending(VERSION_1).map((name) => path.basename(name, VERSION_1)))
-      ids.add(ids.has(id) ? await this.giveOwnId(id) : id);
+    const ids = new Set([JOURNAL, VERSION_1].flatMap((end) => ending(end).map((name) => path.basename(name, end))));
     return { ids: [...ids], damaged: ending(DAMAGED).map((name) => path.join(this.folder, name)) };
   }
 
@@ -81,14 +76,6 @@ export class ConversationFiles {
   /** A row that is lost or torn is only made again. */
   async cacheRow(row: Row, stamp: string | undefined): Promise<void> {
     await fs.writeFile(this.pathOf(row.id, ROW), JSON.stringify({ stamp, row }), { mode: 0o600 }).catch(() => {});
-  }
-
-  /** For a file that a window with the first release wrote again after it was migrated. */
-  private async giveOwnId(id: string): Promise<string> {
-    const newId = randomUUID();
-    const rename = () => fs.rename(this.pathOf(id, VERSION_1), this.pathOf(newId, VERSION_1));
-    await this.withLock(id, () => retryWhileBusy(rename).catch(unlessMissing));
-    return newId;
   }
 
   private pathOf(id: string, ending: string): string {

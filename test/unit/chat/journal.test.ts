@@ -215,14 +215,13 @@ describe('a conversation of version 1', () => {
     }
   });
 
-  it('keeps the work of two windows that both migrate it, and of one that still runs the first release', async () => {
+  it('keeps the work of two windows that both migrate it', async () => {
     const folder = folderWith({ [name]: text });
     const windows = [new ConversationStore(folder), new ConversationStore(folder)];
     const opened = await Promise.all(windows.map((store) => store.open(old.id)));
     await Promise.all(windows.map((store, n) => addTurn(store, opened[n], `Window ${n}`)));
-    fs.writeFileSync(`${folder}/${name}`, JSON.stringify({ ...old, turns: [...old.turns, answered('Old window')] }));
     const { rows } = await windows[0].list();
     const lastTexts = await Promise.all(rows.map(async ({ id }) => (await textsIn(folder, id)).at(-1)));
-    expect(lastTexts.sort()).toEqual(['Old window', 'Window 0', 'Window 1']);
+    expect(lastTexts.sort()).toEqual(['Window 0', 'Window 1']);
   });
 });

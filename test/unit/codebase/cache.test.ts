@@ -89,7 +89,7 @@ it('saving deletes old indexes and abandoned drafts, and nothing else', async ()
   const { codebase, map, cacheFile } = open(diskProject(shop));
   const folder = path.dirname(cacheFile);
   const [a, b] = ['a', 'b'].map((digit) => `${digit.repeat(24)}.index`);
-  const [abandoned, recent] = [1, 2].map(() => `${a}.${crypto.randomUUID()}.tmp`);
+  const [abandoned, recent] = [1, 2].map((n) => `${a}.${n}.hermes-draft`);
   const daysOld = { [a]: 31, [b]: 29, [abandoned]: 1, [recent]: 0, 'notes.index': 99 };
   fs.mkdirSync(folder);
   for (const [name, days] of Object.entries(daysOld)) {

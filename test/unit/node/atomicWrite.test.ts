@@ -28,9 +28,9 @@ onPosix('a write that finds room for only a part fails, and leaves the old conte
   expect([fs.readdirSync(folder), fs.readFileSync(`${folder}/a`, 'utf8')]).toEqual([['a'], 'old']);
 });
 
-it("sweeps up old drafts, an earlier version's too, and nothing else", async () => {
+it('sweeps up its own marked drafts, and nothing else', async () => {
   const id = crypto.randomUUID();
-  const ours = ['SKILL.md.123', 'SKILL.md.123.hermes-draft', 'a.json.4.hermes-draft', `SKILL.md.${id}.tmp`];
+  const ours = ['SKILL.md.123', 'SKILL.md.123.hermes-draft', 'a.json.4.hermes-draft'];
   const kept = [
     'SKILL.md.1',
     'SKILL.md.1712345678',
@@ -38,7 +38,8 @@ it("sweeps up old drafts, an earlier version's too, and nothing else", async () 
     'pins.json.20250101',
     'a.json.12345678.damaged',
     'package.json.lock',
-    `notes.${id}.tmp`,
+    `SKILL.md.${id}.tmp`,
+    `notes.json.${id}.tmp`,
   ];
   const underWay = ['b.json.5', 'b.json.5.hermes-draft'];
   const folder = folderWith(Object.fromEntries([...ours, ...kept, ...underWay].map((name) => [name, ''])));

@@ -20,7 +20,7 @@ function spyOnLooks() {
   return looks;
 }
 
-it('holds FILE.lock, as earlier versions do, and gives it up when the work fails', async () => {
+it('holds FILE.lock, and gives it up when the work fails', async () => {
   const file = newFile();
   const work = async () => Promise.reject(new Error(`Held: ${fs.statSync(`${file}.lock`).isDirectory()}`));
   await expect(withLock(file, work)).rejects.toThrow('Held: true');
