@@ -1,0 +1,27 @@
+import { structuredPatch } from 'diff';
+import { redactSecrets } from '../../core/workspace/secrets';
+import type { FileChange } from './fileChange';
+
+const LONG_LINE = 200;
+
+/** A long line is broken after its commas, or a change to a file of one line would show all of it twice. */
+const shownText = (text = ''): string =>
+  text
+    .replace(/^\uFEFF/, '')
+    .split(/\r\n?|\n/)
+    .map((line) => (line.length > LONG_LINE ? line.replace(/,(?= *")/g, ',\n') : line))
+    .join('\n');
+
+/** Each file's name and its changed lines, with `context` lines around them. Likely secrets are hidden. */
+export async function diffOfChanges(changes: FileChange[], context = 2): Promise<string> {
+  const diffs = changes.map(async ({ file, before, after }) => {
+    const { hunks } = structuredPatch('', '', shownText(before), shownText(after), '', '', { context });
+    const lines = hunks.flatMap(({ oldStart, oldLines, newStart, newLines, lines }) => [
+      `@@ -${oldStart},${oldLines} +${newStart},${newLines} @@`,
+      ...lines,
+    ]);
+    const note = before === undefined ? ' (new)' : after === undefined ? ' (removed)' : '';
+    return `${file}${note}\n${(await redactSecrets(lines.join('\n'), file)).text}\n`;
+  });
+  return (await Promise.all(diffs)).join('\n');
+}

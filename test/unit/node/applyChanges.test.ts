@@ -1,0 +1,73 @@
+import fs from 'node:fs';
+import { expect, it, onTestFinished, vi } from 'vitest';
+import { applyChanges, StaleChangeError } from '../../../src/node/changes/applyChanges';
+import { diffOfChanges } from '../../../src/node/changes/changeDiff';
+import { diskProject } from '../support/diskProject';
+
+const folderWith = (files = {}) => diskProject(files, { repository: false }).root;
+const read = (file) => fs.readFileSync(file, 'utf8');
+const onPosix = it.skipIf(process.platform === 'win32');
+
+function fourChanges() {
+  const root = folderWith({ edited: 'old', removed: 'old', last: 'old' });
+  const changes = [
+    { file: `${root}/edited`, before: 'old', after: 'new' },
+    { file: `${root}/removed`, before: 'old', after: undefined },
+    { file: `${root}/a/b/made`, before: undefined, after: 'new' },
+    { file: `${root}/last`, before: 'old', after: 'new' },
+  ];
+  const state = () => fs.readdirSync(root).map((name) => `${name} ${read(`${root}/${name}`)}`);
+  return { root, changes, state };
+}
+
+it('edits, removes and makes files, and leaves no draft', async () => {
+  const { root, changes } = fourChanges();
+  await applyChanges(changes);
+  expect(fs.readdirSync(root).sort()).toEqual(['a', 'edited', 'last']);
+  expect(['edited', 'a/b/made'].map((name) => read(`${root}/${name}`))).toEqual(['new', 'new']);
+});
+
+it('changes nothing if a file is not as it was planned', async () => {
+  const { root, changes, state } = fourChanges();
+  fs.writeFileSync(`${root}/last`, 'theirs');
+  await expect(applyChanges(changes)).rejects.toThrow(StaleChangeError);
+  expect(state()).toEqual(['edited old', 'last theirs', 'removed old']);
+});
+
+it.each(['access', 'rename'])('changes nothing, and names the file, if the last one fails at %s', async (step) => {
+  const { changes, state } = fourChanges();
+  const original = fs.promises[step];
+  const refusal = Object.assign(new Error('Denied'), { code: 'EACCES' });
+  const spy = vi
+    .spyOn(fs.promises, step)
+    .mockImplementation((...args) =>
+      args.some((arg) => /last$/.test(arg)) ? Promise.reject(refusal) : original(...args),
+    );
+  onTestFinished(() => spy.mockRestore());
+  await expect(applyChanges(changes)).rejects.toThrow(/last cannot be written.*Nothing was changed/);
+  expect(state()).toEqual(['edited old', 'last old', 'removed old']);
+});
+
+onPosix('keeps hard links and permissions', async () => {
+  const { root, changes } = fourChanges();
+  fs.linkSync(`${root}/edited`, `${root}/twin`);
+  fs.chmodSync(`${root}/last`, 0o660);
+  await applyChanges(changes);
+  expect([read(`${root}/twin`), fs.statSync(`${root}/last`).mode & 0o777]).toEqual(['new', 0o660]);
+});
+
+onPosix('writes and removes through links whose targets do not exist', async () => {
+  const root = folderWith({ 'store/README': '' });
+  fs.symlinkSync('store/folder', `${root}/folder`);
+  fs.symlinkSync('folder/file', `${root}/link`);
+  await applyChanges([{ file: `${root}/link`, before: undefined, after: 'new' }]);
+  expect(read(`${root}/store/folder/file`)).toBe('new');
+  await applyChanges([{ file: `${root}/link`, before: 'new', after: undefined }]);
+  expect([fs.readlinkSync(`${root}/link`), fs.readdirSync(`${root}/store/folder`)]).toEqual(['folder/file', []]);
+});
+
+it('shows changes without the secrets beside them', async () => {
+  const before = `token: ghp_${'aB3dE6gH9'.repeat(4)}\r\n`;
+  const diff = await diffOfChanges([{ file: '/a.yaml', before, after: `${before}b: 1\r\n` }]);
+  expect(diff).toMatch(/^\/a\.yaml\n@@.*\n token: (?!ghp_aB3).*\n\+b: 1\n$/);
+});
