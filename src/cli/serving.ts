@@ -1,8 +1,7 @@
-import os from 'node:os';
 import path from 'node:path';
 import { createInterface } from 'node:readline/promises';
 import { callLogFile } from '../node/callLog';
-import { CLIENTS, type Client } from '../node/connect/clients';
+import { CLIENTS, ownPlace, type Client } from '../node/connect/clients';
 import { dataFolder } from '../node/dataFolder';
 import { realPathOf } from '../node/diskWorkspace';
 import { UsageError, type Call } from './arguments';
@@ -51,26 +50,33 @@ async function connect(call: Call, connects: boolean): Promise<number> {
   const client = clientNamed(call, CLIENTS);
   if (call.hook && connects && !client.hook)
     throw new UsageError(`${client.name} has no hook at the start of a session. Leave out --hook.`);
-  const place = call.home ? { home: path.resolve(call.home), env: {} } : { home: os.homedir(), env: process.env };
-  const wish = { connects, withHook: call.hook, trusted: call.trust?.map(realPathOf) };
-  const { planConnection } = await import('../node/connect/connection');
-  const plan = await planConnection(client, wish, place, __dirname);
-  if (plan.change) {
-    console.log(plan.change.replace(/[^\P{Cc}\n\t]/gu, ' '));
-    if (!call.yes && !(await agrees())) {
-      console.error('Nothing was changed.');
-      return 1;
-    }
+  const place = call.home ? { home: path.resolve(call.home), env: {} } : ownPlace();
+  const options = { connects, withHook: call.hook, trusted: call.trust?.map(realPathOf) };
+  const { applyWhenAgreed, planConnection } = await import('../node/connect/connection');
+  const plan = await applyWhenAgreed(
+    () => planConnection(client, options, place, __dirname),
+    async ({ diff }) => {
+      print(diff);
+      return call.yes || agrees();
+    },
+  );
+  if (!plan) {
+    console.error('Nothing was changed.');
+    return 1;
   }
-  await plan.apply();
   const state = `${client.name} is ${connects ? 'connected' : 'not connected'}`;
   const log = callLogFile(dataFolder(place.home, place.env));
-  if (!plan.change) console.log(`${state}. Its settings need no change.`);
+  if (plan.obstacles.length > 0)
+    print([`${client.name} is set up, but its settings stand in the way:`, ...plan.obstacles].join('\n- '));
+  else if (!plan.diff) console.log(`${state}. Its settings need no change.`);
   else if (!connects) console.log(`${state} any more.`);
   else console.log(`${state} from its next session on. Each call is logged in ${log}.`);
-  if (plan.change && connects && call.hook && client.afterHook) console.log(client.afterHook);
+  if (plan.diff && connects && call.hook && client.afterHook) console.log(client.afterHook);
   return 0;
 }
+
+/** Text from a file must not steer the terminal. */
+const print = (text: string): void => console.log(text.replace(/[^\P{Cc}\n\t]/gu, ' '));
 
 async function agrees(): Promise<boolean> {
   if (!process.stdin.isTTY)

@@ -9,6 +9,7 @@ import { log } from './log';
 import { Terminals } from './references/terminals';
 import { registerConnectCommands } from './serving/connectCommands';
 import { registerModelTools } from './serving/modelTools';
+import { watchRevokedRoots } from './serving/revokedRoots';
 import { skillPath } from './theory/skillPath';
 import { Choices } from './workspace/choices';
 import { Focus } from './workspace/focus';
@@ -34,6 +35,7 @@ export async function activate(extension: vscode.ExtensionContext): Promise<void
     registerModelTools(projects, hostOf),
     registerDocsCommands(projects, extension.secrets),
     registerConnectCommands(projects, extension.asAbsolutePath('dist')),
+    watchRevokedRoots(projects, extension.globalState),
   );
 }
 

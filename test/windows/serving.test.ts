@@ -58,5 +58,5 @@ for (const client of CLIENTS)
     assert.match(settings(), /hermes-context\.cmd/);
     assert.match(run('connect'), /need no change/);
     assert.match(run('disconnect'), /not connected any more/);
-    assert.doesNotMatch(settings(), /hermes-context/);
+    assert.throws(settings, /ENOENT/);
   });

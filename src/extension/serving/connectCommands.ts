@@ -1,5 +1,4 @@
 import fs from 'node:fs/promises';
-import os from 'node:os';
 import * as vscode from 'vscode';
 import { dataFolder } from '../../node/dataFolder';
 import { command, logFailure } from '../log';
@@ -9,7 +8,7 @@ const RENEW_AFTER_MS = 5000;
 
 export function registerConnectCommands(projects: Projects, dist: string): vscode.Disposable {
   async function ask(connects: boolean): Promise<void> {
-    const { CLIENTS } = await import('../../node/connect/clients');
+    const { CLIENTS, ownPlace } = await import('../../node/connect/clients');
     const title = connects ? 'Connect an assistant to Hermes Context' : 'Disconnect an assistant';
     const items = CLIENTS.map((client) => ({ label: client.name, client }));
     const client = (await vscode.window.showQuickPick(items, { title }))?.client;
@@ -25,19 +24,29 @@ export function registerConnectCommands(projects: Projects, dist: string): vscod
     const way = connects && client.hook ? await vscode.window.showQuickPick(ways, { title }) : { withHook: false };
     if (!way) return;
 
-    const { planConnection } = await import('../../node/connect/connection');
-    const wish = { connects, withHook: way.withHook, trusted: projects.trustedRoots };
-    const plan = await planConnection(client, wish, { home: os.homedir(), env: process.env }, dist);
-    const action = connects ? 'Connect' : 'Disconnect';
-    const question = `Make this change to the settings of ${client.name}?`;
-    // A dialog runs plain spaces together.
-    const detail = plan.change.replace(/(?<=^[-+]?[ \t]*)[ \t]/gm, '\u00a0');
-    if (detail && !(await vscode.window.showInformationMessage(question, { modal: true, detail }, action))) return;
-    await plan.apply();
+    const { applyWhenAgreed, planConnection } = await import('../../node/connect/connection');
+    const plan = await applyWhenAgreed(
+      () => {
+        const options = { connects, withHook: way.withHook, trusted: projects.trustedRoots };
+        return planConnection(client, options, ownPlace(), dist);
+      },
+      async ({ diff }) => {
+        const question = `Make this change to the settings of ${client.name}?`;
+        // A dialog runs plain spaces together.
+        const detail = diff.replace(/(?<=^[-+]?[ \t]*)[ \t]/gm, '\u00a0');
+        const action = connects ? 'Connect' : 'Disconnect';
+        return (await vscode.window.showInformationMessage(question, { modal: true, detail }, action)) === action;
+      },
+    );
+    if (!plan) return;
+    const afterHook = (plan.diff && way.withHook && client.afterHook) || '';
+    if (plan.obstacles.length > 0) {
+      const detail = [...plan.obstacles, afterHook].join('\n\n').trim();
+      const warning = `${client.name} is set up, but its settings stand in the way.`;
+      return void vscode.window.showWarningMessage(warning, { modal: true, detail });
+    }
     const state = `${client.name} is ${connects ? 'connected' : 'not connected'}`;
-    const more = detail
-      ? ` from its next session on. ${(way.withHook && client.afterHook) || ''}`
-      : '. Its settings need no change.';
+    const more = plan.diff ? ` from its next session on. ${afterHook}` : '. Its settings need no change.';
     void vscode.window.showInformationMessage(`${state}${more}`.trim());
   }
 

@@ -1,4 +1,5 @@
 import fs from 'node:fs';
+import os from 'node:os';
 import path from 'node:path';
 import { ASSISTANTS } from '../../core/context/assistants/table';
 import { hermesHome } from '../dataFolder';
@@ -9,7 +10,15 @@ export const SERVER_NAME = 'hermes-context';
 export interface UserPlace {
   home: string;
   env: NodeJS.ProcessEnv;
+  /** The root under which an administrator's settings are looked for. Without it they are not. */
+  systemRoot?: string;
 }
+
+export const ownPlace = (): UserPlace => ({
+  home: os.homedir(),
+  env: process.env,
+  systemRoot: path.parse(os.homedir()).root,
+});
 
 export interface Hook {
   file(place: UserPlace): string;
@@ -29,6 +38,8 @@ export interface Client {
   id: string;
   name: string;
   file(place: UserPlace): string;
+  /** Every file that it reads servers from, if there is more than one. */
+  allFiles?(place: UserPlace): string[];
   /** Of the map of servers. */
   key: string;
   entry(command: string, args: string[]): Record<string, unknown>;
@@ -50,6 +61,7 @@ const nestedHook = (file: Hook['file']): Hook => ({
 });
 
 const geminiSettings = within('GEMINI_CLI_HOME', '', '.gemini/settings.json');
+const opencodeSettings = within('XDG_CONFIG_HOME', '.config', 'opencode/opencode.json');
 
 /** Where each assistant keeps its servers and hooks, by its id. */
 const SETTINGS: Record<string, Omit<Client, 'id' | 'name'>> = {
@@ -76,9 +88,10 @@ const SETTINGS: Record<string, Omit<Client, 'id' | 'name'>> = {
   },
   opencode: {
     file(place) {
-      const file = within('XDG_CONFIG_HOME', '.config', 'opencode/opencode.json')(place);
+      const file = opencodeSettings(place);
       return fs.existsSync(`${file}c`) && !fs.existsSync(file) ? `${file}c` : file;
     },
+    allFiles: (place) => [opencodeSettings(place), `${opencodeSettings(place)}c`],
     key: 'mcp',
     entry: (command, args) => ({ type: 'local', command: [command, ...args] }),
   },

@@ -1,70 +1,117 @@
-import { remember } from '../../core/base/memoize';
+import { StaleChangeError } from '../changes/applyChanges';
+import { diffOfChanges } from '../changes/changeDiff';
 import { dataFolder } from '../dataFolder';
-import { SERVER_NAME, type Client, type Hook, type UserPlace } from './clients';
+import { SERVER_NAME, type Client, type UserPlace } from './clients';
+import { ClientSettings } from './clientSettings';
+import { ourHookCommands, removeHook, setHook } from './hookEntries';
 import { installLauncher, launcherArguments, quotedForShell } from './launcher';
-import { SettingsFile } from './settingsFile';
+import { obstaclesIn } from './obstacles';
 
-export interface Wish {
+export interface ConnectionOptions {
   /** False takes out the server and the hook. */
   connects: boolean;
+  /** Without it, a hook of ours is taken out. */
   withHook?: boolean;
   /** Real paths outside the project that the server and the hook may read. */
   trusted?: string[];
 }
 
 export interface Plan {
-  /** To show before asking. Empty when the settings are as wished already. */
-  change: string;
+  /** To show before asking. Empty when the settings need no change. */
+  diff: string;
+  /** A sentence for each of the assistant's settings that will keep the server or the hook out. */
+  obstacles: string[];
   apply(): Promise<void>;
 }
 
+/** The keys of an entry that say how to start the server. Whatever else the user adds to it or changes in it stays. */
+const START_KEYS = ['command', 'args'];
+const MOST_ATTEMPTS = 5;
+
 /** Reads the client's settings and writes nothing. Rejects if one cannot be read, or edited safely. */
-export async function planConnection(client: Client, wish: Wish, place: UserPlace, dist: string): Promise<Plan> {
+export async function planConnection(
+  client: Client,
+  { connects, withHook, trusted = [] }: ConnectionOptions,
+  place: UserPlace,
+  dist: string,
+): Promise<Plan> {
   const folder = dataFolder(place.home, place.env);
-  const trust = (wish.trusted ?? []).flatMap((path) => ['--trust', path]);
-  const [command = '', ...lead] = launcherArguments(folder);
-  const opened = new Map<string, Promise<SettingsFile>>();
-  const open = (file: string) => remember(opened, file, () => SettingsFile.read(file));
-
-  const settings = await open(client.file(place));
+  const trust = trusted.flatMap((path) => ['--trust', path]);
+  const launcher = launcherArguments(folder);
+  const [command = '', ...args] = [...launcher, 'mcp', ...trust];
+  const settings = await ClientSettings.read(client, place);
+  const { hook } = client;
   const keys = [client.key, SERVER_NAME];
-  const old = settings.get(keys) as Record<string, unknown> | undefined;
-  const entry = client.entry(command, [...lead, 'mcp', ...trust]);
-  // What the user has added to our entry, or changed in it, stays. Only the way to start it is ours.
-  const start = Object.fromEntries(Object.entries(entry).filter(([key]) => ['command', 'args'].includes(key)));
-  settings.set(keys, wish.connects ? { ...(old ?? entry), ...start } : undefined);
+  const entry = client.entry(command, args);
 
-  if (client.hook && (wish.withHook || !wish.connects)) {
-    const line = [command, ...lead, 'hook', client.id, ...trust].map(quotedForShell).join(' ');
+  // The hook goes before the server, and comes after it: in one file, what was added last is taken out first.
+  if (hook && !(connects && withHook)) for (const file of await settings.withHook()) removeHook(file, hook);
+  const holders = await settings.withServer();
+  for (const file of holders) {
+    if (!connects) file.remove(keys);
+    else for (const key of START_KEYS) if (key in entry) file.set([...keys, key], entry[key]);
+  }
+  if (connects && holders.length === 0) (await settings.open(client.file(place))).set(keys, entry);
+  if (hook && connects && withHook) {
+    const line = [...launcher, 'hook', client.id, ...trust].map(quotedForShell).join(' ');
     // Whatever becomes of the launcher, the session starts.
-    const harmless = process.platform === 'win32' ? line : `${line} || true`;
-    setHook(await open(client.hook.file(place)), client.hook, wish.connects ? harmless : undefined);
+    setHook(await settings.open(hook.file(place)), hook, process.platform === 'win32' ? line : `${line} || true`);
   }
 
-  const files = (await Promise.all(opened.values())).filter(({ isChanged }) => isChanged);
   return {
-    change: (await Promise.all(files.map((file) => file.patch()))).join('\n'),
+    diff: await diffOfChanges(await settings.changes()),
+    obstacles: connects ? await obstaclesIn(client, place, { commandLine: [command, ...args], withHook }) : [],
     async apply() {
-      if (wish.connects) await installLauncher(dist, folder);
-      for (const file of files) await file.write();
+      if (connects) await installLauncher(dist, folder);
+      await settings.write();
     },
   };
 }
 
-const isOurs = (entry: unknown) => /hermes-context(\.cmd)?\\?["']? hook /.test(JSON.stringify(entry));
+/** Takes `--trust ROOT` out of the server's and the hook's command lines, and changes nothing else. */
+export async function planRevocation(client: Client, roots: string[], place: UserPlace): Promise<Plan> {
+  const settings = await ClientSettings.read(client, place);
+  for (const file of await settings.withServer())
+    for (const keys of START_KEYS.map((key) => [client.key, SERVER_NAME, key])) {
+      const words = file.get(keys);
+      if (!Array.isArray(words)) continue;
+      const revokesAt = (n: number): boolean => words[n] === '--trust' && roots.includes(words[n + 1] as string);
+      const kept = words.filter((_, n) => !revokesAt(n) && !revokesAt(n - 1));
+      file.set(keys, kept);
+    }
+  for (const file of await settings.withHook())
+    for (const keys of client.hook ? ourHookCommands(file, client.hook) : []) {
+      let line = `${String(file.get(keys))} `;
+      for (const option of roots.map((root) => ` --trust ${quotedForShell(root)} `))
+        while (line.includes(option)) line = line.replace(option, ' ');
+      file.set(keys, line.slice(0, -1));
+    }
+  return { diff: await diffOfChanges(await settings.changes()), obstacles: [], apply: () => settings.write() };
+}
 
-function setHook(settings: SettingsFile, hook: Hook, commandLine: string | undefined): void {
-  const { keys, version } = hook;
-  const present = settings.get(keys);
-  const list: unknown[] = Array.isArray(present) ? present : [];
-  const at = list.findIndex(isOurs);
-  const group = list[at] as { hooks?: unknown[] } | undefined;
-  // The user may have put hooks of their own beside ours.
-  if (group?.hooks && group.hooks.length > 1) {
-    const [own] = commandLine ? (hook.entry(commandLine) as { hooks: unknown[] }).hooks : [];
-    return settings.set([...keys, at, 'hooks', group.hooks.findIndex(isOurs)], own);
+const withoutContext = (diff: string): string => diff.replace(/^[ @].*\n/gm, '');
+
+/**
+ * Plans, asks, and applies. An assistant that runs writes its settings often, so they are read again after the answer,
+ * and the user is asked again if other lines would change. Returns what was applied, or undefined after a no.
+ */
+export async function applyWhenAgreed(
+  plan: () => Promise<Plan>,
+  agrees: (plan: Plan) => Promise<boolean>,
+): Promise<Plan | undefined> {
+  let agreed = '';
+  for (let attempts = 0; ;) {
+    const planned = await plan();
+    if (planned.diff && withoutContext(planned.diff) !== agreed) {
+      if (!(await agrees(planned))) return undefined;
+      agreed = withoutContext(planned.diff);
+      continue;
+    }
+    try {
+      await planned.apply();
+      return planned;
+    } catch (error) {
+      if (!(error instanceof StaleChangeError) || ++attempts === MOST_ATTEMPTS) throw error;
+    }
   }
-  if (commandLine === undefined) return at < 0 ? undefined : settings.set([...keys, at], undefined);
-  if (version && settings.get(['version']) === undefined) settings.set(['version'], version);
-  settings.set([...keys, at < 0 ? list.length : at], hook.entry(commandLine));
 }

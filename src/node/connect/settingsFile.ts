@@ -1,47 +1,54 @@
 import fs from 'node:fs/promises';
 import { isDeepStrictEqual } from 'node:util';
 import { messageOf } from '../../core/base/problems';
-import { redactSecrets } from '../../core/workspace/secrets';
-import { writeAtomically } from '../atomicWrite';
-import { realPathOf } from '../diskWorkspace';
-import { formatOfSettings, type Keys, type SettingsFormat } from './settingsFormats';
+import { exactTextOf, type FileChange } from '../changes/fileChange';
+import { SERVER_NAME } from './clients';
+import { isTable, valueAt, type Keys, type SettingsFormat, type Splice } from './formats/format';
+import { JSON_FORMAT } from './formats/json';
+import { TOML_FORMAT } from './formats/toml';
+import { YAML_FORMAT } from './formats/yaml';
 
-type Tree = Record<string | number, unknown>;
+/**
+ * What stood where we added something, by `nameOf` its keys: null for nothing, or else the text of an empty table or
+ * list, such as `{}`. It tells what is ours to take away, and never holds a value of the user's.
+ */
+export type Origins = Record<string, string | null>;
 
-const isTree = (value: unknown): value is Tree => typeof value === 'object' && value !== null;
+const nameOf = (keys: Keys): string => `/${keys.join('/')}`;
+/** The name in `Origins` for the file itself. */
+const FILE = 'file';
+/** The permissions of a file that we make. */
+export const PRIVATE_MODE = 0o600;
 
-/** The same for every parser's objects and dates. */
-const plain = (value: unknown): unknown => (value === undefined ? value : JSON.parse(JSON.stringify(value)));
+const formatOf = (file: string): SettingsFormat =>
+  file.endsWith('.toml') ? TOML_FORMAT : file.endsWith('.yaml') ? YAML_FORMAT : JSON_FORMAT;
 
-const lineEndOf = (text: string) => ['\r\n', '\n', '\r'].find((end) => text.includes(end)) ?? '\n';
+/** The same for every parser's objects, dates and long numbers. */
+const plain = (value: unknown): unknown =>
+  value === undefined
+    ? value
+    : JSON.parse(JSON.stringify(value, (_, each: unknown) => (typeof each === 'bigint' ? `${each}n` : each)));
 
-/** Or a change to a file of one line would show all of it twice. */
-const inShortLines = (text: string) =>
-  text
-    .split('\n')
-    .map((line) => (line.length > 200 ? line.replace(/,(?= *")/g, ',\n') : line))
-    .join('\n');
+export const isEmpty = (value: unknown): boolean =>
+  value === undefined || value === null || (typeof value === 'object' && Object.keys(value).length === 0);
 
-/** Empty for a file that does not exist. Settings are never guessed at, since they are written back. */
-async function textOf(file: string): Promise<string> {
-  const bytes = await fs.readFile(file).catch((error: NodeJS.ErrnoException) => {
-    if (error.code !== 'ENOENT') throw error;
-  });
-  return new TextDecoder('utf-8', { fatal: true, ignoreBOM: true }).decode(bytes ?? undefined);
-}
+/** Whether the text of an empty value has no comment in it. */
+const isBare = (source = ''): boolean => /^([\s{}[\]~]*|null)$/i.test(source);
 
 /** Another program's settings, with the changes that are not written yet. */
 export class SettingsFile {
+  /** Exactly as it would be written. */
   private text: string;
-  private readonly first: string;
+  private tree: unknown;
   private readonly format: SettingsFormat;
 
-  static async read(file: string): Promise<SettingsFile> {
+  static async read(file: string, recorded?: Origins): Promise<SettingsFile> {
     try {
-      const settings = new SettingsFile(file, await textOf(file));
-      const whole = settings.get([]) ?? {};
-      if (!isTree(whole) || Array.isArray(whole)) throw new Error('It holds no settings by name');
-      return settings;
+      const onDisk = await exactTextOf(file);
+      if (!onDisk?.includes(SERVER_NAME)) return new SettingsFile(file, onDisk);
+      // With no record, as for an entry of release 0.2, only its permissions tell that we made the file.
+      const isPrivate = ((await fs.lstat(file)).mode & 0o777) === PRIVATE_MODE;
+      return new SettingsFile(file, onDisk, recorded ?? { [FILE]: isPrivate ? null : '' });
     } catch (error) {
       // The lines after the first quote the file.
       const [cause] = messageOf(error).split('\n');
@@ -52,80 +59,146 @@ export class SettingsFile {
     }
   }
 
-  private constructor(
+  constructor(
     readonly file: string,
-    private readonly onDisk: string,
+    private readonly onDisk: string | undefined,
+    readonly origins: Origins = { [FILE]: onDisk === undefined ? null : '' },
   ) {
-    this.first = this.text = onDisk.replace(/^\uFEFF/, '').replaceAll(lineEndOf(onDisk), '\n');
-    this.format = formatOfSettings(file);
+    this.text = onDisk ?? '';
+    this.format = formatOf(file);
+    this.tree = plain(this.format.parse(this.view));
+    if (!isTable(this.tree ?? {})) throw new Error('It holds no settings by name');
   }
 
-  get isChanged(): boolean {
-    return this.text !== this.first;
+  get change(): FileChange {
+    const isGone = this.text === '' && this.isOurFile;
+    return { file: this.file, before: this.onDisk, after: isGone ? undefined : this.text };
   }
 
   get(keys: Keys): unknown {
-    return keys.reduce<unknown>(
-      (value, key) => (isTree(value) ? value[key] : undefined),
-      plain(this.format.parse(this.text)),
-    );
+    return valueAt(this.tree, keys);
   }
 
-  /** Undefined removes it. Throws unless the new text holds exactly the old settings with this one change. */
+  /** Adds or replaces a value, with any table or list that it needs. */
   set(keys: Keys, value: unknown): void {
     if (isDeepStrictEqual(this.get(keys), value)) return;
-    const old = this.text;
+    this.checked(keys, value, () => {
+      if (this.get(keys) === undefined) this.add(keys, value);
+      else this.splice(this.format.replace(this.view, keys, this.format.print(value)));
+    });
+  }
+
+  /** Removes a value, and then each table or list that was added for it and is empty. */
+  remove(keys: Keys): void {
+    if (this.get(keys) === undefined) return;
+    this.checked(keys, undefined, () => this.takeOut(keys));
+  }
+
+  isRecorded(keys: Keys): boolean {
+    return nameOf(keys) in this.origins;
+  }
+
+  /** Where nothing is recorded, a key is judged by its place. */
+  wasAdded(keys: Keys): boolean {
+    const origin = this.origins[nameOf(keys)];
+    if (origin !== undefined) return origin === null;
+    return keys.length === 0 ? this.isOurFile : this.format.standsAsInserted(this.view, keys);
+  }
+
+  /** Adds a value that the file must have, or records that it is the user's. */
+  setIfAbsent(keys: Keys, value: unknown): void {
+    if (this.get(keys) === undefined) this.set(keys, value);
+    else if (!this.isRecorded(keys)) this.origins[nameOf(keys)] = '';
+  }
+
+  private get isOurFile(): boolean {
+    return this.origins[FILE] === null;
+  }
+
+  /** What the formats work on. */
+  private get view(): string {
+    return this.text.replace(/^\uFEFF/, '').replace(/\r\n?/g, '\n');
+  }
+
+  private add(keys: Keys, value: unknown): void {
+    const [outer, key = ''] = [keys.slice(0, -1), keys.at(-1)];
+    const parent = this.get(outer);
+    if (parent === undefined && outer.length > 0) {
+      this.add(outer, typeof key === 'number' ? [value] : { [key]: value });
+    } else {
+      const source = this.format.sourceOf(this.view, outer);
+      if (isEmpty(parent))
+        this.origins[nameOf(outer)] = parent === undefined ? null : isBare(source) ? this.exactSource(outer) : '';
+      if (parent === null && source)
+        this.splice(this.format.replace(this.view, outer, typeof key === 'number' ? '[]' : '{}'));
+      this.splice(this.format.insert(this.view, keys, value));
+    }
+    this.origins[nameOf(keys)] = null;
+  }
+
+  private takeOut(keys: Keys): void {
+    this.splice(this.format.remove(this.view, keys));
+    delete this.origins[nameOf(keys)];
+    const outer = keys.slice(0, -1);
+    const source = this.format.sourceOf(this.view, outer);
+    if (keys.length === 0 || !isEmpty(this.get(outer)) || !isBare(source)) return;
+    if (this.wasAdded(outer)) return this.takeOut(outer);
+    const original = this.origins[nameOf(outer)] ?? source?.replace(/\s/g, '');
+    if (original) this.splice(this.format.replace(this.view, outer, original), true);
+  }
+
+  /** With its own line ends. */
+  private exactSource(keys: Keys): string {
+    const [place] = this.format.sourceOf(this.view, keys) ? this.format.replace(this.view, keys, '') : [];
+    return place ? this.text.slice(this.offsetInText(place.start), this.offsetInText(place.end)) : '';
+  }
+
+  private offsetInText(offsetInView: number): number {
+    let offset = offsetInView + (this.text.startsWith('\uFEFF') ? 1 : 0);
+    for (const { index } of this.text.matchAll(/\r\n/g)) if (index < offset) offset++;
+    return offset;
+  }
+
+  /** New lines end as the file's first does, unless the new text `isExact`. */
+  private splice(splices: Splice[], isExact = false): void {
+    const lineEnd = isExact ? '\n' : (/\r\n?|\n/.exec(this.text)?.[0] ?? '\n');
+    for (const { start, end, text } of splices.toSorted((a, b) => a.start - b.start).reverse()) {
+      const [before, after] = [this.text.slice(0, this.offsetInText(start)), this.text.slice(this.offsetInText(end))];
+      this.text = before + text.replaceAll('\n', lineEnd) + after;
+    }
+    this.tree = plain(this.format.parse(this.view));
+  }
+
+  /** Throws unless `edit` leaves exactly the old settings with this one change. */
+  private checked(keys: Keys, value: unknown, edit: () => void): void {
     try {
-      const expected = withoutEmpty(changed(this.get([]), keys, value));
-      this.text = this.format.set(old, keys, value);
-      if (!isDeepStrictEqual(withoutEmpty(this.get([])), expected)) throw new Error('Other settings would change');
+      const expected = withoutEmpty(changed(this.tree, keys, value));
+      edit();
+      if (!isDeepStrictEqual(withoutEmpty(this.tree), expected)) throw new Error('Other settings would change');
     } catch (error) {
-      this.text = old;
-      const wish =
+      const remedy =
         value === undefined ? `remove ${keys.join('.')}` : `set ${keys.join('.')} to ${JSON.stringify(value)}`;
       throw new Error(
-        `${this.file} is laid out in a way that cannot be edited safely. Nothing was changed. Please ${wish} yourself.`,
+        `${this.file} is laid out in a way that cannot be edited safely. Nothing was changed. Please ${remedy} yourself.`,
         { cause: error },
       );
     }
-  }
-
-  /** The change as a patch. The lines around it may hold other servers' keys. */
-  async patch(): Promise<string> {
-    const { createPatch } = await import('diff');
-    const hunks = createPatch('', inShortLines(this.first), inShortLines(this.text), '', '', { context: 2 }).replace(
-      /^[^]*?\n(?=@@)/,
-      '',
-    );
-    return `${this.file}\n${(await redactSecrets(hunks, this.file)).text}`;
-  }
-
-  async write(): Promise<void> {
-    if ((await textOf(this.file)) !== this.onDisk)
-      throw new Error(`${this.file} changed meanwhile, so it was left alone. Try again.`);
-    const mark = this.onDisk.startsWith('\uFEFF') ? '\uFEFF' : '';
-    const text = this.text.replaceAll('\n', lineEndOf(this.onDisk));
-    // People link such files to a repository of their own.
-    const target = realPathOf(this.file);
-    const old = await fs.stat(target).catch(() => undefined);
-    await writeAtomically(target, mark + text);
-    if (old) await fs.chmod(target, old.mode);
   }
 }
 
 function changed(tree: unknown, [key, ...rest]: Keys, value: unknown): unknown {
   if (key === undefined) return value;
   const old = tree ?? (typeof key === 'number' ? [] : {});
-  if (!isTree(old) || Array.isArray(old) !== (typeof key === 'number')) throw new Error(`It has no place for ${key}`);
-  const inner = changed(old[key], rest, value);
-  return Array.isArray(old)
-    ? old.toSpliced(Number(key), 1, ...(inner === undefined ? [] : [inner]))
-    : { ...old, [key]: inner };
+  const inner = changed(valueAt(old, [key]), rest, value);
+  if (Array.isArray(old) && typeof key === 'number')
+    return old.toSpliced(key, 1, ...(inner === undefined ? [] : [inner]));
+  if (isTable(old) && typeof key === 'string') return { ...old, [key]: inner };
+  throw new Error(`It has no place for ${key}`);
 }
 
-/** Whether an emptied table is still there differs between the formats, and to no assistant. */
+/** Whether an emptied table or list is still there matters to no assistant. */
 function withoutEmpty(value: unknown): unknown {
-  if (!isTree(value) || Array.isArray(value)) return value ?? undefined;
+  if (!isTable(value)) return isEmpty(value) ? undefined : value;
   const entries = Object.entries(value).map(([key, inner]) => [key, withoutEmpty(inner)] as const);
   const kept = entries.filter(([, inner]) => inner !== undefined);
   return kept.length > 0 ? Object.fromEntries(kept) : undefined;

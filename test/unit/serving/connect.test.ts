@@ -3,7 +3,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { expect, it, vi } from 'vitest';
 import { CLIENTS } from '../../../src/node/connect/clients';
-import { planConnection } from '../../../src/node/connect/connection';
+import { applyWhenAgreed, planConnection, planRevocation } from '../../../src/node/connect/connection';
 import { installLauncher } from '../../../src/node/connect/launcher';
 import { SettingsFile } from '../../../src/node/connect/settingsFile';
 import { servedProject } from './support';
@@ -22,10 +22,10 @@ function settingsOf(id, name, text) {
   const change = async (wish) => {
     const planned = await plan(wish);
     await planned.apply();
-    return planned.change;
+    return planned.diff;
   };
   const valueAt = async (...keys) => (await SettingsFile.read(file)).get(keys);
-  return { home, file, client, plan, change, valueAt, text: () => fs.readFileSync(file, 'utf8') };
+  return { home, file, write, client, plan, change, valueAt, text: () => fs.readFileSync(file, 'utf8') };
 }
 
 const JSONC =
@@ -52,8 +52,7 @@ it.each(FILES)('%s keeps all else in %s, changes nothing twice, and gives it bac
   expect(text()).not.toMatch(/trust/i);
   expect(await change()).toBe('');
   await change({ connects: false });
-  expect(text().replace(/\s+/g, '')).toBe(before.replace(/\s+/g, ''));
-  expect([text().includes('\r'), text()[0]]).toEqual([before.includes('\r'), before[0]]);
+  expect(text()).toBe(before);
   expect(await change({ connects: false })).toBe('');
 });
 
@@ -64,16 +63,17 @@ it.each([
   ['claude', '.claude.json', '{"a":1,"mcpServers":{}}'],
   ['codex', '.codex/config.toml', undefined],
   ['codex', '.codex/config.toml', 'model = "o"'],
+  ['codex', '.codex/config.toml', 'mcp_servers = { other = { command = "x" } }'],
   ['hermes', '.hermes/config.yaml', undefined],
   ['hermes', '.hermes/config.yaml', 'model: o'],
   ['hermes', '.hermes/config.yaml', 'mcp_servers:\nmodel: o\n'],
   ['hermes', '.hermes/config.yaml', 'mcp_servers: {} # None\nmodel: o\n'],
 ])('%s is connected and disconnected where %s is %j', async (id, name, before) => {
-  const { change, client, valueAt } = settingsOf(id, name, before);
+  const { change, client, valueAt, file, text } = settingsOf(id, name, before);
   await change();
   expect(await valueAt(client.key, 'hermes-context', 'args')).toEqual(['mcp']);
   await change({ connects: false });
-  expect(await valueAt(client.key, 'hermes-context')).toBeUndefined();
+  expect(fs.existsSync(file) ? text() : undefined).toBe(before);
 });
 
 it.each([
@@ -82,7 +82,7 @@ it.each([
   ['claude', '.claude.json', Buffer.from('\uFEFF{}', 'utf16le'), /UTF-8/],
   ['claude', '.claude.json', '{"mcpServers": []}', /cannot be edited safely/],
   ['codex', '.codex/config.toml', '# Mine\na = ', /cannot be read.*line 2/],
-  ['codex', '.codex/config.toml', 'mcp_servers = { other = { command = "x" } }', /yourself/],
+  ['hermes', '.hermes/config.yaml', 'mcp_servers: &all\n  a: {}\nspare: *all\n', /yourself/],
   ['hermes', '.hermes/config.yaml', 'a: [', /cannot be read/],
 ])('%s refuses %s that holds %j', async (id, name, before, cause) => {
   const { change, file } = settingsOf(id, name, before);
@@ -127,12 +127,115 @@ it("keeps what the user added to our entry, other hooks, a link and the file's m
   expect([fs.lstatSync(file).isSymbolicLink(), fs.statSync(file).mode & 0o777]).toEqual([true, 0o644]);
 });
 
-it('leaves alone a file that changed while the user was asked', async () => {
-  const { plan, file, text } = settingsOf('claude', '.claude.json', '{}');
-  const planned = await plan();
-  fs.writeFileSync(file, '{"new": 1}');
-  await expect(planned.apply()).rejects.toThrow(/changed meanwhile/);
-  expect(text()).toBe('{"new": 1}');
+const WITH_HOOK = CLIENTS.filter(({ hook }) => hook).map(({ id }) => id);
+
+/** All that a home folder holds, but for our own data. */
+const contentsOf = (home) =>
+  Object.fromEntries(
+    fs
+      .readdirSync(home, { recursive: true })
+      .filter((name) => !name.startsWith('.local'))
+      .map((name) => [name, fs.statSync(`${home}/${name}`).isFile() && fs.readFileSync(`${home}/${name}`, 'utf8')]),
+  );
+
+it.each(CLIENTS.map(({ id }) => id))('%s loses the files and folders that were made for it', async (id) => {
+  const { home, change } = settingsOf(id);
+  expect(await change({ withHook: true })).toContain('(new)');
+  expect(await change({ connects: false })).toContain('(removed)');
+  expect(contentsOf(home)).toEqual({});
+  expect(fs.readdirSync(`${home}/.local/share/hermes-context/connections`)).toEqual([]);
+});
+
+it.each(WITH_HOOK)('%s loses its hook, and its trusted folders, when connected without them', async (id) => {
+  const { home, change } = settingsOf(id);
+  await change();
+  const toolsOnly = contentsOf(home);
+  await change({ withHook: true, trusted: ['/rules'] });
+  await change({ withHook: true });
+  expect(JSON.stringify(contentsOf(home))).toMatch(/^(?!.*--trust).* hook /);
+  await change();
+  expect(contentsOf(home)).toEqual(toolsOnly);
+});
+
+it.each(CLIENTS.map(({ id }) => id))('%s loses a revoked folder, and keeps the others', async (id) => {
+  const { home, client, change } = settingsOf(id);
+  const revoke = async (...roots) => (await planRevocation(client, roots, { home, env: {} })).apply();
+  await revoke('/rules');
+  expect(fs.readdirSync(home)).toEqual([]);
+  const meaning = () => JSON.stringify(contentsOf(home)).replace(/\\n|\s/g, '');
+  await change({ withHook: true, trusted: ['/rules2', '/rules 3'] });
+  const expected = meaning();
+  await change({ withHook: true, trusted: ['/rules', '/rules2', "/it's $& mine", '/rules 3'] });
+  await revoke('/rules', "/it's $& mine");
+  expect(meaning()).toBe(expected);
+});
+
+it('changes an entry that the assistant has printed in its own way, and keeps the comments in it', async () => {
+  const before =
+    'mcp_servers:\n  hermes-context:\n    args:\n    - mcp\n    - --trust\n    - /a\n    # Mine\n    id: 0089\nb: 1\n';
+  const { change, text } = settingsOf('hermes', '.hermes/config.yaml', before);
+  await change();
+  expect(text()).toMatch(/ {4}command: .*\n {4}args: \["mcp"\]\n {4}# Mine\n {4}id: 0089\nb: 1\n$/);
+  await change({ connects: false });
+  expect(text()).toBe('mcp_servers:\n    # Mine\nb: 1\n');
+});
+
+it('keeps what the user has added since, in a file and a table that we made', async () => {
+  const { change, file, text } = settingsOf('cursor', '.cursor/mcp.json');
+  await change();
+  fs.writeFileSync(file, text().replace('"hermes-context"', '// Mine\n    "hermes-context"'));
+  await change({ connects: false });
+  expect(text()).toBe('{\n  "mcpServers": {\n    // Mine\n  }\n}\n');
+});
+
+it('leaves the version that hooks which the user has added since need', async () => {
+  const { change, file, text } = settingsOf('cursor', '.cursor/hooks.json');
+  await change({ withHook: true });
+  fs.writeFileSync(file, text().replace('"sessionStart"', '"stop": [{"command": "date"}], "sessionStart"'));
+  await change({ connects: false });
+  expect(JSON.parse(text())).toEqual({ version: 1, hooks: { stop: [{ command: 'date' }] } });
+});
+
+const ENTRY = '"hermes-context": {\n      "command": "/l/hermes-context"\n    }';
+it.each([
+  ['cursor', '.cursor/mcp.json', `{\n  "mcpServers": {\n    ${ENTRY}\n  }\n}\n`, undefined],
+  ['claude', '.claude.json', `{\n  "mcpServers": {\n    ${ENTRY}\n  },\n  "a": 1\n}`, '{\n  "a": 1\n}'],
+  [
+    'claude',
+    '.claude.json',
+    `{\n  "a": 1,\n  "mcpServers": {\n    ${ENTRY}\n  }\n}`,
+    '{\n  "a": 1,\n  "mcpServers": {}\n}',
+  ],
+  ['codex', '.codex/config.toml', 'a = 1\n\n[mcp_servers.hermes-context]\nargs = [ "mcp" ]\n', 'a = 1\n'],
+  ['hermes', '.hermes/config.yaml', 'a: 1\nmcp_servers:\n  hermes-context:\n    args:\n      - mcp\n', 'a: 1\n'],
+])('takes out what release 0.2 wrote for %s in %s: %#', async (id, name, connected, before) => {
+  const { change, file, text } = settingsOf(id, name, connected);
+  fs.chmodSync(file, 0o600);
+  await change({ connects: false });
+  expect(fs.existsSync(file) ? text() : undefined).toBe(before);
+});
+
+it("finds our entry in OpenCode's other file", async () => {
+  const { home, write, change, text } = settingsOf('opencode', '.config/opencode/opencode.jsonc', '{}');
+  await change();
+  write('../home/.config/opencode/opencode.json', '{}');
+  await change({ trusted: ['/rules'] });
+  expect(text()).toContain('/rules');
+  await change({ connects: false });
+  expect([text(), fs.readFileSync(`${home}/.config/opencode/opencode.json`, 'utf8')]).toEqual(['{}', '{}']);
+});
+
+it.each([
+  ['elsewhere', '{\n  "a": 2\n}', 1],
+  ['where ours goes', '{\n  "mcpServers": {\n    "b": {}\n  }\n}', 2],
+])('plans again when the file changes %s while the user is asked', async (_, meanwhile, questions) => {
+  const { plan, change, file, text } = settingsOf('claude', '.claude.json', '{\n  "a": 1\n}');
+  const agrees = vi.fn(async () => (fs.writeFileSync(file, meanwhile), true));
+  await applyWhenAgreed(plan, agrees);
+  expect(agrees).toHaveBeenCalledTimes(questions);
+  expect(text()).toContain('hermes-context');
+  await change({ connects: false });
+  expect(text()).toBe(meanwhile);
 });
 
 it('asks first, and what it registers works once the program that wrote it is gone', async () => {
@@ -165,7 +268,7 @@ it('asks first, and what it registers works once the program that wrote it is go
   expect(execSync(command, { cwd: root, env, encoding: 'utf8' })).toContain('WHY');
 
   expect(run(['disconnect', 'claude', '--yes', '--home', home]).status).toBe(0);
-  expect([read('.claude.json').mcpServers, read('.claude/settings.json').hooks.SessionStart]).toEqual([{}, []]);
+  expect(fs.readdirSync(home)).toEqual(['.local']);
   fs.rmSync(`${home}/.local`, { recursive: true });
   expect(execSync(command, { cwd: root, env, encoding: 'utf8', stdio: 'pipe' })).toBe('');
 });
