@@ -1,13 +1,11 @@
+import { remember } from '../../core/base/memoize';
 import { PageError, type Page, type ReadOptions } from '../../core/references/hostSources';
 import { isLocalHost, type LookUp } from './addresses';
+import { decompressed, get } from './get';
 
 const MAX_REDIRECTS = 5;
 const MAX_BYTES = 5 * 1024 * 1024;
 const REDIRECTS = [301, 302, 303, 307, 308];
-const HEADERS = {
-  accept: 'text/markdown, text/html;q=0.9, text/*;q=0.8, application/json;q=0.8, */*;q=0.1',
-  'user-agent': 'hermes-context',
-};
 
 export interface Download {
   url: URL;
@@ -22,8 +20,8 @@ export interface AddressRules {
 }
 
 /**
- * Uses the global `fetch`, which the editor routes through its proxy. That has no hook for addresses, so each hop is
- * judged first. `read` may find that the page itself redirects, which is one more hop.
+ * Each hop's host is looked up once, so the addresses that were judged are those connected to. `read` may find that the
+ * page itself redirects, which is one more hop.
  */
 export async function download(
   start: URL,
@@ -34,19 +32,21 @@ export async function download(
   let url = start;
   for (let redirects = 0; redirects <= MAX_REDIRECTS; redirects++) {
     await rules.checkHop?.(url);
-    if (await needsApproval(url, rules)) return { unapprovedOrigin: url.origin };
-    const response = await fetch(url, { redirect: 'manual', headers: HEADERS, signal });
-    const { ok, status, headers, body } = response;
-    if (ok) {
-      const bytes = await bytesOf(body, rules.onBytes);
-      const page = await read({ url, contentType: headers.get('content-type') ?? '', bytes });
+    const answers = new Map<string, Promise<string[]>>();
+    const lookUp: LookUp = (name) => remember(answers, name, () => rules.lookUp(name));
+    if (await needsApproval(url, { ...rules, lookUp })) return { unapprovedOrigin: url.origin };
+    const response = await get(url, lookUp, signal);
+    const { statusCode: status = 0, headers } = response;
+    if (status >= 200 && status < 300) {
+      const bytes = await bytesOf(decompressed(response), rules.onBytes);
+      const page = await read({ url, contentType: headers['content-type'] ?? '', bytes });
       if (!('location' in page)) return page;
       url = targetOf(page.location, url);
       continue;
     }
-    await body?.cancel();
-    const location = REDIRECTS.includes(status) ? headers.get('location') : null;
-    if (location === null) {
+    response.destroy();
+    const location = REDIRECTS.includes(status) ? headers.location : undefined;
+    if (location === undefined) {
       const remedy = [401, 403].includes(status)
         ? 'Paste the text if it needs a login'
         : 'Check the address, or try later';
@@ -80,7 +80,10 @@ function targetOf(location: string, from: URL): URL {
 }
 
 /** The stream is already decompressed. */
-export async function bytesOf(body: Response['body'], onBytes?: ReadOptions['onBytes']): Promise<Uint8Array> {
+export async function bytesOf(
+  body: AsyncIterable<Uint8Array> | null,
+  onBytes?: ReadOptions['onBytes'],
+): Promise<Uint8Array> {
   const chunks: Uint8Array[] = [];
   let size = 0;
   for await (const chunk of body ?? []) {
