@@ -8,6 +8,22 @@ import { report } from './measure';
 
 const HARD_TEXTS = ['key=', 'password: "', 'token = a.b(c)\n', '/* secret ', 'mysql -u ', `pwd${' '.repeat(200)}`];
 
+/** What a megabyte is made of. The goal is for lists of names: in the others, each name has a value to be judged. */
+const LISTS = ['key=', 'password=', 'token:', '"key",'];
+const OTHER_REPEATS = ['key=a&', 'a.yml:1:key: a\n', 'password,a\n', 'kind: Secret\ndata:\n  a: b\n', 'passwords:[a,'];
+
+async function measureMegabytes() {
+  for (const unit of [...LISTS, ...OTHER_REPEATS]) {
+    let slowest = 0;
+    for (const file of ['a.yml', 'a.ts', undefined]) {
+      const start = performance.now();
+      await redactSecrets(unit.repeat(1_000_000 / unit.length), file);
+      slowest = Math.max(slowest, performance.now() - start);
+    }
+    report(`A megabyte of ${JSON.stringify(unit)}`, slowest, LISTS.includes(unit) ? 1000 : undefined);
+  }
+}
+
 async function measureTable() {
   const table = seededSecrets(2024, 20);
   let missed = 0;
@@ -54,6 +70,7 @@ async function main() {
   if (roots.length > 0) return;
   await measureTable();
   await measureGrowth();
+  await measureMegabytes();
 }
 
 void main();

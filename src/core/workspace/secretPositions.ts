@@ -29,8 +29,10 @@ const FALLBACK = raw`${ANY_GAP}(?:\|\||\?\?|\?:|or\b|\.(?:unwrap_or(?:_else)?|or
 const BETWEEN_FIELDS = raw`${GAP}[,{]?${ANY_GAP}`;
 const OTHER_FIELD = raw`${QUOTE.replace(']', ']?')}(?:type|description|sensitive|secret|noecho|required|nullable|enabled)${CLOSE}${GAP}[:=]${GAP}(?:${STRING}|[\w][^\n,"]{0,200})`;
 const VALUE_FIELD = raw`(?:${QUOTE}|--)?(?:parameter|default|\w{1,20}:)?(?:value|default)${CLOSE}(?:${GAP}(?:=>|[:=])|(?<=--value) )${GAP}`;
+/** The end of the name of a function whose first argument says what to look for. */
+const LOOKS_UP = raw`(?:\b(?:get|find|query|read|lookup)\w{0,30}|\b(?:pop|fetch|select|locator|header|cookie)|env|value|param)`;
 const READS_SETTINGS =
-  /(?:env\w*|define|property|fetch|config|settings?|setdefault|put\w*|set)(?:\.\w+)?\(\s*["':]?[\w.:]*$/i;
+  /(?:env\w*|define|property|fetch|config|settings?|setdefault|put\w*|set)(?:\.\w+)?\(\s*(?:["':][\w.:]*)?$/i;
 
 /** The first that leads to a secret counts. */
 export const POSITIONS: Position[] = [
@@ -52,7 +54,7 @@ export const POSITIONS: Position[] = [
     bar: Bar.anyValue,
   },
   // name = anything("value"), and name = ["value"]
-  { lead: lead(raw`${ASSIGN}${GAP}(?:(?:new )?[\w.:]{1,60}\(|\[)${ANY_GAP}`), bar: Bar.generated },
+  { lead: lead(raw`${ASSIGN}${GAP}(?:(?:new )?[\w.:]{1,60}(?<!${LOOKS_UP})\(|\[)${ANY_GAP}`), bar: Bar.generated },
   // name = Field(default="value")
   { lead: lead(raw`${ASSIGN}${GAP}[\w.]{1,60}\(${ANY_GAP}default ?[=:] ?`), bar: Bar.notJustWords },
   // name = getenv("OTHER", "value"), and name = env.OTHER || "value"

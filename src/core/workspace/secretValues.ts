@@ -20,7 +20,7 @@ const PLACEHOLDER = new RegExp(
   [
     raw`^(?:${STAND_IN}[-_ ]?){0,3}(?:${SECRET_WORD}[-_ ]?){0,2}$`,
     raw`^${SWITCH_OR_TYPE}$`,
-    raw`^(.)\1+$|x{5}|\*{4}|\.\.\.|…|^(?:abc|xxx)$`,
+    raw`^(.)\1+$|x{5}|\*{4}|\.\.\.|…|^(?:abc|xxx|prod|production|staging|development)$`,
     raw`(?:^|[-_ ])(?:your|fake|xxxx?|insert|todo)[-_ ]|^your|[-_ ]here$`,
     raw`example|sample|dummy|placeholder|change[-_ ]?(?:me|it|this)|replace|redacted`,
   ].join('|'),
@@ -38,6 +38,10 @@ const REFERENCE = new RegExp(
 );
 const ELSEWHERE =
   /^(?:[a-z][\w+]{1,20}:\/\/|(?:arn|vault|env|file|ssm|workspace|catalog|npm|github):|id=[\w-]+,(?:src|env)=|ENC[[(]|![A-Za-z]+ |\$\([\w./-]+ )/;
+/** What a generator of tokens draws from. */
+const ALPHABET =
+  /^[_-]*(?:0?1?23456789(?:abcdef|ABCDEF)(?:[g-z]{15,20}|[G-Z]{15,20})|abcdefgh[i-z]{14,18}[A-Z\d]|ABCDEFGH[I-Z]{14,18}[a-z\d])/;
+const TIME = /^\d{4}-\d\d-\d\d[T ]\d\d:/;
 const LABEL_WORD = new RegExp(
   raw`\b${oneOf(`${SECRET_WORD} the an? is are to of for in or not no your must use see de`)}\b|^[A-Z]|[.:?]$`,
 );
@@ -47,16 +51,34 @@ const PIECE = /[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+/g;
 const SHORT_WORD =
   /^(?:id|db|to|is|by|of|in|on|my|js|ui|jwt|ssh|ssl|tls|sql|xml|html|https?|csrf|ctx|cfg|pwd?|str|src)$/;
 
+/** Chance does not spell these, as in `csrfmiddlewaretoken`. */
+const WORDS_RUN_TOGETHER = /^[a-z_-]*(?:[tT]oken|[sS]ecret|[pP]assw(?:or)?d|[cx]srf|[aA]pi[kK]ey)[a-z_-]*$/;
+const SELECTOR =
+  /^[a-z]*(?:[#.][a-z][\w-]*)*\[[a-z][a-z-]+(?:[~|^$*]?=["'\\\w-]|\]$)|^(?:input|form|div)?[#.][a-z]+(?:(?:[-_]+|[.#]|::?)[a-z]+\d?)+$|^[#.][a-z]+(?:[A-Z][a-z]+)*$|^[a-z-]+::?(?:not|nth-[a-z-]+|has|is)\(/;
+const CLOUD_RESOURCE =
+  /^(?:\/\/[\w.]+\/)?projects\/[^/]+\/(?:secrets|locations|serviceAccounts)\/|^@Microsoft\.KeyVault\(/;
+
 const isPronounceable = (word: string) => word.length > 2 && /[aeiouy]/.test(word) && !/[^aeiouy]{5}|q[^ul]/.test(word);
 
 export const wordsOf = (name: string): string[] => (name.match(PIECE) ?? []).map((word) => word.toLowerCase());
 
+/** Such as WordPress's keys and salts, which hold spaces, brackets and every other sign. */
+export function isNoise(value: string): boolean {
+  if (value.length < 40 || !/[A-Z]/.test(value) || /[a-z]{7}|[^ -~]/.test(value)) return false;
+  const signs = value.match(/[^A-Za-z\d ]/g) ?? [];
+  const inWords = value.match(/[A-Za-z][a-z]{3,}|[A-Z]{5,}/g)?.join('') ?? '';
+  return (
+    new Set(signs).size >= 9 && inWords.length < value.length / 4 && /[a-z]/.test(value) && !/\\[dws].*\\/.test(value)
+  );
+}
+
 /** Whether too little of it is words for a person to have made it up as a name. */
 export function looksGenerated(value: string): boolean {
+  if (value.length < 8 || /\s/.test(value) || !/[A-Za-z]/.test(value) || WORDS_RUN_TOGETHER.test(value)) return false;
   const pieces = wordsOf(value);
   const lengthOf = (some: string[]) => some.join('').length;
   const words = pieces.filter((piece) => isPronounceable(piece) || SHORT_WORD.test(piece));
-  if (value.length < 8 || lengthOf(pieces) < 6 || /\s/.test(value) || !/[A-Za-z]/.test(value)) return false;
+  if (lengthOf(pieces) < 6) return false;
   // Chance makes many words of three letters, and few longer ones.
   const long = words.filter((word) => word.length > 3 || SHORT_WORD.test(word));
   const changes = value.match(/[a-z](?=[A-Z\d])|[A-Z](?=\d)|\d(?=[A-Za-z])|[A-Z](?=[A-Z][a-z])/g)?.length ?? 0;
@@ -64,10 +86,23 @@ export function looksGenerated(value: string): boolean {
   return share < 0.25 + Math.min(0.5, (1.5 * changes) / lengthOf(pieces));
 }
 
+/** Where a secret manager keeps a secret, such as `prod/db/password`. Base64 has slashes too, but no such words. */
+function isResourcePath(value: string): boolean {
+  if (CLOUD_RESOURCE.test(value)) return true;
+  if (!/^[\w.-]+(?:\/[\w.-]+)+(?:[#:][\w-]+)?$/.test(value)) return false;
+  const parts = value.split(/[/#:]/);
+  const isWords = (part: string) =>
+    /^(?:[A-Z]?[a-z]{2,}(?:[A-Z][a-z]{2,})*|[A-Z]{2,8}|v?\d+)(?:[._-][A-Za-z\d]+)*\d?$/.test(part);
+  return (
+    (parts.length > 2 || parts.some(namesASecret)) && parts.every((part) => isWords(part) && !looksGenerated(part))
+  );
+}
+
 /** Whether it stands in for a secret, or says where to find one. */
 export function isPlaceholder(value: string): boolean {
   if (PLACEHOLDER.test(value) || INTERPOLATION.test(value) || ELSEWHERE.test(value)) return true;
-  return REFERENCE.test(value) && !looksGenerated(value);
+  if (TIME.test(value) || ALPHABET.test(value) || isResourcePath(value)) return true;
+  return (REFERENCE.test(value) || SELECTOR.test(value)) && !looksGenerated(value);
 }
 
 /** Words for a reader. A passphrase has none of a sentence's small words. */
@@ -78,8 +113,9 @@ function isLabel(value: string): boolean {
 
 /** Such as `current-password` or `newPassword2`. */
 export function namesASecret(value: string): boolean {
-  const words = wordsOf(value);
-  return /^[\w.:/-]*[A-Za-z]\d?$/.test(value) && NAME_OF_A_SECRET.test(words.join(' ')) && !looksGenerated(value);
+  return (
+    /^[\w.:/-]*[A-Za-z]\d?$/.test(value) && NAME_OF_A_SECRET.test(wordsOf(value).join(' ')) && !looksGenerated(value)
+  );
 }
 
 const IDENTIFIER = raw`[$@#]{0,2}[A-Za-z_][\w$]*`;
@@ -94,8 +130,12 @@ export function isExpression(value: string): boolean {
 }
 
 export function isSecret(value: string, bar: Bar): boolean {
-  if (value.length < 4 || !/[A-Za-z\d]/.test(value) || isPlaceholder(value) || isLabel(value)) return false;
-  if (bar === Bar.anyValue) return true;
+  if (isNoise(value)) return true;
+  return value.length >= 4 && meets(bar, value) && !isPlaceholder(value) && !isLabel(value);
+}
+
+function meets(bar: Bar, value: string): boolean {
+  if (bar === Bar.anyValue) return /[A-Za-z\d]/.test(value);
   if (bar === Bar.generated) return value.length >= 12 && looksGenerated(value);
   return looksGenerated(value) || (/^\S{6,}$/.test(value) && /[A-Za-z]{2}/.test(value) && /[\d!@#$%^&*]/.test(value));
 }
