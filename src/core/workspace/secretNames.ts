@@ -47,7 +47,7 @@ const KINDS: [RegExp, NameKind | undefined][] = [
     undefined,
   ],
   [
-    /\b(?:pass(?:word|wd)s?|secrets?|tokens?|(?:api)?keys?)\b|\b(?:auth|credentials?|salts|cookie|session|pat)$|salt$/,
+    /\b(?:pass(?:word|wd)s?|secrets?|tokens?|(?:api)?keys?)\b|\b(?:auth|credentials?|salts|cookie|session|pat)$/,
     'vague',
   ],
 ];

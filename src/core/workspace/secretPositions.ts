@@ -49,7 +49,7 @@ export const POSITIONS: Position[] = [
   // name = (↵ "value", name={"value"}, and name = Secret("value")
   {
     lead: lead(
-      raw`${ASSIGN}${GAP}(?:[(\\]|(?<==)\{|(?:new )?(?:\w{0,20}(?:Secret|String)(?:Str)?|\[\]byte|Some|Buffer\.from|String::from)\()?${ANY_GAP}(?!${STRING}${GAP}[:=])`,
+      raw`${ASSIGN}${GAP}(?:\(|\\(?=\s)|(?<==)\{|(?:new )?(?:\w{0,20}(?:Secret|String)(?:Str)?|\[\]byte|Some|Buffer\.from|String::from)\()?${ANY_GAP}(?!${STRING}${GAP}[:=])`,
     ),
     bar: Bar.anyValue,
   },

@@ -20,20 +20,21 @@ const PLACEHOLDER = new RegExp(
   [
     raw`^(?:${STAND_IN}[-_ ]?){0,3}(?:${SECRET_WORD}[-_ ]?){0,2}$`,
     raw`^${SWITCH_OR_TYPE}$`,
-    raw`^(.)\1+$|x{5}|\*{4}|\.\.\.|…|^(?:abc|xxx|prod|production|staging|development)$`,
+    raw`^(.)\1+$|x{5}|\*{4}|\.\.\.|…|^-+BEGIN [A-Z ]+-+$|^(?:abc|xxx|prod|production|staging|development)$`,
     raw`(?:^|[-_ ])(?:your|fake|xxxx?|insert|todo)[-_ ]|^your|[-_ ]here$`,
     raw`example|sample|dummy|placeholder|change[-_ ]?(?:me|it|this)|replace|redacted`,
   ].join('|'),
   'i',
 );
-const INTERPOLATION = /[$#]\{[\w .:?!#/'"[\]()|-]{1,120}\}|\{\{[-\s]*[\w.$]|<%|\{%|%(?:\(\w+\)|\.\*)s|\\\([\w.]+\)/;
+const INTERPOLATION =
+  /[$#]\{[\w .:?!#/'"[\]()|-]{1,120}\}|\{\{[-\s]*[\w.$]|^\}\}|<%|\{%|%(?:\(\w+\)|\.\*)s|\\\([\w.]+\)/;
 /** Each of these also describes some generated passwords. */
 const REFERENCE = new RegExp(
   [
     raw`^[$%@*&!:~]{1,2}[({]?[A-Za-z_][\w.:/-]*[)}%@]?$|^\$\d$|\$[({]|\$[A-Z_]{3}|%[sdvr]\b|\{[\w.[\]()!:]*\}`,
     raw`^[<[{(].*[>\]})]$|^__\w+__$|^[A-Z][A-Z\d]*(?:_[A-Z\d]+)+$`,
     // A path or a version
-    raw`^(?:\.{0,2}|~)/[\w.-]|^[A-Za-z]:\\|^[\w./-]+\.(?:txt|json|ya?ml|pem|key|html?|[jt]sx?)$|^[~^>=<v]*\d+\.[\dx]`,
+    raw`^(?:\.{0,2}|~)/[\w.-]|^(?:[A-Za-z]:|%\w+%)\\|^[\w./-]+\.(?:txt|json|ya?ml|pem|key|crt|p12|md|html?|[jt]sx?)$|^[~^>=<v]*\d+\.[\dx]`,
   ].join('|'),
 );
 const ELSEWHERE =
@@ -52,9 +53,17 @@ const SHORT_WORD =
   /^(?:id|db|to|is|by|of|in|on|my|js|ui|jwt|ssh|ssl|tls|sql|xml|html|https?|csrf|ctx|cfg|pwd?|str|src)$/;
 
 /** Chance does not spell these, as in `csrfmiddlewaretoken`. */
-const WORDS_RUN_TOGETHER = /^[a-z_-]*(?:[tT]oken|[sS]ecret|[pP]assw(?:or)?d|[cx]srf|[aA]pi[kK]ey)[a-z_-]*$/;
-const SELECTOR =
-  /^[a-z]*(?:[#.][a-z][\w-]*)*\[[a-z][a-z-]+(?:[~|^$*]?=["'\\\w-]|\]$)|^(?:input|form|div)?[#.][a-z]+(?:(?:[-_]+|[.#]|::?)[a-z]+\d?)+$|^[#.][a-z]+(?:[A-Z][a-z]+)*$|^[a-z-]+::?(?:not|nth-[a-z-]+|has|is)\(/;
+const WORDS_RUN_TOGETHER =
+  /^[a-z_-]*(?:token|secret|passw(?:or)?d|[cx]srf|apikey)[a-z_-]*$|^(?=.*(?:Token|Secret|Password|ApiKey))[a-z]*(?:[A-Z][a-z]+)+(?:V?\d)?$/;
+const SELECTOR = new RegExp(
+  [
+    raw`^[a-z]*(?:[#.][a-z][\w-]*)*\[[a-z][a-z-]+(?:[~|^$*]?=["'\\\w-]|\]$)`,
+    raw`^(?:input|form|div)?[#.][a-z]+(?:(?:[-_]+|[.#]|::?)[a-z]+\d?)+$|^[#.][a-z]+(?:[A-Z][a-z]+)*$`,
+    // What follows the colon in `.password:hover`
+    raw`^(?:[#.]?[a-z-]+:)?(?:nth-[a-z-]+|not|has|is)\(|^(?:hover|focus(?:-\w+)?|active|before|after|(?:first|last)-child)(?:$|[{,:.])`,
+  ].join('|'),
+);
+const REGULAR_EXPRESSION = /\[\^?(?:A-Z|a-z|0-9)|\\[sdw][*+]/;
 const CLOUD_RESOURCE =
   /^(?:\/\/[\w.]+\/)?projects\/[^/]+\/(?:secrets|locations|serviceAccounts)\/|^@Microsoft\.KeyVault\(/;
 
@@ -72,9 +81,18 @@ export function isNoise(value: string): boolean {
   );
 }
 
+/** Such as `e2e-crd-types`: a word among short parts. A generated part is long, or mixes letters and digits often. */
+function isSlug(value: string): boolean {
+  if (!/^[a-z\d]+(?:[-_.][a-z\d]+)+$/.test(value)) return false;
+  const parts = value.split(/[-_.]/);
+  const isWord = (part: string) => /^[a-z]{4,12}\d?$/.test(part) && isPronounceable(part);
+  return parts.some(isWord) && parts.every((part) => part.length <= 4 || isWord(part));
+}
+
 /** Whether too little of it is words for a person to have made it up as a name. */
 export function looksGenerated(value: string): boolean {
   if (value.length < 8 || /\s/.test(value) || !/[A-Za-z]/.test(value) || WORDS_RUN_TOGETHER.test(value)) return false;
+  if (isSlug(value)) return false;
   const pieces = wordsOf(value);
   const lengthOf = (some: string[]) => some.join('').length;
   const words = pieces.filter((piece) => isPronounceable(piece) || SHORT_WORD.test(piece));
@@ -101,7 +119,7 @@ function isResourcePath(value: string): boolean {
 /** Whether it stands in for a secret, or says where to find one. */
 export function isPlaceholder(value: string): boolean {
   if (PLACEHOLDER.test(value) || INTERPOLATION.test(value) || ELSEWHERE.test(value)) return true;
-  if (TIME.test(value) || ALPHABET.test(value) || isResourcePath(value)) return true;
+  if ([TIME, ALPHABET, REGULAR_EXPRESSION].some((pattern) => pattern.test(value)) || isResourcePath(value)) return true;
   return (REFERENCE.test(value) || SELECTOR.test(value)) && !looksGenerated(value);
 }
 

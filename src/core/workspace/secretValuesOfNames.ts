@@ -33,7 +33,7 @@ const LONGEST_BEFORE = 160;
 const JUDGED = 120;
 
 const QUOTED =
-  /(?:[bru@LNE]|br|rb|u8)?(?<quote>"""|'''|\\?["'`])(?<value>(?:\\\\|\\(?=["'`][^\s,;)}])["'`]|[^\n]){0,8000}?)\k<quote>/dy;
+  /(?:[bru@LNE]|br|rb|u8)?(?<quote>"""|'''|\\?["'`])(?<value>(?:\\\\|\\(?=["'`](?:[^\s,;)}]|[,}\]]+\\?"))["'`]|[^\n]){0,8000}?)\k<quote>/dy;
 const OPENS_LINE = /^\+?\s*(?:-\s+)?(?:(?:[-#;]|\/\/|export|ENV|ARG|set)\s*)?[\w.:/-]+(?:\s*(?:[:?]?=|:)\s*|\s+)$/;
 const BLOCK = /[|>][+-]?[ \t]*(?=\r?\n)|(?=\r?\n)/y;
 const BLOCK_LINE = new RegExp(String.raw`${NEXT_LINE}(?:- )?(?<value>[^\s:]+)(?=[ \t\r]*(?:\n|$))`, 'dy');
@@ -107,7 +107,10 @@ function barOfBare(value: string, at: number, { bare }: Reading, site: Site): Ba
   return kind === 'password' || (bare === 'assigned' && kind === 'key') ? Bar.notJustWords : Bar.generated;
 }
 
-function barOfName({ kind, name, file }: Site): Bar {
+function barOfName({ kind, name, file, text, end }: Site): Bar {
+  // Beside a reference to a secret manager, this is the field that is to be filled.
+  if (/secretKey$/i.test(name) && /remoteRef/i.test(text.slice(Math.max(0, end - JUDGED), end + JUDGED)))
+    return Bar.generated;
   if (kind === 'vague' || file === 'translations') return Bar.generated;
   if (SELDOM_HOLDS_ONE.test(wordsOf(name).join(' '))) return Bar.notJustWords;
   if (kind !== 'token' || file === 'settings') return Bar.anyValue;

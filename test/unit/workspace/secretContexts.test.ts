@@ -127,7 +127,14 @@ describe('code', () => {
     ['a.ts', 'const secret = "projects/123456789012/secrets/db-pw/versions/3";'],
     ['a.ts', 'findEnvironment(root.apiKey, "my-feature"); select("apiKey", "pkApiKey");'],
     ['a.ts', 'const tokenMaker = customAlphabet("123456789abcdefghijkmnopqrstuvwxyz", 40);'],
+    ['a.html', '<style>\n.password:focus-within,\n.secret:nth-child(2) > a,\n[type="password"]:not(.a1) {}\n</style>'],
+    ['a.go', 'Expect(data).To(HaveKey("e2e-crd-find-one")); names("createPkApiKeyForEnv", "createPkApiKeyForEnv")'],
+    ['a.go', 'body := "{\\"access_key\\":\\"access_key\\",\\"a\\":1}"'],
+    ['a.py', 'password = r"^[A-Za-z0-9]{8,}$"\ntoken = "%HOMEPATH%\\\\"'],
+    ['a.yml', 'url: "db://{{ .user }}:{{ .password }}@db2:5432"\nPushSecret: api/push.md'],
+    ['a.yml', '- secretKey: db-host\n  remoteRef:\n    key: shop/db'],
     ['a.yml', 'secret: prod/shop/postgres\npassword: secret/data/shop#db\napi_key: kv/maps-key'],
   ]);
+  hides('a2\\",\\"b2', [['a.go', 'password := "§"']]);
   hides('#Summer2024', [['a.ts', 'const password = "§";']]);
 });
