@@ -133,6 +133,8 @@ export interface DocsStore {
   setName(name: string, target: string | undefined): Promise<void>;
   copies(): Promise<SiteCopy[]>;
   copyOf(address: string): Promise<SiteCopy | undefined>;
+  /** Rejects when the copy is missing or damaged. */
+  pagesOf(address: string): Promise<TextPage[]>;
   save(copy: SiteCopy, pages: TextPage[]): Promise<void>;
   remove(address: string): Promise<void>;
 }

@@ -18,6 +18,7 @@ export function memoryDocs(workspace) {
       setName: async (name, target) => void (target ? names.set(name, target) : names.delete(name)),
       copies: async () => [...sites.values()].map(({ copy }) => copy),
       copyOf: async (address) => sites.get(address)?.copy,
+      pagesOf: async (address) => sites.get(address).pages,
       save: async (copy, pages) => void sites.set(copy.address, { copy, pages }),
       remove: async (address) => void sites.delete(address),
     },

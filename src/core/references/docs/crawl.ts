@@ -37,6 +37,9 @@ const OUT_OF_BOUNDS = 0;
 /** Most sites have a dead link or two. */
 const NO_LOSS = [OUT_OF_BOUNDS, 404, 410];
 
+/** Any other failure may pass. */
+const isGone = (error: unknown): boolean => error instanceof PageError && NO_LOSS.includes(error.status);
+
 /** A failure without its remedy. */
 export const causeOf = (error: unknown): string => messageOf(error).split('. ')[0] ?? '';
 
@@ -52,12 +55,16 @@ export class Crawl {
   private readonly queue: URL[] = [];
   /** By their text, since one page often has several addresses. */
   private readonly pages = new Map<string, TextPage>();
+  /** The addresses that gave a page, or that are gone. */
+  private readonly settled = new Set<string>();
   private readonly failures: string[] = [];
   /** The site's lists of its pages that could not be read, and for which no other list made up. */
   private readonly unreadLists: string[] = [];
   private readonly stopping = new AbortController();
   private readonly signal: AbortSignal;
   private limitReached?: string;
+  /** The site was too slow or too busy, so another reading may get further. */
+  private wasInterrupted = false;
   private asked = 0;
   private answered = 0;
   private bytes = 0;
@@ -75,15 +82,18 @@ export class Crawl {
     this.signal = AbortSignal.any([cancelled, this.stopping.signal]);
   }
 
-  /** Rejects with the cause and the remedy when no page could be read, or when it is cancelled. */
-  async run(): Promise<Crawled> {
+  /**
+   * Rejects with the cause and the remedy when no page could be read, or when it is cancelled. `earlier` are the pages
+   * of the stored copy, which stand in for those that a failure keeps from being read.
+   */
+  async run(earlier: TextPage[] = []): Promise<Crawled> {
     // The user may be asked about the address here, which is not the site's time.
     const { delayMs } = await this.robotsOf(this.start);
     const { seconds } = this.limits;
     const pace = delayMs > 0 ? `, with the ${delayMs / 1000} s between requests that its robots.txt asks for` : '';
-    const timer = setTimeout(() => this.stop(`the limit of ${seconds} s${pace}`), 1000 * seconds);
+    const timer = setTimeout(() => this.interrupt(`the limit of ${seconds} s${pace}`), 1000 * seconds);
     try {
-      await this.readSite();
+      await this.readSite(earlier);
     } catch (error) {
       if (!this.signal.aborted) throw error;
     } finally {
@@ -92,12 +102,14 @@ export class Crawl {
     this.cancelled.throwIfAborted();
     if (this.pages.size === 0)
       throw new Error(`no page came before ${this.limitReached}. Try again later, or attach single pages with @url`);
+    const kept = this.hasFailed() ? this.keepUnsettled(earlier) : 0;
     const [failure] = this.failures;
     const gaps = [
       this.limitReached && `The reading stopped at ${this.limitReached}. Name a narrower address for the rest.`,
       failure &&
         `${plural(this.failures.length, 'page')} could not be read, such as ${failure}. Refresh the copy to try again.`,
       this.unreadLists.length > 0 && `Pages may be missing, for want of ${listOf(this.unreadLists, 2)}.`,
+      kept > 0 && `The earlier text of ${plural(kept, 'page')} is kept.`,
       this.disallowed > 0 && `Its robots.txt forbids ${plural(this.disallowed, 'page')}.`,
     ].filter((gap) => typeof gap === 'string');
     const movedTo = this.folder === folderOf(this.start) ? undefined : this.folder;
@@ -106,7 +118,7 @@ export class Crawl {
     return { pages, gaps, movedTo };
   }
 
-  private async readSite(): Promise<void> {
+  private async readSite(earlier: TextPage[]): Promise<void> {
     let failure: unknown;
     // The address itself may redirect anywhere, as with `@url`.
     const home = await this.read(this.start, true).catch((error) => {
@@ -127,12 +139,21 @@ export class Crawl {
       return;
     }
 
-    this.failures.length = 0;
     this.asked = this.answered = 1;
     if (home) this.keep(home);
+    // Many a site has no page at the folder itself, and answers 403 there.
+    else if (failure instanceof PageError && failure.status >= 500) this.noteFailure(this.start, failure);
     this.enqueue(home?.links ?? [], this.folder);
     await this.readSitemaps();
     await this.readQueue(true);
+    if (this.hasFailed()) {
+      // What failed may have been the only way to these.
+      this.enqueue(
+        earlier.map(({ url }) => url),
+        this.folder,
+      );
+      await this.readQueue(true);
+    }
     if (this.pages.size === 0 && list) this.keep(list);
     if (this.pages.size > 0) return;
     if (this.unreadLists.length > 0)
@@ -144,7 +165,7 @@ export class Crawl {
   private async readList(address: string, isAnywhere = false): Promise<Page | undefined> {
     const url = new URL(address, this.folder);
     const page = await this.read(url, isAnywhere).catch((error) => {
-      if (isOverloaded(error)) this.stop(SITE_LIMIT);
+      if (isOverloaded(error)) this.interrupt(SITE_LIMIT);
       this.signal.throwIfAborted();
       if (!(error instanceof PageError && error.status < 500))
         this.unreadLists.push(`${url.pathname.slice(-100)} (${causeOf(error)})`);
@@ -203,13 +224,31 @@ export class Crawl {
       if (page.links || !/json|xml/.test(page.language)) this.keep(page);
       if (followsLinks) this.enqueue(page.links ?? [], page.url);
       if (page.links && !page.text) throw new Error(NO_TEXT);
+      this.settled.add(url.href);
     } catch (error) {
-      if (isOverloaded(error)) this.stop(SITE_LIMIT);
-      else if (!this.signal.aborted && !(error instanceof PageError && NO_LOSS.includes(error.status)))
-        this.failures.push(`${url.href.slice(0, 200)}: ${causeOf(error)}`);
+      if (isOverloaded(error)) this.interrupt(SITE_LIMIT);
+      else if (isGone(error)) this.settled.add(url.href);
+      else if (!this.signal.aborted) this.noteFailure(url, error);
     }
     const known = Math.min(this.limits.pages, this.asked + this.queue.length);
     this.report(`${grouped(++this.answered)} of ${plural(known, 'page')}`);
+  }
+
+  private noteFailure({ href }: URL, error: unknown): void {
+    this.seen.add(href);
+    this.failures.push(`${href.slice(0, 200)}: ${causeOf(error)}`);
+  }
+
+  private hasFailed(): boolean {
+    return this.wasInterrupted || this.failures.length > 0 || this.unreadLists.length > 0;
+  }
+
+  /** Returns how many were kept. */
+  private keepUnsettled(earlier: TextPage[]): number {
+    const { size } = this.pages;
+    for (const page of earlier)
+      if (!this.settled.has(page.url) && !this.pages.has(page.text)) this.pages.set(page.text, page);
+    return this.pages.size - size;
   }
 
   private enqueue(addresses: string[], base: string): void {
@@ -225,6 +264,7 @@ export class Crawl {
   private keep({ url, text }: TextPage): void {
     this.seen.add(url);
     const plain = withoutLinkTargets(text);
+    if (plain.trim()) this.settled.add(url);
     if (plain.trim() && url.length < (this.pages.get(plain)?.url.length ?? Infinity))
       this.pages.set(plain, { url, text: plain });
   }
@@ -259,6 +299,11 @@ export class Crawl {
     const page = await this.web.read(url, this.signal, { keepsAll: true, checkHop, onBytes });
     if ('unapprovedOrigin' in page) throw new Unapproved(page.unapprovedOrigin);
     return page;
+  }
+
+  private interrupt(limit: string): void {
+    this.wasInterrupted = true;
+    this.stop(limit);
   }
 
   private stop(limit: string): void {

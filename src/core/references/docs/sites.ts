@@ -48,9 +48,11 @@ export async function fetchSite(address: string, docs: Docs, web: Web, signal?: 
   return docs.withProgress(`Reading ${address}`, async (report, cancelled) => {
     const stopped = AbortSignal.any([signal, cancelled].filter((each) => each !== undefined));
     const read = async () => {
-      const { pages, ...rest } = await new Crawl(new URL(address), web, stopped, report).run();
-      const characters = pages.reduce((sum, { text }) => sum + text.length, 0);
       const earlier = await store.copyOf(address);
+      // A refresh is the remedy for a damaged copy.
+      const earlierPages = earlier ? await store.pagesOf(address).catch(() => []) : [];
+      const { pages, ...rest } = await new Crawl(new URL(address), web, stopped, report).run(earlierPages);
+      const characters = pages.reduce((sum, { text }) => sum + text.length, 0);
       // As when a login page answers for the whole site.
       if (earlier && characters < earlier.characters / 2)
         throw new Error('less than half of the stored text came. If the site has really shrunk, remove its copy first');
