@@ -50,7 +50,7 @@ export class Chat {
       this.draft.followConversation();
       this.queue.advance();
     });
-    this.list = new ConversationList(host, this.autosave, this.open);
+    this.list = new ConversationList(host, this.autosave, this.open, () => this.draft.restart());
     this.approvals = new Approvals(host);
     this.requests = new Requests(host, this.approvals);
     this.rewrites = new TheoryRewrites(host, this.requests);
@@ -127,7 +127,7 @@ export class Chat {
       case 'exportConversation':
         return list.export(intent.conversationId);
       case 'unpin':
-        return commands.report('/drop', async () => intent.label && void (await pins.drop(intent.label)));
+        return commands.report('/drop', () => intent.label && pins.unpin(intent.label));
       case 'sharePins':
         return commands.report('Share with the team', () => pins.share());
     }

@@ -2,12 +2,13 @@ import { messageOf } from '../core/base/problems';
 import { plural } from '../core/base/text';
 import { titleOf, type Conversation } from '../core/conversation/conversation';
 import { exportAsMarkdown } from '../core/conversation/export';
+import type { Pin } from '../core/request/pins';
 import type { Notice } from '../protocol';
 import type { Autosave } from './autosave';
 import type { ChatHost, ConversationListing } from './host';
 import type { OpenConversation } from './openConversation';
 import { removePastedFiles } from './pasting';
-import { followingChats } from './storedChats';
+import { followingChats, readAllPins } from './storedChats';
 
 const MAX_TITLE = 200;
 const PROGRESS_MS = 100;
@@ -22,6 +23,7 @@ export class ConversationList {
     private readonly host: ChatHost,
     private readonly autosave: Autosave,
     private readonly current: OpenConversation,
+    private readonly onPinsChange: () => void,
   ) {}
 
   /** Never rejects. */
@@ -82,8 +84,14 @@ export class ConversationList {
 
   async delete(id: string): Promise<void> {
     const conversation = await this.find(id);
-    if (!(await this.host.confirm(`Delete "${titleOf(conversation)}"?`, 'This cannot be undone.', 'Delete'))) return;
+    await this.tiePinsToChats();
+    const isItsPin = ({ chatId }: Pin) => chatId === conversation.id;
+    const pinnedIn = [...(await readAllPins(this.host))].filter(([, pins]) => pins.some(isItsPin));
+    const question = `Delete "${titleOf(conversation)}"${pinnedIn.length > 0 ? ' and its pin' : ''}?`;
+    if (!(await this.host.confirm(question, 'This cannot be undone.', 'Delete'))) return;
     await this.host.conversations.delete(conversation);
+    for (const [folder] of pinnedIn) await this.host.pins.change(folder, (now) => now.filter((pin) => !isItsPin(pin)));
+    if (pinnedIn.length > 0) this.onPinsChange();
     if (conversation === this.current.conversation) this.current.switchTo();
     await this.show(false);
     await removePastedFiles(this.host, conversation);
@@ -102,11 +110,11 @@ export class ConversationList {
 
   /** The first release pinned a conversation by its title alone. */
   private async tiePinsToChats(): Promise<void> {
-    const folder = this.host.project(this.current.conversation.folder)?.path;
-    const { pins = [] } = folder ? await this.host.pins.read(folder) : {};
-    if (!folder || !pins.some(({ kind, chatId }) => kind === 'chat' && !chatId)) return;
-    const follow = await followingChats(this.host.conversations, pins);
-    await this.host.pins.change(folder, (now) => now.map(follow));
+    for (const [folder, pins] of await readAllPins(this.host)) {
+      if (!pins.some(({ kind, chatId }) => kind === 'chat' && !chatId)) continue;
+      const follow = await followingChats(this.host.conversations, pins);
+      await this.host.pins.change(folder, (now) => now.map(follow));
+    }
   }
 
   private async find(id: string): Promise<Conversation> {

@@ -65,8 +65,11 @@ export interface ChatProject {
   referenceHost(approvedOrigins?: readonly string[]): ReferenceHost;
   /** What the loader needs, with the user's choices and settings. */
   contextRequest(filesInPlay: string[]): ContextRequest;
-  /** Adds to `context:` in the folder's Hermes file, which is created if need be. */
-  addContextEntries(entries: string[]): Promise<{ name: string; isSaved: boolean; caution?: string }>;
+  /** Adds to `context:` and `readOnly:` in the folder's Hermes file, which is created if need be. */
+  addContextEntries(
+    entries: string[],
+    readOnly: string[],
+  ): Promise<{ name: string; isSaved: boolean; caution?: string }>;
   askWhetherToTrack(name: string): Promise<void>;
 }
 
@@ -114,6 +117,8 @@ interface PastedStorage {
 
 /** By the folder's real path. */
 interface PinStorage {
+  /** Those that have pins. */
+  folders(): Promise<string[]>;
   /** Never rejects. */
   read(folder: string): Promise<{ pins: Pin[]; notices: Notice[] }>;
   change(folder: string, change: (pins: Pin[]) => Pin[]): Promise<void>;

@@ -1,16 +1,12 @@
-import { listOf } from '../core/base/text';
-import { referencesOfEntries } from '../core/context/entryReferences';
-import { loadProjectContext } from '../core/context/loader';
 import { fileReference } from '../core/references/format';
 import { isPath } from '../core/references/reference';
 import { entryOfPin, isSamePin, labelOfPin, pinsNamedBy, refusalOf, withPins, type Pin } from '../core/request/pins';
 import type { ChatHost } from './host';
 import type { OpenConversation } from './openConversation';
 import type { Requests } from './requests';
+import { SharedPins } from './sharedPins';
 import { asCode } from './slashSyntax';
 import { followingChats, readPins } from './storedChats';
-
-const MOST_NAMED = 12;
 
 /** Changes the pins of the open conversation's project. Each change returns Markdown that tells what it did. */
 export class PinCommands {
@@ -42,7 +38,18 @@ export class PinCommands {
 
   /** Without an argument, drops all. */
   async drop(argument: string): Promise<string> {
-    const { pins, host, change, named } = await this.current();
+    return (await this.remove(argument)).flat().join('\n\n');
+  }
+
+  /** For a chip's button. The chip's going says enough, unless the thing is still sent. */
+  async unpin(label: string): Promise<string> {
+    const [, stillSent] = await this.remove(label);
+    return stillSent.join('\n\n');
+  }
+
+  /** Returns paragraphs on what is no longer sent, and on what still is. */
+  private async remove(argument: string): Promise<[dropped: string[], stillSent: string[]]> {
+    const { pins, host, change, named, sharedWith } = await this.current();
     const labelled = pins.filter((pin) => labelOfPin(pin, host) === argument);
     const wanted = !argument ? pins : labelled.length > 0 ? labelled : await pinsNamedBy(argument, host, false, pins);
     // A file named without lines stands for each pinned part of it too.
@@ -51,46 +58,56 @@ export class PinCommands {
     const unknown = wanted.find((name) => !pins.some((pin) => names(name, pin)));
     if (unknown) {
       const refusal = `${labelOfPin(unknown, host)} is not among your pins, so nothing was dropped.`;
-      throw new Error([refusal, ...(await this.sharedPins(pins, String))].join(' '));
+      throw new Error([refusal, ...(await sharedWith(pins)).describe(String)].join(' '));
     }
+    const isRemoved = (pin: Pin) => wanted.some((name) => names(name, pin));
+    const shared = await sharedWith(pins.filter((pin) => !isRemoved(pin)));
     if (wanted.length === 0) {
-      const shared = await this.sharedPins(pins);
-      return shared.length > 0 ? ['You have no pins of your own.', ...shared].join(' ') : 'Nothing is pinned.';
+      const stillSent = shared.describe(asCode);
+      return [[stillSent.length > 0 ? 'You have no pins of your own.' : 'Nothing is pinned.'], stillSent];
     }
-    const isDropped = (pin: Pin) => wanted.some((name) => names(name, pin));
-    await change((now) => now.filter((pin) => !isDropped(pin)));
-    const shared = argument ? [] : await this.sharedPins([]);
-    return [`Dropped: ${named(pins.filter(isDropped))}`, ...shared].join('\n\n');
+    await change((now) => now.filter((pin) => !isRemoved(pin)));
+
+    const removed = await Promise.all(pins.filter(isRemoved).map((pin) => shared.covering(pin)));
+    const covered = removed.filter(({ entries }) => entries.length > 0);
+    const dropped = removed.filter((each) => !covered.includes(each));
+    const unlocked = covered.filter(({ pin, isReadOnly }) => pin.readOnly && !isReadOnly);
+    const sentence = (start: string, some: { pin: Pin }[]) =>
+      some.length > 0 ? [`${start}: ${named(some.map(({ pin }) => pin))}`] : [];
+    return [
+      sentence('Dropped', dropped),
+      [
+        ...sentence('Your own pin is removed', covered),
+        ...sentence('No longer read-only', unlocked),
+        ...shared.describe(asCode, argument ? covered.flatMap(({ entries }) => entries) : undefined),
+      ],
+    ];
   }
 
-  /** A shared pin is the project's from then on. A read-only one also stays, since `context:` cannot say that. */
+  /** The user's own pin goes once the project sends the same, and as read-only as it was. */
   async share(): Promise<string> {
-    const { project, pins, change, named } = await this.current();
+    const { project, pins, change, named, sharedWith } = await this.current();
     const entryOf = (pin: Pin) => entryOfPin(pin, project.path, project.root);
     const shared = pins.filter(entryOf);
     const personal = pins.filter((pin) => !entryOf(pin));
     const kept = personal.length > 0 ? `Yours alone, as a teammate could not attach them: ${named(personal)}` : '';
     if (shared.length === 0) return kept || 'You have no pins of your own.';
     const entries = shared.flatMap((pin) => entryOf(pin) ?? []);
-    const { name, isSaved, caution } = await project.addContextEntries(entries);
-    if (isSaved) await change((now) => now.filter((pin) => pin.readOnly || !shared.some((one) => isSamePin(one, pin))));
+    const readOnly = shared.flatMap(
+      (pin) => (pin.readOnly && isPath(pin) && entryOf({ ...pin, range: undefined })) || [],
+    );
+    const { name, isSaved, caution } = await project.addContextEntries(entries, readOnly);
+    if (isSaved) {
+      const ofProject = await sharedWith(personal);
+      const replaced = (await Promise.all(shared.map((pin) => ofProject.covering(pin)))).filter(
+        ({ pin, entries, isReadOnly }) => entries.length > 0 && (isReadOnly || !pin.readOnly),
+      );
+      await change((now) => now.filter((own) => !replaced.some(({ pin }) => isSamePin(pin, own))));
+    }
     const next = isSaved ? 'Commit it' : 'Save and commit it';
     return [`Added to \`context:\` in ${asCode(name)}: ${named(shared)}. ${next} to share them.`, caution, kept]
       .filter(Boolean)
       .join('\n\n');
-  }
-
-  /** A sentence for each file whose `context:` attaches something, which no command of the user's removes. */
-  private async sharedPins(pins: Pin[], quote: (text: string) => string = asCode): Promise<string[]> {
-    const { project, host } = await this.current();
-    const pinned = pins.filter(isPath).map(({ value }) => value);
-    const inPlay = [...this.open.conversation.filesInPlay, ...pinned].concat(this.host.activeFile ?? []);
-    const { config } = await loadProjectContext(host.gate, project.contextRequest(inPlay));
-    const references = referencesOfEntries(config.context, host);
-    return [...new Set(references.map(({ origin }) => origin?.path))].map((file = '') => {
-      const names = references.filter(({ origin }) => origin?.path === file).map(({ text }) => quote(text));
-      return `Shared with the team, and still sent: ${listOf(names, MOST_NAMED)}. To stop that, edit ${quote('context:')} in ${quote(file)}.`;
-    });
   }
 
   private async current() {
@@ -104,6 +121,12 @@ export class PinCommands {
       host,
       pins,
       named: (pins: Pin[]) => pins.map((pin) => asCode(labelOfPin(pin, host))).join(', '),
+      /** Pinned files bring their folders' `.hermes.md` into play. */
+      sharedWith: (own: Pin[]) => {
+        const pinned = own.filter(isPath).map(({ value }) => value);
+        const inPlay = [...this.open.conversation.filesInPlay, ...pinned].concat(this.host.activeFile ?? []);
+        return SharedPins.load(host, project.contextRequest(inPlay));
+      },
       change: async (change: (pins: Pin[]) => Pin[]) => {
         await this.host.pins.change(project.path, (now) => change(now.map(follow)));
         this.onChange();

@@ -116,12 +116,13 @@ export class Requests {
     this.startedAgent = undefined;
   }
 
-  /** The real paths of the files and folders that are pinned read-only. */
+  /** The real paths of the files and folders that are pinned read-only, by the user or by the project. */
   async readOnlyPaths(conversation: Conversation): Promise<string[]> {
     const project = this.host.project(conversation.folder);
     const pins = project ? (await this.host.pins.read(project.path)).pins : [];
     const paths = pins.filter((pin) => pin.readOnly && isPath(pin)).map(({ value }) => value);
-    return Promise.all(paths.map(async (path) => (await this.host.workspace.stat(path))?.realPath ?? path));
+    const own = await Promise.all(paths.map(async (path) => (await this.host.workspace.stat(path))?.realPath ?? path));
+    return [...own, ...((await this.settingsOf(conversation))?.readOnly ?? [])];
   }
 
   /** An agent runs its own command of that name itself. */

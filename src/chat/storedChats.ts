@@ -19,6 +19,7 @@ async function idsByTitle(store: ConversationStorage): Promise<Map<string, strin
 export function storedChats(store: ConversationStorage): Chats {
   return {
     titles: async () => [...(await idsByTitle(store)).keys()].reverse(),
+    titleOf: async (id) => [...(await idsByTitle(store))].find(([, other]) => other === id)?.[0],
     transcript: async (title) => {
       const id = (await idsByTitle(store)).get(title);
       const conversation = id === undefined ? undefined : await store.open(id);
@@ -44,4 +45,11 @@ export async function followingChats(store: ConversationStorage, pins: Pin[]): P
 export async function readPins(host: ChatHost, folder: string) {
   const { pins, notices } = await host.pins.read(folder);
   return { pins: pins.map(await followingChats(host.conversations, pins)), notices };
+}
+
+/** The pins of every folder, by folder. */
+export async function readAllPins(host: ChatHost): Promise<Map<string, Pin[]>> {
+  const all = new Map<string, Pin[]>();
+  for (const folder of await host.pins.folders()) all.set(folder, (await host.pins.read(folder)).pins);
+  return all;
 }

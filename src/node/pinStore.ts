@@ -34,6 +34,10 @@ export class PinStore {
     this.file = path.join(folder, 'pins.json');
   }
 
+  async folders(): Promise<string[]> {
+    return Object.keys((await readStored(this.file, parsePins))?.projects ?? {});
+  }
+
   /** Never rejects. */
   async read(project: string): Promise<{ pins: Pin[]; notices: Notice[] }> {
     try {

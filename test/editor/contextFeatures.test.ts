@@ -115,7 +115,15 @@ it('completes paths without forbidden files, and frontmatter keys', async () => 
   await editor.edit('.hermes.md', '@docs/na');
   expect(await completions('.hermes.md')).toContain('naming.md');
   await editor.edit('.hermes.md', '---\nmodel: x\n');
-  expect(await completions('.hermes.md')).toEqual(['context', 'docs', 'inherit', 'personality', 'theory', 'tools']);
+  expect(await completions('.hermes.md')).toEqual([
+    'context',
+    'docs',
+    'inherit',
+    'personality',
+    'readOnly',
+    'theory',
+    'tools',
+  ]);
 });
 
 it('quotes a completed path that has spaces', async () => {

@@ -16,6 +16,7 @@ import {
   type ProjectSettings,
   type Source,
 } from './projectContext';
+import { readOnlyPathsOf } from './readOnlyPaths';
 import { writePrompt, type Written } from './prompt';
 import { displayOf, selectRules, selectTheory, type Rule } from './selection';
 
@@ -101,6 +102,8 @@ async function select(graph: IncludeGraph, request: ContextRequest) {
     state === 'loaded' && format.configures && document ? [document] : [],
   );
   const config = mergeConfig(configFiles);
+  const readOnly = await readOnlyPathsOf(graph.gate, configFiles);
+  if (readOnly.length > 0) config.readOnly = readOnly;
   config.theory &&= request.theory !== false;
   if (rules.some(({ offer }) => offer)) config.hasSkills = true;
   return { inPlay, rules, configFiles, config };

@@ -83,6 +83,8 @@ export interface ProjectSettings {
   personality?: string;
   /** Absent allows every tool. */
   tools?: string[];
+  /** The real paths under `readOnly:`, if there are any. */
+  readOnly?: string[];
   theory: boolean;
   /** Set when the model is offered a skill. */
   hasSkills?: boolean;

@@ -52,6 +52,8 @@ export interface Editor {
 export interface Chats {
   /** The most recent first. */
   titles(): Promise<string[]>;
+  /** Undefined for a conversation that is gone. */
+  titleOf(id: string): Promise<string | undefined>;
   /** Of the most recent conversation with exactly this title. */
   transcript(title: string): Promise<string | undefined>;
 }

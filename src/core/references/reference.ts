@@ -22,6 +22,8 @@ export interface Reference {
   offset: number;
   /** Set when a `context:` entry asks for it, and not the user. */
   origin?: Place;
+  /** The value is a pinned conversation's id, since another conversation may take its title. */
+  isId?: boolean;
 }
 
 /** What resolving references needs from its host. */

@@ -4,6 +4,7 @@ import { section, type Section } from '../model/sections';
 import { fitAttachments } from '../references/budget';
 import { filesBehind, type Attachment } from '../references/reference';
 import { attachedParts, CALLED } from '../references/render';
+import { isInside } from '../workspace/paths';
 import { DUPLICATE, type Gathered, type Pinned } from './gather';
 import { noticeOf } from './notices';
 import { arePinned } from './pinnedLines';
@@ -22,8 +23,11 @@ export interface Attached {
 
 const MOST_RESULTS = 15;
 
-function introductionOf(pinned: Pinned[]): string {
-  const readOnly = pinned.filter(({ pin }) => pin?.readOnly).map(({ reference }) => reference);
+function introductionOf({ pinned, project }: Gathered): string {
+  const isShared = (path?: string) => path && project?.context.config.readOnly?.some((each) => isInside(each, path));
+  const readOnly = pinned
+    .filter(({ pin, kind, files, folder }) => pin?.readOnly || isShared(kind === 'file' ? files[0] : folder))
+    .map(({ reference }) => reference);
   const caution = readOnly.length > 0 ? ` For reference only, and not to be changed: ${readOnly.join(', ')}` : '';
   return `This is pinned to the whole conversation, and shown as it is now.${caution}`;
 }
@@ -42,7 +46,7 @@ export function attach(label: string, gathered: Gathered, room: Room): Attached 
   for (;;) {
     const attachments = fitOnce(gathered, allowance);
     const ofProject = attachments.slice(0, gathered.pinned.length);
-    const pinned = ofProject.length > 0 ? sectionsOf(introductionOf(gathered.pinned), 'Pinned', ofProject, count) : [];
+    const pinned = ofProject.length > 0 ? sectionsOf(introductionOf(gathered), 'Pinned', ofProject, count) : [];
     const message = sectionsOf(text, label, attachments.slice(ofProject.length), count);
     const excess = tokensOf(pinned) + tokensOf(message) - room.total;
     const taken = tokensOf(attachments);

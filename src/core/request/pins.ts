@@ -27,7 +27,8 @@ export const labelOfPin = (pin: Pin, host: Folders): string =>
 
 export const referenceOfPin = (pin: Pin, host: Folders): Reference => ({
   kind: pin.kind,
-  value: pin.value,
+  value: pin.chatId ?? pin.value,
+  ...(pin.chatId && { isId: true }),
   range: pin.range,
   text: labelOfPin(pin, host),
   offset: 0,

@@ -96,7 +96,7 @@ function chatProject({ extension, projects, codebases, terminals }: EditorServic
     referenceHost: (approvedOrigins) =>
       referenceHost(projects, codebases, project, { terminals, approvedOrigins, secrets: extension.secrets }),
     contextRequest: (filesInPlay) => projects.contextRequest(project, filesInPlay),
-    addContextEntries: (entries) => addToHermesFile(projects, project, entries),
+    addContextEntries: (entries, readOnly) => addToHermesFile(projects, project, entries, readOnly),
     askWhetherToTrack: (name) => askWhetherToTrack(projects.workspace, project.root, name),
   };
 }

@@ -1,7 +1,7 @@
 import { isUtf8 } from 'node:buffer';
 import fs from 'node:fs/promises';
 import * as vscode from 'vscode';
-import { withContextEntries } from '../../core/context/formats/addContextEntries';
+import { withSharedPins } from '../../core/context/formats/addContextEntries';
 import { candidatesIn } from '../../core/context/formats/discovery';
 import { hiddenByHermesFile } from '../../core/operations/hiddenRules';
 import { childOf } from '../../core/workspace/paths';
@@ -11,8 +11,9 @@ import type { Projects } from '../workspace/projects';
 const HIDES_OTHERS =
   'Hermes Agent in a terminal will now read only this file, and not your other rule files. This extension loads them all.';
 
-/** Adds entries to `context:` in the folder's Hermes file, which is created if need be. */
-export async function addToHermesFile(projects: Projects, project: Project, entries: string[]) {
+/** Adds entries to `context:` and `readOnly:` in the folder's Hermes file, which is created if need be. */
+export async function addToHermesFile(projects: Projects, project: Project, entries: string[], readOnly: string[]) {
+  const extended = (text: string) => withSharedPins(text, entries, readOnly);
   const gate = projects.gate(project);
   const rules = await candidatesIn(gate, project.path);
   const file = rules.find(({ format }) => format.configures)?.file ?? childOf(project.path, '.hermes.md');
@@ -20,7 +21,7 @@ export async function addToHermesFile(projects: Projects, project: Project, entr
   const verdict = await gate.judge(file);
   if (verdict.state === 'missing') {
     const hidden = await hiddenByHermesFile(gate, project.path);
-    await fs.writeFile(file, await withContextEntries('', entries), { flag: 'wx' });
+    await fs.writeFile(file, await extended(''), { flag: 'wx' });
     projects.report(file, 'created');
     return { name, isSaved: true, caution: hidden.length > 0 ? HIDES_OTHERS : undefined };
   }
@@ -30,19 +31,19 @@ export async function addToHermesFile(projects: Projects, project: Project, entr
   const bytes = await fs.readFile(realPath);
   // The editor would even out mixed line ends, so it writes only where it must: unsaved text, or another encoding.
   if (projects.workspace.unsavedText(realPath) !== undefined || !isUtf8(bytes))
-    return { name, isSaved: await editInEditor(projects.uriOf(realPath), entries) };
-  await fs.writeFile(realPath, await withContextEntries(bytes.toString(), entries));
+    return { name, isSaved: await editInEditor(projects.uriOf(realPath), extended) };
+  await fs.writeFile(realPath, await extended(bytes.toString()));
   projects.report(realPath, 'changed');
   return { name, isSaved: true };
 }
 
 /** Leaves saving to the user. */
-async function editInEditor(uri: vscode.Uri, entries: string[]): Promise<false> {
+async function editInEditor(uri: vscode.Uri, extended: (text: string) => Promise<string>): Promise<false> {
   const editor = await vscode.window.showTextDocument(uri);
   const { document } = editor;
   const { version } = document;
   const before = document.getText();
-  const after = await withContextEntries(before, entries);
+  const after = await extended(before);
   const whole = new vscode.Range(document.positionAt(0), document.positionAt(before.length));
   if (document.version !== version || !(await editor.edit((edit) => edit.replace(whole, after))))
     throw new Error(`${uri.fsPath} could not be changed. Check that it is not read-only, and try again.`);

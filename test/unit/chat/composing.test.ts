@@ -117,10 +117,25 @@ describe('a pasted file', () => {
     const images = chat.requests.map(({ messages }) => messages[0].parts.find((part) => part.type === 'image').base64);
     expect(images).toEqual(Array(2).fill(png(80, 60).toString('base64')));
     chat.editor.presses = ['Delete'];
-    chat.editor.conversations.delete = async () => {};
     await chat.handle({ type: 'deleteConversation', conversationId: chat.conversation.id });
     expect(fs.readdirSync(folder)).toEqual([]);
     expect((await chat.send(reference)).notices[0].text).toMatch(/Paste or drop it again/);
+  });
+
+  it.each([
+    ['is pinned', (chat, reference) => chat.pin(reference)],
+    ['another conversation mentions', (chat, reference) => chat.send(`Again ${reference}`)],
+    ['the message box holds', (chat, reference) => type(chat, `And ${reference}`)],
+  ])('that %s outlasts a conversation that is deleted', async (_, use) => {
+    const { chat, reference } = await pasted('log.txt', 'PASTED TEXT');
+    await chat.send(reference);
+    const conversationId = chat.conversation.id;
+    await chat.send('/new');
+    await use(chat, reference);
+    chat.editor.presses = ['Delete'];
+    await chat.handle({ type: 'deleteConversation', conversationId });
+    expect(await chat.editor.conversations.open(conversationId)).toBeUndefined();
+    expect((await chat.send(reference)).attachments[0].state).toBe('loaded');
   });
 
   it('is decoded and redacted, whatever its name holds', async () => {

@@ -114,10 +114,15 @@ function memoryConversations() {
       rows: [...texts].map(([id, text]) => ({ id, title: titleOf(JSON.parse(text)) })),
       notices: [],
     }),
+    delete: async ({ id }) => void texts.delete(id),
   };
 }
 
 function memoryPins() {
   let pins = [];
-  return { read: async () => ({ pins, notices: [] }), change: async (_, change) => void (pins = change(pins)) };
+  return {
+    folders: async () => [''],
+    read: async () => ({ pins, notices: [] }),
+    change: async (_, change) => void (pins = change(pins)),
+  };
 }

@@ -1,6 +1,7 @@
 import { describe, expect, it } from 'vitest';
+import { withSharedPins } from '../../../src/core/context/formats/addContextEntries';
 import { labelOfPin } from '../../../src/core/request/pins';
-import { lines, scriptedChat, textOfRequest } from './scriptedChat';
+import { call, lines, scriptedChat, textOfRequest } from './scriptedChat';
 
 const labels = async ({ editor, host }) => (await editor.pins.read()).pins.map((pin) => labelOfPin(pin, host));
 const lastText = (chat) => textOfRequest(chat.requests.at(-1));
@@ -127,5 +128,98 @@ describe('Compact is not offered', () => {
     await chat.send('Tell me', [lines(100, 'reply')]);
     await chat.compact([lines(100, 'summary')]);
     expect(leftOut(await chat.send(lines(380, 'typed')))).toMatchObject([{ offersCompact: false }]);
+  });
+});
+
+describe('a pin that is shared', () => {
+  function sharing(files = {}) {
+    const chat = scriptedChat({ 'a.py': 'A\nB\n', 'b.py': 'B\n', 'lib/c.py': 'C\n', ...files }, { takesTools: true });
+    const { workspace } = chat.editor;
+    chat.editor.project().addContextEntries = async (entries, readOnly) => {
+      workspace.write('/project/.hermes.md', await withSharedPins('', entries, readOnly));
+      return { name: '.hermes.md', isSaved: true };
+    };
+    return chat;
+  }
+  const said = (chat) => chat.output.markdown.replace(/\\|` (.*?) `/g, '$1');
+
+  it.each([
+    ['a.py', 'a.py'],
+    ['a.py:1', 'a.py'],
+    ['lib', 'lib/c.py'],
+  ])('stays read-only, after /drop too: %s', async (name, file) => {
+    const chat = sharing();
+    await chat.send(`/read ${name}`);
+    await chat.send('/add b.py');
+    await chat.handle({ type: 'sharePins' });
+    expect(await labels(chat)).toEqual([]);
+    await chat.send(`/drop ${name}`);
+    expect(said(chat)).toMatch(/nothing was dropped.*still sent/);
+    const edit = call('edit_file', { edits: [{ path: file, delete: true }] });
+    await chat.send('Remove it', [[edit], ['No.']]);
+    expect(/not to be changed: (.*)/.exec(lastText(chat))[1]).toBe(`@${name}`);
+    expect(lastText(chat)).toContain('is pinned read-only');
+  });
+
+  it('stays your own while the file that shares it is switched off', async () => {
+    const chat = sharing();
+    chat.editor.switches['/project/.hermes.md'] = false;
+    await chat.send('/add a.py');
+    await chat.handle({ type: 'sharePins' });
+    expect(await labels(chat)).toEqual(['@file:a.py']);
+  });
+
+  it.each([
+    ['a.py', 'a.py', true],
+    ['"*.py"', 'a.py:1', true],
+    ['"@a.py:1"', 'a.py', true],
+    ['"@problems"', '@problems', true],
+    ['"@a.py:2"', 'a.py:1', false],
+    ['b.py', 'a.py', false],
+  ])('with context: [%s], dropping %s says that it is still sent: %s', async (entry, name, isStillSent) => {
+    const chat = sharing({ '.hermes.md': `---\ncontext: [${entry}]\n---\n` });
+    await chat.send(`/read ${name}`);
+    await chat.send(`/drop ${name}`);
+    expect(said(chat)).toMatch(
+      isStillSent ? /^Your own pin is removed[^]*No longer read-only[^]*still sent/ : /^Dropped/,
+    );
+
+    await chat.send(`/read ${name}`);
+    await chat.handle({ type: 'unpin', label: (await labels(chat))[0] });
+    expect(chat.output?.markdown.includes('still sent') ?? false).toBe(isStillSent);
+  });
+});
+
+describe('a pin on a chat that is deleted', () => {
+  async function twoOfOneTitle() {
+    const chat = scriptedChat();
+    const ids = [];
+    for (const reply of ['OLDER REPLY', 'NEWER REPLY']) {
+      await chat.send('Otters', [reply]);
+      ids.push(chat.conversation.id);
+      await chat.send('/new');
+    }
+    await chat.pin('@chat:Otters');
+    const [{ chatId }] = (await chat.editor.pins.read()).pins;
+    return { chat, chatId };
+  }
+
+  it.each([{}, { chatId: undefined }])('goes with it, after a question that says so: %o', async (stored) => {
+    const { chat, chatId } = await twoOfOneTitle();
+    await chat.editor.pins.change('', ([pin]) => [{ ...pin, ...stored }]);
+    chat.editor.presses = ['Delete'];
+    await chat.handle({ type: 'deleteConversation', conversationId: chatId });
+    expect(chat.editor.asked).toEqual(['Delete "Otters" and its pin?']);
+    await chat.send('Hi');
+    expect(lastText(chat)).not.toContain('REPLY');
+    expect(await labels(chat)).toEqual([]);
+  });
+
+  it('by other means fails openly, while a mention finds the other of that title', async () => {
+    const { chat, chatId } = await twoOfOneTitle();
+    await chat.editor.conversations.delete({ id: chatId });
+    expect((await chat.send('Hi')).notices[0].text).toMatch(/@chat:Otters was deleted/);
+    expect(lastText(chat)).not.toContain('REPLY');
+    expect((await chat.send('@chat:Otters')).attachments.map(({ state }) => state)).toEqual(['unreadable', 'loaded']);
   });
 });

@@ -51,6 +51,7 @@ it.each([
   ['context: docs/b.md # docs/b.md', 'docs', 'my docs', 'context: my docs/b.md # docs/b.md'],
   ['model: c.md\ncontext:\n  # c.md\n  - "C.md"', 'c.md', 'd.md', 'model: c.md\ncontext:\n  # c.md\n  - "d.md"'],
   ['context: [docs/*.md,\n  c.md, docs, docs/gone.md]', 'docs', 'x', 'context: [x/*.md,\n  c.md, x, docs/gone.md]'],
+  ['context: [c.md]\nreadOnly: [c.md]', 'c.md', 'd.md', 'context: [d.md]\nreadOnly: [d.md]'],
   ['context: [c.md, docs]', 'c.md', 'a,[b].md', "context: ['a,[b].md', docs]"],
   ['context:\n- "@diff @file:c.md:1"', 'c.md', 'a b.md', 'context:\n- \'@diff @file:"a b.md":1\''],
   ['context: [c.md, docs]', '.hermes.md', 'docs/.hermes.md', 'context: [../c.md, .]'],

@@ -3,14 +3,18 @@ import { splitItems, withoutComment } from './header';
 
 const BOM = '\ufeff';
 
-const entriesOf = async (text: string) => {
+const entriesOf = async (text: string, key: string) => {
   const { header, bodyLine } = await splitFrontmatter(text.replace(BOM, '').replace(/\r\n?/g, '\n'));
-  return { header, bodyLine, entries: header.values('context')?.map((item) => item.text) ?? [] };
+  return { header, bodyLine, entries: header.values(key)?.map((item) => item.text) ?? [] };
 };
 
-/** Adds to `context:` and changes no other line. Throws unless the loader then reads the old entries and the new. */
-export async function withContextEntries(text: string, wanted: string[]): Promise<string> {
-  const { header, bodyLine, entries } = await entriesOf(text);
+/** The text of a `.hermes.md` that attaches `entries`, and lets no model change the paths in `readOnly`. */
+export const withSharedPins = async (text: string, entries: string[], readOnly: string[]): Promise<string> =>
+  withContextEntries(await withContextEntries(text, entries), readOnly, 'readOnly');
+
+/** Adds to the header's list and changes no other line. Throws unless the loader then reads the old entries and the new. */
+export async function withContextEntries(text: string, wanted: string[], key = 'context'): Promise<string> {
+  const { header, bodyLine, entries } = await entriesOf(text, key);
   const added = [...new Set(wanted)].filter((entry) => !entries.includes(entry));
   if (added.length === 0) return text;
 
@@ -20,10 +24,10 @@ export async function withContextEntries(text: string, wanted: string[]): Promis
   const written = added.map(asScalar);
   const items = (indent: string) => written.map((entry) => `${indent}- ${entry}${lineEnd}`).join('');
   const indentOf = (line: number) => /^[ \t]*/.exec(lines[line - 1] ?? '')?.[0] ?? '';
-  const entry = header.entry('context');
+  const entry = header.entry(key);
 
-  if (bodyLine === 1) lines.unshift(`---${lineEnd}context:${lineEnd}${items('  ')}---${lineEnd}`);
-  else if (!entry) lines.splice(bodyLine - 2, 0, `context:${lineEnd}${items('  ')}`);
+  if (bodyLine === 1) lines.unshift(`---${lineEnd}${key}:${lineEnd}${items('  ')}---${lineEnd}`);
+  else if (!entry) lines.splice(bodyLine - 2, 0, `${key}:${lineEnd}${items('  ')}`);
   else if (!entry.text) lines.splice(entry.line, 0, items(`${indentOf(entry.line)}  `));
   else if (entry.items && !entry.text.startsWith('[')) {
     const last = entry.items.at(-1)?.line ?? entry.line;
@@ -34,11 +38,11 @@ export async function withContextEntries(text: string, wanted: string[]): Promis
   }
 
   const result = bom + lines.join('');
-  const after = await entriesOf(result);
+  const after = await entriesOf(result, key);
   const isRight = JSON.stringify(after.entries) === JSON.stringify([...entries, ...added]);
   if (isRight && after.header.faults.length === 0) return result;
   throw new Error(
-    `The header has a fault or a form that cannot be extended safely. Mend it, or add these to "context:" yourself: ${added.join(', ')}`,
+    `The header has a fault or a form that cannot be extended safely. Mend it, or add these to "${key}:" yourself: ${added.join(', ')}`,
   );
 }
 

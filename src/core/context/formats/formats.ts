@@ -51,6 +51,7 @@ const HERMES_KEYS = {
   inherit: '`false` drops the rule files of the directories above.',
   model: 'The preferred model, among those of the provider that the user set up.',
   personality: 'A line of tone, added after SOUL.md.',
+  readOnly: 'Files and folders that the model is not to change.',
   tools: 'The built-in tools that the model may use.',
   theory: '`false` neither loads nor maintains THEORY.MD.',
 };

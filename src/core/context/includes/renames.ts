@@ -23,14 +23,15 @@ export interface Edit {
   text: string;
 }
 
-/** The new text for each include and `context:` entry of these rule files that the moves would break. */
+/** The new text for each include and each path in a header of these rule files that the moves would break. */
 export async function editsAfterMoves(gate: Gate, sources: Source[], moves: Move[]): Promise<Edit[]> {
   const mover = new Mover(gate.workspace, moves);
   const edits = sources
     .flatMap((source) => flattenSources(source.includes))
     .flatMap((each) => includeEdit(mover, each));
   for (const { file, realPath } of sources)
-    if (realPath && formatOf(file)?.format.configures) edits.push(...(await entryEdits(gate, mover, realPath)));
+    if (realPath && formatOf(file)?.format.configures)
+      for (const key of ['context', 'readOnly']) edits.push(...(await entryEdits(gate, mover, realPath, key)));
   return [...new Map(edits.map((edit) => [[edit.at.file, edit.at.line, edit.at.columns[0]].join(':'), edit])).values()];
 }
 
@@ -76,19 +77,19 @@ function includeEdit(mover: Mover, { written, file, at, state }: Include): Edit[
   return path ? [{ at, text: includeOf(path) }] : [];
 }
 
-async function entryEdits(gate: Gate, mover: Mover, file: string): Promise<Edit[]> {
+async function entryEdits(gate: Gate, mover: Mover, file: string, key: string): Promise<Edit[]> {
   const read = await gate.readUnredacted(file);
   if (read.state !== 'loaded') return [];
   const { header, bodyLine } = await splitFrontmatter(read.text);
   const lines = read.text
     .split('\n', bodyLine - 1)
-    .map((line, index) => (index + 1 < (header.entry('context')?.line ?? 0) ? '' : line));
+    .map((line, index) => (index + 1 < (header.entry(key)?.line ?? 0) ? '' : line));
   const text = lines.join('\n');
   const positionOf = positionsIn(text);
 
   const edits: Edit[] = [];
   let next = text.indexOf(':');
-  for (const item of header.values('context') ?? []) {
+  for (const item of header.values(key) ?? []) {
     const start = offsetOfItem(text, item.text, next);
     if (start === undefined) continue;
     next = start + item.text.length;

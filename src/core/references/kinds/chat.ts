@@ -7,7 +7,8 @@ import type { ReferenceHost, Resolver } from '../reference';
 
 export const resolveChat: Resolver = async (reference, host) => {
   if (!host.chats) return unavailable(reference);
-  const { value } = reference;
+  const value = reference.isId ? await host.chats.titleOf(reference.value) : reference.value;
+  if (value === undefined) return invalid(reference, 'was deleted. Drop its pin');
   const titles = await listChats(host);
   const title = titles.includes(value) ? value : titles.find((each) => foldName(each) === foldName(value));
   const transcript = title === undefined ? undefined : await host.chats.transcript(title);
