@@ -1,10 +1,13 @@
 import { remember } from '../../base/memoize';
-import type { Fix, Problem } from '../../base/problems';
+import type { Problem } from '../../base/problems';
 import type { Gate } from '../../workspace/gate';
-import { codeLines } from '../formats/codeBlocks';
+import { withoutCodeSpans } from '../formats/comments';
+import { blockAt, layoutOf, type RuleLayout } from './ruleLayout';
+import { isContinued, silencingComment } from './silencingComment';
 
 // Not "ignore": Hermes Agent refuses a whole file that has that word in an HTML comment.
-const COMMENT = /(?:<!--|#|\/\/)\s*hermes-disable-(line|next-line|file)\b((?:[ ,]+rule\.[a-z]+)*)/g;
+const COMMENT = /(?:<!--|#|\/\/)\s*hermes-disable-(line|next-line|next-block|file)\b((?:[ ,]+rule\.[a-z]+)*)/g;
+const ONLY_A_COMMENT = /^[\s>]*(?:<!--|#|\/\/)\s*hermes-disable-next-/;
 
 /** Drops the findings that a comment silences, and offers that comment for the others. */
 export async function withoutSilenced(gate: Gate, problems: Problem[]): Promise<Problem[]> {
@@ -14,8 +17,10 @@ export async function withoutSilenced(gate: Gate, problems: Problem[]): Promise<
     const { file, code, line = 1 } = found;
     const text = file && code.startsWith('rule.') && (await remember(texts, file, () => readComments(gate, file)));
     if (!text) kept.push(found);
-    else if (!text.comments.some(({ at, codes }) => (at ?? line) === line && (!codes || codes.includes(code))))
-      kept.push({ ...found, fixes: [...(found.fixes ?? []), silencingFix(found, text)] });
+    else if (
+      !text.comments.some(({ start, end, codes }) => start < line && line <= end && (!codes || codes.includes(code)))
+    )
+      kept.push({ ...found, fixes: (found.fixes ?? []).concat(silencingComment(found, text.layout) ?? []) });
   }
   return kept;
 }
@@ -23,33 +28,25 @@ export async function withoutSilenced(gate: Gate, problems: Problem[]): Promise<
 async function readComments(gate: Gate, file: string) {
   const read = await gate.readUnredacted(file);
   if (read.state !== 'loaded') return undefined;
-  const lines = read.text.split('\n');
-  const comments = lines.flatMap((line, index) =>
-    Array.from(line.matchAll(COMMENT), ([, reach, codes]) => ({
-      at: reach === 'file' ? undefined : index + (reach === 'line' ? 1 : 2),
-      codes,
-    })),
+  const layout = await layoutOf(file, read.text);
+  // One that is only quoted, in a code span or as a sample in a code block, silences no more than a line of that block.
+  const comments = layout.written.flatMap((line, index) =>
+    Array.from(line.includes('hermes-disable-') ? withoutCodeSpans(line).matchAll(COMMENT) : [])
+      .filter(([, reach]) => reach !== 'file' || !layout.isCode[index])
+      .map(([, reach = '', codes]) => ({ ...linesReached(layout, index, reach), codes })),
   );
-  const headerEnd = lines[0]?.trim() === '---' ? lines.findIndex((line, at) => at > 0 && line.trim() === '---') : -1;
-  const isCode = await codeLines(read.text, lines);
-  const takesHash = (index: number) => index < headerEnd || isCode[index] || /\.(toml|ya?ml)$/.test(file);
-  return { lines, comments, takesHash };
+  return { layout, comments };
 }
 
-function silencingFix(
-  { code, line = 1 }: Problem,
-  text: { lines: string[]; takesHash: (index: number) => boolean },
-): Fix {
-  const { lines, takesHash } = text;
-  const current = lines[line - 1] ?? '';
-  // A finding about the whole file stands on its first line, where a comment would break a header.
-  if (line === 1 && code !== 'rule.stale') {
-    const last = lines.at(-1) ?? '';
-    const comment = `${last && '\n'}<!-- hermes-disable-file ${code} -->\n`;
-    return { kind: 'silence', line: lines.length, column: last.length, text: comment };
-  }
-  // Cursor would take a comment after a glob for a part of it.
-  return takesHash(line - 1)
-    ? { kind: 'silence', line, column: 0, text: `${/^\s*/.exec(current)?.[0]}# hermes-disable-next-line ${code}\n` }
-    : { kind: 'silence', line, column: current.trimEnd().length, text: ` <!-- hermes-disable-line ${code} -->` };
+/** From 0, with `end` after the last. */
+function linesReached(layout: RuleLayout, index: number, reach: string): { start: number; end: number } {
+  const { written, isCode } = layout;
+  if (reach === 'file') return { start: 0, end: Infinity };
+  if (reach === 'line') return { start: index, end: index + 1 };
+  const isPassedOver = (line: string) => ONLY_A_COMMENT.test(line) || (reach === 'next-block' && /^[\s>]*$/.test(line));
+  let start = index + 1;
+  while (start < written.length && isPassedOver(written[start] ?? '')) start++;
+  let end = start + 1;
+  while (isCode[end] && isContinued(written[end - 1])) end++;
+  return { start, end: reach === 'next-block' ? (blockAt(layout, start)?.end ?? end) : end };
 }
