@@ -8,7 +8,7 @@ import { TASKS } from './stack';
 
 const MAX_FOLDERS = 15;
 
-const section = (title: string, lines: string[]) => (lines.length > 0 ? [`## ${title}`, lines.join('\n')] : []);
+const section = (title: string, lines: string[]) => (lines.length > 0 ? [`## ${title}\n\n${lines.join('\n')}`] : []);
 
 /**
  * A first `.hermes.md`. It states only what the folder's own files tell.
@@ -25,7 +25,7 @@ export async function draftHermesFile(gate: Gate, folder: string, hidden: string
   ].join('\n\n')}\n`;
 }
 
-/** The paragraphs and headings that tell of the languages, commands and folders. */
+/** The parts that tell of the languages, commands and folders. */
 export async function draftFacts(gate: Gate, folder: string): Promise<string[]> {
   const stacks = await detectStacks(gate, folder);
   const summary = [...new Set(stacks.filter(({ language }) => language).map(describe))].join('; ');
@@ -34,6 +34,13 @@ export async function draftFacts(gate: Gate, folder: string): Promise<string[]> 
     ...section('Commands', commandsOf(stacks)),
     ...section('Layout', await layoutOf(gate, folder)),
   ];
+}
+
+/** Those that a file lacks. It has a part if it has the part's heading or its opening, however the rest was edited. */
+export function factsLackingIn(text: string, facts: string[]): string[] {
+  const openingOf = (part: string) => /^(## .*|Written in )/.exec(part.trim())?.[0].toLowerCase();
+  const openings = new Set(text.split('\n').map(openingOf));
+  return facts.filter((fact) => !openings.has(openingOf(fact)));
 }
 
 /** A script speaks for its own language, and a makefile for all of them. */

@@ -37,7 +37,7 @@ async function createHermesFile(projects: Projects): Promise<void> {
   }
 
   const { hiddenByHermesFile } = await import('../../core/operations/hiddenRules');
-  const { draftFacts, draftHermesFile } = await import('../../core/project/draft');
+  const { draftFacts, draftHermesFile, factsLackingIn } = await import('../../core/project/draft');
   const hidden = await hiddenByHermesFile(gate, project.path);
   if (hidden.length > 0) {
     const facts = await draftFacts(gate, project.path);
@@ -48,7 +48,13 @@ async function createHermesFile(projects: Projects): Promise<void> {
       shared && basename(shared),
     );
     if (!choice) return;
-    if (shared && choice !== CREATE) return append(projects.uriOf(shared), facts.join('\n\n'));
+    if (shared && choice !== CREATE) {
+      const editor = await vscode.window.showTextDocument(projects.uriOf(shared));
+      const lacking = factsLackingIn(editor.document.getText(), facts);
+      if (lacking.length > 0) return append(editor, lacking.join('\n\n'));
+      const message = `Hermes: ${basename(shared)} already has every part of the draft, and is left as it is.`;
+      return void vscode.window.showInformationMessage(message);
+    }
   }
 
   const file = childOf(project.path, '.hermes.md');
@@ -72,8 +78,7 @@ function askAboutHiding(hidden: string[], shared?: string): Thenable<string | un
 }
 
 /** Left unsaved, so that the user can review it. */
-async function append(uri: vscode.Uri, text: string): Promise<void> {
-  const editor = await vscode.window.showTextDocument(uri);
+async function append(editor: vscode.TextEditor, text: string): Promise<void> {
   const last = editor.document.lineAt(editor.document.lineCount - 1).range;
   await editor.edit((edit) => edit.insert(last.end, `${last.isEmpty ? '' : '\n'}\n${text}\n`));
   editor.revealRange(last, vscode.TextEditorRevealType.AtTop);

@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import { expect, it } from 'vitest';
 import { check } from '../../../src/core/operations/check';
-import { draftHermesFile } from '../../../src/core/project/draft';
+import { draftFacts, draftHermesFile, factsLackingIn } from '../../../src/core/project/draft';
 import { diskProject } from '../support/diskProject';
 import { memoryGate } from '../support/memoryWorkspace';
 
@@ -102,3 +102,13 @@ it.each(['node-typescript', 'react', 'python', 'django', 'rust', 'go', 'monorepo
     expect(await check(project.gate(), { folder: project.root })).toEqual([]);
   },
 );
+
+it('a file lacks only the parts of the draft that it has in no form', async () => {
+  const facts = await draftFacts(
+    memoryGate({ 'package.json': '{"scripts": {"test": "x"}}', 'src/a.js': '' }),
+    '/project',
+  );
+  expect(factsLackingIn('# Rules\n', facts)).toHaveLength(3);
+  expect(factsLackingIn(facts.join('\n\n').replaceAll('\n', '\r\n'), facts)).toEqual([]);
+  expect(factsLackingIn('Written in Go.\n\n## Commands\n\nMine.', facts)).toEqual(['## Layout\n\n- `src/`']);
+});
