@@ -46,13 +46,16 @@ export interface GridView {
 }
 
 export interface ProblemRow {
+  /** The same in every list that has this problem at this place. */
+  id: string;
   severity: 'error' | 'warning' | 'hint';
   code: string;
   message: string;
   path?: string;
   file?: string;
   line?: number;
-  fixes: { id: number; title: string }[];
+  /** Their titles. */
+  fixes: string[];
 }
 
 /** Each comes when it is ready, since the checks may take seconds. No `view` means that no folder is open. */
@@ -65,5 +68,5 @@ export type PageUpdate =
 export type PageIntent =
   | ({ type: 'show' } & Viewpoint)
   | { type: 'open'; file: string; line?: number }
-  | { type: 'fix'; id: number }
+  | { type: 'fix'; id: string; title: string }
   | { type: 'copy' | 'openAsText' | 'create' };

@@ -13,19 +13,20 @@ import { contextView, gridView } from './views';
 const INTENT: z.ZodType<PageIntent> = z.discriminatedUnion('type', [
   z.object({ type: z.literal('show'), assistant: z.string(), folder: z.string() }),
   z.object({ type: z.literal('open'), file: z.string(), line: z.int().positive().optional() }),
-  z.object({ type: z.literal('fix'), id: z.int() }),
+  z.object({ type: z.literal('fix'), id: z.string(), title: z.string() }),
   z.object({ type: z.literal(['copy', 'openAsText', 'create']) }),
 ]);
 const SEVERITIES = ['error', 'warning', 'hint'];
+
+const idOf = ({ file, line, columns, code, message }: Problem): string =>
+  JSON.stringify([file, line, columns, code, message]);
 
 /** The Project Context page. It works only while it can be seen, and is told everything anew when it comes into view. */
 export class ContextPage {
   private viewpoint: Viewpoint = { assistant: '', folder: '' };
   private text = '';
-  /** Only what the page was given can be opened or applied. */
+  /** Only what the page was given can be opened. */
   private readonly files = new Set<string>();
-  private fixes = new Map<number, { found: Problem; title: string }>();
-  private fixesMade = 0;
   private readonly running = new Map<string, 'once' | 'again'>();
 
   constructor(
@@ -81,7 +82,7 @@ export class ContextPage {
     for (const { file } of rows) if (file) this.files.add(file);
   }
 
-  private async problemRows(): Promise<ProblemRow[]> {
+  private async problems(): Promise<Problem[]> {
     const { service } = this;
     const [everywhere, shown] = await Promise.all([currentProblems(service), service.shownIn(this.viewpoint.folder)]);
     // Each project has paths of its own, such as AGENTS.md.
@@ -89,18 +90,18 @@ export class ContextPage {
       [undefined, shown?.project.root].includes(service.projects.holding(file)?.root),
     );
     const known = new Set(ofFiles.map(({ message }) => message));
-    const problems = [...ofFiles, ...(shown?.problems ?? []).filter(({ message }) => !known.has(message))].sort(
+    return [...ofFiles, ...(shown?.problems ?? []).filter(({ message }) => !known.has(message))].sort(
       (a, b) => SEVERITIES.indexOf(a.severity) - SEVERITIES.indexOf(b.severity) || byPlace(a, b),
     );
-    const fixes: typeof this.fixes = new Map();
+  }
+
+  private async problemRows(): Promise<ProblemRow[]> {
     const rows: ProblemRow[] = [];
-    for (const found of problems) {
+    for (const found of await this.problems()) {
       const { severity, code, message, path, file, line } = found;
-      const offered = (await this.actionsFor(found)).map(({ title }) => ({ id: ++this.fixesMade, title }));
-      for (const { id, title } of offered) fixes.set(id, { found, title });
-      rows.push({ severity, code, message, path, file, line, fixes: offered });
+      const fixes = (await this.actionsFor(found)).map(({ title }) => title);
+      rows.push({ id: idOf(found), severity, code, message, path, file, line, fixes });
     }
-    this.fixes = fixes;
     this.offer(rows);
     return rows;
   }
@@ -124,7 +125,7 @@ export class ContextPage {
       case 'open':
         return this.files.has(intent.file) && this.open(this.service.projects.uriOf(intent.file), intent.line);
       case 'fix':
-        return this.fix(intent.id);
+        return this.fix(intent.id, intent.title);
       case 'copy':
         await vscode.env.clipboard.writeText(this.text);
         return vscode.window.setStatusBarMessage('The exact text is copied.', 3000);
@@ -144,13 +145,9 @@ export class ContextPage {
   }
 
   /** Its edit is made now, and only if the problem is still at that place. The file opens, to show what changed. */
-  private async fix(id: number): Promise<void> {
-    const chosen = this.fixes.get(id);
-    const same = (found: Problem) => JSON.stringify(found) === JSON.stringify(chosen?.found);
-    const found =
-      (await currentProblems(this.service)).find(same) ??
-      (await this.service.shownIn(this.viewpoint.folder))?.problems.find(same);
-    const action = found && (await this.actionsFor(found)).find(({ title }) => title === chosen?.title);
+  private async fix(id: string, title: string): Promise<void> {
+    const found = (await this.problems()).find((each) => idOf(each) === id);
+    const action = found && (await this.actionsFor(found)).find((each) => each.title === title);
     if (!found?.file || !action) return this.refresh();
     const uri = this.service.projects.uriOf(found.file);
     if (action.edit?.has(uri)) await this.open(uri, found.line);
