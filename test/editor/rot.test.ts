@@ -71,13 +71,83 @@ it('a glob stops being unmatched when a file for it appears', async () => {
   await problems('.cursor/rules/go.mdc').toEqual([]);
 });
 
-it('moves a misplaced rule to where it loads', async () => {
-  editor.write('.cursor/style.mdc', '---\nalwaysApply: true\n---\nMOVED RULE\n');
+it('moves a misplaced rule to where it loads, with its links and includes, and back on undo', async () => {
+  const rule = (up) => `---\nalwaysApply: true\n---\n[Prices](${up}src/tariffs.ts)\n@${up}package.json\n`;
+  editor.write('README.md', '[Style](.cursor/style.mdc)\n');
+  editor.write('.cursor/style.mdc', rule('../'));
   await problems('.cursor/style.mdc').toEqual(['rule.misplaced:1']);
   await editor.open('.cursor/style.mdc');
   await editor.quickFix(1, 'Move to .cursor/rules/style.mdc', '-');
-  await expect.poll(() => editor.read('.cursor/rules/style.mdc')).toContain('MOVED RULE');
+  expect(await editor.notification('the move updated')).toContain('README.md');
+  expect(editor.read('.cursor/rules/style.mdc')).toBe(rule('../../'));
+  expect(editor.read('README.md')).toBe('[Style](.cursor/rules/style.mdc)\n');
   await problems('.cursor/style.mdc').toEqual([]);
+
+  await editor.open('.cursor/rules/style.mdc');
+  await editor.execute('undo');
+  await expect.poll(() => editor.read('.cursor/style.mdc')).toBe(rule('../'));
+  await expect.poll(() => editor.read('README.md')).toBe('[Style](.cursor/style.mdc)\n');
+  editor.remove('.cursor/style.mdc');
+});
+
+it('moves a skill with its folder', async () => {
+  const file = '.claude/skill/ship/SKILL.md';
+  editor.write(file, '---\nname: deploy\ndescription: Ships.\n---\n[Run](run.sh)\n');
+  editor.write('.claude/skill/ship/run.sh', 'true\n');
+  await problems(file).toEqual(['rule.misplaced:1']);
+  await editor.open(file);
+  await editor.quickFix(1, 'Move to .claude/skills/deploy', '-');
+  await expect.poll(() => editor.read('.claude/skills/deploy/run.sh')).toBe('true\n');
+  expect(editor.read('.claude/skills/deploy/SKILL.md')).toContain('[Run](run.sh)');
+});
+
+it("on the page, a click never reaches the fix of a problem that has just taken another's place", async () => {
+  const rules = (...names) => names.map((name) => `Run \`npm run ${name}\`.\n`).join('');
+  const list = editor.contextPage.getByRole('region', { name: 'Problems', exact: true });
+  const fixOf = (name) =>
+    list
+      .getByRole('listitem')
+      .filter({ hasText: `"${name}"` })
+      .getByRole('button', { name: 'Silence' });
+  await editor.edit('AGENTS.md', rules('first', 'second', 'third', 'fourth'));
+  await editor.command('Hermes: Show Project Context');
+  const change = (line) =>
+    editor.evaluate(
+      (vscode, path, line) => {
+        const edit = new vscode.WorkspaceEdit();
+        edit.replace(vscode.Uri.file(path), new vscode.Range(line, 0, line, 99), 'Done.');
+        return vscode.workspace.applyEdit(edit);
+      },
+      editor.path('AGENTS.md'),
+      line,
+    );
+
+  // The list changes between the press and the release.
+  await fixOf('first').hover();
+  await editor.page.mouse.down();
+  await change(0);
+  await fixOf('first').waitFor({ state: 'detached' });
+  await editor.page.mouse.up();
+
+  // It changes just before the press. The click is made in the page, since a busy machine would make it late.
+  await fixOf('second').hover();
+  await fixOf('second').evaluate((button) => {
+    const { x, y, width, height } = button.getBoundingClientRect();
+    const watcher = new MutationObserver(() => {
+      if (button.isConnected) return;
+      watcher.disconnect();
+      const below = document.elementFromPoint(x + width / 2, y + height / 2).closest('button');
+      document.body.dataset.clicked = below.closest('li').textContent;
+      below.dispatchEvent(new MouseEvent('click', { detail: 1, bubbles: true }));
+    });
+    watcher.observe(document.body, { childList: true, subtree: true, characterData: true });
+  });
+  await change(1);
+  await expect.poll(() => editor.contextPage.locator('body').getAttribute('data-clicked')).toContain('"third"');
+
+  await fixOf('fourth').click();
+  await expect.poll(() => editor.text('AGENTS.md')).toContain('fourth`. <!--');
+  expect((await editor.text('AGENTS.md')).match(/hermes-disable/g)).toHaveLength(1);
 });
 
 it('Create .hermes.md offers to add to AGENTS.md, or else points to it', async () => {
@@ -85,6 +155,11 @@ it('Create .hermes.md offers to add to AGENTS.md, or else points to it', async (
   expect(await editor.dialog('Add to AGENTS.md')).toContain('no longer AGENTS.md.');
   await expect.poll(() => editor.text('AGENTS.md')).toMatch(/^# Shop[^]*gone`\.\n\nWritten in[^]*`npm run test`/);
   expect(() => editor.read('.hermes.md')).toThrow();
+  const once = await editor.text('AGENTS.md');
+  await editor.command('Hermes: Create .hermes.md');
+  await editor.dialog('Add to AGENTS.md');
+  await editor.notification('already has every part');
+  expect(await editor.text('AGENTS.md')).toBe(once);
 
   await editor.reset();
   await editor.command('Hermes: Create .hermes.md');

@@ -54,7 +54,8 @@ export type Fix =
   /** Adds a line to a file, which is created if need be. */
   | { kind: 'addLine'; file: string; text: string }
   | { kind: 'replace'; text: string }
-  | { kind: 'move'; file: string }
+  /** Moves the problem's file, or the skill's folder that holds it. */
+  | { kind: 'move'; from: string; to: string }
   /** Inserts a comment. */
   | { kind: 'silence'; line: number; column: number; text: string }
   | { kind: 'approve'; realPath: string }

@@ -6,6 +6,7 @@ export { includeBases } from '../../core/context/includes/includeSites';
 export { candidatesOf, inspect, inspectAll } from '../../core/context/inspection';
 export { loadFromGraph, openGraph } from '../../core/context/loader';
 export { ownLineEdits } from '../../core/context/includes/ownLine';
+export { editsForMovedRule } from '../../core/context/includes/moveRule';
 export { editsAfterMoves } from '../../core/context/includes/renames';
 export { scanForInjection } from '../../core/context/scanner/scanner';
 export { checkInspected } from '../../core/operations/check';

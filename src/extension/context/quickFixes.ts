@@ -29,9 +29,8 @@ async function actionFor(
       return { title, edit, command: { title, command: 'vscode.open', arguments: [uri] } };
     }
     case 'move': {
-      const uri = service.projects.uriOf(fix.file);
-      edit.renameFile(document.uri, uri);
-      return { title: `Move to ${vscode.workspace.asRelativePath(uri)}`, edit, isPreferred: true };
+      const title = `Move to ${vscode.workspace.asRelativePath(service.projects.uriOf(fix.to))}`;
+      return { ...running(title, 'moveRule', { from: fix.from, to: fix.to }), isPreferred: true };
     }
     case 'silence':
       edit.insert(document.uri, new vscode.Position(fix.line - 1, fix.column), fix.text);

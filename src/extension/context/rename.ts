@@ -1,46 +1,73 @@
 import * as vscode from 'vscode';
-import { pathAfterMoves } from '../../core/workspace/paths';
-import { logFailure } from '../log';
-import { moveOf, unsavedText } from '../workspace/buffers';
+import { listOf } from '../../core/base/text';
+import type { Edit } from '../../core/context/includes/renames';
+import { pathAfterMoves, type Move } from '../../core/workspace/paths';
+import { asPlainNotification, command, logFailure } from '../log';
+import { moveOf } from '../workspace/buffers';
 import type { ContextService } from './contextService';
 import { rangeOf } from './places';
+import { RenameHistory, type TextBefore } from './renameHistory';
 
-const keyOf = (files: vscode.FileRenameEvent['files']) => files.map(({ newUri }) => newUri.toString()).join('\n');
+const keyOf = (moves: Move[]): string => JSON.stringify(moves);
 
+/** Keeps includes true through a rename in the editor, and through the quick fix that moves a rule. */
 export function registerRename(service: ContextService): vscode.Disposable {
   const { projects } = service;
-  /** For each rename under way, the files to save after it. One with unsaved edits of the user's is left to them. */
-  const toSave = new Map<string, string[]>();
+  const history = new RenameHistory(projects);
+  /** For each rename under way, the files that it rewrites. The quick fix looks after its own. */
+  const underWay = new Map<string, TextBefore[] | 'quickFix'>();
+  const allSources = async () => (await service.survey()).map(({ source }) => source);
+  const filesOf = (edits: Edit[]): string[] => [...new Set(edits.map(({ at }) => at.file))];
 
-  async function editsFor({ files }: vscode.FileWillRenameEvent): Promise<vscode.WorkspaceEdit> {
-    const moves = files.map(moveOf);
+  async function beforeRename(moves: Move[]): Promise<vscode.WorkspaceEdit> {
     const edit = new vscode.WorkspaceEdit();
-    if (!projects.active) return edit;
-    const sources = (await service.survey()).map(({ source }) => source);
+    if (!projects.active || underWay.get(keyOf(moves)) === 'quickFix') return edit;
     const { editsAfterMoves } = await import('./lazyLoader');
-    const edits = (await editsAfterMoves(service.gate(projects.active), sources, moves)).filter(({ at }) =>
-      projects.holding(at.file),
-    );
+    const all = await editsAfterMoves(service.gate(projects.active), await allSources(), moves);
+    const edits = all.filter(({ at }) => projects.holding(at.file));
+    underWay.set(keyOf(moves), await history.textsOf(filesOf(edits)));
     for (const { at, text } of edits) edit.replace(projects.uriOf(at.file), rangeOf(at), text);
-    const saved = edits.map(({ at }) => at.file).filter((file) => unsavedText(file) === undefined);
-    toSave.set(
-      keyOf(files),
-      saved.map((file) => pathAfterMoves(moves, file, projects.workspace.ignoresCase)),
-    );
     return edit;
   }
 
-  async function save({ files }: vscode.FileRenameEvent): Promise<void> {
-    const paths = toSave.get(keyOf(files));
-    toSave.delete(keyOf(files));
-    for (const path of new Set(paths)) {
-      const document = await vscode.workspace.openTextDocument(projects.uriOf(path));
-      if (document.isDirty) await document.save();
-    }
+  async function afterRename(moves: Move[]): Promise<void> {
+    const texts = underWay.get(keyOf(moves));
+    underWay.delete(keyOf(moves));
+    // The editor gives no notice before an undo or a redo.
+    if (!texts) await history.replay(moves);
+    else if (texts !== 'quickFix') await history.saveAndRecord(moves, texts);
+  }
+
+  async function moveRule(move: Move): Promise<void> {
+    const project = projects.holding(move.from);
+    if (!project) return;
+    const gate = projects.gate(project);
+    const { editsForMovedRule } = await import('./lazyLoader');
+    const edits = await editsForMovedRule(gate, await allSources(), move);
+    const texts = await history.textsOf(filesOf(edits));
+    const moved = (file: string): string => pathAfterMoves([move], file);
+    // The move comes first, so that no text changes if it fails.
+    const edit = new vscode.WorkspaceEdit();
+    edit.renameFile(projects.uriOf(move.from), projects.uriOf(move.to));
+    for (const { at, text } of edits) edit.replace(projects.uriOf(moved(at.file)), rangeOf(at), text);
+    underWay.set(keyOf([move]), 'quickFix');
+    const isApplied = await vscode.workspace.applyEdit(edit);
+    underWay.delete(keyOf([move]));
+    if (!isApplied)
+      throw new Error(
+        `The move to ${gate.display(move.to)} failed. Check that the name is free and the files are writable.`,
+      );
+    await history.saveAndRecord([move], texts);
+    const names = listOf(filesOf(edits).map((file) => gate.display(moved(file))));
+    if (names)
+      void vscode.window.showInformationMessage(asPlainNotification(`Hermes: the move updated paths in ${names}.`));
   }
 
   return vscode.Disposable.from(
-    vscode.workspace.onWillRenameFiles((event) => event.waitUntil(editsFor(event))),
-    vscode.workspace.onDidRenameFiles((event) => save(event).catch(logFailure('Saving rule files after a rename'))),
+    command('moveRule', moveRule),
+    vscode.workspace.onWillRenameFiles((event) => event.waitUntil(beforeRename(event.files.map(moveOf)))),
+    vscode.workspace.onDidRenameFiles(({ files }) =>
+      afterRename(files.map(moveOf)).catch(logFailure('Saving rule files after a rename')),
+    ),
   );
 }

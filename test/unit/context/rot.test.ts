@@ -56,6 +56,7 @@ it.each([
   ['## Examples\nSee `src/old.ts`', 'src/old.ts'],
   ['Some files are generated.\nSee `src/old.ts`', 'src/old.ts'],
   ['- See `src/old.ts`\n- Was removed: nothing', 'src/old.ts'],
+  ['[![A badge](src/kept.ts)](docs/never.md)', 'docs/never.md'],
   ['[guide]: ./docs/never.md', 'docs/never.md'],
 ])('%j is stale once, at %s', async (text, marked) => {
   const problems = await rotIn(without(GONE, { ...KEPT, 'AGENTS.md': text }).gate());
@@ -226,6 +227,7 @@ it.each([
   ['.claude/rules/go.mdc', '.claude/rules/go.md'],
   ['.claude/command/ship.md', '.claude/commands/ship.md'],
   ['.claude/skills/ship.md', '.claude/skills/ship/SKILL.md'],
+  ['.claude/skill/ship.md', '.claude/skills/ship/SKILL.md'],
   ['.roo/rules.md', '.roo/rules/rules.md'],
   ['.kiro/rules/go.md', '.kiro/steering/go.md'],
 ])('%s belongs at %s, where it loads', async (wrong, right) => {
@@ -233,7 +235,7 @@ it.each([
   const [found, ...others] = await rotIn(project.gate());
   expect([found.code, found.fixes[0], others]).toEqual([
     'rule.misplaced',
-    { kind: 'move', file: `${project.root}/${right}` },
+    { kind: 'move', from: `${project.root}/${wrong}`, to: `${project.root}/${right}` },
     [],
   ]);
   const moved = diskProject({ [right]: '[a](never.md)' });
@@ -253,11 +255,12 @@ it('a README, a skill’s own notes and a file that a rule names are not misplac
     '.cursor/rules/README.md',
     '.claude/skills/a/notes.md',
     '.cursor/rules/named.md',
+    '.cursor/matched.mdc',
     'docs/copilot-instructions.md',
   ];
   const project = diskProject({
     ...Object.fromEntries(files.map((path) => [path, 'Text'])),
-    'AGENTS.md': '@.cursor/rules/named.md',
+    'AGENTS.md': '@.cursor/rules/named.md\n@.cursor/*.mdc',
   });
   expect(await rotIn(project.gate())).toEqual([]);
 });

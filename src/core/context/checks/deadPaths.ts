@@ -5,7 +5,15 @@ import { asTable, parseJson } from '../../project/manifests';
 import type { Gate } from '../../workspace/gate';
 import { childOf, isInside } from '../../workspace/paths';
 import { MAX_MENTIONS } from '../limits';
-import { fileLinks, quotedGlobs, quotedPaths, unquotedPaths, type Link, type NamedPath } from './namedPaths';
+import {
+  asLinkTarget,
+  fileLinks,
+  quotedGlobs,
+  quotedPaths,
+  unquotedPaths,
+  type Link,
+  type NamedPath,
+} from './namedPaths';
 import type { PathTails } from './pathTails';
 import { forEachRule, type CheckedProject, type RuleFile } from './ruleFile';
 import { isGivenAsExample, isSaidToBeGenerated, isSaidToBeGone } from './wording';
@@ -133,8 +141,6 @@ async function linkProblems(project: CheckedProject, rule: RuleFile, link: Link)
   const text = renamed && asLinkTarget(relative(former.base, renamed));
   return [staleProblem(rule, link, `The link to ${link.path} leads nowhere.`, text)];
 }
-
-const asLinkTarget = (path: string) => path.replace(/[ ()#?%]/g, (sign) => `%${sign.charCodeAt(0).toString(16)}`);
 
 function staleProblem({ place }: RuleFile, { line, pathColumns }: NamedPath, fault: string, text?: string): Problem {
   const remedy = text ? `Git shows that it is now ${text}.` : 'Correct the path, or remove what is said about it.';

@@ -1,5 +1,9 @@
+import { basename, dirname, join } from 'pathe';
 import { problem, type Fix, type Problem } from '../../base/problems';
-import { childOf } from '../../workspace/paths';
+import type { Gate } from '../../workspace/gate';
+import { childOf, directoriesBetween, type Move } from '../../workspace/paths';
+import { splitFrontmatter } from '../formats/frontmatter';
+import { VALID_NAME } from '../skills/skill';
 import type { CheckedProject } from './ruleFile';
 
 /** The end of a wrong path, what to put in its place, and why. The first row that fits counts. */
@@ -47,19 +51,45 @@ const MISPLACEMENTS: [wrong: RegExp, right: string, reason: string][] = [
 const NO_RULE = /\/(readme|index|agents|claude|license|changelog)\.md$/i;
 
 /** Rule files that lie where their tool does not look. One that another rule includes or names is read by that route. */
-export async function misplacedRuleProblems({ gate, files, rules }: CheckedProject): Promise<Problem[]> {
-  const paths = await files.list();
-  return paths.flatMap((path) => {
-    const row = /^\.|\/\.|copilot/.test(path) && MISPLACEMENTS.find(([wrong]) => wrong.test(`/${path}`));
-    if (!row || NO_RULE.test(`/${path}`)) return [];
-    const [wrong, right, reason] = row;
+export async function misplacedRuleProblems({ gate, files, rules, included }: CheckedProject): Promise<Problem[]> {
+  const problems: Problem[] = [];
+  for (const path of await files.list()) {
+    const reason = /^\.|\/\.|copilot/.test(path) && rowOf(`/${path}`)?.[2];
+    if (!reason || NO_RULE.test(`/${path}`)) continue;
     const file = childOf(gate.root, path);
-    const name = path.slice(path.lastIndexOf('/') + 1);
-    if (rules.some(({ document }) => document.realPath !== file && document.body.includes(name))) return [];
-    const place = `/${path}`.replace(wrong, right).slice(1);
-    const isTaken = paths.includes(place);
-    const message = `${reason}. ${isTaken ? 'Merge this file into' : 'Move this file to'} ${place}.`;
-    const fixes: Fix[] = isTaken ? [] : [{ kind: 'move', file: childOf(gate.root, place) }];
-    return problem('rule.misplaced', message, { ...gate.placeOf(file), line: 1 }, fixes);
-  });
+    if (included.has(file)) continue;
+    if (rules.some(({ document }) => document.realPath !== file && document.body.includes(basename(path)))) continue;
+    const { from, to } = await moveOf(gate, `/${path}`);
+    const move = { from: childOf(gate.root, from.slice(1)), to: childOf(gate.root, to.slice(1)) };
+    const isTaken = (await files.list()).includes(to.slice(1)) || (await gate.workspace.stat(move.to)) !== undefined;
+    const what = move.from === file ? 'this file' : "this skill's folder";
+    const message = `${reason}. ${isTaken ? `Merge ${what} into` : `Move ${what} to`} ${to.slice(1)}.`;
+    const fixes: Fix[] = isTaken ? [] : [{ kind: 'move', ...move }];
+    problems.push(problem('rule.misplaced', message, { ...gate.placeOf(file), line: 1 }, fixes));
+  }
+  return problems;
+}
+
+const rowOf = (path: string) => MISPLACEMENTS.find(([wrong]) => wrong.test(path));
+
+/** One mistake may hide another, as in `.claude/skill/ship.md`. */
+function rightPlace(path: string): string {
+  const row = rowOf(path);
+  return row ? rightPlace(path.replace(row[0], row[1])) : path;
+}
+
+/** Paths start with `/`, at the project's root. A skill takes its files along, to a folder that has the skill's name. */
+async function moveOf(gate: Gate, path: string): Promise<Move> {
+  const inProject = (each: string) => childOf(gate.root, each.slice(1));
+  const folders = directoriesBetween('/', dirname(path)).filter((folder) => /\/skills?\/./.test(folder));
+  const found = await Promise.all(folders.map((folder) => gate.workspace.stat(inProject(`${folder}/SKILL.md`))));
+  const folder = folders[found.findIndex(Boolean)];
+  const rule = folder ? `${folder}/SKILL.md` : path;
+  const place = rightPlace(rule);
+  if (place === rule || basename(place) !== 'SKILL.md') return { from: path, to: rightPlace(path) };
+
+  const read = await gate.readUnredacted(inProject(rule));
+  const name = read.state === 'loaded' ? (await splitFrontmatter(read.text)).header.word('name') : undefined;
+  const newFolder = name && VALID_NAME.test(name) ? join(place, '../..', name) : dirname(place);
+  return folder ? { from: folder, to: newFolder } : { from: path, to: `${newFolder}/SKILL.md` };
 }

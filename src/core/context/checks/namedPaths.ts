@@ -21,7 +21,10 @@ const IN_TEXT = new RegExp(`${WORD_START}((?:${NAME}/){1,20}${NAME}(?<!\\.))(?=$
 const GLOB_IN_BACKTICKS = /`(?:\.\/)?([\w.-]{1,100}\/[\w./-]{0,200}\*[\w./*-]{0,100}?)\/?`/dg;
 const CODE_SPAN = /(?<!`)(`{1,3})(?!`).{1,1000}?(?<!`)\1(?!`)/g;
 const LINK =
-  /(?:(?<!\\)\[[^\]]{0,300}\]\(\s?|^ {0,3}\[[^\]^]{1,100}\]:\s+)(?:<([^<>]{1,300})>|((?:[^\s()<>]|\([^\s()]{0,50}\)){1,300}))(?=\s?\)|\s+["']|\s*$)/dg;
+  /(?:\]\((?<=(?<!\\)\[(?:[^[\]]|\[[^[\]]{0,100}\]){0,300}\]\()\s?|^ {0,3}\[[^\]^]{1,100}\]:\s+)(?:<([^<>]{1,300})>|((?:[^\s()<>]|\([^\s()]{0,50}\)){1,300}))(?=\s?\)|\s+["']|\s*$)/dg;
+// An HTML tag's target, or Copilot's `#file:`.
+const OTHER_LINK =
+  /<\w+\s[^<>]{0,300}?\b(?:href|src)=["']([^"'<>]{1,300})["']|(?<!\S)#file:(\S{1,300}?)(?=[.,;]?(?:\s|$))/dg;
 
 function matchesOf(pattern: RegExp, lines: string[]): NamedPath[] {
   return lines.flatMap((text, index) =>
@@ -52,11 +55,17 @@ export const codeSpans = (line: string): { text: string; column: number }[] =>
   }));
 
 /** The Markdown links to files, outside code. */
-export function fileLinks(lines: string[], isCode: boolean[]): Link[] {
+export const fileLinks = (lines: string[], isCode: boolean[]): Link[] => linksOf(LINK, lines, isCode);
+
+/** Those, and the links that are not written in Markdown. */
+export const allFileLinks = (lines: string[], isCode: boolean[]): Link[] =>
+  [LINK, OTHER_LINK].flatMap((pattern) => linksOf(pattern, lines, isCode));
+
+function linksOf(pattern: RegExp, lines: string[], isCode: boolean[]): Link[] {
   const prose = lines.map((line, index) =>
     isCode[index] ? '' : line.replace(CODE_SPAN, (span) => ' '.repeat(span.length)),
   );
-  return matchesOf(LINK, prose).flatMap(({ path: target, line, pathColumns: [column] }) => {
+  return matchesOf(pattern, prose).flatMap(({ path: target, line, pathColumns: [column] }) => {
     const [, prefix = '', written = ''] =
       /^((?:mdc:)?(?:\.?\/)?)(.*?)\/?(?::\d+(?:-\d+)?)?(?:[#?].*)?$/.exec(target) ?? [];
     // An address, a home folder or a placeholder.
@@ -66,6 +75,9 @@ export function fileLinks(lines: string[], isCode: boolean[]): Link[] {
     return { path: decoded(written), line, columns, pathColumns: columns, isFromRoot: /^mdc:|^\//.test(prefix) };
   });
 }
+
+export const asLinkTarget = (path: string): string =>
+  path.replace(/[ ()#?%]/g, (sign) => `%${sign.charCodeAt(0).toString(16)}`);
 
 function decoded(target: string): string {
   try {

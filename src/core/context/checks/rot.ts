@@ -26,7 +26,8 @@ const ROT_CHECKS: ((project: CheckedProject) => Promise<Problem[]>)[] = [
 
 /** Holds every context file of a project, and what they include, against the project as it is now. */
 export async function findRot(graph: IncludeGraph, sources: Source[], files: ProjectFiles): Promise<Problem[]> {
-  const project = { gate: graph.gate, files, rules: await ruleFilesOf(graph, sources) };
+  const included = new Set(sources.flatMap(({ includes }) => flattenSources(includes)).map(({ file }) => file));
+  const project = { gate: graph.gate, files, included, rules: await ruleFilesOf(graph, sources) };
   const problems = (await Promise.all(ROT_CHECKS.map((check) => check(project)))).flat();
   return distinctProblems(problems.map((found) => withTruePlace(found, project.rules)));
 }

@@ -21,6 +21,8 @@ export interface CheckedProject {
   gate: Gate;
   files: ProjectFiles;
   rules: RuleFile[];
+  /** The files that an include leads to, by name or by a glob. */
+  included: Set<string>;
 }
 
 /** Something that a line names. */

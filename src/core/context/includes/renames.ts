@@ -28,14 +28,19 @@ export async function editsAfterMoves(gate: Gate, sources: Source[], moves: Move
   const mover = new Mover(gate.workspace, moves);
   const edits = sources
     .flatMap((source) => flattenSources(source.includes))
+    .filter(({ state }) => state !== 'missing')
     .flatMap((each) => includeEdit(mover, each));
   for (const { file, realPath } of sources)
     if (realPath && formatOf(file)?.format.configures)
       for (const key of ['context', 'readOnly']) edits.push(...(await entryEdits(gate, mover, realPath, key)));
+  return distinctEdits(edits);
+}
+
+export function distinctEdits(edits: Edit[]): Edit[] {
   return [...new Map(edits.map((edit) => [[edit.at.file, edit.at.line, edit.at.columns[0]].join(':'), edit])).values()];
 }
 
-class Mover {
+export class Mover {
   constructor(
     private readonly workspace: Workspace,
     private readonly moves: Move[],
@@ -67,11 +72,11 @@ class Mover {
   }
 }
 
-function includeEdit(mover: Mover, { written, file, at, state }: Include): Edit[] {
+export function includeEdit(mover: Mover, { written, file, at }: Pick<Include, 'written' | 'file' | 'at'>): Edit[] {
   const bases = includeBases(at.file, at.file);
   const index = bases.findIndex((base) => mover.spelled(written, file, base));
   const base = bases[index];
-  if (state === 'missing' || !base) return [];
+  if (!base) return [];
   const newFile = mover.moved(at.file);
   const path = mover.rewritten(written, file, base, includeBases(newFile, newFile)[index] ?? dirname(newFile));
   return path ? [{ at, text: includeOf(path) }] : [];

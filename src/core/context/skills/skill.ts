@@ -5,7 +5,7 @@ import type { Gate } from '../../workspace/gate';
 import type { ContextDocument } from '../document';
 import type { Candidate } from '../formats/discovery';
 
-const VALID_NAME = /^(?=.{1,64}$)[\p{Ll}\p{Lo}\p{N}]+(?:-[\p{Ll}\p{Lo}\p{N}]+)*$/u;
+export const VALID_NAME = /^(?=.{1,64}$)[\p{Ll}\p{Lo}\p{N}]+(?:-[\p{Ll}\p{Lo}\p{N}]+)*$/u;
 const MAX_DESCRIPTION = 1024;
 
 /** A name as it can follow a slash. */
