@@ -8,8 +8,9 @@ const NOTICING_MS = 500;
  * pointer, as when a row above it goes. The component that calls this must be drawn whenever the page is.
  */
 export function useSteadyClick(): (click: MouseEvent) => boolean {
-  const pointer = useRef<{ x: number; y: number; over?: Element | null; slidInAt?: number }>();
-  const buttonAt = (x: number, y: number) => document.elementFromPoint(x, y)?.closest('button');
+  const pointer = useRef<{ x: number; y: number; over?: Element | null; slidInAt?: number } | undefined>(undefined);
+  const buttonAt = (x: number, y: number): Element | null | undefined =>
+    document.elementFromPoint(x, y)?.closest('button');
   useLayoutEffect(() => {
     const follow = ({ clientX: x, clientY: y }: PointerEvent): void => {
       const over = buttonAt(x, y);
