@@ -13,6 +13,11 @@ const resolve = {
   importNames: ['resolve'],
   message: 'It takes a slash from //server/share. Use resolveFrom.',
 };
+const gateOnly = {
+  regex: 'workspace/secrets$',
+  importNames: ['redactSecrets'],
+  message: 'Use Gate.read or Gate.redact, which also hide the values that are known to be secret.',
+};
 const forbid = (files, ...patterns) => ({
   files: [files],
   rules: { 'no-restricted-imports': ['error', { patterns }] },
@@ -36,6 +41,8 @@ export default defineConfig(
     },
   },
   forbid('src/{core,chat}/**', vscode, builtins, resolve),
+  forbid('src/core/{codebase,context,operations,tools,turn,theory}/**', vscode, builtins, resolve, gateOnly),
+  forbid('src/core/references/*/**', vscode, builtins, resolve, gateOnly),
   { files: ['src/{core,chat}/**'], rules: { 'no-restricted-globals': ['error', 'process', 'Buffer', 'fetch'] } },
   forbid('src/{node,backends,cli,mcp}/**', vscode),
   forbid('webview/**', vscode, builtins, { regex: '/src/(?!(protocol|pageProtocol)$)', message }),

@@ -11,6 +11,7 @@ import { characterCap } from './core/context/limits';
 import { normalizeLineEnds } from './core/workspace/decode';
 import { Gate } from './core/workspace/gate';
 import { findProjectRoot } from './core/workspace/projectRoot';
+import { gateForModel } from './core/workspace/release';
 import { createDiskWorkspace, realPathOf } from './node/diskWorkspace';
 
 export const expandIncludes: typeof api.expandIncludes = async (text, options) => {
@@ -20,7 +21,7 @@ export const expandIncludes: typeof api.expandIncludes = async (text, options) =
   const workspace = createDiskWorkspace();
   const file = realPathOf(options.file);
   const root = options.root ? realPathOf(options.root) : await findProjectRoot(workspace, dirname(file));
-  const gate = new Gate(workspace, { root, approved: options.trust?.map(realPathOf) });
+  const gate = gateForModel(new Gate(workspace, { root, approved: options.trust?.map(realPathOf) }));
 
   const body = normalizeLineEnds(text);
   const document: ContextDocument = {

@@ -13,6 +13,8 @@ export interface Notice {
   offersCompact?: boolean;
   /** It says why the reply ended, and so stands after it. */
   endsReply?: boolean;
+  /** Set where it tells of hidden secrets, so that those of one file can be told in one line. */
+  secrets?: { path: string; lines: number[] };
 }
 
 export interface Approval {

@@ -2,6 +2,7 @@ import { loadSettings, openGraph } from '../core/context/loader';
 import type { ProjectSettings } from '../core/context/projectContext';
 import { listCallables, type Callable } from '../core/context/skills/callables';
 import type { Conversation, Turn } from '../core/conversation/conversation';
+import { secretsOf } from '../core/conversation/conversationSecrets';
 import type { AgentSession } from '../core/model/agentSession';
 import { BackendError, type Backend, type ChooseModel, type ChosenModel } from '../core/model/backend';
 import { isPath, type ReferenceHost } from '../core/references/reference';
@@ -10,6 +11,7 @@ import { layOutForAgent, type AgentPlace } from '../core/request/agentRequest';
 import type { SlashCall } from '../core/request/calledInMessage';
 import { gather, type Gathered } from '../core/request/gather';
 import { layOut, type Prepared } from '../core/request/layOut';
+import { gateForModel } from '../core/workspace/release';
 import type { Approvals } from './approvals';
 import type { ChatHost, ChatProject } from './host';
 import { commandNamed, OWN_NAMES, parseSlash } from './slashSyntax';
@@ -43,7 +45,7 @@ export class Requests {
     const open = async () =>
       project && {
         ...(await readPins(this.host, project.path)),
-        host: this.referenceHost(project, options),
+        host: this.hostForModel(conversation, project, options),
         request: project.contextRequest(filesInPlay),
         slashCall,
       };
@@ -123,6 +125,12 @@ export class Requests {
     const paths = pins.filter((pin) => pin.readOnly && isPath(pin)).map(({ value }) => value);
     const own = await Promise.all(paths.map(async (path) => (await this.host.workspace.stat(path))?.realPath ?? path));
     return [...own, ...((await this.settingsOf(conversation))?.readOnly ?? [])];
+  }
+
+  /** A draft is read at each pause in typing and goes nowhere, so it does without the credential files. */
+  private hostForModel(conversation: Conversation, project: ChatProject, options: PrepareOptions): ReferenceHost {
+    const host = this.referenceHost(project, options);
+    return options.isDraft ? host : { ...host, gate: gateForModel(host.gate, secretsOf(conversation)) };
   }
 
   /** An agent runs its own command of that name itself. */

@@ -107,7 +107,7 @@ export class TheoryFile {
     const read = await this.gate.read(file);
     if (read.state === 'missing') return { file, redacted: '' };
     if (read.state !== 'loaded') throw new Error(`THEORY.MD ${read.reason}.`);
-    return { file: read.realPath, text: read.unredacted, redacted: read.text };
+    return { file: read.realPath, text: read.stored, redacted: read.text };
   }
 
   /** Notifications wait for the user, so nothing waits for them. */

@@ -7,7 +7,7 @@ import { blocksOf, endedEarly } from '../core/conversation/reply';
 import { isAnswered } from '../core/conversation/transcript';
 import { versionCount } from '../core/conversation/versions';
 import { AGENT_CAVEAT } from '../core/model/agentSession';
-import { joinSections, textOf, type Section } from '../core/model/sections';
+import { joinSections, textOf, type GatedSection, type Section } from '../core/model/sections';
 import { deliveryNotices } from '../core/request/agentRequest';
 import type { Prepared } from '../core/request/layOut';
 import type { DraftView, Notice, RequestView, TurnView } from '../protocol';
@@ -93,7 +93,8 @@ function shownTogether(requests: ReturnType<typeof shown>[]) {
 }
 
 function shown(sections: Section[], replyTokens: number) {
-  const request = joinSections(sections, replyTokens);
+  // They passed the gate when they were sent, and this request is only shown.
+  const request = joinSections(sections as GatedSection[], replyTokens);
   const speaker = (role: string) => (request.messages.length > 1 ? [`[${role}]`] : []);
   const messages = request.messages.flatMap(({ role, parts }) => [...speaker(role), ...parts.map(textOf)]);
   return {

@@ -1,10 +1,10 @@
 import { messageOf } from '../core/base/problems';
-import { SEPARATOR } from '../core/base/text';
 import { loadTokenCounter } from '../core/base/tokens';
 import { IN_OUR_CHAT } from '../core/model/agentSession';
 import { rulesFor } from '../core/operations/rulesFor';
-import { notesOn } from '../core/operations/notes';
+import { releaseWithNotes } from '../core/operations/notes';
 import { Gate } from '../core/workspace/gate';
+import { gateForModel } from '../core/workspace/release';
 import { logCall } from '../node/callLog';
 import type { Client } from '../node/connect/clients';
 import { createDiskWorkspace, realPathOf } from '../node/diskWorkspace';
@@ -20,10 +20,10 @@ export async function hookOutput({ id, hook }: Client, options: ServingOptions):
   try {
     const workspace = createDiskWorkspace({ blocking: true });
     const folder = realPathOf(process.env[hook?.folderVariable ?? ''] ?? options.folder);
-    const gate = new Gate(workspace, await policyFor(workspace, folder, options));
+    const gate = gateForModel(new Gate(workspace, await policyFor(workspace, folder, options)));
     const rules = await rulesFor(gate, requestFor(folder, options), { assistant: id, startedAt: Infinity });
     if (!rules.text) return '{}';
-    const text = [OPENING, rules.text, notesOn(rules.problems)].filter(Boolean).join(SEPARATOR);
+    const text = await releaseWithNotes(gate, [OPENING, rules.text], rules.files, rules.problems);
     const tokens = (await loadTokenCounter())(text);
     const call = { client: id, project: folder, tool: 'hook', files: rules.files, tokens, isError: false };
     await logCall(call).catch((error) => console.error(`hermes-context: not logged: ${messageOf(error)}`));

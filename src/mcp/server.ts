@@ -14,6 +14,9 @@ import { logCall } from '../node/callLog';
 import { realPathOf } from '../node/diskWorkspace';
 import { ServedProject, type ServingOptions } from './servedProject';
 
+/** A tool's answer, or our own words on why there is none. */
+type Answer = Omit<Served, 'text'> & { text: string };
+
 const READ_ONLY = { readOnlyHint: true, destructiveHint: false, idempotentHint: true, openWorldHint: false };
 const ROOTS_MS = 3000;
 
@@ -47,12 +50,12 @@ export async function serve(options: ServingOptions, isFolderFixed: boolean): Pr
     return opening;
   }
 
-  async function answer(tool: ServedTool, input: object, signal: AbortSignal): Promise<Served> {
+  async function answer(tool: ServedTool, input: object, signal: AbortSignal): Promise<Answer> {
     const client = server.getClientVersion()?.name ?? '';
     const assistant = ASSISTANTS.find(({ clientName }) => clientName.test(client))?.id;
     const reader = { assistant, startedAt: performance.timeOrigin, isInOurChat: !!process.env[IN_OUR_CHAT] };
     let project: ServedProject | undefined;
-    let served: Served;
+    let served: Answer;
     try {
       project = await projectFor(tool.pathsIn(input));
       served = await tool.run(input, { ...project.host(signal), reader });

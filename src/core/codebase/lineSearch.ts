@@ -2,8 +2,10 @@ import { linesOf } from '../base/text';
 import { decodeText } from '../workspace/decode';
 import type { Gate } from '../workspace/gate';
 import { scopeMatcher } from '../workspace/globs';
+import { KnownSecrets, type KnownSecret } from '../workspace/knownSecrets';
 import { listFiles } from '../workspace/listing';
 import { childOf } from '../workspace/paths';
+import { gateForModel } from '../workspace/release';
 import type { WorkspaceFolder } from '../workspace/workspace';
 import { MAX_SEARCHED_BYTES } from './index/indexedFile';
 
@@ -15,6 +17,8 @@ export interface LineSearch {
   /** Empty for every file. */
   glob: string;
   folders: WorkspaceFolder[];
+  /** No match reaches into one of these, or the model could guess at it a letter at a time. */
+  knownSecrets?: KnownSecret[];
   /** The search ends once it has this many. */
   limit: number;
 }
@@ -56,7 +60,8 @@ export async function compileRegex(source: string) {
 }
 
 /** Once `signal` aborts, it returns what it has. */
-export async function findLines(gate: Gate, search: LineSearch, signal?: AbortSignal): Promise<FoundLines> {
+export async function findLines(plain: Gate, search: LineSearch, signal?: AbortSignal): Promise<FoundLines> {
+  const gate = gateForModel(plain, new KnownSecrets(search.knownSecrets));
   const files = await filesCovered(gate, search, signal);
   const found: FoundLines = { lines: [], files: files.length, listed: [], tooLarge: 0 };
   if (!search.text) return { ...found, listed: files.slice(0, search.limit) };
@@ -111,7 +116,7 @@ async function filesCovered(gate: Gate, { glob, folders }: LineSearch, signal?: 
 }
 
 async function linesIn(gate: Gate, file: string, matcher: Matcher): Promise<FoundLine[]> {
-  const plain = await gate.readUnredacted(file);
+  const plain = await gate.readPlain(file);
   if (plain.state !== 'loaded' || !matcher.mayMatch(plain.text)) return [];
   // Matching again after redaction keeps the model from guessing at a secret.
   const read = await gate.read(file);

@@ -51,7 +51,7 @@ export function gateSource(gate: Gate, quick = gate): Source {
     },
 
     async read(path, stamp) {
-      const file = await quick.readJudged(stamp?.verdict ?? (await quick.judge(childOf(root, path))));
+      const file = await quick.readPlain(childOf(root, path), stamp?.verdict);
       if (file.state === 'loaded') return file.text;
       return file.state === 'unreadable' && !file.binary
         ? problem('index.skipped', `${path} ${file.reason}.`, { path })

@@ -56,13 +56,13 @@ export class DocumentReader {
     const { scan = scanForInjection, truncate, loadAnyway } = this.options;
     const read = await this.gate.read(file);
     if (read.state !== 'loaded') return read;
-    const { realPath, text, unredacted } = read;
+    const { realPath, text, unredacted, stored } = read;
     if (realPath !== file) this.links.add(file);
     const path = this.gate.display(realPath);
     const place = { path, file: realPath };
 
     const findings = scan(unredacted, path);
-    if (findings[0] && loadAnyway?.[realPath] !== (await fingerprintOf(unredacted))) {
+    if (findings[0] && loadAnyway?.[realPath] !== (await fingerprintOf(stored))) {
       const { finding, line } = findings[0];
       const problems = findings.map((found) => blockedProblem(found, place));
       return { state: 'blocked', realPath, finding, reason: `holds ${finding} at line ${line}`, problems };

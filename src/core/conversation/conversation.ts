@@ -1,7 +1,7 @@
 import type { Activity, Chip, DiffView, ModelLabel, Notice, TurnView } from '../../protocol';
 import type { FailureKind } from '../model/backend';
 import type { Part } from '../model/messages';
-import type { Section } from '../model/sections';
+import type { GatedSection, Section } from '../model/sections';
 import type { FileChange, FileForm } from '../tools/fileChange';
 import type { ProposedEdit } from '../tools/tool';
 
@@ -156,7 +156,7 @@ export const sectionsAt = ({ sections }: Conversation, indexes: number[]): Secti
   indexes.flatMap((index) => sections[index] ?? []);
 
 /** Stores the sections that are new, and returns the index of each. */
-export function keepSections(conversation: Conversation, sections: Section[]): number[] {
+export function keepSections(conversation: Conversation, sections: GatedSection[]): number[] {
   const kept = conversation.sections;
   return sections.map((section) => {
     const index = kept.findLastIndex((other) => other === section || isSame(other, section));

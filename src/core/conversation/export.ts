@@ -1,7 +1,9 @@
 import type { DiffView } from '../../protocol';
 import { fenced } from '../base/text';
-import { redactSecrets } from '../workspace/secrets';
+import { KnownSecrets } from '../workspace/knownSecrets';
+import { hideKnownSecrets, redactSecrets } from '../workspace/secrets';
 import { titleOf, type Conversation, type ReplyPart, type Turn } from './conversation';
+import { secretsOf } from './conversationSecrets';
 
 /** For people to pass on: secrets are hidden, attachments are only named, and replaced versions come last. */
 export async function exportAsMarkdown(conversation: Conversation): Promise<string> {
@@ -10,9 +12,10 @@ export async function exportAsMarkdown(conversation: Conversation): Promise<stri
     ...turns.flatMap(blocksOf),
   ]);
   const blocks = [`# ${titleOf(conversation)}`, ...conversation.turns.flatMap(blocksOf), ...others];
+  const known = new KnownSecrets(secretsOf(conversation).all);
   // One by one, so that a key which was cut off takes no later block with it.
-  const redacted = await Promise.all(blocks.map(async (block) => (await redactSecrets(block)).text));
-  return `${redacted.join('\n\n')}\n`;
+  const redacted = await Promise.all(blocks.map(async (block) => (await redactSecrets(block, undefined, known)).text));
+  return `${hideKnownSecrets(redacted.join('\n\n'), known).text}\n`;
 }
 
 function blocksOf({ text, attachments, sent, reply, status, failure, summarizes, theory }: Turn): string[] {

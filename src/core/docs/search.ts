@@ -99,7 +99,7 @@ export class DocsSearch {
       if (file.state !== 'allowed' || file.kind !== 'file') continue;
       const { realPath, size, modified } = file;
       const read = async () => {
-        const read = await gate.readJudged(file);
+        const read = await gate.readPlain(path, file);
         if (read.state !== 'loaded') return undefined;
         return formOf(path) === 'script' && isMinified(read.text) ? [] : [documentOf(realPath, read.text, true)];
       };
@@ -110,7 +110,7 @@ export class DocsSearch {
     }
     const show = async ({ source, lines }: Document): Promise<Shown> => {
       const inside = alias && relativeInside(alias.path, source);
-      const { text } = await redactSecrets(lines.join('\n'), source);
+      const { text } = await gate.redact(lines.join('\n'), source);
       return { name: inside ? `${alias.name}/${inside}` : gate.display(source), lines: text.split('\n') };
     };
     if (unread.length > 0)

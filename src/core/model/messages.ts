@@ -1,3 +1,5 @@
+import type { GatedText } from '../workspace/secrets';
+
 /** What a provider attached to a part of its reply, such as a signature. It goes back to that model, and to no other. */
 export interface Opaque {
   /** As in `ModelInfo`. */
@@ -5,18 +7,18 @@ export interface Opaque {
   metadata?: object;
 }
 
-export type Part =
-  | { type: 'text'; text: string; opaque?: Opaque }
+export type Part<Text extends string = string> =
+  | { type: 'text'; text: Text; opaque?: Opaque }
   | { type: 'image'; mediaType: string; base64: string }
   /** Reasoning without `opaque` is never sent back. */
   | { type: 'reasoning'; text: string; opaque?: Opaque }
   /** `input` is JSON as the model wrote it, which may be malformed. */
-  | { type: 'toolCall'; id: string; name: string; input: string; opaque?: Opaque }
-  | { type: 'toolResult'; id: string; text: string; isError?: boolean };
+  | { type: 'toolCall'; id: string; name: string; input: Text; opaque?: Opaque }
+  | { type: 'toolResult'; id: string; text: Text; isError?: boolean };
 
 export interface ModelMessage {
   role: 'user' | 'assistant';
-  parts: Part[];
+  parts: Part<GatedText>[];
 }
 
 export interface ToolSchema {
@@ -26,10 +28,10 @@ export interface ToolSchema {
   parameters: Record<string, unknown>;
 }
 
-/** All that a model receives. Preview and "What was sent" show this object. */
+/** All that a model receives, which only text that passed the gate can be part of. Preview and "What was sent" show this object. */
 export interface ModelRequest {
   /** Empty for a backend without a system role: the context then opens the first user message. */
-  system: string;
+  system: GatedText;
   messages: ModelMessage[];
   tools: ToolSchema[];
   /** The room left for the reply. */

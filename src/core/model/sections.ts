@@ -1,5 +1,7 @@
 import { SEPARATOR } from '../base/text';
 import { IMAGE_TOKENS, type CountTokens } from '../base/tokens';
+import type { KnownSecrets } from '../workspace/knownSecrets';
+import { hideKnownSecrets, joinGated, type GatedText } from '../workspace/secrets';
 import type { ModelInfo, ModelMessage, ModelRequest, Part, ToolSchema } from './messages';
 
 /** A named piece of a request. The request is nothing but its sections joined, so Preview cannot differ from it. */
@@ -13,6 +15,12 @@ export interface Section {
   key?: string;
   /** The real paths of the files that it draws on, so that it can be judged again. */
   drawnFrom?: string[];
+  /** The user's own words, which are sent as typed. */
+  isTyped?: boolean;
+}
+
+export interface GatedSection extends Section {
+  part: Part<GatedText>;
 }
 
 // What a chat template or a separator adds around a section.
@@ -26,6 +34,17 @@ export function textOf(part: Part): string {
 export function section(role: Section['role'], label: string, content: string | Part, count: CountTokens): Section {
   const part: Part = typeof content === 'string' ? { type: 'text', text: content } : content;
   return { role, label, part, tokens: (part.type === 'image' ? IMAGE_TOKENS : count(textOf(part))) + FRAMING_TOKENS };
+}
+
+/** The section without the values that are known to be secret. It is the same object if it held none. */
+export function gated(whole: Section, known: KnownSecrets, count: CountTokens): GatedSection {
+  const { role, label, part, isTyped } = whole;
+  // Reasoning is signed, and goes back only to the model that wrote it.
+  if (part.type === 'image' || part.type === 'reasoning' || isTyped) return whole as GatedSection;
+  const hidden = hideKnownSecrets(part.type === 'toolCall' ? part.input : part.text, known);
+  if (hidden.count === 0) return whole as GatedSection;
+  const safe = part.type === 'toolCall' ? { ...part, input: hidden.text } : { ...part, text: hidden.text };
+  return { ...whole, tokens: section(role, label, safe, count).tokens, part: safe };
 }
 
 export const BRIDGE_LABEL = 'After the results';
@@ -47,18 +66,18 @@ export function replySection(label: string, part: Part, count: CountTokens): Sec
 }
 
 /** Neighbours of one role become one message, since many chat templates insist that roles alternate. */
-export function joinSections(sections: Section[], replyTokens: number): ModelRequest {
-  const system: string[] = [];
+export function joinSections(sections: GatedSection[], replyTokens: number): ModelRequest {
+  const system: GatedText[] = [];
   const messages: ModelMessage[] = [];
   const tools: ToolSchema[] = [];
   for (const { role, part } of sections) {
     const message = messages.at(-1);
     const last = message?.parts.at(-1);
     if (role === 'tools') tools.push(...(JSON.parse(textOf(part)) as ToolSchema[]));
-    else if (role === 'system') system.push(textOf(part));
+    else if (role === 'system') system.push(...(part.type === 'text' ? [part.text] : []));
     else if (message?.role !== role) messages.push({ role, parts: [{ ...part }] });
-    else if (last?.type === 'text' && part.type === 'text') last.text += SEPARATOR + part.text;
+    else if (last?.type === 'text' && part.type === 'text') last.text = joinGated([last.text, part.text], SEPARATOR);
     else message.parts.push({ ...part });
   }
-  return { system: system.join(SEPARATOR), messages, tools, replyTokens };
+  return { system: joinGated(system, SEPARATOR), messages, tools, replyTokens };
 }

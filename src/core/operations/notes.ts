@@ -1,10 +1,26 @@
 import { formatProblem, type Problem } from '../base/problems';
-import { listOf } from '../base/text';
+import { listOf, SEPARATOR } from '../base/text';
+import type { Gate } from '../workspace/gate';
+import { release } from '../workspace/release';
+import type { GatedText } from '../workspace/secrets';
 
 const MOST_NOTES = 20;
 
+/** The whole answer to another assistant: the texts, which draw on `files`, and then the problems. */
+export async function releaseWithNotes(
+  gate: Gate,
+  texts: string[],
+  files: string[],
+  problems: Problem[],
+): Promise<GatedText> {
+  const body = await release(gate, { text: texts.filter(Boolean).join(SEPARATOR), drawnFrom: files }, 'This answer');
+  // A problem may quote its line.
+  const text = [body.text, notesOn([...problems, ...body.problems])].filter(Boolean).join(SEPARATOR);
+  return (await release(gate, { text }, 'This answer')).text;
+}
+
 /** Another assistant's transcript is the only place where its user can learn what was held back or cut. */
-export function notesOn(problems: Problem[]): string {
+function notesOn(problems: Problem[]): string {
   const lines = problems
     .filter(({ severity, code }) => severity !== 'hint' && code !== 'budget.high')
     .map((found) => {

@@ -14,8 +14,10 @@ import { filesBehind, type ReferenceHost } from '../references/reference';
 import { questionOf, ReferenceResolver } from '../references/resolve';
 import { ToolError } from '../tools/tool';
 import { childOf, toCorePath } from '../workspace/paths';
+import { gateForModel } from '../workspace/release';
+import type { GatedText } from '../workspace/secrets';
 import { withAttachments } from './expand';
-import { notesOn } from './notes';
+import { releaseWithNotes } from './notes';
 import { rulesFor, type RulesReader } from './rulesFor';
 
 /** The tools that we serve to other assistants, over the protocol and in the editor. All only read. */
@@ -28,7 +30,7 @@ export interface ServingHost extends ReferenceHost {
 }
 
 export interface Served {
-  text: string;
+  text: GatedText;
   isError: boolean;
   /** The real paths that the text draws on. */
   files: string[];
@@ -87,12 +89,13 @@ function servedTool<Input extends z.ZodObject>(
       return ((data && tool.paths?.(data)) ?? []).filter((path) => isAbsolute(path)).map(toCorePath);
     },
     async run(input, host) {
-      const { text: body, isError = false, files = [], problems = [] } = await outcomeOf(input, host);
+      const gate = gateForModel(host.gate);
+      const { text: body, isError = false, files = [], problems = [] } = await outcomeOf(input, { ...host, gate });
       // Not an error, since some clients add arguments of their own.
       const known = Object.keys(tool.input.shape);
       const unknown = Object.keys(input ?? {}).filter((key) => !known.includes(key));
       const ignored = unknown.length > 0 && `Ignored: ${listOf(unknown)}. The arguments are ${known.join(', ')}.`;
-      const text = [ignored, body, notesOn(problems)].filter(Boolean).join(SEPARATOR);
+      const text = await releaseWithNotes(gate, [ignored || '', body], files, problems);
       return { text, isError, files: [...new Set(files)], tokens: (await loadTokenCounter())(text) };
     },
   };
@@ -200,7 +203,7 @@ const attach = servedTool({
     const meant = references.map((each) => (each.kind === 'path' ? { ...each, origin: {} } : each));
     const resolver = new ReferenceResolver(await questionOf(written, host));
     const resolved = await resolver.resolve(meant, { ...host, window, web: undefined });
-    const { text, attachments } = await withAttachments('', resolved, window);
+    const { text, attachments } = await withAttachments('', resolved, { ...host, window });
     const sent = attachments.filter(({ state }) => isSent(state));
     const problems = sent.flatMap((each) => each.problems);
     return { text, isError: sent.length === 0, files: sent.flatMap(filesBehind), problems };

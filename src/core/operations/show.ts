@@ -1,12 +1,15 @@
 import { distinctProblems } from '../base/problems';
+import { isSent } from '../base/state';
+import { loadTokenCounter } from '../base/tokens';
 import { runChecks } from '../context/checks/checks';
 import { referencesOfEntries } from '../context/entryReferences';
 import type { IncludeGraph } from '../context/includes/includeGraph';
 import { loadFromGraph, openGraph } from '../context/loader';
-import type { ContextRequest, ProjectContext } from '../context/projectContext';
+import { flattenSources, type ContextRequest, type ProjectContext } from '../context/projectContext';
 import type { Attachment, ReferenceHost } from '../references/reference';
 import { ReferenceResolver } from '../references/resolve';
 import type { Gate } from '../workspace/gate';
+import { gateForModel, release } from '../workspace/release';
 import { withAttachments } from './expand';
 
 export interface ShownContext extends ProjectContext {
@@ -27,12 +30,18 @@ export async function show(
   );
   // The model is told of stale paths once a check has found them.
   const context = reports.some(({ code }) => code === 'theory.stale') ? await loadFromGraph(graph, request) : loaded;
-  const problems = [...context.problems, ...reports];
-  if (context.config.context.length === 0) return { ...context, problems, attachments: [] };
-
-  const resolved = await new ReferenceResolver().resolve(referencesOfEntries(context.config.context, host), host);
-  const attached = await withAttachments(context.text, resolved, host.window);
-  return { ...context, ...attached, problems: distinctProblems([...problems, ...attached.problems]) };
+  const knowing = { ...host, gate: gateForModel(host.gate) };
+  const resolved = await new ReferenceResolver().resolve(referencesOfEntries(context.config.context, host), knowing);
+  const attached = await withAttachments(context.text, resolved, knowing);
+  const drawnFrom = flattenSources(context.sources).flatMap(({ state, realPath }) => (isSent(state) && realPath) || []);
+  const { text, problems } = await release(knowing.gate, { text: attached.text, drawnFrom }, 'The project context');
+  return {
+    ...context,
+    text,
+    tokens: text === context.text ? context.tokens : (await loadTokenCounter())(text),
+    attachments: attached.attachments,
+    problems: distinctProblems([...context.problems, ...reports, ...attached.problems, ...problems]),
+  };
 }
 
 /** What `context:` attaches, as rows to put after the sources. */

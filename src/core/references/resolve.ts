@@ -3,7 +3,10 @@ import { remember } from '../base/memoize';
 import { messageOf, problem, type Problem } from '../base/problems';
 import { isSent } from '../base/state';
 import { IMAGE_TOKENS, loadTokenCounter } from '../base/tokens';
-import { redactSecrets, withFewerSecrets } from '../workspace/secrets';
+import type { Gate } from '../workspace/gate';
+import { KnownSecrets } from '../workspace/knownSecrets';
+import { learnSecretsBehind } from '../workspace/release';
+import { hideKnownSecrets, redactSecrets, secretSummary, withFewerSecrets } from '../workspace/secrets';
 import { failed, invalid, unavailable } from './failures';
 import { parseReferences, withoutReferences } from './grammar';
 import { bringsFiles, kindNamed, resolverOf } from './kinds';
@@ -102,9 +105,24 @@ async function attachmentOf(reference: Reference, host: ReferenceHost, question:
   };
 }
 
+/** Call it once all is resolved, since one attachment may name the secret that another merely holds. */
+export async function withoutKnownSecrets<T extends Attachment>(gate: Gate, attachments: T[]): Promise<T[]> {
+  const texts = attachments.map((each) => ({ text: each.content, drawnFrom: filesBehind(each) }));
+  await learnSecretsBehind(gate, texts);
+  const count = await loadTokenCounter();
+  return attachments.map((whole) => {
+    const hidden = hideKnownSecrets(whole.content, gate.credentials?.known);
+    if (hidden.count === 0) return whole;
+    const safe = { ...whole, content: hidden.text };
+    const problems = [...whole.problems, ...secretSummary(whole.reference, hidden.count)];
+    return { ...safe, problems, tokens: count(renderAttachment(safe)) };
+  });
+}
+
 /** What the user types is sent as typed, so a secret in it only gets a warning. */
-export async function typedSecretProblems(message: string): Promise<Problem[]> {
-  const { secrets } = await redactSecrets(message);
+export async function typedSecretProblems(message: string, known?: KnownSecrets): Promise<Problem[]> {
+  // A copy, since the model has seen what was typed, and may be asked to write it to a file.
+  const { secrets } = await redactSecrets(message, undefined, new KnownSecrets(known?.all));
   return secrets.map(({ kind, line }) =>
     problem(
       'secret.redacted',

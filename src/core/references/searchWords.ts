@@ -1,5 +1,5 @@
 import { fencedLines } from '../docs/prose';
-import { redactSecrets } from '../workspace/secrets';
+import type { Gate } from '../workspace/gate';
 
 // The strictest provider takes no more.
 const MAX_WORDS = 50;
@@ -7,8 +7,8 @@ const MAX_CHARACTERS = 400;
 const MARKER = /\[REDACTED [^\]]*\]/g;
 
 /** What goes to a search provider: one line, without pasted code and likely secrets. */
-export async function searchWordsOf(written: string): Promise<{ words: string; leftOut: string[] }> {
-  const { text, secrets } = await redactSecrets(written);
+export async function searchWordsOf(gate: Gate, written: string): Promise<{ words: string; leftOut: string[] }> {
+  const { text, secrets } = await gate.redact(written);
   const lines = text.replace(MARKER, ' ').split(/\r?\n/);
   const isFenced = fencedLines(lines);
   const all = lines.flatMap((line, at) => (isFenced[at] ? [] : (line.match(/[^\s\p{Cc}]+/gu) ?? [])));

@@ -1,7 +1,6 @@
+import { withoutEscapes } from '../workspace/plainText';
+
 const MAX_KEPT = 1_000_000;
-// Operating system commands and other strings, control sequences, then short escapes.
-// eslint-disable-next-line no-control-regex
-const ESCAPES = /\x1b[\]P^_][^\x07\x1b]*(?:\x07|\x1b\\)?|\x1b\[[0-?]*[ -/]*[@-~]?|\x1b[ -/]*[0-~]?/g;
 
 /** Collects what a command writes. Of a flood it keeps the end, where the errors are. */
 export class TerminalOutput {
@@ -19,8 +18,7 @@ export class TerminalOutput {
   /** Without colours, and with the last state of a line that a progress bar redrew. */
   get text(): string {
     const lastState = (line: string) => line.split('\r').findLast((state) => state !== '') ?? '';
-    return this.written
-      .replace(ESCAPES, '')
+    return withoutEscapes(this.written)
       .split('\n')
       .map((line) =>
         lastState(line)

@@ -7,8 +7,9 @@ import { assistantWithId } from '../context/assistants/table';
 import { fingerprintOf } from '../context/document';
 import { flattenSources } from '../context/projectContext';
 import { sectionsAt, type AgentMemory } from '../conversation/conversation';
+import { secretsOf } from '../conversation/conversationSecrets';
 import { commandIn, type AgentSession } from '../model/agentSession';
-import { section, textOf, type Section } from '../model/sections';
+import { gated, section, textOf, type Section } from '../model/sections';
 import { nameOf, needsTranscript, type AgentDelivery, type TurnName } from './agentMemory';
 import type { Gathered } from './gather';
 import { AGENT_INSTRUCTION, THEORY_INSTRUCTION } from './instructions';
@@ -28,7 +29,8 @@ const CHANGED = 'The project context has changed. What follows adds to it, or re
 export async function layOutForAgent(place: AgentPlace, gathered: Gathered, session: AgentSession): Promise<Prepared> {
   const omitsHistory = !needsTranscript(place.conversation.agent, session);
   const whole = layOut(place, gathered, { omitsHistory, tools: [] });
-  const { sections, ...delivery } = await whatAgentLacks(place, whole, session);
+  const { sections: lacking, ...delivery } = await whatAgentLacks(place, whole, session);
+  const sections = lacking.map((each) => gated(each, secretsOf(place.conversation), gathered.count));
   const tokens = tokensOf(sections);
   const fits = tokens + whole.replyTokens <= whole.budget.window;
   const notices = [...(omitsHistory ? beyondRecall(whole) : []), ...whole.notices];
@@ -52,7 +54,7 @@ async function whatAgentLacks(
   const { text, count } = whole.gathered;
   const before = recall(place, session);
   if (commandIn(text, session.commands)) {
-    const sections = [section('user', whole.message[0]?.label ?? 'Command', text.trim(), count)];
+    const sections = [{ ...section('user', whole.message[0]?.label ?? 'Command', text.trim(), count), isTyped: true }];
     return { sections, expected: [], alreadySent: [], started: before, finished: before };
   }
 

@@ -87,7 +87,7 @@ function sectionsOf(typed: string, label: string, attachments: Attachment[], cou
   const images = attachments.flatMap(({ reference, key, image, files }) =>
     image ? { ...section('user', reference, { type: 'image', ...image }, count), key, drawnFrom: files } : [],
   );
-  return [section('user', label, typed, count), ...attached, ...images];
+  return [{ ...section('user', label, typed, count), isTyped: true }, ...attached, ...images];
 }
 
 function chipOf(attachment: Attachment, pinned?: Pinned): Chip {

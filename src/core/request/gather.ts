@@ -7,11 +7,18 @@ import { withUserFiles } from '../context/formats/userFiles';
 import { loadFromGraph, loadSettings, openGraph } from '../context/loader';
 import type { ContextRequest, ProjectContext, Source } from '../context/projectContext';
 import type { Conversation } from '../conversation/conversation';
+import { secretsOf } from '../conversation/conversationSecrets';
 import type { ChooseModel, ChosenModel } from '../model/backend';
 import { parseReferences } from '../references/grammar';
 import { bringsFiles } from '../references/kinds';
 import type { Attachment, Reference, ReferenceHost } from '../references/reference';
-import { questionOf, ReferenceResolver, typedReferences, typedSecretProblems } from '../references/resolve';
+import {
+  questionOf,
+  ReferenceResolver,
+  typedReferences,
+  typedSecretProblems,
+  withoutKnownSecrets,
+} from '../references/resolve';
 import { calledInMessage, type SlashCall } from './calledInMessage';
 import { referenceOfPin, type Pin } from './pins';
 import { Withholding } from './withholding';
@@ -59,7 +66,8 @@ export async function gather(
   open: () => Promise<ProjectSources | undefined>,
   choose: ChooseModel,
 ): Promise<Gathered> {
-  const typed = { text, typedSecrets: await typedSecretProblems(text), count: await loadTokenCounter() };
+  const count = await loadTokenCounter();
+  const typed = async () => ({ text, typedSecrets: await typedSecretProblems(text, secretsOf(conversation)), count });
   let resolver: ReferenceResolver | undefined;
 
   const withFiles: Gathered['withFiles'] = async (moreFiles, chooseNow) => {
@@ -69,10 +77,18 @@ export async function gather(
         .filter(({ kind }) => kind !== 'path')
         .map(withoutFolder);
       const withholding = await Withholding.judge(conversation, undefined);
-      return { ...typed, chosen: await chooseNow(), pinned: [], mentioned, ownFiles: [], withholding, withFiles };
+      return {
+        ...(await typed()),
+        chosen: await chooseNow(),
+        pinned: [],
+        mentioned,
+        ownFiles: [],
+        withholding,
+        withFiles,
+      };
     }
     const graph = await openGraph(sources.host.gate, sources.request);
-    const called = sources.slashCall && (await calledInMessage(graph, sources.slashCall, typed.count));
+    const called = sources.slashCall && (await calledInMessage(graph, sources.slashCall, count));
     const mentions = [...(await typedReferences(text, sources.host)), ...(called?.references ?? [])];
     const asked = sources.slashCall?.argument || called?.attachment.content || text;
     const references = (resolver ??= new ReferenceResolver(await questionOf(asked, sources.host)));
@@ -100,10 +116,11 @@ export async function gather(
       ),
     ]);
     const once = markDuplicates(context.sources);
-    const pinned = everyTime.flat().map(once);
+    const attached = [...everyTime.flat().map(once), ...(called ? [called.attachment] : []), ...mentioned.map(once)];
+    const safe = await withoutKnownSecrets(host.gate, attached);
+    const pinned = safe.splice(0, everyTime.flat().length);
     const project = { ...sources, host, request, context };
-    const attached = [...(called ? [called.attachment] : []), ...mentioned.map(once)];
-    return { ...typed, chosen, project, pinned, mentioned: attached, ownFiles, withholding, withFiles };
+    return { ...(await typed()), chosen, project, pinned, mentioned: safe, ownFiles, withholding, withFiles };
   };
   return withFiles([], choose);
 }

@@ -126,7 +126,10 @@ export function refreshed(exchanges: Exchange[], gathered: Gathered) {
     gathered,
   );
   const allowed = (sections: Section[]) => sections.map((each) => withholding.apply(each, count));
-  const notices = withholding.notices(exchanges.flatMap(({ attachments, reply }) => [...attachments, ...reply]));
+  const notices = withholding.notices(
+    exchanges.flatMap(({ attachments, reply }) => [...attachments, ...reply]),
+    count,
+  );
   const refresh = (old: Section): Section | [] => {
     const isImage = old.part.type === 'image';
     if (old.key !== undefined && pinnedKeys.has(old.key)) return isImage ? [] : markerFor(old, PINNED, count);

@@ -4,8 +4,9 @@ import { grouped } from '../base/text';
 import { DEFAULT_WINDOW, formatTokens, tokensOf, type CountTokens } from '../base/tokens';
 import { flattenSources, type ContextSection } from '../context/projectContext';
 import type { Conversation, Turn } from '../conversation/conversation';
+import { secretsOf } from '../conversation/conversationSecrets';
 import type { ModelInfo, ToolSchema } from '../model/messages';
-import { section, type Section } from '../model/sections';
+import { gated, section, type GatedSection, type Section } from '../model/sections';
 import { attachmentTokensFor, crowdingProblems } from '../references/budget';
 import { toolsFor } from '../tools/tools';
 import type { AgentDelivery } from './agentMemory';
@@ -36,14 +37,14 @@ export interface LayOutOptions {
 /** One request, and all that there is to say about it. The chips, the preview and the model get the same one. */
 export interface Prepared extends RequestPlace {
   gathered: Gathered;
-  sections: Section[];
+  sections: GatedSection[];
   /** What `context:` and the pins attach. */
   pinned: Section[];
   history: Section[];
   /** The last of `sections`: what was typed, then each attachment. */
   message: Section[];
   /** The same for later requests, with what was mentioned but left to a pin, which may be dropped by then. */
-  messageToKeep: Section[];
+  messageToKeep: GatedSection[];
   /** What `message` says of earlier changes to files. */
   toldUndone?: Turn['toldUndone'];
   tools: ToolSchema[];
@@ -88,9 +89,10 @@ export function layOut(place: RequestPlace, gathered: Gathered, options: LayOutO
     tools.some(({ name }) => name === 'read_file'),
     context?.config.theory,
   );
+  const gate = (each: Section) => gated(each, secretsOf(conversation), count);
   const rules = [
     section(role, 'Standing instruction', instruction, count),
-    ...(context?.sections ?? []).map((each) => ruleSection(role, each, count)),
+    ...(context?.sections ?? []).map((each) => gate(ruleSection(role, each, count))),
   ];
 
   const room = input - tokensOf(schemas) - tokensOf(rules) - (options.spare ?? 0);
@@ -106,7 +108,7 @@ export function layOut(place: RequestPlace, gathered: Gathered, options: LayOutO
   const unrepeated = withoutPinnedLines(exchanges, earlier, attachments.slice(0, gathered.pinned.length), count);
   const history = fitHistory(unrepeated, room - tokensOf(pinned) - tokensOf(message), count);
 
-  const sections = [...schemas, ...rules, ...pinned, ...history.sections, ...message];
+  const sections = [...schemas, ...rules, ...pinned, ...history.sections, ...message].map(gate);
   const tokens = tokensOf(sections);
   const attachmentTokens = tokensOf(pinned) + tokensOf(message.slice(1));
   const problems = [...typedSecrets, ...crowdingProblems(attachments, window)];
@@ -126,7 +128,7 @@ export function layOut(place: RequestPlace, gathered: Gathered, options: LayOutO
       ...message,
       ...attached.leftToPins,
       ...pinned.filter(({ key }) => gathered.mentioned.some((each) => each.key === key)),
-    ],
+    ].map(gate),
     toldUndone: news?.told,
     tokens,
     replyTokens,

@@ -1,6 +1,6 @@
 import type { Notice } from '../../protocol';
 import type { Problem } from '../base/problems';
-import { grouped } from '../base/text';
+import { grouped, listOf } from '../base/text';
 import { formatTokens } from '../base/tokens';
 import type { ProjectContext } from '../context/projectContext';
 
@@ -10,12 +10,28 @@ export function noticeOf({ severity, message, code, path, line, fixes }: Problem
   const origin = fixes?.find((fix) => fix.kind === 'approveUrl')?.origin;
   const isAboutALine = path && line && code !== 'budget.exceeded' && !message.includes(path);
   const text = isAboutALine ? `${path}:${line}: ${message}` : message;
+  if (code === 'secret.redacted' && path && line) return { severity, text, secrets: { path, lines: [line] } };
   return { severity, text, ...(realPath && { approval: { realPath, asker } }), ...(origin && { origin }) };
 }
 
-export const distinctNotices = (notices: Notice[]): Notice[] => [
-  ...new Map(notices.map((notice) => [notice.text, notice])).values(),
-];
+/** Each text once, and one line for all the secrets of a file. */
+export function distinctNotices(notices: Notice[]): Notice[] {
+  const kept = new Map<string, Notice>();
+  for (const notice of notices) {
+    const key = notice.secrets ? `\0${notice.secrets.path}` : notice.text;
+    kept.set(key, withSecretsOf(kept.get(key), notice));
+  }
+  return [...kept.values()];
+}
+
+function withSecretsOf(earlier: Notice | undefined, notice: Notice): Notice {
+  if (!earlier?.secrets || !notice.secrets) return notice;
+  const { path } = notice.secrets;
+  const lines = [...new Set([...earlier.secrets.lines, ...notice.secrets.lines])].sort((a, b) => a - b);
+  if (lines.length === 1) return notice;
+  const text = `${path}: likely secrets are hidden from the model at lines ${listOf(lines.map(String))}. Move them to environment variables.`;
+  return { ...notice, text, secrets: { path, lines } };
+}
 
 // Tokenizers differ by a quarter or so. A larger gap means that text was lost.
 const SUSPICIOUS_SHARE = 0.65;

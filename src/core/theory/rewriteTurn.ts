@@ -1,10 +1,11 @@
 import { SEPARATOR } from '../base/text';
 import { loadTokenCounter } from '../base/tokens';
 import { sectionsAt } from '../conversation/conversation';
+import { secretsOf } from '../conversation/conversationSecrets';
 import { isPart } from '../conversation/reply';
 import { transcriptOf } from '../conversation/transcript';
 import { BackendError, type ChosenModel } from '../model/backend';
-import type { Section } from '../model/sections';
+import { gated, type Section } from '../model/sections';
 import { canUseTools } from '../request/layOut';
 import { roomOf } from '../request/room';
 import { noteRequest, notify, streamReply, turnsBefore, type TurnJob } from '../turn/turnJob';
@@ -33,8 +34,9 @@ export async function draftTheory(
     transcript: [await transcriptOf(turnsToDrawOn(turnsBefore(job))), ...attached].join(SEPARATOR),
     model,
     count: await loadTokenCounter(),
-    async ask(sections, replyTokens) {
+    async ask(asked, replyTokens) {
       signal.throwIfAborted();
+      const sections = asked.map((each) => gated(each, secretsOf(conversation), rewriting.count));
       const sent = noteRequest(job, chosen.model, sections, replyTokens);
       turn.reply = [];
       const { isCutShort } = await streamReply(job, chosen, sections, replyTokens);

@@ -2,7 +2,7 @@ import { basename } from 'pathe';
 import * as z from 'zod';
 import { TRUNCATION_MARKER } from '../base/markers';
 import { listOf } from '../base/text';
-import { cellsOf, isNotebook, readNotebook } from '../references/kinds/notebook';
+import { cellsOf, editedTextOf, isNotebook } from '../workspace/notebook';
 import { normalizeLineEnds } from '../workspace/decode';
 import type { Gate } from '../workspace/gate';
 import { isInside } from '../workspace/paths';
@@ -201,10 +201,10 @@ async function openDraft(file: string, name: string, { gate }: ToolHost): Promis
   const whole = await gate.readUnredacted(file);
   if (whole.state === 'missing') return { file };
   if (whole.state !== 'loaded') throw new ToolError(`${name} ${whole.reason}.`);
-  const read = await (isNotebook(file) ? readNotebook(gate, file) : gate.read(file));
+  const read = await gate.read(file);
   if (read.state !== 'loaded') throw new ToolError(`${name} ${read.reason}.`);
-  const content = editable(read.unredacted, read.text);
-  return { file, before: whole.text, content, asRead: content, isLegacy: whole.fallbackEncoding !== undefined };
+  const content = editable(editedTextOf(read), read.text);
+  return { file, before: whole.text, content, asRead: content, isLegacy: whole.invalidLine !== undefined };
 }
 
 async function changeOf({ file, from, before, content, isEdited }: Draft): Promise<FileChange> {

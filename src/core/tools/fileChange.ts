@@ -1,7 +1,7 @@
 import { dirname } from 'pathe';
 import type { ChangeKind } from '../../protocol';
 import { messageOf } from '../base/problems';
-import { cellsOf, isNotebook } from '../references/kinds/notebook';
+import { cellsOf, isNotebook } from '../workspace/notebook';
 import { decodeText, normalizeLineEnds } from '../workspace/decode';
 import { encodeLike } from '../workspace/encode';
 import type { Workspace } from '../workspace/workspace';

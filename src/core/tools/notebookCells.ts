@@ -1,5 +1,5 @@
 import type { Node } from 'jsonc-parser';
-import { cellsOf } from '../references/kinds/notebook';
+import { cellsOf } from '../workspace/notebook';
 import { ToolError } from './tool';
 
 const HEADING = /^# %% cell(?: (\d+))?(?: \[(markdown|raw)\])?$\n?/m;

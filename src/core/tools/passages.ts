@@ -1,4 +1,5 @@
 import { listOf, positionsIn } from '../base/text';
+import { withoutEscapes } from '../workspace/plainText';
 import { REDACTION_MARKER } from '../workspace/secrets';
 import { keepsDepth, reindented } from './indentation';
 import { asNumbered, withoutRealNumbers, type NumberedPassage } from './lineNumbers';
@@ -32,6 +33,8 @@ export function editable(text: string, redacted: string): Editable {
   const masked = text.split('\n').map((line, at) => {
     const seen = shown[at] ?? '';
     if (seen === line) return line;
+    // The model saw it without its escape codes, which an edit would lose.
+    if (withoutEscapes(line) !== line) return BLANK.repeat(line.length);
     const head = seen.slice(0, Math.max(0, seen.indexOf(REDACTION_MARKER)));
     const tail = seen.slice(seen.indexOf(']', seen.lastIndexOf(REDACTION_MARKER)) + 1);
     return head + BLANK.repeat(Math.max(0, line.length - head.length - tail.length)) + tail;

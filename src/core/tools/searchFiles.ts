@@ -29,7 +29,8 @@ export const searchFiles = defineTool({
     if (isRegex) await compileRegex(text).catch(refuseRegex);
 
     const search = { text, isRegex, glob: relativeGlob(glob, host), folders: host.folders, limit: MAX_MATCHES + 1 };
-    const { lines, files, listed, tooLarge } = await host.codebase.findLines(search, host.signal);
+    const knownSecrets = host.gate.credentials?.known.all;
+    const { lines, files, listed, tooLarge } = await host.codebase.findLines({ ...search, knownSecrets }, host.signal);
     const matches = [
       ...listed.map((file) => ({ file, row: nameOfPath(host, file) })),
       ...lines.map(({ file, line, text }) => ({ file, row: `${nameOfPath(host, file)}:${line}: ${text}` })),

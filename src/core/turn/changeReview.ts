@@ -9,7 +9,8 @@ import { nameOfPath } from '../references/locate';
 import { whyNotWritable } from '../tools/editFile';
 import { applyChange, kindOf, obstacleTo, textsShown, type FileChange } from '../tools/fileChange';
 import type { ToolHost } from '../tools/tool';
-import { redactSecrets } from '../workspace/secrets';
+import { isNotebook } from '../workspace/notebook';
+import { uncoversSecret } from '../workspace/uncoversSecret';
 import type { NewErrors } from './newErrors';
 import { askUser, noteAnswer, rejection, type Reviewer } from './reviewer';
 import type { TurnJob } from './turnJob';
@@ -172,7 +173,7 @@ async function isGuarded({ file, from = file, before, after }: FileChange, { gat
   const steers = (path: string) => ruleFiles.includes(path) || formatOf(path) || SETTINGS.test(gate.display(path));
   if (steers(file) || steers(from)) return true;
   if (before === undefined || after === undefined) return false;
-  // A secret is known by the name beside it and by the kind of its file, so a change to either could uncover it.
-  const [was, is] = await Promise.all([redactSecrets(before, from), redactSecrets(after, file)]);
-  return is.secrets.length < was.secrets.length;
+  // Under another name, a notebook is sent with its outputs.
+  if (isNotebook(from) && !isNotebook(file)) return true;
+  return uncoversSecret({ text: before, path: from }, { text: after, path: file });
 }

@@ -4,12 +4,12 @@ import { headOf, PIECES } from '../base/headOf';
 import { TRUNCATION_MARKER } from '../base/markers';
 import { plural } from '../base/text';
 import { ACCEPT, REJECT } from '../conversation/reply';
-import { redacted } from '../references/redaction';
+import { redactedOutput } from '../references/redaction';
 import { TerminalOutput } from '../references/terminalOutput';
 import { noticeOf } from '../request/notices';
 import { linesWithin, MARKER_TOKENS, type ToolHost } from '../tools/tool';
 import { SECRET_MARGIN } from '../workspace/lineRange';
-import { redactSecrets } from '../workspace/secrets';
+import { gateForModel } from '../workspace/release';
 import { askUser, noteAnswer, rejection, type Reviewer } from './reviewer';
 import { notify, type TurnJob } from './turnJob';
 
@@ -22,7 +22,7 @@ const OPTIONS: PromptBlock['options'] = [
 const REDRAW_MILLISECONDS = 400;
 const SHOWN_WHILE_RUNNING = 4000;
 
-type Limits = Pick<ToolHost, 'resultTokens' | 'count'>;
+type Limits = Pick<ToolHost, 'resultTokens' | 'count' | 'gate'>;
 
 /** Asks, unless the user has allowed the command, and runs it. */
 export async function runCommandCall(job: TurnJob, id: string, command: Command, limits: Limits, reviewer: Reviewer) {
@@ -67,7 +67,7 @@ async function run(job: TurnJob, prompt: PromptBlock, command: Command, limits: 
     if (recent === drawn) return;
     const end = new TerminalOutput();
     end.add((drawn = recent));
-    prompt.output = (await redactSecrets(end.text)).text.slice(-SHOWN_WHILE_RUNNING).toWellFormed();
+    prompt.output = (await limits.gate.redact(end.text)).text.slice(-SHOWN_WHILE_RUNNING).toWellFormed();
     job.onChange();
   };
   const redraw = setInterval(() => void (drawing = drawing.then(draw)), REDRAW_MILLISECONDS);
@@ -89,7 +89,14 @@ async function run(job: TurnJob, prompt: PromptBlock, command: Command, limits: 
   const cause = job.signal.aborted ? 'by the user' : `at the time limit of ${plural(command.seconds, 'second')}`;
   const ending = code === undefined ? `Stopped ${cause}, so there is no exit code.` : `Exit code ${code}.`;
   const name = "The command's output";
-  const { content = '', problems = [] } = await redacted({ text: name }, output.text);
+  // A new gate, since the command may have written a credential file or an ignore file.
+  const gate = gateForModel(limits.gate);
+  const {
+    content = '',
+    problems = [],
+    drawnFrom = [],
+  } = await redactedOutput(gate, { text: name }, command, output.text);
+  if (drawnFrom.length > 0) job.turn.drawnFrom = { ...job.turn.drawnFrom, [prompt.id]: drawnFrom };
   notify(job.turn, ...problems.map((problem) => noticeOf(problem, name)));
   const text = [...bounded(content, output.isCut, limits), ending].join('\n');
   return { text, isError: code !== 0 };

@@ -3,7 +3,7 @@ import { tokensOf } from '../base/tokens';
 import type { Turn } from '../conversation/conversation';
 import { BackendError } from '../model/backend';
 import { partFor, type Part, type ToolSchema } from '../model/messages';
-import { BRIDGE_LABEL, bridgeFor, replySection, section, type Section } from '../model/sections';
+import { BRIDGE_LABEL, bridgeFor, replySection, section, type GatedSection, type Section } from '../model/sections';
 import type { Gathered } from '../request/gather';
 import { layOut, ruleSection, type Prepared } from '../request/layOut';
 import { ruleNoticesOf } from '../request/notices';
@@ -28,8 +28,8 @@ export class LoopRequest {
     this.gathered = opening.gathered;
   }
 
-  get sections(): Section[] {
-    return [...this.opening.sections, ...this.rounds.flat()];
+  get sections(): GatedSection[] {
+    return this.ungated.map((each) => this.gathered.withholding.apply(each, this.gathered.count));
   }
 
   get tools(): ToolSchema[] {
@@ -65,10 +65,14 @@ export class LoopRequest {
     this.rounds.push([...steps.map((each) => gathered.withholding.withFilesOfCall(turn, each)), ...heading, ...rules]);
     this.gathered = gathered;
     const arrived = rules.map(({ label }): Notice => ({ severity: 'hint', text: `${label} now applies.` }));
-    const { sections } = this;
-    const isAllowed = gathered.withholding.namesIn(sections).length === 0;
+    const { sections, ungated } = this;
+    const isAllowed = sections.every((each, at) => each === ungated[at]);
     const canAppend = isAllowed && tokensOf(sections) <= this.room && this.isOpeningCurrent();
     return canAppend ? arrived : [...arrived, ...this.layOutAnew()];
+  }
+
+  private get ungated(): Section[] {
+    return [...this.opening.sections, ...this.rounds.flat()];
   }
 
   private get room(): number {
@@ -98,7 +102,7 @@ export class LoopRequest {
         : (part.type !== 'reasoning' || keepsReasoning) && label !== BRIDGE_LABEL;
     const { withholding, chosen, count } = this.gathered;
     const forModel = (each: Section) => partFor(chosen?.model.source, each.part).map((part) => ({ ...each, part }));
-    const withheld = withholding.notices(this.rounds.flat());
+    const withheld = withholding.notices(this.rounds.flat(), count);
     const whole = this.rounds.map((round) =>
       round
         .filter(isKept)

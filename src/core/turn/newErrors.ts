@@ -1,9 +1,8 @@
 import { plural } from '../base/text';
 import type { Diagnostic } from '../references/hostSources';
-import { lineOfDiagnostic, visibleDiagnostics } from '../references/kinds/problems';
+import { linesOfDiagnostics, visibleDiagnostics } from '../references/kinds/problems';
 import type { ReferenceHost } from '../references/reference';
 import type { FileChange } from '../tools/fileChange';
-import { redactSecrets } from '../workspace/secrets';
 import type { Checker } from './reviewer';
 
 const MOST_LISTED = 20;
@@ -48,10 +47,10 @@ export class NewErrors {
     const listed = fresh.slice(0, MOST_LISTED);
     const lines = [
       `The editor shows ${plural(fresh.length, 'new error')} in the files that you changed:`,
-      ...listed.map((error) => lineOfDiagnostic(error, host)),
+      ...(await linesOfDiagnostics(listed, host)),
       ...(fresh.length > listed.length ? [`And ${fresh.length - listed.length} more.`] : []),
     ];
-    return { text: (await redactSecrets(lines.join('\n'))).text, drawnFrom: listed.map(({ path }) => path) };
+    return { text: (await host.gate.redact(lines.join('\n'))).text, drawnFrom: listed.map(({ path }) => path) };
   }
 }
 

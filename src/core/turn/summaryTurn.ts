@@ -1,10 +1,11 @@
 import { headOf } from '../base/headOf';
 import { loadTokenCounter, tokensOf, type CountTokens } from '../base/tokens';
 import type { Turn } from '../conversation/conversation';
+import { secretsOf } from '../conversation/conversationSecrets';
 import { isAnswered, latestSummary, replyTextOf, transcriptOf } from '../conversation/transcript';
 import { BackendError, type ChosenModel } from '../model/backend';
 import type { ModelInfo } from '../model/messages';
-import { section } from '../model/sections';
+import { gated, section } from '../model/sections';
 import { attachedIn } from '../request/history';
 import { roomOf } from '../request/room';
 import { noteRequest, notify, streamReply, turnsBefore, type TurnJob } from './turnJob';
@@ -49,7 +50,7 @@ export async function runSummary(job: TurnJob, chosen: ChosenModel): Promise<voi
     const piece = headOf(rest, room, (text) => pieceOf(text).tokens - pieceOf('').tokens);
     rest = rest.slice(piece.length);
 
-    const sections = [...opening, pieceOf(piece)];
+    const sections = [...opening, pieceOf(piece)].map((each) => gated(each, secretsOf(job.conversation), count));
     noteRequest(job, model, sections, replyTokens);
     turn.reply = [];
     const { isCutShort } = await streamReply(job, { backend, model }, sections, replyTokens);

@@ -10,6 +10,8 @@ import { noticeOf } from '../request/notices';
 import { resultKeyOf } from '../request/withholding';
 import type { ToolHost } from '../tools/tool';
 import { labelOfCall, namesOfTools, runTool, toolsFor } from '../tools/tools';
+import { release } from '../workspace/release';
+import type { GatedText } from '../workspace/secrets';
 import { ChangeReview } from './changeReview';
 import { runCommandCall } from './commandCall';
 import { noteFailedEdit } from './failedEdit';
@@ -41,10 +43,14 @@ export class ToolCalls {
   }
 
   /** Rejects only on Stop. */
-  async answer(call: ToolCall, setting: CallSetting): Promise<{ text: string; isError?: boolean }> {
+  async answer(call: ToolCall, setting: CallSetting): Promise<{ text: GatedText; isError?: boolean }> {
+    const { turn } = this.job;
     const result = await this.run(call, setting);
     if (result.isError && labelOfCall(call).kind === 'edit') await noteFailedEdit(this.job, call, setting.host);
-    return result;
+    const whole = { text: result.text, drawnFrom: turn.drawnFrom?.[call.id] };
+    const { text, problems } = await release(setting.host.gate, whole, `The result of ${call.name}`);
+    notify(turn, ...problems.map((problem) => noticeOf(problem, call.name)));
+    return { ...result, text };
   }
 
   private async run(call: ToolCall, setting: CallSetting): Promise<{ text: string; isError?: boolean }> {

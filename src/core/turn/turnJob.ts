@@ -6,7 +6,7 @@ import { keepSections, type Conversation, type Sent, type Turn } from '../conver
 import { closeReply } from '../conversation/reply';
 import { BackendError, type ChosenModel } from '../model/backend';
 import type { ModelEvent, ModelInfo } from '../model/messages';
-import { joinSections, type Section } from '../model/sections';
+import { joinSections, type GatedSection } from '../model/sections';
 import { distinctNotices, shortInputNotice } from '../request/notices';
 import { countedBy } from '../request/room';
 
@@ -52,7 +52,7 @@ export function notify(turn: Turn, ...notices: Notice[]): void {
 export function noteRequest(
   { conversation, turn }: TurnJob,
   info: ModelInfo,
-  sections: Section[],
+  sections: GatedSection[],
   replyTokens: number,
 ): Sent {
   const { sent } = turn;
@@ -71,7 +71,7 @@ export function noteRequest(
 const toldOfShortInput = new WeakSet<Turn>();
 
 /** Makes one request, which `turn.sent` describes already, and adds what comes to the turn's reply. */
-export async function streamReply(job: TurnJob, chosen: ChosenModel, sections: Section[], replyTokens: number) {
+export async function streamReply(job: TurnJob, chosen: ChosenModel, sections: GatedSection[], replyTokens: number) {
   const { turn, signal } = job;
   const { inputTokens: inputBefore = 0, outputTokens: outputBefore = 0 } = turn.usage ?? {};
   let isCutShort = false;

@@ -3,14 +3,14 @@ import { remember } from '../base/memoize';
 export interface Decoded {
   /** With `\n` line ends and no byte order mark. */
   text: string;
-  /** Set when the bytes were not Unicode. */
-  fallbackEncoding?: string;
+  /** The first line with bytes that are invalid in the file's encoding. Each became U+FFFD, so the text cannot be saved. */
+  invalidLine?: number;
 }
 
-// As in git, a NUL byte this near the start means binary data.
-const SNIFFED_BYTES = 8000;
-const UTF_16_MARKS: Record<string, string> = { '255,254': 'utf-16le', '254,255': 'utf-16be' };
-const strictUtf8 = new TextDecoder('utf-8', { fatal: true });
+// As in git, a NUL this near the start means binary data.
+const SNIFFED_CHARACTERS = 8000;
+/** A byte order mark overrides it. */
+const AS_UTF_8 = { transportLayerEncodingLabel: 'utf-8' };
 
 export const normalizeLineEnds = (text: string): string => (text.includes('\r') ? text.replace(/\r\n?/g, '\n') : text);
 
@@ -18,18 +18,29 @@ const decoded = new WeakMap<Uint8Array, Promise<Decoded | undefined>>();
 
 /** Undefined for binary data. Cached bytes give the very same string, which later lookups need not hash again. */
 export function decodeText(bytes: Uint8Array): Promise<Decoded | undefined> {
-  return remember(decoded, bytes, () => decode(bytes));
+  return remember(decoded, bytes, async () => {
+    const text = await decodeWithLineEnds(bytes);
+    if (text.slice(0, SNIFFED_CHARACTERS).includes('\0')) return undefined;
+    // A valid file may hold that character too.
+    const invalidLine = text.includes('\ufffd') ? await firstInvalidLine(bytes, text) : undefined;
+    return { text: normalizeLineEnds(text), ...(invalidLine && { invalidLine }) };
+  });
 }
 
-async function decode(bytes: Uint8Array): Promise<Decoded | undefined> {
-  const utf16 = UTF_16_MARKS[bytes.subarray(0, 2).join()];
-  if (!utf16 && bytes.subarray(0, SNIFFED_BYTES).includes(0)) return undefined;
-  try {
-    return { text: normalizeLineEnds((utf16 ? new TextDecoder(utf16) : strictUtf8).decode(bytes)) };
-  } catch {
-    // Node 20's own decoder gets this encoding's curly quotes wrong.
-    const { default: iconv } = await import('iconv-lite');
-    const text = iconv.decode(bytes, 'windows-1252').replace(/^ï»¿/, '');
-    return { text: normalizeLineEnds(text), fallbackEncoding: 'Windows-1252' };
-  }
+export async function decodeWithLineEnds(bytes: Uint8Array): Promise<string> {
+  return (await import('encoding-sniffer')).decodeBuffer(bytes as Buffer, AS_UTF_8);
+}
+
+/** `text` in the encoding of `model`, with a byte order mark if that has one. */
+export async function encodeAs(model: Uint8Array, text: string): Promise<Uint8Array> {
+  const [{ getEncoding }, { default: iconv }] = await Promise.all([import('encoding-sniffer'), import('iconv-lite')]);
+  const encoding = getEncoding(model, AS_UTF_8);
+  const mark = iconv.encode('\ufeff', encoding);
+  return iconv.encode(text, encoding, { addBOM: mark.every((byte, at) => byte === model[at]) });
+}
+
+async function firstInvalidLine(bytes: Uint8Array, text: string): Promise<number | undefined> {
+  const valid = await encodeAs(bytes, text);
+  const differs = valid.findIndex((byte, at) => byte !== bytes[at]);
+  return differs < 0 ? undefined : (await decodeWithLineEnds(bytes.subarray(0, differs))).split(/\r\n?|\n/).length;
 }

@@ -1,6 +1,5 @@
-import { decodeText } from './decode';
+import { decodeText, decodeWithLineEnds, encodeAs } from './decode';
 
-const MARKS = { 'utf-8': '239,187,191', 'utf-16le': '255,254', 'utf-16be': '254,255' };
 // Comparing is quadratic in this. Beyond it every line counts as new.
 const MOST_EDITS = 2000;
 
@@ -8,12 +7,8 @@ const MOST_EDITS = 2000;
 export async function encodeLike(file: Uint8Array, text: string): Promise<Uint8Array> {
   const decoded = await decodeText(file);
   if (decoded?.text === text) return file;
-  if (!decoded || decoded.fallbackEncoding) throw new Error('it is not Unicode text');
-  const marked = Object.entries(MARKS).find(([, mark]) => `${file.subarray(0, 3).join()},`.startsWith(`${mark},`));
-  const encoding = marked?.[0] ?? 'utf-8';
-  const ended = await withLineEndsOf(new TextDecoder(encoding).decode(file), text);
-  const { default: iconv } = await import('iconv-lite');
-  return iconv.encode(ended, encoding, { addBOM: marked !== undefined });
+  if (!decoded || decoded.invalidLine) throw new Error('it is not Unicode text');
+  return encodeAs(file, await withLineEndsOf(await decodeWithLineEnds(file), text));
 }
 
 /** A line that replaces another ends as that did, and one that is added ends as the line before it. */

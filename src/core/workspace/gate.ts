@@ -1,9 +1,12 @@
 import { basename, relative } from 'pathe';
 import { remember } from '../base/memoize';
 import { messageOf, problem, type Place, type Problem } from '../base/problems';
+import type { CredentialReader } from './credentialValues';
 import { decodeText, normalizeLineEnds, type Decoded } from './decode';
 import { Exclusions } from './exclusions';
 import { childOf, isInside, parentOf, relativeInside } from './paths';
+import { plainTextOf } from './plainText';
+import type { Redacted } from './secrets';
 import type { FileInfo, Workspace } from './workspace';
 
 /** Plain data, so that a worker can receive it. All paths are real. */
@@ -41,8 +44,10 @@ export interface GatedFile {
   realPath: string;
   /** Secrets are redacted. */
   text: string;
-  /** For local use alone, such as scanning or editing. */
+  /** The same lines with their secrets. For local use alone, such as scanning. */
   unredacted: string;
+  /** As the file has it, with a notebook's JSON and any escape codes. For edits alone. */
+  stored: string;
   problems: Problem[];
 }
 
@@ -58,6 +63,8 @@ export class Gate {
   constructor(
     readonly workspace: Workspace,
     readonly policy: GatePolicy,
+    /** Set by `gateForModel`. Without it, each file is redacted by what it tells by itself. */
+    readonly credentials?: CredentialReader,
   ) {
     this.root = policy.root;
     this.roots = [policy.root, ...(policy.otherRoots ?? [])].sort((a, b) => b.length - a.length);
@@ -65,7 +72,7 @@ export class Gate {
 
   /** A new gate to the same files. */
   with(changes: Partial<GatePolicy>): Gate {
-    return new Gate(this.workspace, { ...this.policy, ...changes });
+    return new Gate(this.workspace, { ...this.policy, ...changes }, this.credentials);
   }
 
   /** The nearest project root that holds `path`. */
@@ -134,25 +141,37 @@ export class Gate {
 
   /** A text file, with unsaved edits, ready to send. */
   async read(path: string): Promise<GatedFile | Refusal> {
-    const file = await this.readUnredacted(path);
+    const file = await this.readPlain(path);
     if (file.state !== 'loaded') return file;
-    const { redactSecrets, secretProblems } = await import('./secrets');
-    const { text, secrets } = await redactSecrets(file.text, file.realPath);
-    const place = this.placeOf(file.realPath);
-    const problems = secretProblems(secrets, place);
-    if (file.fallbackEncoding) {
-      const message = `${place.path} is not valid UTF-8 and was read as ${file.fallbackEncoding}. Save it as UTF-8.`;
-      problems.push(problem('file.encoding', message, { ...place, line: 1 }));
-    }
-    return { state: 'loaded', realPath: file.realPath, text, unredacted: file.text, problems };
+    const { realPath, stored, invalidLine: line } = file;
+    const { text, secrets } = await this.redact(file.text, realPath);
+    const place = this.placeOf(realPath);
+    const problems = (await import('./secrets')).secretProblems(secrets, place);
+    if (line) problems.push(encodingProblem({ ...place, line }));
+    return { state: 'loaded', realPath, text, unredacted: file.text, stored, problems };
   }
 
-  /** For work that stays on this machine, such as indexing. Whatever is sent must come from `read`. */
+  /** For text that `read` does not give: output, a page, or an old version of the file at `path`. */
+  async redact(text: string, path?: string): Promise<Redacted> {
+    const [{ redactSecrets }] = await Promise.all([import('./secrets'), this.credentials?.read(path)]);
+    return redactSecrets(text, path, this.credentials?.known);
+  }
+
+  /** The lines of `read` with their secrets, for an index or a search. Pass the verdict if it is at hand. */
+  async readPlain(path: string, verdict?: Verdict): Promise<(UnredactedFile & { stored: string }) | Refusal> {
+    const file = await this.readJudged(verdict ?? (await this.judge(path)));
+    if (file.state !== 'loaded') return file;
+    const text = plainTextOf(file.text, path, file.realPath);
+    if (text === undefined) return unreadable('is not a valid notebook. Repair it, or save it in format 4');
+    return { ...file, text, stored: file.text };
+  }
+
+  /** The text as it is stored, for edits and checks. Whatever is sent must come from `read`. */
   async readUnredacted(path: string): Promise<UnredactedFile | Refusal> {
     return this.readJudged(await this.judge(path));
   }
 
-  /** The same, for a caller that has just had the path judged. */
+  /** The same, for a path that is judged already. */
   async readJudged(verdict: Verdict): Promise<UnredactedFile | Refusal> {
     const file = asFile(verdict);
     if (file.state !== 'allowed') return file;
@@ -212,4 +231,9 @@ function asFile(verdict: Verdict): Verdict {
 export function refusalProblem(refusal: Refusal, name: string, place?: Place): Problem {
   const fixes = refusal.approvable ? [{ kind: 'approve' as const, realPath: refusal.approvable }] : undefined;
   return problem(`file.${refusal.state}`, `${name} ${refusal.reason}.`, place, fixes);
+}
+
+export function encodingProblem(place: Place): Problem {
+  const message = `Line ${place.line} of ${place.path} has bytes that are not UTF-8, and each such byte is sent as \ufffd. Save the file as UTF-8.`;
+  return problem('file.encoding', message, place);
 }

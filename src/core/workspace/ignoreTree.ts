@@ -58,9 +58,15 @@ export class IgnoreTree {
   }
 }
 
-/** Git would not match an indented line, `./a`, `a\b` or `app/[id]`. Whoever wrote one meant that path. */
+/**
+ * Git would not match an indented line, `./a`, `a\b` or `app/[id]`. Whoever wrote one meant that path. A byte that is
+ * not UTF-8 may have been any letter.
+ */
 function withForgivenSlips(patterns: string): string {
-  const forgiven = (line: string) => withSlashes(line.trim()).replace(/^\.\//, '/');
+  const forgiven = (line: string) =>
+    withSlashes(line.trim())
+      .replace(/^\.\//, '/')
+      .replace(/\ufffd+/g, '*');
   const variants = (line: string) => (/^\s*[!#]/.test(line) ? [line] : [...new Set([line, forgiven(line)])]);
   return patterns.split('\n').flatMap(variants).flatMap(bracketReadings).join('\n');
 }

@@ -1,7 +1,8 @@
 import { countLines } from '../base/text';
 import { decodeText } from './decode';
-import { MAX_FILE_BYTES, type Gate, type GatedFile, type Refusal } from './gate';
-import { redactSecrets, secretProblems } from './secrets';
+import { encodingProblem, MAX_FILE_BYTES, type Gate, type GatedFile, type Refusal } from './gate';
+import { withoutEscapes } from './plainText';
+import { secretProblems } from './secrets';
 import type { Workspace } from './workspace';
 
 /** How much text on either side of some lines is searched with them. It is more than any key takes, in UTF-16 too. */
@@ -42,7 +43,7 @@ export async function readAround(
     const bytes = new Uint8Array(mark.length + part.length);
     bytes.set(mark);
     bytes.set(part, mark.length);
-    return (await decodeText(bytes))?.text;
+    return decodeText(bytes);
   };
   const parts = [
     await decode(from - SECRET_MARGIN, from),
@@ -51,12 +52,15 @@ export async function readAround(
   ];
   if (parts.includes(undefined)) return binary;
 
-  const unredacted = parts.join('');
-  const linesBefore = linesPassed - countLines(parts[0] ?? '');
-  const { text, secrets } = await redactSecrets(unredacted, realPath);
+  const stored = parts.map((part) => part?.text).join('');
+  const linesBefore = linesPassed - countLines(parts[0]?.text ?? '');
+  const { text, secrets } = await gate.redact(stored, realPath);
   const placed = secrets.map((secret) => ({ ...secret, line: secret.line + linesBefore }));
-  const problems = secretProblems(placed, gate.placeOf(realPath));
-  return { state: 'loaded', realPath, text, unredacted, linesBefore, problems };
+  const place = gate.placeOf(realPath);
+  const problems = secretProblems(placed, place);
+  const { invalidLine } = parts[1] ?? {};
+  if (invalidLine) problems.push(encodingProblem({ ...place, line: linesPassed + invalidLine }));
+  return { state: 'loaded', realPath, text, unredacted: withoutEscapes(stored), stored, linesBefore, problems };
 }
 
 /** The bytes that the lines take, and how many lines come before them. Undefined when they take too many. */

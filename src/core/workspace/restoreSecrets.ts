@@ -1,4 +1,5 @@
 import type { GatedFile } from './gate';
+import { editedTextOf } from './notebook';
 
 // Comparing is quadratic in this.
 const MOST_EDITS = 2000;
@@ -7,7 +8,8 @@ const MOST_EDITS = 2000;
  * `written` is a new version of a file by someone who saw it redacted. This puts each secret back in its line.
  * Undefined if such a line was changed or removed, or if it is unsure which secret belongs where.
  */
-export async function withSecretsRestored({ text, unredacted }: GatedFile, written: string) {
+export async function withSecretsRestored(file: GatedFile, written: string) {
+  const [text, unredacted] = [file.text, editedTextOf(file)];
   if (text === unredacted) return written;
   const [shown, real, next] = [text.split('\n'), unredacted.split('\n'), written.split('\n')];
   const hiding = shown.flatMap((line, at) => (line === real[at] ? [] : at));

@@ -3,13 +3,19 @@ import { memoizeByText } from '../base/memoizeByText';
 import { pauses } from '../base/pauses';
 import { problem, type Place, type Problem } from '../base/problems';
 import { plural, positionsIn } from '../base/text';
+import { KnownSecrets, type KnownSecret } from './knownSecrets';
+import { withoutEscapes } from './plainText';
 import { findAssignedSecrets } from './secretAssignments';
 import { syntaxOf, type Syntax } from './secretFileKinds';
 import { findShapedSecrets, type SecretSpan } from './secretPatterns';
 import { findVendorSecrets } from './vendorSecrets';
 
-export interface Secret {
-  kind: string;
+declare const GATED: unique symbol;
+
+/** Text that has had its last look for secrets. A request and a served answer take no other. */
+export type GatedText = string & { readonly [GATED]: true };
+
+export interface Secret extends KnownSecret {
   line: number;
   columns: [number, number];
 }
@@ -53,8 +59,29 @@ function merged(spans: SecretSpan[]): SecretSpan[] {
   return result;
 }
 
-async function redact(text: string, syntax: Syntax): Promise<Redacted> {
-  const spans = merged([...(await findUnnamedSecrets(text)), ...(await findAssignedSecrets(text, syntax))]);
+async function findSecrets(text: string, syntax: Syntax): Promise<SecretSpan[]> {
+  return [...(await findUnnamedSecrets(text)), ...(await findAssignedSecrets(text, syntax))];
+}
+
+/** A colour code as JSON or a program spells it. It stays in the text, but must not mask the secret beside it. */
+const SPELLED_COLOUR = /(?:\\{1,2}(?:u001b|x1b|033|e)|\^\[|\u241b)\[[\d;]*[mK]/gi;
+
+async function findColouredSecrets(text: string, syntax: Syntax): Promise<SecretSpan[]> {
+  const bare = text.replace(SPELLED_COLOUR, '');
+  if (bare.length === text.length) return [];
+  // Where each character of the bare text stands in the whole.
+  const offsets = new Uint32Array(bare.length);
+  let [from, filled] = [0, 0];
+  for (const { 0: code, index } of [...text.matchAll(SPELLED_COLOUR), { 0: '', index: text.length }]) {
+    while (from < index) offsets[filled++] = from++;
+    from += code.length;
+  }
+  const spans = await findSecrets(bare, syntax);
+  return spans.map(({ start, end, kind }) => ({ start: offsets[start] ?? 0, end: (offsets[end - 1] ?? 0) + 1, kind }));
+}
+
+function withMarkers(text: string, found: SecretSpan[]): Redacted {
+  const spans = merged(found);
   if (spans.length === 0) return { text, secrets: [] };
   const positionOf = positionsIn(text);
   const secrets: Secret[] = [];
@@ -67,20 +94,47 @@ async function redact(text: string, syntax: Syntax): Promise<Redacted> {
     redacted += text.slice(copied, start) + signs.map((sign) => `${sign}${REDACTION_MARKER} ${kind}]`).join('\n');
     copied = end;
     const { line, column } = positionOf(start);
-    secrets.push({ kind, line, columns: [column, column + (hidden[0]?.length ?? 0)] });
+    secrets.push({ value: text.slice(start, end), kind, line, columns: [column, column + (hidden[0]?.length ?? 0)] });
   }
   return { text: redacted + text.slice(copied), secrets };
 }
 
-const resultsFor = memoizeByText(() => new Map<RegExp | string, Promise<Redacted>>());
+/** What the text tells by itself. A value that is a secret in one line is one in every line. */
+async function redactAlone(text: string, syntax: Syntax): Promise<Redacted & { spans: SecretSpan[] }> {
+  const found = [...(await findSecrets(text, syntax)), ...(await findColouredSecrets(text, syntax))];
+  const values = new KnownSecrets(found.map(({ start, end, kind }) => ({ value: text.slice(start, end), kind })));
+  const spans = [...found, ...values.spansIn(text)];
+  return { ...withMarkers(text, spans), spans };
+}
+
+const resultsFor = memoizeByText(() => new Map<RegExp | string, ReturnType<typeof redactAlone>>());
 
 /**
  * Give it a whole file, since a range may hold only the middle of a key. Its `path` tells settings from code; without
- * one, the text may be either.
+ * one, the text may be either. What it finds joins `known`, and what `known` holds is hidden too.
  */
-export function redactSecrets(text: string, path?: string): Promise<Redacted> {
-  const syntax = syntaxOf(path);
-  return remember(resultsFor(text), syntax.openers ?? syntax.kind, () => redact(text, syntax));
+export async function redactSecrets(written: string, path?: string, known?: KnownSecrets): Promise<Redacted> {
+  const [text, syntax] = [withoutEscapes(written), syntaxOf(path)];
+  const { spans, ...alone } = await remember(resultsFor(text), syntax.openers ?? syntax.kind, () =>
+    redactAlone(text, syntax),
+  );
+  known?.learn(alone.secrets);
+  const more = known?.spansIn(text) ?? [];
+  return more.length > 0 ? withMarkers(text, [...spans, ...more]) : alone;
+}
+
+/** For text that was redacted already, since a value may have become known only afterwards. */
+export function hideKnownSecrets(text: string, known: KnownSecrets | undefined): { text: GatedText; count: number } {
+  const hidden = withMarkers(text, known?.spansIn(text) ?? []);
+  return { text: hidden.text as GatedText, count: hidden.secrets.length };
+}
+
+export const joinGated = (texts: GatedText[], separator: string): GatedText => texts.join(separator) as GatedText;
+
+/** For text that has no lines of its own to point at. */
+export function secretSummary(name: string, count: number, place?: Place): Problem[] {
+  const message = `${name} holds ${plural(count, 'likely secret')}, hidden from the model. Replace any that leaked.`;
+  return count > 0 ? [problem('secret.redacted', message, place)] : [];
 }
 
 export function secretProblems(secrets: Secret[], place: Place): Problem[] {

@@ -73,7 +73,9 @@ export class Codebases implements vscode.Disposable {
     const project = this.projects.active;
     if (!project) throw new Error('There is no repository to map. Open a folder first.');
     // The call rejects only when the user cancels it.
-    const found = await map({ codebase: this.of(project) }, question).catch(() => undefined);
+    const found = await map({ gate: this.projects.modelGate(project), codebase: this.of(project) }, question).catch(
+      () => undefined,
+    );
     if (found) await this.document.show(project.name, found);
   }
 }

@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import { isNotebook } from '../../core/references/kinds/notebook';
+import { isNotebook } from '../../core/workspace/notebook';
 import type { Checker } from '../../core/turn/reviewer';
 import { isOpenInTab, type Projects } from '../workspace/projects';
 import { waitFor } from './waitFor';

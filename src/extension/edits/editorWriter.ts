@@ -2,7 +2,7 @@ import fs from 'node:fs/promises';
 import { dirname } from 'pathe';
 import * as vscode from 'vscode';
 import type { FileWriter } from '../../core/tools/fileChange';
-import { isNotebook } from '../../core/references/kinds/notebook';
+import { isNotebook } from '../../core/workspace/notebook';
 import { decodeText, normalizeLineEnds } from '../../core/workspace/decode';
 import { pathOf } from '../workspace/buffers';
 import type { Projects } from '../workspace/projects';

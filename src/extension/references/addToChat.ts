@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
 import { fileReference, formatReference } from '../../core/references/format';
-import { isNotebook } from '../../core/references/kinds/notebook';
+import { isNotebook } from '../../core/workspace/notebook';
 import { linesOfSpan } from '../../core/references/kinds/selection';
 import { nameOfPath } from '../../core/references/locate';
 import type { ReferenceHost } from '../../core/references/reference';

@@ -42,7 +42,7 @@ describe('a read', () => {
     const { result, turn } = await acting({ 'a.ini': 'OLD' }, (files) => files.read('/project/a.ini'), prepare);
     expect(result).toMatch(/^\[a\]\ntoken = \[REDACTED/);
     expect(result).not.toMatch(/ghp_/);
-    expect(turn.notices[0].text).toMatch(/a\.ini:2: .*hidden from the model/);
+    expect(turn.notices[0].text).toMatch(/a\.ini: .*hidden from the model at lines 2, 4/);
   });
 
   it.each(['/project/.env', '/project/private.txt', '/project/link', '/outside.txt'])(

@@ -149,3 +149,18 @@ export function png(width, height) {
   bytes.writeUInt32BE(height, 20);
   return bytes;
 }
+
+/** A notebook as Jupyter saves it, with one cell that has run. */
+export function notebookWith(source, output) {
+  const outputs = [{ output_type: 'stream', name: 'stdout', text: [output] }];
+  const cells = [{ cell_type: 'code', metadata: {}, outputs, source: source.split(/(?<=\n)/) }];
+  return `${JSON.stringify({ cells, metadata: {}, nbformat: 4, nbformat_minor: 5 }, null, 1)}\n`;
+}
+
+export const errorIn = (path, message) => ({
+  path,
+  start: { line: 0, character: 0 },
+  severity: 'error',
+  message,
+  source: 'ts',
+});

@@ -1,12 +1,18 @@
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
-import { call, png, scriptedChat, textOfRequest, withAgent } from './scriptedChat';
+import { call, errorIn, notebookWith, png, scriptedChat, textOfRequest, withAgent } from './scriptedChat';
 
 const INFO = { window: 32_000, takesTools: true, takesImages: true };
 const STAFF = { 'staff.txt': 'CANARY earns little\n', 'a.txt': 'Harmless\n' };
 const last = (chat) => JSON.stringify(chat.requests.at(-1));
 const noticesOf = ({ notices }) => notices.map(({ text }) => text).join('\n');
 const forbid = (chat, name = 'staff.txt') => chat.workspace.write('.hermesignore', name);
+const NEVER_SENT = {
+  fromEnvironment: 'q7Lw2ZkV9xRb4NcT8mYd',
+  fromCode: 'Hs5vJ3pXe8KgA1uW6fQz',
+  fromCell: 'Bn4tC9rMy2DkS7hL0wEa',
+  output: 'CUSTOMERROW',
+};
 const KEY = ['ghp', 'R8kq2LmZ7vX4nB9cT1wY6pD3sF5hJ0gA2eU4'].join('_');
 
 it.each([
@@ -121,17 +127,26 @@ it.each([
   expect(last(chat)).toContain('switched off');
 });
 
-it('after any sequence of steps, no request holds a byte of a file that was not allowed when it was made', async () => {
+it('after any sequence of steps, no request holds a secret, an output of a notebook, or a file that was not allowed', async () => {
   const names = ['staff.txt', 'docs/pay.md', 'AGENTS.md', 'docs/AGENTS.md', '~/notes/a.md'];
   const canary = (name) => `CANARY${names.indexOf(name)}`;
   const absolute = (name) => name.replace('~', '/home/user').replace(/^(?!\/)/, '/project/');
   const files = {
     ...Object.fromEntries(names.map((name) => [name, `The word is ${canary(name)}.\n`])),
-    'CLAUDE.md': '@AGENTS.md\n@docs/pay.md',
+    'CLAUDE.md': '@AGENTS.md\n@docs/pay.md\n@run.ipynb\n@ci.log',
+    '.env': `BILLING_TOKEN=${NEVER_SENT.fromEnvironment}\n`,
+    'keys.ts': `export const apiKey = "${NEVER_SENT.fromCode}";\n`,
+    'ci.log': `The word is \x1b[33m${KEY.replace('_', '_\x1b[1m')}\x1b[0m, and ${NEVER_SENT.fromEnvironment}\n`,
+    'run.ipynb': notebookWith(
+      `The word is there\npassword = "${NEVER_SENT.fromCell}"`,
+      `The word is ${NEVER_SENT.output}`,
+    ),
+    'use.ts': 'check();\n',
     'link.txt': { link: 'staff.txt' },
   };
   const step = fc.record({
     name: fc.constantFrom(...names),
+    planted: fc.constantFrom('keys.ts', 'ci.log', 'run.ipynb'),
     act: fc.constantFrom(
       ...[
         'mention',
@@ -147,10 +162,11 @@ it('after any sequence of steps, no request holds a byte of a file that was not 
         'compact',
         'theory',
       ],
+      ...['mentionPlanted', 'readPlanted', 'print', 'printPlanted', 'grep', 'problems', 'newError'],
       ...['forbid', 'forbidMidTurn', 'revoke', 'switchOff', 'allowAll', 'agent', 'model', 'noTools', 'reload'],
     ),
   });
-  let [withheld, sent] = [0, 0];
+  let [withheld, sent, redacted] = [0, 0, 0];
 
   const holds = async (steps) => {
     const chat = scriptedChat(files, INFO, { theory: 'propose' });
@@ -165,6 +181,8 @@ it('after any sequence of steps, no request holds a byte of a file that was not 
     function judge() {
       for (const request of requests.slice(judged).map((each) => JSON.stringify(each))) {
         for (const name of names) if (!isAllowed(name)) expect(request).not.toContain(canary(name));
+        for (const value of [...Object.values(NEVER_SENT), KEY.slice(4)]) expect(request).not.toContain(value);
+        redacted += Number(request.includes('[REDACTED'));
         withheld += Number(request.includes('no longer allows'));
         sent += Number(request.includes('CANARY'));
       }
@@ -177,7 +195,24 @@ it('after any sequence of steps, no request holds a byte of a file that was not 
     }
     const read = (path) => [call('read_file', { path })];
     const lastTurn = () => chat.conversation.turns.findLast(({ text }) => text);
+    const run = (command, output) => {
+      editor.shell.run = async (_, onOutput) => onOutput(output) ?? 0;
+      return chat.send('Run', [[call('run_command', { command })]]);
+    };
+    const inProject = names.filter((name) => !name.startsWith('~'));
+    const quoting = Object.values(NEVER_SENT).map((value) => errorIn('/project/use.ts', `Type '"${value}"' is wrong.`));
     const acts = {
+      mentionPlanted: (_, planted) => chat.send(`see @file:${planted}`),
+      readPlanted: (_, planted) => chat.send('Read', [read(planted)]),
+      print: (name) => inProject.includes(name) && run(`cat ${name} .env`, files[name] + files['.env']),
+      printPlanted: (_, planted) => run(`cat ${planted}`, files[planted]),
+      grep: () => run('grep -rn word .', inProject.map((name) => `\x1b[35m./${name}\x1b[m:1:${files[name]}`).join('')),
+      problems: () => (editor.diagnostics = quoting) && chat.send('@problems'),
+      newError() {
+        editor.diagnostics = [];
+        editor.checker.settle = async () => (editor.diagnostics = quoting);
+        return chat.send('Edit', [[call('edit_file', { path: 'use.ts', old_text: ';', new_text: ' ;' })]]);
+      },
       mention: (name) => chat.send(`see @file:${name}`),
       link: () => chat.send('see @link.txt', [read('link.txt')]),
       read: (name) => chat.send('Read', [read(name)]),
@@ -204,13 +239,13 @@ it('after any sequence of steps, no request holds a byte of a file that was not 
       reload: () => chat.reload(),
     };
     acts.allowAll();
-    for (const { act, name } of [...steps, { act: 'read', name: 'CLAUDE.md' }]) {
-      await acts[act](name);
+    for (const { act, name, planted } of [...steps, { act: 'read', name: 'CLAUDE.md' }]) {
+      await acts[act](name, planted);
       judge();
     }
   };
   const sequences = fc.array(step, { minLength: 4, maxLength: 14, size: 'max' });
   await fc.assert(fc.asyncProperty(sequences, holds), { seed: 20260101, numRuns: 150 });
   // Or the sequences would prove nothing.
-  expect(Math.min(withheld, sent)).toBeGreaterThan(100);
+  expect(Math.min(withheld, sent, redacted)).toBeGreaterThan(100);
 }, 120_000);

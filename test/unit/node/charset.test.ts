@@ -4,7 +4,6 @@ import { decodePage } from '../../../src/node/web/charset';
 
 it.each([
   ['an undeclared UTF-8 page', 'text/html', '<p>é — 電車', 'utf8'],
-  ['an undeclared Windows-1252 page', 'text/html', '<p>“é”', 'windows-1252'],
   ['JSON that quotes a declaration', 'application/json', '["<meta charset=koi8-r>é"]', 'utf8'],
   ['text that quotes a declaration', 'text/plain', '<meta charset=koi8-r>é', 'utf8'],
   ['a declaration in a comment', 'text/html', '<!-- <meta charset=koi8-r> -->é', 'utf8'],
@@ -18,8 +17,9 @@ it.each([
   expect(await decodePage(iconv.encode(text, encoding), type)).toBe(text),
 );
 
-it('a damaged byte in a page that says UTF-8 costs one letter', async () =>
-  expect(await decodePage(Buffer.from([0xc3, 0xa9, 0xff, 13, 10]), 'text/html; charset=utf-8')).toBe('é\ufffd\n'));
+it.each(['text/html; charset=utf-8', 'text/html'])('a damaged byte in %s costs one letter', async (type) =>
+  expect(await decodePage(Buffer.from([0xc3, 0xa9, 0xff, 13, 10]), type)).toBe('é\ufffd\n'),
+);
 
 it.each(['application/octet-stream', 'application/octet-stream; charset=utf-8'])('%s may be binary', async (type) =>
   expect(await decodePage(Buffer.from([1, 0, 2]), type)).toBeUndefined(),

@@ -165,11 +165,15 @@ describe('a range of a file over 10 MB', () => {
     ['a mark and CRLF', () => `\ufeff${text.replaceAll('\n', '\r\n')}`],
     ['CR', () => text.replaceAll('\n', '\r')],
     ['UTF-16', () => Buffer.from(`\ufeff${text}`, 'utf16le')],
-    ['Windows-1252', () => Buffer.from(text, 'latin1')],
   ])('is read from %s', async (_, bytes) => {
     const { contents, codes } = await projectWith({ log: bytes() }).expand('@log:1 @log:110024-110099 @log:110010');
     expect(contents).toEqual(['é first\n', 'é last\n', expect.stringMatching(/^\[REDACTED.*\n$/)]);
     expect(codes).toEqual(['secret.redacted']);
+  });
+
+  it('names the line of an invalid byte', async () => {
+    const { problems } = await projectWith({ log: Buffer.from(text, 'latin1') }).expand('@log:110024-110099');
+    expect(problems).toMatchObject([{ code: 'file.encoding', line: 110_024 }]);
   });
 
   it('says what to name instead', async () => {

@@ -79,11 +79,36 @@ it.each([
   ['UTF-8 with a mark', Buffer.from('\ufeffé “a”\r\nb'), []],
   ['UTF-16 LE', Buffer.from('\ufeffé “a”\rb', 'utf16le'), []],
   ['UTF-16 BE', Buffer.from('\ufeffé “a”\nb', 'utf16le').swap16(), []],
-  ['Windows-1252', Buffer.from('\xe9 \x93a\x94\nb', 'latin1'), ['file.encoding']],
-  ['Windows-1252 after a UTF-8 mark', Buffer.from('\xef\xbb\xbf\xe9 \x93a\x94\nb', 'latin1'), ['file.encoding']],
 ])('%s gives the same text', async (_, bytes, codes) => {
   const { text, problems } = await memoryGate({ a: bytes }).read('/project/a');
   expect([text, problems.map(({ code }) => code)]).toEqual(['é “a”\nb', codes]);
+});
+
+it.each([
+  [
+    'a stray byte',
+    [Buffer.from('é\r\n\ufffd\r日'), Buffer.from([0xff]), Buffer.from('本')],
+    'é\n\ufffd\n日\ufffd本',
+    3,
+  ],
+  ['Windows-1252', [Buffer.from('a\ncaf\xe9', 'latin1')], 'a\ncaf\ufffd', 2],
+  ['a cut character', [Buffer.from('a\n\ufffd').subarray(0, -1)], 'a\n\ufffd', 2],
+  ['half a pair in UTF-16', [Buffer.from('\ufeffa\n\ud800b', 'utf16le')], 'a\n\ufffdb', 2],
+  ['a replacement character that is meant', [Buffer.from('\ufeffa\n\ufffd')], 'a\n\ufffd', undefined],
+])('%s costs no other letter, and only an invalid one is reported', async (_, bytes, expected, line) => {
+  const { text, problems } = await memoryGate({ a: Buffer.concat(bytes) }).read('/project/a');
+  expect([text, problems.map((found) => `${found.code}:${found.line}`)]).toEqual([
+    expected,
+    line ? [`file.encoding:${line}`] : [],
+  ]);
+});
+
+it('an ignore file that is not UTF-8 still forbids what it names', async () => {
+  const gate = memoryGate({ '.hermesignore': Buffer.from('donn\xe9es/\n', 'latin1'), 'données/a': '', b: '' });
+  expect([(await gate.read('/project/données/a')).state, (await gate.read('/project/b')).state]).toEqual([
+    'forbidden',
+    'loaded',
+  ]);
 });
 
 it.each([

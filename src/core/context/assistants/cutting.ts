@@ -40,10 +40,10 @@ export class Cutter {
   }
 
   /** A limit counts the bytes as they are saved, with every carriage return. */
-  private async charactersIn({ realPath, unredacted }: ReadFile, byteCount: number): Promise<number> {
+  private async charactersIn({ realPath, stored }: ReadFile, byteCount: number): Promise<number> {
     const { gate } = this.finder;
     const saved = gate.workspace.unsavedText(realPath) === undefined ? await gate.readBytes(realPath) : undefined;
-    const bytes = saved && !('state' in saved) ? saved : new TextEncoder().encode(unredacted);
+    const bytes = saved && !('state' in saved) ? saved : new TextEncoder().encode(stored);
     return normalizeLineEnds(new TextDecoder().decode(bytes.subarray(0, byteCount))).length;
   }
 }

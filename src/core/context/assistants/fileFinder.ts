@@ -68,7 +68,7 @@ export class FileFinder {
       if (read.state !== 'loaded') return read;
       const unsaved = workspace.unsavedText(read.realPath);
       const bytes = unsaved === undefined ? (info?.size ?? 0) : new TextEncoder().encode(unsaved).length;
-      return { unredacted: read.text, problems: [], ...read, bytes };
+      return { unredacted: read.text, stored: read.text, problems: [], ...read, bytes };
     });
   }
 

@@ -1,6 +1,6 @@
 import { distinctProblems } from '../../base/problems';
 import { loadTokenCounter } from '../../base/tokens';
-import { redactSecrets, secretProblems } from '../../workspace/secrets';
+import { secretProblems } from '../../workspace/secrets';
 import { attachmentTokensFor } from '../budget';
 import type { Reference, ReferenceHost, Resolved } from '../reference';
 import type { Change } from './changes';
@@ -49,7 +49,7 @@ export async function reportCommits(
   const parts = entries.map(({ description, changes, shown, listed }) =>
     [description, ...fileList(changes, shown, listed)].join('\n'),
   );
-  const summary = await redactSecrets([...parts, ...notes].join('\n\n'));
+  const summary = await host.gate.redact([...parts, ...notes].join('\n\n'));
 
   const count = await loadTokenCounter();
   let room = attachmentTokensFor(host.window) - count(summary.text) - RESERVED_TOKENS;

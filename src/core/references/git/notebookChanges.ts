@@ -1,21 +1,25 @@
-import { cellsOf, isNotebook } from '../kinds/notebook';
+import { isNotebook } from '../../workspace/notebook';
+import { plainTextOf } from '../../workspace/plainText';
 import { sidesOf, type Change, type Side } from './changes';
 import { readSides, type Content } from './contents';
 
 const MAX_EDITED_LINES = 2000;
 
-/** A filtered notebook is compared by its cells, since such filters strip outputs. Undefined for any other file. */
+export const isNotebookChange = (change: Change): boolean => sidesOf(change).some(({ path }) => isNotebook(path));
+
+/** The cells before and after. Undefined unless each version that exists is a valid notebook. */
 export function cellsIn(change: Change, contents: Map<Side, Content>): [string, string] | undefined {
-  if (!isNotebook(change.path)) return undefined;
-  const [before, after] = [change.before, change.after].map((side) =>
-    side ? cellsOf(contents.get(side)?.text ?? '') : '',
-  );
+  const paths = sidesOf(change).map(({ path }) => path);
+  const [before, after] = [change.before, change.after].map((side) => {
+    const stored = side ? contents.get(side)?.text : '';
+    return stored && plainTextOf(stored, ...paths);
+  });
   return before === undefined || after === undefined ? undefined : [before, after];
 }
 
 /** Undefined unless both versions are notebooks. */
 export async function haveSameCells(change: Change): Promise<boolean | undefined> {
-  const cells = isNotebook(change.path) ? cellsIn(change, await readSides(sidesOf(change))) : undefined;
+  const cells = isNotebookChange(change) ? cellsIn(change, await readSides(sidesOf(change))) : undefined;
   return cells && cells[0] === cells[1];
 }
 

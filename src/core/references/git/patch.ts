@@ -1,11 +1,12 @@
 import type { Problem } from '../../base/problems';
 import { countLines, linesOf } from '../../base/text';
+import type { Gate } from '../../workspace/gate';
 import { SECRET_MARGIN } from '../../workspace/lineRange';
-import { REDACTION_MARKER, redactSecrets, secretProblems, type Secret } from '../../workspace/secrets';
+import { REDACTION_MARKER, secretProblems, type Secret } from '../../workspace/secrets';
 import { diffArguments, fileOf, LINK_MODE, nameOf, quotePath, sidesOf, SUBMODULE_MODE } from './changes';
 import type { Change, Side } from './changes';
 import { inBatches, readSides, type Content } from './contents';
-import { cellsIn, hunksBetween } from './notebookChanges';
+import { cellsIn, hunksBetween, isNotebookChange } from './notebookChanges';
 
 const FORMAT = ['--patch', '--unified=3', '--src-prefix=a/', '--dst-prefix=b/', '--submodule=short'];
 const HUNK_HEADER = /^@@ -(\d+)(?:,(\d+))? \+(\d+)(?:,(\d+))? @@/;
@@ -50,6 +51,7 @@ const titleInGit = (change: Change) => titleOf(change, ({ path }) => path);
 function needsGit(change: Change, contents: Map<Side, Content>): boolean {
   const isComparable = (side?: Side) =>
     side?.mode === SUBMODULE_MODE || (side && contents.get(side)?.text) !== undefined;
+  if (isNotebookChange(change)) return false;
   return !change.state && !change.filter && !change.hunks && isComparable(change.before) && isComparable(change.after);
 }
 
@@ -99,18 +101,24 @@ async function bodyOf(
     const recorded = [commit('-', change.before), commit('+', change.after)].flat();
     return { lines: section.match(/^[-+]Subproject commit [\da-f]+/gm) ?? recorded, secrets: [] };
   }
-  if (change.filter !== undefined) {
-    const cells = cellsIn(change, contents);
-    const hunks = cells && (await hunksBetween(...cells));
-    if (!cells || hunks === undefined)
-      return note(`git stores it through the filter ${quotePath(change.filter)}, which is not run. Stage it first`);
-    const body = await filledIn(change, hunks, ...cells, maxLength);
-    return { ...body, lines: ['(cells only, without outputs)', ...body.lines] };
-  }
+  if (change.filter !== undefined && !(isNotebookChange(change) && cellsIn(change, contents)))
+    return note(`git stores it through the filter ${quotePath(change.filter)}, which is not run. Stage it first`);
   const contentOf = (side?: Side): Content => (side && contents.get(side)) ?? { text: '' };
   const [before, after] = [contentOf(change.before), contentOf(change.after)];
   if (before.text === undefined) return note(before.note);
   if (after.text === undefined) return note(after.note);
+  if (isNotebookChange(change)) {
+    const cells = cellsIn(change, contents);
+    if (!cells) return note('a notebook that is not valid');
+    if (cells[0] === cells[1])
+      return before.text === after.text ? { lines: [], secrets: [] } : note('only its outputs or metadata changed');
+    const hunks = cells.includes('')
+      ? hunkOfWholeFile(cells[1] ? '+' : '-', cells.join(''), maxLength)
+      : await hunksBetween(...cells);
+    if (hunks === undefined) return note('too many of its cells changed. Attach it with @file');
+    const body = await filledIn(change, hunks, ...cells, maxLength);
+    return { ...body, lines: ['(cells only, without outputs)', ...body.lines] };
+  }
   if (section.includes('\nBinary files ')) return note('binary');
   if (before.text === after.text && section.includes('\n@@ '))
     return note('only its line ends or its encoding changed');
@@ -144,8 +152,9 @@ async function filledIn(change: Change, shape: string, before: string, after: st
     }
   }
   const numbers = (key: 'old' | 'now') => steps.map((step) => step[key]).filter(Boolean);
-  const was = await versionOf(before, fileOf(change.before ?? change), numbers('old'));
-  const is = await versionOf(after, fileOf(change), numbers('now'));
+  const { gate } = change.repository;
+  const was = await versionOf(gate, before, fileOf(change.before ?? change), numbers('old'));
+  const is = await versionOf(gate, after, fileOf(change), numbers('now'));
   const hunks = steps.map(({ sign, old, now }) => {
     if (sign === '\\') return '\\ No newline at end of file';
     const [oldLine, newLine] = [old ? was.line(old) : '', now ? is.line(now) : ''];
@@ -158,11 +167,11 @@ async function filledIn(change: Change, shape: string, before: string, after: st
 }
 
 /** One version's redacted lines, of which only the ascending `wanted` are asked for. It notes the secrets in them. */
-async function versionOf(unredacted: string, path: string, wanted: number[]) {
+async function versionOf(gate: Gate, unredacted: string, path: string, wanted: number[]) {
   const [from, to] = unredacted.length > REDACTED_WHOLE ? spanAround(unredacted, wanted) : [0, unredacted.length];
   const linesBefore = countLines(unredacted.slice(0, from));
   // A copy, since a slice would keep the whole file alive for as long as the result is remembered.
-  const redacted = await redactSecrets(structuredClone(unredacted.slice(from, to)), path);
+  const redacted = await gate.redact(structuredClone(unredacted.slice(from, to)), path);
   const lines = linesOf(redacted.text);
   const secrets = redacted.secrets.map((secret) => ({ ...secret, line: secret.line + linesBefore }));
   const shown = new Set<Secret>();

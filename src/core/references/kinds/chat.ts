@@ -13,7 +13,7 @@ export const resolveChat: Resolver = async (reference, host) => {
   const title = titles.includes(value) ? value : titles.find((each) => foldName(each) === foldName(value));
   const transcript = title === undefined ? undefined : await host.chats.transcript(title);
   if (transcript !== undefined)
-    return { ...(await redacted(reference, transcript)), key: `chat:${title}`, language: 'md' };
+    return { ...(await redacted(host.gate, reference, transcript)), key: `chat:${title}`, language: 'md' };
   const nearest = rank(value, titles, (each) => each)[0]?.item;
   const remedy = nearest
     ? `Write ${formatReference({ kind: 'chat', value: nearest })} if you mean that one`

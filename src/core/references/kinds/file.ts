@@ -2,12 +2,12 @@ import { basename } from 'pathe';
 import { linesOf, plural, printable } from '../../base/text';
 import { MAX_FILE_BYTES, type GatedFile, type Refusal } from '../../workspace/gate';
 import { readAround } from '../../workspace/lineRange';
+import { isNotebook } from '../../workspace/notebook';
 import { REDACTION_MARKER } from '../../workspace/secrets';
 import { ambiguous, invalid, refused } from '../failures';
 import { locate, nameOfPath } from '../locate';
 import type { LineRange, Reference, ReferenceHost, Resolved, Resolver } from '../reference';
 import { resolveBinary } from './binary';
-import { isNotebook, readNotebook } from './notebook';
 
 export const resolveFile: Resolver = async (written, host) => {
   const { path, reference, namesakes } = await locate(written, host);
@@ -17,7 +17,7 @@ export const resolveFile: Resolver = async (written, host) => {
   const fault = faultOfRange(reference);
   if (fault) return fault;
 
-  const file = await (isNotebook(path) ? readNotebook(host.gate, path) : readText(host, path, range));
+  const file = await readText(host, path, range);
   if (file.state === 'loaded') {
     const resolved = excerpt(file, reference);
     if (resolved.state !== 'loaded') return resolved;
@@ -46,6 +46,9 @@ async function readText(
   const verdict = await gate.judge(path);
   const isLarge = verdict.state === 'allowed' && verdict.kind === 'file' && verdict.size > MAX_FILE_BYTES;
   if (!isLarge) return gate.read(path);
+  // Its cells are known only once all of it is read.
+  if ([path, verdict.realPath].some(isNotebook))
+    return { state: 'unreadable', reason: 'is a notebook of over 10 MB. Clear its outputs' };
   return range
     ? readAround(gate, path, range, signal)
     : { state: 'unreadable', reason: 'is over 10 MB. Name a range of its lines, as in :1-200' };

@@ -39,7 +39,7 @@ async function describe(gate: Gate, folder: string, { label, file }: Row): Promi
   const verdict = await gate.judge(path);
   if (verdict.state === 'allowed' && verdict.size > MAX_COUNTED_BYTES)
     return `${label} (${plural(verdict.size, 'byte')})`;
-  const read = await gate.readUnredacted(path);
+  const read = await gate.readPlain(path, verdict);
   if (read.state === 'loaded') return `${label} (${plural(countLines(read.text), 'line')})`;
   return `${label} (${read.binary ? 'binary' : read.state})`;
 }

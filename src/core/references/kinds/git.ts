@@ -1,4 +1,5 @@
 import { printable } from '../../base/text';
+import { isNotebook } from '../../workspace/notebook';
 import { ambiguous, invalid, refused } from '../failures';
 import { fileOf, type Change } from '../git/changes';
 import { listCommits, reportCommits } from '../git/commits';
@@ -76,6 +77,9 @@ async function historyOf(
   const isRenamed = (change: Change) => change.repository === repository && fileOf(change) === realPath;
   const path = uncommitted.find(isRenamed)?.before?.path ?? repository.relative(realPath);
 
+  // Git knows a notebook's lines of JSON, and a range counts those of its cells.
+  if (reference.range && isNotebook(realPath))
+    return invalid(reference, 'is a notebook, whose lines git cannot trace. Leave out the range');
   let { range } = reference;
   if (range) {
     if (isFolder) return invalid(reference, 'is a folder, which has no lines. Leave out the range');
@@ -83,7 +87,7 @@ async function historyOf(
     if (file.state !== 'loaded') return refused(file, reference, host);
     const lines = excerpt(file, reference);
     if (lines.state !== 'loaded') return lines;
-    range = await committedRange(repository, head, path, file.unredacted, range);
+    range = await committedRange(repository, head, path, file.stored, range);
     if (!range) return undefined;
   }
   const commits = await commitsTouching(repository, head, { path, isFolder, range }, COMMITS_OF_A_PATH + 1);

@@ -1,5 +1,6 @@
 import { remember } from '../../base/memoize';
 import { compareText, plural } from '../../base/text';
+import { withReadableQuotes } from '../diagnosticQuotes';
 import { unavailable } from '../failures';
 import type { Diagnostic } from '../hostSources';
 import { nameOfPath } from '../locate';
@@ -13,11 +14,20 @@ export const resolveProblems: Resolver = async (reference, host) => {
   const lines = [`${plural(errors, 'error')}, ${plural(shown.length - errors, 'warning')}.`];
   if (hidden > 0) lines.push(`Left out: ${plural(hidden, 'problem')} in forbidden or outside files.`);
   // Errors go first, so that a cut takes the warnings.
-  for (const diagnostic of shown.sort(bySeverityAndPlace)) lines.push(lineOfDiagnostic(diagnostic, host));
-  return { ...(await redacted(reference, lines.join('\n'))), drawnFrom: [...new Set(shown.map(({ path }) => path))] };
+  lines.push(...(await linesOfDiagnostics(shown.sort(bySeverityAndPlace), host)));
+  return {
+    ...(await redacted(host.gate, reference, lines.join('\n'))),
+    drawnFrom: [...new Set(shown.map(({ path }) => path))],
+  };
 };
 
-export function lineOfDiagnostic({ path, start, severity, message, source }: Diagnostic, host: ReferenceHost): string {
+export async function linesOfDiagnostics(diagnostics: Diagnostic[], host: ReferenceHost): Promise<string[]> {
+  // A draft is only counted, and the search would run at each pause in typing.
+  const safe = host.isDraft ? diagnostics : await withReadableQuotes(diagnostics, host);
+  return safe.map((diagnostic) => lineOfDiagnostic(diagnostic, host));
+}
+
+function lineOfDiagnostic({ path, start, severity, message, source }: Diagnostic, host: ReferenceHost): string {
   const place = `${nameOfPath(host, path)}:${start.line + 1}:${start.character + 1}`;
   return `${place}: ${severity}${source && ` (${source})`}: ${message.replace(/\r?\n/g, '\n  ')}`;
 }

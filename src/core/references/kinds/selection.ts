@@ -1,6 +1,8 @@
 import { normalizeLineEnds } from '../../workspace/decode';
 import type { GatedFile, Refusal } from '../../workspace/gate';
-import { redactSecrets, secretProblems } from '../../workspace/secrets';
+import { cellsOf, isNotebook } from '../../workspace/notebook';
+import { withoutEscapes } from '../../workspace/plainText';
+import { secretProblems } from '../../workspace/secrets';
 import { failed, refused, unavailable } from '../failures';
 import type { Selection, Span } from '../hostSources';
 import { nameOfPath } from '../locate';
@@ -23,10 +25,12 @@ export const resolveSelection: Resolver = async (reference, host) => {
   }
 
   const { path, text, spans } = selection;
+  if ([path ?? '', file.realPath].some(isNotebook) && cellsOf(file.stored) !== undefined)
+    return failed(reference, "is in a notebook's JSON, which holds its outputs. Select in a cell, or use @file");
   const isFile = path !== undefined && text === undefined;
   const name =
     path === undefined ? 'an unsaved document' : `${isFile ? '' : 'a cell or version of '}${nameOfPath(host, path)}`;
-  const [safe, original] = [file.text.split('\n'), file.unredacted.split('\n')];
+  const [safe, original] = [file.text.split('\n'), file.stored.split('\n')];
   return {
     state: 'loaded',
     language: isFile ? languageOf(path) : '',
@@ -49,13 +53,14 @@ async function documentOf({ path, text }: Selection, { gate }: ReferenceHost): P
     const verdict = await gate.judge(path);
     if (verdict.state !== 'allowed' && verdict.state !== 'missing') return verdict;
   }
-  const unredacted = normalizeLineEnds(text ?? '');
-  const safe = await redactSecrets(unredacted, path);
+  const stored = normalizeLineEnds(text ?? '');
+  const safe = await gate.redact(stored, path);
   const problems = secretProblems(safe.secrets, {});
-  return { state: 'loaded', realPath: path ?? '', text: safe.text, unredacted, problems };
+  const unredacted = withoutEscapes(stored);
+  return { state: 'loaded', realPath: path ?? '', text: safe.text, unredacted, stored, problems };
 }
 
-/** Redaction shifts columns, so a line with a secret is given whole. */
+/** Redaction shifts columns, so a line with a secret or an escape code is given whole. */
 function selectedText(span: Span, safe: string[], original: string[]): string {
   const { start, end } = span;
   return safe

@@ -1,6 +1,6 @@
 import { problem } from '../../base/problems';
 import { failed, unavailable } from '../failures';
-import { redacted } from '../redaction';
+import { redactedOutput } from '../redaction';
 import type { Resolver } from '../reference';
 
 export const resolveTerminal: Resolver = async (reference, host) => {
@@ -14,7 +14,11 @@ export const resolveTerminal: Resolver = async (reference, host) => {
   // The editor sometimes passes on nothing of a command that did print.
   if (!output) lines.push('[No output was captured. There may have been some]');
   if (isCut) lines.push('[...truncated: the start of the output is left out]');
-  const resolved = { ...(await redacted(reference, [...lines, output].join('\n'))), keepsEnd: true };
+  const ran = { line: commandLine, folder: directory ?? host.gate.root };
+  const resolved = {
+    ...(await redactedOutput(host.gate, reference, ran, [...lines, output].join('\n'))),
+    keepsEnd: true,
+  };
   if (!isCut) return resolved;
   const cut = problem(
     'budget.exceeded',

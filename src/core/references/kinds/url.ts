@@ -3,7 +3,7 @@ import { failed, invalid } from '../failures';
 import { redacted } from '../redaction';
 import type { Reference, Resolved, Resolver } from '../reference';
 
-export const resolveUrl: Resolver = async (reference, { web, isDraft, signal }) => {
+export const resolveUrl: Resolver = async (reference, { gate, web, isDraft, signal }) => {
   const url = urlOf(reference.value);
   if (!url) return invalid(reference, 'is not a web address. Start it with https:// or http://');
   if (url.username || url.password) return invalid(reference, 'holds a user name or password. Remove it');
@@ -13,7 +13,7 @@ export const resolveUrl: Resolver = async (reference, { web, isDraft, signal }) 
   url.hash = '';
   const page = await web.read(url, signal);
   if ('unapprovedOrigin' in page) return unapproved(reference, page.unapprovedOrigin);
-  return { ...(await redacted(reference, page.text)), key: `url:${page.url}`, language: page.language };
+  return { ...(await redacted(gate, reference, page.text)), key: `url:${page.url}`, language: page.language };
 };
 
 export const FETCHED_ON_SENDING: Resolved = { state: 'inactive', note: 'Fetched on sending' };

@@ -19,7 +19,7 @@ const NO_PROVIDER =
 
 export const resolveWeb: Resolver = async (written, host, question) => {
   if (!host.searchProvider) return failed(written, NO_PROVIDER);
-  const { words, leftOut } = await searchWordsOf(written.value || question);
+  const { words, leftOut } = await searchWordsOf(host.gate, written.value || question);
   if (!words) return invalid(written, 'has nothing to search for. Write a question beside it, or @web:"some words"');
   // Its heading and its chip show exactly what is searched for.
   const reference = { ...written, text: formatReference({ kind: 'web', value: words }) };
