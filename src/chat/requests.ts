@@ -11,6 +11,7 @@ import { layOutForAgent, type AgentPlace } from '../core/request/agentRequest';
 import type { SlashCall } from '../core/request/calledInMessage';
 import { gather, type Gathered } from '../core/request/gather';
 import { layOut, type Prepared } from '../core/request/layOut';
+import { Withholding } from '../core/request/withholding';
 import { gateForModel } from '../core/workspace/release';
 import type { Approvals } from './approvals';
 import type { ChatHost, ChatProject } from './host';
@@ -55,6 +56,12 @@ export class Requests {
   /** The same request at another place, with its references as they were resolved. */
   async withRulesReloaded(place: AgentPlace, { gathered }: Prepared, choose: ChooseModel): Promise<Prepared> {
     return layOutFor(place, await gathered.withFiles([], choose));
+  }
+
+  /** For a request that is made of the conversation alone, such as a summary. */
+  async learnSecrets(conversation: Conversation): Promise<void> {
+    const project = this.host.project(conversation.folder);
+    if (project) await Withholding.judge(conversation, this.hostForModel(conversation, project, {}).gate);
   }
 
   referenceHost(project: ChatProject, options: PrepareOptions = { isDraft: true }): ReferenceHost {

@@ -97,6 +97,7 @@ export class Sending {
     await settle(job, async () => {
       if (turn.summarizes === undefined && !turn.theory) return this.message(job, turn.text);
       const chosen = await choose((await this.requests.settingsOf(conversation))?.model);
+      await this.requests.learnSecrets(conversation);
       if (!turn.theory) {
         await this.rewriteBeforeLosing(job, turnsBefore(job));
         return runSummary(job, chosen);

@@ -39,6 +39,14 @@ it('a value that proves to be secret later leaves the history, and the user is t
   expect(noticesOf(turn).join()).toContain('may have been sent');
 });
 
+it('a summary in a new window hides a value that became known after a reply quoted it', async () => {
+  const chat = scriptedChat({}, INFO);
+  await chat.send('Make up a key', [`Use ${VALUE} for it.`]);
+  chat.workspace.write('.env', `TOKEN=${VALUE}`);
+  await chat.compact();
+  expect(last(chat)).toContain('Use [REDACTED');
+});
+
 it('what the user types is sent as typed, with a warning', async () => {
   const chat = scriptedChat({ '.env': `TOKEN=${VALUE}` }, INFO);
   const turn = await chat.send(`Is ${VALUE} right?`);
