@@ -5,7 +5,7 @@ import type { AgentBackend } from '../../backends/agent/agentBackend';
 import { notFound } from '../../backends/agent/agentFailures';
 import { findProgram, installedAgents, parseCommand } from '../../backends/agent/command';
 import { messageOf } from '../../core/base/problems';
-import { HERMES_AGENT } from '../../core/context/assistants/table';
+import { HERMES_AGENT } from '../../core/context/assistants/profiles/hermes';
 import { BackendError } from '../../core/model/backend';
 import { settings } from '../settings';
 import { agentCommand, agentFor, RESTRICTED } from './agents';

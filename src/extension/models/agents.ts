@@ -9,7 +9,7 @@ import { asText } from '../../backends/json';
 import type { Provider } from '../../backends/provider';
 import { unusable } from '../../backends/standIns';
 import { messageOf } from '../../core/base/problems';
-import { HERMES_AGENT } from '../../core/context/assistants/table';
+import { HERMES_AGENT } from '../../core/context/assistants/profiles/hermes';
 import { BackendError } from '../../core/model/backend';
 import { redactSecrets } from '../../core/workspace/secrets';
 import { log } from '../log';
