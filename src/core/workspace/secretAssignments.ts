@@ -6,7 +6,7 @@ import { excerptsIn, type Excerpt } from './secretExcerpts';
 import type { Syntax } from './secretFileKinds';
 import { findSecretsInMaps } from './secretMaps';
 import { mayNameASecret } from './secretNames';
-import type { SecretSpan } from './secretPatterns';
+import { findShapedSecrets, type SecretSpan } from './secretPatterns';
 import { looksGenerated } from './secretValues';
 import { findValuesOfNames } from './secretValuesOfNames';
 
@@ -24,7 +24,10 @@ async function findInFile(text: string, syntax: Syntax): Promise<SecretSpan[]> {
 /** With offsets in the whole text. A secret of several lines gives a span for each. */
 async function findInExcerpt({ lines, syntax }: Excerpt): Promise<SecretSpan[]> {
   const spans: SecretSpan[] = [];
-  const found = await findInFile(lines.map(({ text }) => text).join('\n'), syntax);
+  const quoted = lines.map(({ text }) => text).join('\n');
+  const found = await findInFile(quoted, syntax);
+  // The shape of a key that spans lines is broken by what stands before each.
+  if (quoted.includes('PRIVATE KEY')) for (const span of findShapedSecrets(quoted)) found.push(span);
   let [first, firstStart] = [0, 0];
   for (const { start, end, kind } of withoutOverlaps(found)) {
     for (let line; (line = lines[first]) && firstStart < end; first++) {

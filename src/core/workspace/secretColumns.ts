@@ -4,7 +4,7 @@ import { pauses } from '../base/pauses';
 import { matchAt } from '../base/text';
 import { kindOfName, mayNameASecret, spanKindOf, type NameKind } from './secretNames';
 import type { SecretSpan } from './secretPatterns';
-import { Bar, isExpression, isSecret, namesASecret } from './secretValues';
+import { Bar, isExpression, isPlaceholder, isSecret, namesASecret } from './secretValues';
 
 interface Cell {
   text: string;
@@ -37,11 +37,14 @@ const separatedBy = (sign: string): Format => ({
 });
 const BARS: Format = { sign: /[|│]|^ [^ ]/, cell: /()((?:\\\||[^|│\n]){0,9000})([|│]|\n|$)/y };
 const ALIGNED: Format = { sign: /\S {2}/, cell: /() *((?:[^ \n]| (?! )){0,9000})( *\r?\n| *$| {2,})/y };
-const FORMATS = [separatedBy(','), separatedBy(';'), separatedBy('\t'), BARS, ALIGNED];
+const CSV = separatedBy(',');
+const FORMATS = [CSV, separatedBy(';'), separatedBy('\t'), BARS, ALIGNED];
 
 const LONGEST_HEADER = 4000;
-const TITLE = /^(?:[\p{L}_#][\p{L}\p{N} _.()/#?-]{0,60})?$/u;
+const TITLE = /^(?:[\p{L}\p{N}_#][\p{L}\p{N} _.()/#?*'%&+-]{0,60}:?)?$/u;
 const RULE = /[ |+:├┼┤╞╪╡]{0,4}[-=─═]{2}[-=─═ |+:├┼┤╞╪╡]*\r?(?:\n|$)/y;
+const PAIR = /^"?([\w .-]{1,60})"?[,;]"?([^\s",;]{4,500})(?="?(?:[,;]|\s*$))/;
+const PROMPT_OR_FENCE = /[$%>=`]/;
 const PADDING = /^[\s\ufeff]*(?:`|\*\*|'(?=.*'\s*$))?/;
 
 function unpadded(text: string, start: number): Cell {
@@ -75,18 +78,35 @@ function tableAt(text: string, from: number, line: string, previous: number): Ta
     // A row that says "password" is no header.
     const isFirst = from === 0 || rowAt(text, previous, format)?.cells.length !== columns.length;
     if (columns.length < 2 || !(isFirst || rule)) continue;
-    if (format !== ALIGNED) return { format, columns, isData: !/[,;|] |^[ \t]|[,;|]\s*$/.test(line) };
+    if (format !== ALIGNED) return { format, columns, isData: !/[,;|] |^[ \t]/.test(line) };
     if (rule || line === line.toUpperCase()) return { format, columns, isData: false };
   }
-  return undefined;
+  // A file of one column has no separator.
+  const kind = from === 0 && TITLE.test(line.trim()) && !/ /.test(line) && kindOfName(line);
+  return kind ? { format: CSV, columns: [kind], isData: false } : undefined;
 }
 
-function isSecretCell(cell: string, kind: NameKind, { isData }: Table): boolean {
+/** In a row such as `api_key,value`, the name is beside its cell. */
+function secretInPair(line: string, offset: number): SecretSpan[] {
+  const [pair, name = '', value = ''] = PAIR.exec(line) ?? [];
+  const kind = kindOfName(name);
+  if (!pair || !kind || !isSecretCell(value, kind, false)) return [];
+  return [{ start: offset + pair.length - value.length, end: offset + pair.length, kind: spanKindOf(kind) }];
+}
+
+function isSecretCell(cell: string, kind: NameKind, isData: boolean): boolean {
   const value = cell.slice(0, 120);
-  if (kind === 'password' && isData) return isSecret(value, Bar.anyValue);
+  if (kind === 'password' && isData) return value.length >= 4 && !isPlaceholder(value);
   if (namesASecret(value)) return false;
   if (kind === 'password') return !isExpression(value) && isSecret(value, Bar.notJustWords);
   return isSecret(value, kind === 'key' && isData ? Bar.notJustWords : Bar.generated);
+}
+
+/** Whether a row that does not fit is past the table. One stray line in a file of data is not. */
+function endsTable({ format, isData }: Table, row: Row | undefined, isAfterGap: boolean, first: string): boolean {
+  if (isAfterGap) return true;
+  if (format === ALIGNED) return (row?.cells.length ?? 0) < 2;
+  return format === BARS || !isData || PROMPT_OR_FENCE.test(first);
 }
 
 export async function findSecretColumns(text: string): Promise<SecretSpan[]> {
@@ -106,15 +126,16 @@ export async function findSecretColumns(text: string): Promise<SecretSpan[]> {
       const opened = mayBeHeader && tableAt(text, at, line, previous);
       // Programs leave out a row's last cells when they are empty.
       const isRagged = table?.isData && !isAfterGap && (row?.cells.length ?? 0) > 1;
+      if (!opened && mayNameASecret(line)) spans.push(...secretInPair(line, at));
       if (opened) table = opened;
       else if (table && row && ((fits && (table.isData || !isAfterGap)) || isRagged)) {
         next = row.next;
         for (const [column, { text: cell, start }] of row.cells.entries()) {
           const kind = table.columns[column];
-          if (kind && isSecretCell(cell, kind, table))
+          if (kind && isSecretCell(cell, kind, table.isData))
             spans.push({ start, end: start + cell.length, kind: spanKindOf(kind) });
         }
-      } else if (table?.format !== ALIGNED || isAfterGap || (row?.cells.length ?? 0) < 2) table = undefined;
+      } else if (table && endsTable(table, row, isAfterGap, text.charAt(at))) table = undefined;
     }
     [previous, at, isAfterGap] = [at, next, isGap];
   }

@@ -43,7 +43,14 @@ function indentedFields(text: string): Field[] {
     const [lead = '', { length: indent } = '', , key = ''] = ENTRY.exec(line.text) ?? [];
     const isItem = indent > depth;
     if (/^(?:---|```)/.test(line.text)) open = [];
-    if (!key && !isItem) continue;
+    const above = open.at(-1);
+    if (!key && !isItem) {
+      // A value may stand alone under its key.
+      const value = line.text.trim();
+      if (above && depth > above.indent && /^[\w+/=-]+$/.test(value))
+        fields.push({ key: above.lastKey, value, start: line.start + depth, isQuoted: false, map: above.map });
+      continue;
+    }
     while ((open.at(-1)?.indent ?? -1) > (isItem ? depth : indent)) open.pop();
     let level = open.at(-1);
     if (level?.indent !== indent)

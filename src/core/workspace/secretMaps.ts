@@ -17,8 +17,8 @@ const ABOUT_SECRETS =
 const phraseOf = (name = ''): string => wordsOf(name).join(' ');
 
 function isSecretData(value: string): boolean {
-  // A port is no secret. A whole file may stand here, with a placeholder among its secrets.
-  return !/^(?:.{0,3}|\d{4,5})$/.test(value) && (value.includes('\n') || !isPlaceholder(value.slice(0, 120)));
+  // A port is no secret. A whole file may stand here, with a placeholder among its secrets, and an address may hold one.
+  return !/^(?:.{0,3}|\d{4,5})$/.test(value) && (/\n|^\w+:\/\//.test(value) || !isPlaceholder(value.slice(0, 120)));
 }
 
 function secretKindOf({ key, value, map }: Field, file: FileKind): string | undefined {

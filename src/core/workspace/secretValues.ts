@@ -58,7 +58,7 @@ const WORDS_RUN_TOGETHER =
 const SELECTOR = new RegExp(
   [
     raw`^[a-z]*(?:[#.][a-z][\w-]*)*\[[a-z][a-z-]+(?:[~|^$*]?=["'\\\w-]|\]$)`,
-    raw`^(?:input|form|div)?[#.][a-z]+(?:(?:[-_]+|[.#]|::?)[a-z]+\d?)+$|^[#.][a-z]+(?:[A-Z][a-z]+)*$`,
+    raw`^(?:input|form|div)?[#.][a-z]+(?:(?:[-_]+|[.#]|::?)[a-z]+\d?)+$|^[#.][a-z]+(?:(?:[A-Z][a-z]+)+\d?)?$`,
     // What follows the colon in `.password:hover`
     raw`^(?:[#.]?[a-z-]+:)?(?:nth-[a-z-]+|not|has|is)\(|^(?:hover|focus(?:-\w+)?|active|before|after|(?:first|last)-child)(?:$|[{,:.])`,
   ].join('|'),

@@ -196,6 +196,8 @@ function secretsOf(site: Site): Value[] {
   const { text, name, before, end } = site;
   // `shown ? "text" : "password"` gives no name a value.
   if (/\? ["']?[\w.]*$/.test(before)) return [];
+  // Nor does `arn:aws:secretsmanager:…:secret:name`.
+  if (before.endsWith(':') && /\barn:[\w:*${}-]*$/.test(before)) return [];
   for (const position of POSITIONS) {
     const lead = matchAt(position.lead, text, end);
     if (!lead || position.name?.test(name) === false || position.before?.test(before) === false) continue;

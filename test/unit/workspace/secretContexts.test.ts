@@ -24,6 +24,7 @@ describe('a table', () => {
     ['users.csv', 'name,password,city\nfirst,§,Lyon\nsecond,,Oslo\n\nthird,§,Rome\nfourth,§'],
     ['users.csv', '\ufeff"Password";"Note"\n"§";"a;b"\n§;"two\nlines"\n"§";c'],
     ['users.csv', 'note,password\n"a, ""b""",§'],
+    ['users.csv', '2024,E-mail*,Password,\na,b,§,\nstray\nc,d,§,'],
     ['users.tsv', 'name\tdb_password\nfirst\t§'],
     [undefined, '$ cat users.csv\nname,password\nfirst,§\n$ ls\na,b'],
     [undefined, ' id | password\n----+----------\n  1 | §\n  2 | §\n(2 rows)'],
@@ -36,6 +37,8 @@ describe('a table', () => {
     ['keys.csv', 'User name,Access key ID,Secret access key,Console login link\nci,none,§,https://a.example/console'],
     ['a.md', '| Service | API key |\n| --- | --- |\n| maps | `§` |\n| mail | § |'],
     [undefined, 'NAME   TOKEN      AGE\nci     §   3d\nold    <none>     9d'],
+    ['a.csv', 'password\n§\n§'],
+    ['a.csv', 'name,value\nDB_PASSWORD,§\n"api_key","§"\nregion,west2024'],
     ['a.csv', 'user,salt\nfirst,§'],
   ]);
   leaves([
@@ -58,6 +61,7 @@ describe('a Kubernetes Secret', () => {
     ],
     ['a.yaml', 'data:\n  url: §\nkind: Secret\n---\nkind: ConfigMap\ndata:\n  url: bG9jYWw='],
     ['a.yaml', 'kind: Secret\nstringData:\n  app.conf: |\n    §\n  other: §'],
+    ['a.yaml', 'kind: Secret\ndata:\n  url:\n    §'],
     ['a.yaml', 'kind: Secret\ndata: { url: §, b: "§" }'],
     ['a.yaml', 'kind: Secret\ndata:\n{{- if .Values.on }}\n  url: §\n  b: {{ .Values.b | b64enc }}\n{{- end }}'],
     [
@@ -106,6 +110,7 @@ describe('a line that output quotes', () => {
     [undefined, '     1\tuser: app\n     2\tpassword: §'],
     [undefined, '2:password: §'],
   ]);
+  hides(random(64), [[undefined, 'k.txt:1:-----BEGIN RSA PRIVATE KEY-----\nk.txt-2-§\nk.txt-3-§']]);
   hides('hunter22', [
     [undefined, 'main.go:12: connecting with password=§'],
     [undefined, 'db.py:3:password = "§"\ndb.py:4:# password: §'],
@@ -133,6 +138,7 @@ describe('code', () => {
     ['a.py', 'password = r"^[A-Za-z0-9]{8,}$"\ntoken = "%HOMEPATH%\\\\"'],
     ['a.yml', 'url: "db://{{ .user }}:{{ .password }}@db2:5432"\nPushSecret: api/push.md'],
     ['a.yml', '- secretKey: db-host\n  remoteRef:\n    key: shop/db'],
+    ['a.tf', 'from = "arn:aws:secretsmanager:eu-west-1:123:secret:db-Xq7ZrK"\npassword = "#passwordInput1"'],
     ['a.yml', 'secret: prod/shop/postgres\npassword: secret/data/shop#db\napi_key: kv/maps-key'],
   ]);
   hides('a2\\",\\"b2', [['a.go', 'password := "§"']]);
