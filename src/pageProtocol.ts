@@ -37,12 +37,12 @@ interface AssistantChoice {
   sign?: string;
 }
 
-export type Verdict = 'always' | 'sometimes' | 'cut' | 'hidden' | 'unread';
+export type GridVerdict = 'always' | 'sometimes' | 'cut' | 'hidden' | 'unread';
 
 export interface GridView {
   /** Every one that can be chosen. Those with a sign are the columns. */
   assistants: AssistantChoice[];
-  rows: { path: string; file: string; cells: { verdict: Verdict; reason: string }[] }[];
+  rows: { path: string; file: string; cells: { verdict: GridVerdict; reason: string }[] }[];
 }
 
 export interface ProblemRow {

@@ -4,7 +4,7 @@ import { quoting } from '../core/model/quote';
 import { asList, asText, at, parseJson } from './json';
 
 /** What a provider said when it failed, in an HTTP response or inside a stream. */
-export interface Refusal {
+export interface ProviderFailure {
   status?: number;
   /** Parsed JSON, or plain text. */
   body: unknown;
@@ -37,8 +37,8 @@ export class PassingError extends BackendError {
 }
 
 /** `who` opens the sentence. `key` is hidden where the provider echoes it. */
-export function refused(who: string, refusal: Refusal, key?: string): BackendError {
-  const words = wordsOf(refusal.body);
+export function providerError(who: string, refusal: ProviderFailure, key?: string): BackendError {
+  const words = errorTextOf(refusal.body);
   const [kind, advice, passing] = diagnose(refusal, words, Boolean(key));
   const quote = (key ? words.replaceAll(key, '[key]') : words).replace(/\s+/g, ' ').trim();
   const said = quoting(quote.length > 400 ? `${quote.slice(0, 400)}…` : quote);
@@ -50,7 +50,7 @@ export function refused(who: string, refusal: Refusal, key?: string): BackendErr
 
 type Diagnosis = [kind: FailureKind, advice: string, passing?: string];
 
-function diagnose(refusal: Refusal, words: string, hasKey: boolean): Diagnosis {
+function diagnose(refusal: ProviderFailure, words: string, hasKey: boolean): Diagnosis {
   const { body } = refusal;
   const [code, type] = [at(body, 'error', 'code'), at(body, 'error', 'type')];
   const status = refusal.status ?? (typeof code === 'number' ? code : undefined);
@@ -92,24 +92,24 @@ function diagnose(refusal: Refusal, words: string, hasKey: boolean): Diagnosis {
   ];
 }
 
-export function wordsOf(body: unknown): string {
+export function errorTextOf(body: unknown): string {
   if (typeof body === 'string') {
     const json = parseJson(body);
-    if (json && typeof json === 'object') return wordsOf(json);
+    if (json && typeof json === 'object') return errorTextOf(json);
     return /^\s*</.test(body) ? (/<title>([^<]*)/i.exec(body)?.[1] ?? '') : body;
   }
-  if (Array.isArray(body)) return body.map(wordsOf).join('; ');
+  if (Array.isArray(body)) return body.map(errorTextOf).join('; ');
   const inner = at(body, 'error') ?? at(body, 'message') ?? at(body, 'detail');
   if (inner === undefined) return body && Object.keys(body).length > 0 ? JSON.stringify(body) : '';
   // OpenRouter keeps the upstream provider's own words apart.
-  return [wordsOf(inner), wordsOf(at(body, 'metadata', 'raw'))].filter(Boolean).join(': ');
+  return [errorTextOf(inner), errorTextOf(at(body, 'metadata', 'raw'))].filter(Boolean).join(': ');
 }
 
 const detailsOf = (body: unknown, key: string): unknown[] =>
   asList(at(body, 'error', 'details')).flatMap((detail) => (at(detail, key) === undefined ? [] : [at(detail, key)]));
 
 /** In milliseconds. */
-function waitOf({ retryAfter, body }: Refusal): number | undefined {
+function waitOf({ retryAfter, body }: ProviderFailure): number | undefined {
   const written = retryAfter ?? asText(detailsOf(body, 'retryDelay')[0]).replace(/s$/, '');
   const wait = Number.isNaN(Number(written)) ? Date.parse(written) - Date.now() : Number(written) * 1000;
   return wait > 0 ? wait : undefined;

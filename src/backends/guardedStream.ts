@@ -1,7 +1,7 @@
 import { messageOf } from '../core/base/problems';
 import { BackendError } from '../core/model/backend';
 import type { ModelEvent } from '../core/model/messages';
-import { EMPTY_REPLY, refused, stalled } from './failures';
+import { EMPTY_REPLY, providerError, stalled } from './failures';
 
 /** Models think and read long prompts in silence. Node's `fetch` gives up by itself at five minutes. */
 export const STALL_MS = 280_000;
@@ -48,7 +48,7 @@ export async function* guardedStream(
     }
     if (!answered && !signal.aborted) yield EMPTY_REPLY;
   } catch (error) {
-    if (!signal.aborted) throw error instanceof BackendError ? error : refused(who, { body: messageOf(error) });
+    if (!signal.aborted) throw error instanceof BackendError ? error : providerError(who, { body: messageOf(error) });
   } finally {
     clearTimeout(timer);
     signal.removeEventListener('abort', cancel);

@@ -2,7 +2,7 @@ import type { Backend, BackendError } from '../core/model/backend';
 import type { Provider } from './provider';
 
 /** Stands for a provider that is set up wrongly: the request can be previewed, and sending says what to fix. */
-export function unavailable(provider: string, model: string, error: BackendError): Backend {
+export function misconfiguredBackend(provider: string, model: string, error: BackendError): Backend {
   return {
     describe: async () => ({
       provider,
@@ -16,7 +16,7 @@ export function unavailable(provider: string, model: string, error: BackendError
 }
 
 export function unusable(provider: string, model: string, error: BackendError): Provider {
-  const backend = unavailable(provider, model, error);
+  const backend = misconfiguredBackend(provider, model, error);
   return { chosen: async () => backend, named: async () => backend };
 }
 

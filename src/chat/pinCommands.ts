@@ -1,6 +1,14 @@
 import { fileReference } from '../core/references/format';
 import { isPath } from '../core/references/reference';
-import { entryOfPin, isSamePin, labelOfPin, pinsNamedBy, refusalOf, withPins, type Pin } from '../core/request/pins';
+import {
+  entryOfPin,
+  isSamePin,
+  labelOfPin,
+  pinsNamedBy,
+  whyNotPinnable,
+  withPins,
+  type Pin,
+} from '../core/request/pins';
 import type { ChatHost } from './host';
 import type { OpenConversation } from './openConversation';
 import type { Requests } from './requests';
@@ -30,7 +38,7 @@ export class PinCommands {
     const wanted = await pinsNamedBy(argument || (activeFile ? fileReference(host, activeFile) : ''), host, readOnly);
     const added = wanted.map(await followingChats(this.host.conversations, wanted));
     if (added.length === 0) throw new Error('Name what to pin, such as a path or @diff, or open a file first.');
-    const refusals = await Promise.all(added.map((pin) => refusalOf(pin, host)));
+    const refusals = await Promise.all(added.map((pin) => whyNotPinnable(pin, host)));
     if (refusals.some(Boolean)) throw new Error(`Nothing was pinned. ${refusals.filter(Boolean).join(' ')}`);
     await change((pins) => withPins(pins, added));
     return `Pinned${readOnly ? ' read-only' : ''}: ${named(added)}`;

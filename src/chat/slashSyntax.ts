@@ -1,4 +1,4 @@
-import { rank } from '../core/references/matching';
+import { fuzzyMatches } from '../core/references/matching';
 import type { Suggestions } from '../protocol';
 
 export interface SlashCommand {
@@ -62,15 +62,17 @@ export async function completeSlash(
   const command = commandNamed(commands, name);
   if (!command?.values) return undefined;
   // With nothing typed, Enter must run the bare command and not pick a value.
-  const items = (typed ? rank(typed, await command.values(), (value) => value) : []).map(({ item, positions }) => ({
-    ...common,
-    icon: command.icon,
-    label: item,
-    detail: '',
-    matches: positions,
-    insert: `${item} `,
-    group: `/${command.name}`,
-  }));
+  const items = (typed ? fuzzyMatches(typed, await command.values(), (value) => value) : []).map(
+    ({ item, positions }) => ({
+      ...common,
+      icon: command.icon,
+      label: item,
+      detail: '',
+      matches: positions,
+      insert: `${item} `,
+      group: `/${command.name}`,
+    }),
+  );
   return { start: cursor - typed.length, end: cursor, items: typed.endsWith(' ') ? [] : items };
 }
 
@@ -83,7 +85,7 @@ export const helpFor = (commands: SlashCommand[]): string =>
 export function explainUnknown(commands: SlashCommand[], name: string): string {
   const letters = (word: string) => [...word.toLowerCase()].sort().join('');
   const near =
-    rank(name, commands, (command) => command.name)[0]?.item ??
+    fuzzyMatches(name, commands, (command) => command.name)[0]?.item ??
     commands.find((command) => name.startsWith(command.name) || letters(name) === letters(command.name));
   const hint = near ? `Did you mean \`/${near.name}\`?` : '`/help` lists them.';
   return `\`/${name}\` is not a command. ${hint} To send it as a message, put a space before it.`;

@@ -26,7 +26,7 @@ const STATUSES: Record<CallBlock['status'], { icon: string; words: string }> = {
   ended: { icon: 'circle-slash', words: 'ended without a result' },
 };
 
-export const Call = memo(({ call }: { call: CallBlock }) => {
+export const CallRow = memo(({ call }: { call: CallBlock }) => {
   const { title, kind, status, input, output, diffs, locations } = call;
   const { icon, words } = STATUSES[status] ?? STATUSES.ended;
   const heading = (

@@ -14,7 +14,7 @@ export function CommandLine({ command: { line, folder, seconds } }: { command: C
 }
 
 /** It shows its end, unless the user has scrolled away from there. */
-export function CommandOutput({ text }: { text: string }) {
+export function ShellOutput({ text }: { text: string }) {
   const box = useRef<HTMLPreElement>(null);
   const follows = useRef(true);
   useLayoutEffect(() => {

@@ -4,7 +4,7 @@ import { Icon } from '../controls/Icon';
 
 const ICONS = { pending: 'circle-large-outline', running: 'arrow-circle-right', done: 'pass-filled' };
 
-export function Plan({ plan: { entries }, isLive }: { plan: PlanBlock; isLive: boolean }) {
+export function AgentPlan({ plan: { entries }, isLive }: { plan: PlanBlock; isLive: boolean }) {
   const done = entries.filter(({ status }) => status === 'done').length;
   return (
     <Fold title={`Plan: ${done} of ${entries.length} done`} startsOpen={isLive}>

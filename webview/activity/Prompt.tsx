@@ -4,7 +4,7 @@ import { Fold } from '../controls/Fold';
 import { IconButton } from '../controls/IconButton';
 import { Button } from '../controls/toolkit';
 import { post } from '../host';
-import { CommandLine, CommandOutput } from './Command';
+import { CommandLine, ShellOutput } from './Command';
 import { Diff } from './Diff';
 
 interface PromptProps {
@@ -13,7 +13,7 @@ interface PromptProps {
 }
 
 /** It never takes the focus: a key meant for the composer must not answer it. */
-export function Prompt({ turnId, prompt, followsItsCall }: PromptProps & { followsItsCall: boolean }) {
+export function ApprovalPrompt({ turnId, prompt, followsItsCall }: PromptProps & { followsItsCall: boolean }) {
   const { id: promptId, title, command, diffs, outcome, output } = prompt;
   const group = useRef<HTMLDivElement>(null);
   const answer = (given: Answer) => {
@@ -33,7 +33,7 @@ export function Prompt({ turnId, prompt, followsItsCall }: PromptProps & { follo
       ) : (
         <OpenQuestion turnId={turnId} prompt={prompt} onAnswer={answer} />
       )}
-      {output && <CommandOutput text={output} />}
+      {output && <ShellOutput text={output} />}
     </div>
   );
 }

@@ -13,7 +13,7 @@ import { Queue } from './Queue';
 import { RuleNotices } from './RuleNotices';
 import { Toolbar } from './Toolbar';
 import { useDraftText } from './useDraftText';
-import { pasteFiles, useFileDrops } from './useFileDrops';
+import { postPastedFiles, useFileDrops } from './useFileDrops';
 import { usePicker } from './usePicker';
 
 export interface ComposerHandle {
@@ -64,7 +64,7 @@ export const Composer = memo(({ handle, model, draft, queue, running }: Composer
           text={text}
           onInput={set}
           onEnter={send}
-          onPaste={pasteFiles}
+          onPaste={postPastedFiles}
           onEscape={running ? () => post({ type: 'stop' }) : undefined}
         />
         <Toolbar

@@ -2,11 +2,11 @@ import type { RefObject } from 'preact';
 import { useId } from 'preact/hooks';
 import { onKeys } from '../controls/keys';
 import { optionId, PickerList } from './PickerList';
-import type { Picker } from './usePicker';
+import type { PickerState } from './usePicker';
 
 interface MessageFieldProps {
   box: RefObject<HTMLTextAreaElement | null>;
-  picker: Picker;
+  picker: PickerState;
   label: string;
   placeholder?: string;
   text: string;

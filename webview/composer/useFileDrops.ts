@@ -21,7 +21,7 @@ function read(file: File): Promise<PastedFile> {
 const postFiles = async (files: FileList) => post({ type: 'paste', files: await Promise.all(Array.from(files, read)) });
 
 /** A spreadsheet's cells come with a picture of them, and then the text is what is meant. */
-export function pasteFiles(event: ClipboardEvent): void {
+export function postPastedFiles(event: ClipboardEvent): void {
   const data = event.clipboardData;
   if (!data?.files.length || (data.types.includes('text/html') && data.types.includes('text/plain'))) return;
   event.preventDefault();

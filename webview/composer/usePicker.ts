@@ -4,7 +4,7 @@ import type { Suggestions } from '../../src/protocol';
 import { post, useUpdates } from '../host';
 import { typeOver } from './typeOver';
 
-export type Picker = ReturnType<typeof usePicker>;
+export type PickerState = ReturnType<typeof usePicker>;
 
 // Shared, since every picker hears every answer.
 let lastId = 0;

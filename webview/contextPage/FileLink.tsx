@@ -1,4 +1,4 @@
-import { post } from './host';
+import { postPageIntent } from './host';
 
 interface FileLinkProps {
   path: string;
@@ -17,7 +17,7 @@ export function FileLink({ path, file, line, isTabStop = true }: FileLinkProps) 
   ];
   if (!file) return <span class="path">{label}</span>;
   return (
-    <button class="path" tabIndex={isTabStop ? 0 : -1} onClick={() => post({ type: 'open', file, line })}>
+    <button class="path" tabIndex={isTabStop ? 0 : -1} onClick={() => postPageIntent({ type: 'open', file, line })}>
       {label}
     </button>
   );

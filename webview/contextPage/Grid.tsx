@@ -1,10 +1,10 @@
-import type { GridView, Verdict } from '../../src/pageProtocol';
+import type { GridView, GridVerdict } from '../../src/pageProtocol';
 import { Icon } from '../controls/Icon';
 import { FileLink, moveAmongFiles } from './FileLink';
-import { Section } from './Section';
+import { PageSection } from './Section';
 
 /** Each has a shape of its own, so that none is told by colour alone. */
-const LOOKS: Record<Verdict, [icon: string, tone: string, words: string]> = {
+const LOOKS: Record<GridVerdict, [icon: string, tone: string, words: string]> = {
   always: ['pass-filled', 'good', 'Always read'],
   sometimes: ['pass', 'good', 'Read where it applies'],
   cut: ['warning', 'warning', 'Cut'],
@@ -23,18 +23,18 @@ export function Grid({ grid: { assistants, rows }, chosen, choose }: GridProps) 
   const verdicts = new Set(rows.flatMap(({ cells }) => cells.map(({ verdict }) => verdict)));
   if (columns.length === 0 || rows.length === 0)
     return (
-      <Section title="Who reads what">
+      <PageSection title="Who reads what">
         <p class="muted">
           This project shows no sign of another assistant. Choose one above to see what it would load.
         </p>
-      </Section>
+      </PageSection>
     );
   return (
-    <Section title="Who reads what">
+    <PageSection title="Who reads what">
       <ul class="legend">
         {Object.entries(LOOKS).map(
           ([verdict, [icon, tone, words]]) =>
-            verdicts.has(verdict as Verdict) && (
+            verdicts.has(verdict as GridVerdict) && (
               <li key={verdict} class={tone}>
                 <Icon name={icon} /> {words}
               </li>
@@ -82,6 +82,6 @@ export function Grid({ grid: { assistants, rows }, chosen, choose }: GridProps) 
           ))}
         </tbody>
       </table>
-    </Section>
+    </PageSection>
   );
 }

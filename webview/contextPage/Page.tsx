@@ -3,9 +3,9 @@ import type { ContextView, GridView, PageUpdate, ProblemRow } from '../../src/pa
 import { Icon } from '../controls/Icon';
 import { counted, estimate } from '../format';
 import { Grid } from './Grid';
-import { post, save, saved } from './host';
+import { postPageIntent, save, saved } from './host';
 import { Problems } from './Problems';
-import { Section } from './Section';
+import { PageSection } from './Section';
 import { Sources } from './Sources';
 
 interface Known {
@@ -22,7 +22,7 @@ function withUpdate(known: Known, update: PageUpdate): Known {
   return update.type === 'problems' ? { ...known, problems: update.problems } : { ...known, failure: update.message };
 }
 
-export function Page() {
+export function ProjectContextPage() {
   const [{ view, grid, problems, failure }, setKnown] = useState<Known>({});
   const [assistant, setAssistant] = useState(saved().assistant);
   const [folder, setFolder] = useState(saved().folder ?? '');
@@ -33,7 +33,7 @@ export function Page() {
   }, []);
   useLayoutEffect(() => {
     save({ assistant, folder });
-    post({ type: 'show', assistant, folder });
+    postPageIntent({ type: 'show', assistant, folder });
   }, [assistant, folder]);
 
   const chooseFromGrid = (id: string) => {
@@ -94,14 +94,14 @@ export function Page() {
 
 function ExactText({ text }: { text: string }) {
   return (
-    <Section title="Exact text">
+    <PageSection title="Exact text">
       {text ? (
         <>
           <div class="buttons">
-            <button class="tool" onClick={() => post({ type: 'copy' })}>
+            <button class="tool" onClick={() => postPageIntent({ type: 'copy' })}>
               <Icon name="copy" /> Copy
             </button>
-            <button class="tool" onClick={() => post({ type: 'openAsText' })}>
+            <button class="tool" onClick={() => postPageIntent({ type: 'openAsText' })}>
               <Icon name="go-to-file" /> Open as text
             </button>
           </div>
@@ -110,6 +110,6 @@ function ExactText({ text }: { text: string }) {
       ) : (
         <p class="muted">Nothing is sent.</p>
       )}
-    </Section>
+    </PageSection>
   );
 }

@@ -2,8 +2,8 @@ import type { ProblemRow } from '../../src/pageProtocol';
 import { Icon } from '../controls/Icon';
 import { fullCount } from '../format';
 import { FileLink } from './FileLink';
-import { post } from './host';
-import { Section } from './Section';
+import { postPageIntent } from './host';
+import { PageSection } from './Section';
 import { useSteadyClick } from './useSteadyClick';
 
 const ICONS = { error: 'error', warning: 'warning', hint: 'info' };
@@ -12,7 +12,7 @@ const ICONS = { error: 'error', warning: 'warning', hint: 'info' };
 export function Problems({ problems }: { problems?: ProblemRow[] }) {
   const isMeant = useSteadyClick();
   return (
-    <Section title="Problems" note={problems ? fullCount(problems.length) : 'checking…'}>
+    <PageSection title="Problems" note={problems ? fullCount(problems.length) : 'checking…'}>
       {problems?.length === 0 && <p class="muted">None of the project's context files has a problem.</p>}
       <ul class="problems">
         {problems?.map(({ id, severity, code, message, path, file, line, fixes }) => (
@@ -27,7 +27,7 @@ export function Problems({ problems }: { problems?: ProblemRow[] }) {
                   <button
                     key={title}
                     class="link fix"
-                    onClick={(click) => isMeant(click) && post({ type: 'fix', id, title })}
+                    onClick={(click) => isMeant(click) && postPageIntent({ type: 'fix', id, title })}
                   >
                     <Icon name="lightbulb" />
                     {title}
@@ -38,6 +38,6 @@ export function Problems({ problems }: { problems?: ProblemRow[] }) {
           </li>
         ))}
       </ul>
-    </Section>
+    </PageSection>
   );
 }

@@ -13,7 +13,7 @@ interface SectionProps {
   children: ComponentChildren;
 }
 
-export function Section({ title, note, isInner, startsOpen = true, children }: SectionProps) {
+export function PageSection({ title, note, isInner, startsOpen = true, children }: SectionProps) {
   const [chosen, setChosen] = useState(saved().open[title]);
   const open = chosen ?? startsOpen;
   const toggle = () => {

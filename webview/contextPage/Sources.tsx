@@ -2,8 +2,8 @@ import type { SourceRow } from '../../src/pageProtocol';
 import { Icon } from '../controls/Icon';
 import { fullCount } from '../format';
 import { FileLink, moveAmongFiles } from './FileLink';
-import { post } from './host';
-import { Section } from './Section';
+import { postPageIntent } from './host';
+import { PageSection } from './Section';
 
 const LOOKS: Record<string, [icon: string, tone: string]> = {
   loaded: ['pass', 'good'],
@@ -27,10 +27,10 @@ export function Sources({ sources, total }: { sources: SourceRow[]; total: numbe
   const inGroup = (name: SourceRow['group']) => sources.filter(({ group }) => group === name);
   const sent = inGroup('sent');
   return (
-    <Section title="Sources">
+    <PageSection title="Sources">
       {sent.length > 0 ? <Rows rows={sent} total={total} /> : <p class="muted">No rule file is sent now.</p>}
       {sources.length === 0 && (
-        <button class="link" onClick={() => post({ type: 'create' })}>
+        <button class="link" onClick={() => postPageIntent({ type: 'create' })}>
           Create .hermes.md
         </button>
       )}
@@ -39,13 +39,13 @@ export function Sources({ sources, total }: { sources: SourceRow[]; total: numbe
         const startsOpen = rows.length <= MOST_SHOWN_AT_FIRST;
         return (
           rows.length > 0 && (
-            <Section key={group} title={title} note={fullCount(rows.length)} isInner startsOpen={startsOpen}>
+            <PageSection key={group} title={title} note={fullCount(rows.length)} isInner startsOpen={startsOpen}>
               <Rows rows={rows} total={total} />
-            </Section>
+            </PageSection>
           )
         );
       })}
-    </Section>
+    </PageSection>
   );
 }
 

@@ -9,7 +9,7 @@ interface Saved {
 
 const api = acquireVsCodeApi<Saved>();
 
-export const post = (intent: PageIntent): void => api.postMessage(intent);
+export const postPageIntent = (intent: PageIntent): void => api.postMessage(intent);
 
 /** The editor keeps this while the page is hidden, and through a reload. */
 export const saved = (): Saved => api.getState() ?? { assistant: '', open: {} };

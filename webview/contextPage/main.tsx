@@ -2,6 +2,6 @@ import '@vscode/codicons/dist/codicon.css';
 import '../styles/base.css';
 import '../styles/contextPage.css';
 import { render } from 'preact';
-import { Page } from './Page';
+import { ProjectContextPage } from './Page';
 
-render(<Page />, document.body);
+render(<ProjectContextPage />, document.body);

@@ -1,9 +1,9 @@
 import { useMemo } from 'preact/hooks';
 import { memo } from '../controls/memo';
-import { GrowingText, parseBlocks, type Block } from './blocks';
+import { GrowingText, parseBlocks, type MarkdownBlock } from './blocks';
 import { elementsOf } from './elements';
 
-const BlockView = memo(({ block }: { block: Block }) => <>{elementsOf(block.tokens)}</>);
+const BlockView = memo(({ block }: { block: MarkdownBlock }) => <>{elementsOf(block.tokens)}</>);
 
 export const Markdown = memo(({ text, growing }: { text: string; growing: boolean }) => {
   const stream = useMemo(() => new GrowingText(), []);

@@ -4,7 +4,7 @@ import { pathUnderscores } from './pathUnderscores';
 export type Token = ReturnType<MarkdownIt['parse']>[number];
 
 /** A top-level paragraph, list, table or fence. */
-export interface Block {
+export interface MarkdownBlock {
   tokens: Token[];
   /** 0-based, in the text that was parsed. */
   line: number;
@@ -14,8 +14,8 @@ const parser = new MarkdownIt({ html: false, linkify: true }).use(pathUnderscore
 // File names such as README.md and main.py are also domain names.
 parser.linkify.set({ fuzzyLink: false, fuzzyEmail: false });
 
-export function parseBlocks(text: string): Block[] {
-  const blocks: Block[] = [];
+export function parseBlocks(text: string): MarkdownBlock[] {
+  const blocks: MarkdownBlock[] = [];
   for (const token of parser.parse(text, {})) {
     if (token.level === 0 && token.nesting >= 0) blocks.push({ tokens: [], line: token.map?.[0] ?? 0 });
     blocks.at(-1)?.tokens.push(token);
@@ -28,10 +28,10 @@ const OPEN_BLOCKS = 2;
 
 /** Parses a text as it grows. Blocks that can no longer change are parsed once and keep their identity. */
 export class GrowingText {
-  private settled: Block[] = [];
+  private settled: MarkdownBlock[] = [];
   private settledText = '';
 
-  blocks(text: string): Block[] {
+  blocks(text: string): MarkdownBlock[] {
     if (!text.startsWith(this.settledText)) [this.settled, this.settledText] = [[], ''];
     const rest = text.slice(this.settledText.length);
     const open = parseBlocks(rest);

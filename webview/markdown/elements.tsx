@@ -2,7 +2,7 @@ import { h, type ComponentChild, type ComponentChildren } from 'preact';
 import { post } from '../host';
 import type { Token } from './blocks';
 import { CodeBlock } from './CodeBlock';
-import { citations, codeTarget, linkTarget, type Target } from './targets';
+import { citations, codeTarget, linkTarget, type LinkTarget } from './targets';
 
 /** Builds elements straight from the parser's tokens, so that a model's text is never read as HTML. */
 export function elementsOf(tokens: Token[]): ComponentChild[] {
@@ -79,7 +79,7 @@ function leaf(token: Token, inLink: boolean): ComponentChild {
 }
 
 /** It has no `href`: the editor follows those by itself, and the host is to judge every target. */
-function Link({ target, children }: { target?: Target; children: ComponentChildren }) {
+function Link({ target, children }: { target?: LinkTarget; children: ComponentChildren }) {
   if (!target) return <>{children}</>;
   const follow = (event: Event) => {
     event.stopPropagation();

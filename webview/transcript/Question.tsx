@@ -8,7 +8,7 @@ import { Button } from '../controls/toolkit';
 import { post } from '../host';
 
 /** The user's message. Its editor stays open, with the text, until the host has started the new version. */
-export function Question({ turn }: { turn: TurnView }) {
+export function UserMessage({ turn }: { turn: TurnView }) {
   const [editing, setEditing] = useState(false);
   const row = useRef<HTMLDivElement>(null);
   const wasEditing = useRef(false);

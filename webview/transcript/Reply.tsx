@@ -1,7 +1,7 @@
 import type { TurnView } from '../../src/protocol';
-import { Call } from '../activity/Call';
-import { Plan } from '../activity/Plan';
-import { Prompt } from '../activity/Prompt';
+import { CallRow } from '../activity/Call';
+import { AgentPlan } from '../activity/Plan';
+import { ApprovalPrompt } from '../activity/Prompt';
 import { Fold } from '../controls/Fold';
 import { Markdown } from '../markdown/Markdown';
 
@@ -16,12 +16,12 @@ export function Reply({ turn }: { turn: TurnView }) {
   return (
     <div class="reply">
       {reply.map((block, index) => {
-        if (block.type === 'call') return <Call key={index} call={block} />;
-        if (block.type === 'plan') return <Plan key={index} plan={block} isLive={status === 'running'} />;
+        if (block.type === 'call') return <CallRow key={index} call={block} />;
+        if (block.type === 'plan') return <AgentPlan key={index} plan={block} isLive={status === 'running'} />;
         if (block.type === 'prompt') {
           const above = reply[index - 1];
           const followsItsCall = above?.type === 'call' && above.id === block.id;
-          return <Prompt key={index} turnId={turn.id} prompt={block} followsItsCall={followsItsCall} />;
+          return <ApprovalPrompt key={index} turnId={turn.id} prompt={block} followsItsCall={followsItsCall} />;
         }
         const growing = status === 'running' && index === reply.length - 1;
         const markdown = <Markdown key={index} text={block.text} growing={growing} />;

@@ -1,7 +1,7 @@
 import { useEffect, useState } from 'preact/hooks';
 import type { TurnView } from '../../src/protocol';
 import { IconButton } from '../controls/IconButton';
-import { Turn } from './Turn';
+import { TranscriptTurn } from './Turn';
 import { useFollowing } from './useFollowing';
 
 export function Transcript({ turns }: { turns: TurnView[] }) {
@@ -25,7 +25,7 @@ export function Transcript({ turns }: { turns: TurnView[] }) {
       <div class="scroller" ref={scroller} role="log" aria-label="Conversation" aria-live="off" tabIndex={0}>
         <div>
           {turns.slice(firstDrawn).map((turn, index) => (
-            <Turn key={firstDrawn + index} turn={turn} isLast={turn === last} />
+            <TranscriptTurn key={firstDrawn + index} turn={turn} isLast={turn === last} />
           ))}
         </div>
       </div>

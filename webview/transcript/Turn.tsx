@@ -7,7 +7,7 @@ import { Notices } from '../controls/Notices';
 import { Results } from '../controls/Results';
 import { Button } from '../controls/toolkit';
 import { post } from '../host';
-import { Question } from './Question';
+import { UserMessage } from './Question';
 import { Reply } from './Reply';
 import { TurnFooter } from './TurnFooter';
 
@@ -29,14 +29,14 @@ function isSilent({ reply }: TurnView): boolean {
   return !isBusy && reply.at(-1)?.type !== 'reasoning';
 }
 
-export const Turn = memo(({ turn, isLast }: TurnProps) => {
+export const TranscriptTurn = memo(({ turn, isLast }: TurnProps) => {
   const { status, failure } = turn;
   const running = status === 'running';
   const endings = turn.notices.filter(({ endsReply }) => endsReply);
   return (
     <article class="turn" aria-busy={running} data-status={status}>
       <h2 class="unseen">You</h2>
-      <Question turn={turn} />
+      <UserMessage turn={turn} />
       <Chips label="Attachments" chips={turn.chips} />
       <Notices notices={turn.notices.filter(({ endsReply }) => !endsReply)} />
       <h2 class="unseen">Reply</h2>

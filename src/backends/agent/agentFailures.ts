@@ -1,7 +1,7 @@
 import { messageOf } from '../../core/base/problems';
 import { BackendError } from '../../core/model/backend';
 import { quoting } from '../../core/model/quote';
-import { CHOOSE_MODEL, refused, wordsOf } from '../failures';
+import { CHOOSE_MODEL, providerError, errorTextOf } from '../failures';
 import { asText, at } from '../json';
 
 const AUTH_REQUIRED = -32000;
@@ -29,10 +29,10 @@ export function crashed(who: string, ending: string, words: string): BackendErro
 export function declined(who: string, error: unknown): BackendError {
   const code = at(error, 'code');
   const data = at(error, 'data');
-  const words = [messageOf(error), asText(at(data, 'details')) || wordsOf(data)].filter(Boolean).join(': ');
+  const words = [messageOf(error), asText(at(data, 'details')) || errorTextOf(data)].filter(Boolean).join(': ');
   // Some agents pass on their provider's HTTP status as the code.
   const status = typeof code === 'number' && code >= 400 && code < 600 ? code : undefined;
-  const failure = refused(who, { status, body: words });
+  const failure = providerError(who, { status, body: words });
   if (code === AUTH_REQUIRED || failure.kind === 'key')
     return new BackendError(
       'key',

@@ -8,7 +8,7 @@ import { BackendError } from '../../core/model/backend';
 import { crashed, declined, didNotStart, notFound, said } from './agentFailures';
 import { AgentProcess } from './agentProcess';
 import { findProgram, parseCommand } from './command';
-import { isMissing, readFile, writeFile } from './fileRequests';
+import { isMissing, readFileForAgent, writeFile } from './fileRequests';
 
 /** Hermes loads many modules, and may start tool servers, before it answers. */
 const START_MS = 60_000;
@@ -81,7 +81,7 @@ export class Connection {
       .onNotification('session/update', ({ params }) => listener.update(params))
       .onRequest('session/request_permission', ({ params, signal }) => listener.permission(params, signal))
       .onRequest('fs/read_text_file', ({ params }) =>
-        serve(readFile(params, listener.files(params.sessionId), this.assistant?.agent)),
+        serve(readFileForAgent(params, listener.files(params.sessionId), this.assistant?.agent)),
       )
       .onRequest('fs/write_text_file', ({ params }) =>
         serve(writeFile(params, listener.files(params.sessionId), this.assistant?.agent)),

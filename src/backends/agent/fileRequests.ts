@@ -6,7 +6,11 @@ const NOT_NOW = 'The editor serves files only while it waits for a reply in the 
 
 export const isMissing = (error: unknown): boolean => error instanceof FileRefusal && error.isMissing;
 
-export async function readFile({ path, line, limit }: acp.ReadTextFileRequest, files?: AgentFiles, agent?: Agent) {
+export async function readFileForAgent(
+  { path, line, limit }: acp.ReadTextFileRequest,
+  files?: AgentFiles,
+  agent?: Agent,
+) {
   if (!files) throw new FileRefusal(NOT_NOW);
   const text = await files.read(path).catch((error: unknown) => {
     if (isMissing(error) && agent?.wantsMissingAsEmpty) return '';

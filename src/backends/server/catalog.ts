@@ -1,7 +1,7 @@
 import { BackendError } from '../../core/model/backend';
 import { asCount, asFlag, asList, asText, at, lists, parseJson } from '../json';
 import type { DialectName } from '../presets';
-import type { Client } from './client';
+import type { ServerClient } from './client';
 
 /** What a server tells of a model. What it does not tell is undefined. */
 export interface ModelFacts {
@@ -38,7 +38,7 @@ const WINDOW_KEYS = [
 const WHOLE_LIST: Partial<Record<DialectName, string>> = { anthropic: '?limit=1000', gemini: '?pageSize=1000' };
 
 /** Those that can chat, where the list tells. */
-export async function listModels(client: Client, signal: AbortSignal): Promise<ListedModel[]> {
+export async function listModels(client: ServerClient, signal: AbortSignal): Promise<ListedModel[]> {
   // Azure lists what could be deployed, and answers only to what is.
   if (client.preset?.hasDeployments) return [];
   const json = parseJson(await client.read(`${client.apiUrl}/models${WHOLE_LIST[client.dialect] ?? ''}`, signal));

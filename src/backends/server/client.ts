@@ -1,6 +1,6 @@
 import type { BackendError } from '../../core/model/backend';
 import type { Endpoint } from '../endpoint';
-import { refused, type Refusal } from '../failures';
+import { providerError, type ProviderFailure } from '../failures';
 import { parseJson } from '../json';
 import { presetAt, type DialectName } from '../presets';
 import { unreachable } from '../unreachable';
@@ -8,7 +8,7 @@ import { unreachable } from '../unreachable';
 const KEY_HEADERS = ['authorization', 'x-api-key', 'x-goog-api-key'];
 
 /** Talks to one server, and to no other. */
-export class Client {
+export class ServerClient {
   /** The server, as the subject of a message. */
   readonly who: string;
   readonly dialect: DialectName;
@@ -30,7 +30,7 @@ export class Client {
     const post = body && { method: 'POST', body: JSON.stringify(body) };
     const fail = (error: unknown) => Promise.reject(this.unreachable(error));
     const response = await this.fetch(url, { signal, ...post }).catch(fail);
-    if (!response.ok) throw this.explain(await refusalOf(response));
+    if (!response.ok) throw this.explain(await providerFailureOf(response));
     return response.text().catch(fail);
   }
 
@@ -50,8 +50,8 @@ export class Client {
     return fetch(url, { ...init, headers, redirect: 'manual' });
   }
 
-  explain(refusal: Refusal): BackendError {
-    return refused(this.who, refusal, this.endpoint.key);
+  explain(refusal: ProviderFailure): BackendError {
+    return providerError(this.who, refusal, this.endpoint.key);
   }
 
   unreachable(error: unknown): BackendError {
@@ -59,7 +59,7 @@ export class Client {
   }
 }
 
-export async function refusalOf(response: Response): Promise<Refusal> {
+export async function providerFailureOf(response: Response): Promise<ProviderFailure> {
   const text = await response.text().catch(() => '');
   return { status: response.status, body: parseJson(text) ?? text, retryAfter: response.headers.get('retry-after') };
 }

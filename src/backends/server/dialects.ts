@@ -6,23 +6,23 @@ import type { ModelFacts } from './catalog';
 export type Metadata = SharedV3ProviderMetadata;
 
 /** What a request asks for unless the server has refused it. */
-export type Wish = 'tools' | 'usage' | 'summaries' | 'responses' | 'longReply';
+export type OptionalFeature = 'tools' | 'usage' | 'summaries' | 'responses' | 'longReply';
 
-export interface Call {
+export interface ModelCall {
   model: string;
   facts: ModelFacts;
   replyTokens: number;
-  wishes: ReadonlySet<Wish>;
+  features: ReadonlySet<OptionalFeature>;
   /** With the address and a key given, no package looks at the environment. */
   connection: { baseURL: string; apiKey: string; fetch: typeof fetch };
 }
 
 export interface Dialect {
   protocol: 'chat' | 'messages' | 'responses' | 'gemini';
-  open(call: Call): Promise<LanguageModelV3>;
-  options?(call: Call): Omit<LanguageModelV3CallOptions, 'prompt'>;
+  open(call: ModelCall): Promise<LanguageModelV3>;
+  options?(call: ModelCall): Omit<LanguageModelV3CallOptions, 'prompt'>;
   /** Those that change its request, beside `tools`. */
-  wishes?: Wish[];
+  features?: OptionalFeature[];
   /** The ids of calls that it accepts, where that is not all. */
   callIds?: RegExp;
 }
@@ -34,37 +34,37 @@ const PLAIN_IDS = /^[\w-]{1,64}$/;
 export const DIALECTS: Record<DialectName, Dialect> = {
   compatible: {
     protocol: 'chat',
-    async open({ model, connection, wishes }) {
+    async open({ model, connection, features }) {
       const { createOpenAICompatible } = await import('@ai-sdk/openai-compatible');
       // Only under this name does it return the thought signatures of a Gemini model behind a proxy.
-      return createOpenAICompatible({ ...connection, name: 'google', includeUsage: wishes.has('usage') })(model);
+      return createOpenAICompatible({ ...connection, name: 'google', includeUsage: features.has('usage') })(model);
     },
     options: ({ facts }) => ({ ...facts.sampling }),
-    wishes: ['usage'],
+    features: ['usage'],
   },
   responses: {
     protocol: 'responses',
     open: async ({ model, connection }) => (await import('@ai-sdk/openai')).createOpenAI(connection).responses(model),
-    options: ({ wishes }) => ({
+    options: ({ features }) => ({
       // OpenAI would otherwise keep the conversation, and be sent references in place of its text.
-      providerOptions: { openai: { store: false, ...(wishes.has('summaries') && { reasoningSummary: 'auto' }) } },
+      providerOptions: { openai: { store: false, ...(features.has('summaries') && { reasoningSummary: 'auto' }) } },
     }),
-    wishes: ['summaries', 'responses'],
+    features: ['summaries', 'responses'],
     callIds: PLAIN_IDS,
   },
   anthropic: {
     protocol: 'messages',
     open: async ({ model, connection }) => (await import('@ai-sdk/anthropic')).createAnthropic(connection)(model),
-    options({ model, facts, replyTokens, wishes }) {
+    options({ model, facts, replyTokens, features }) {
       // The package knows the limits of Claude models.
       const ownLimit = facts.replyLimit ?? (model.includes('claude-') ? undefined : replyTokens);
       const thinking = facts.thinks && { thinking: { type: 'adaptive', display: 'summarized' } };
       return {
-        maxOutputTokens: wishes.has('longReply') ? ownLimit : Math.min(replyTokens, ownLimit ?? Infinity),
+        maxOutputTokens: features.has('longReply') ? ownLimit : Math.min(replyTokens, ownLimit ?? Infinity),
         providerOptions: { anthropic: { toolStreaming: false, ...thinking } },
       };
     },
-    wishes: ['longReply'],
+    features: ['longReply'],
     callIds: PLAIN_IDS,
   },
   gemini: {

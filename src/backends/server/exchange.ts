@@ -1,23 +1,23 @@
 import type { LanguageModelV3, LanguageModelV3CallOptions, LanguageModelV3StreamPart } from '@ai-sdk/provider';
 import { EventSourceParserStream, type EventSourceMessage } from 'eventsource-parser/stream';
 import { BackendError } from '../../core/model/backend';
-import { brokeOff, type Refusal } from '../failures';
+import { brokeOff, type ProviderFailure } from '../failures';
 import { at, parseJson } from '../json';
 import { errorIn, isLast, tidierFor } from './chunks';
-import { refusalOf, type Client } from './client';
+import { providerFailureOf, type ServerClient } from './client';
 import type { Dialect } from './dialects';
 
 /**
  * One request and its response, between a provider package and the client. The packages keep little of an error's
  * body, hide keep-alives, and take a broken stream for a whole one, so failures are noted here as they pass.
  */
-export class Exchange {
+export class HttpExchange {
   /** Why the reply ended early. The package sees only an end: an error would discard what it has not yet passed on. */
   failure?: BackendError;
-  #refusal?: Refusal;
+  #refusal?: ProviderFailure;
 
   constructor(
-    readonly client: Client,
+    readonly client: ServerClient,
     readonly protocol: Dialect['protocol'],
     private readonly options: { alive: () => void; isAgent: boolean },
   ) {}
@@ -26,7 +26,7 @@ export class Exchange {
   async start(
     model: LanguageModelV3,
     options: LanguageModelV3CallOptions,
-  ): Promise<ReadableStream<LanguageModelV3StreamPart> | Refusal> {
+  ): Promise<ReadableStream<LanguageModelV3StreamPart> | ProviderFailure> {
     try {
       return (await model.doStream({ ...options, includeRawChunks: true })).stream;
     } catch (error) {
@@ -40,7 +40,7 @@ export class Exchange {
       throw (this.failure = this.client.unreachable(error));
     });
     if (!response.ok) {
-      this.#refusal = await refusalOf(response);
+      this.#refusal = await providerFailureOf(response);
       throw (this.failure = this.client.explain(this.#refusal));
     }
     const chunks = this.#chunks(response);

@@ -4,7 +4,7 @@ import { quoting } from '../../core/model/quote';
 import { AT_LENGTH_LIMIT, cutShort, FILTERED } from '../failures';
 import { asCount, asList, asText, at } from '../json';
 import type { Metadata } from './dialects';
-import type { Exchange } from './exchange';
+import type { HttpExchange } from './exchange';
 import { ThinkTags } from './thinkTags';
 
 type ToolCall = Extract<ModelEvent, { type: 'toolCall' }>;
@@ -22,7 +22,7 @@ const ODD_END = 'The provider ended the reply for an unusual reason, so it may b
 /** Tool calls come last and whole, and not at all from a reply that was stopped, where one may lack its end. */
 export async function* readReply(
   parts: AsyncIterable<StreamPart>,
-  exchange: Exchange,
+  exchange: HttpExchange,
   source: string,
 ): AsyncGenerator<ModelEvent, void> {
   const isChat = exchange.protocol === 'chat';

@@ -4,7 +4,7 @@ import { CachedAnswer } from '../cachedAnswer';
 import type { Endpoint } from '../endpoint';
 import { PRESETS, type Preset } from '../presets';
 import { isSameModel, listModels, type ListedModel, type ModelFacts } from './catalog';
-import { Client } from './client';
+import { ServerClient } from './client';
 import { readStatusPages } from './statusPages';
 
 export interface ModelOptions {
@@ -16,12 +16,12 @@ export interface ModelOptions {
 
 /** What is known about one server. Nothing here rejects, and nothing is asked twice in quick succession. */
 export class Server {
-  readonly client: Client;
+  readonly client: ServerClient;
   readonly #models: CachedAnswer<ListedModel[]>;
   readonly #status = new Map<string, CachedAnswer<ModelFacts>>();
 
   constructor(endpoint: Endpoint, preset?: Preset) {
-    this.client = new Client(endpoint, preset);
+    this.client = new ServerClient(endpoint, preset);
     this.#models = new CachedAnswer<ListedModel[]>([], (signal) => listModels(this.client, signal));
   }
 

@@ -1,11 +1,11 @@
 import type { Backend } from '../../core/model/backend';
 import type { ModelEvent, ModelInfo, ModelRequest } from '../../core/model/messages';
-import { wordsOf } from '../failures';
+import { errorTextOf } from '../failures';
 import { guardedStream, type Watch } from '../guardedStream';
 import { PRESETS } from '../presets';
 import { withRetries } from '../retries';
-import { DIALECTS, MISTRAL_IDS, type Call, type Wish } from './dialects';
-import { Exchange } from './exchange';
+import { DIALECTS, MISTRAL_IDS, type ModelCall, type OptionalFeature } from './dialects';
+import { HttpExchange } from './exchange';
 import { toPrompt } from './prompt';
 import { readReply } from './reply';
 import type { ModelOptions, Server } from './server';
@@ -15,7 +15,7 @@ const HERMES_PART_LIMIT = 65_536;
 const MISTRAL_MODELS = /mi[sx]tral|(code|dev|magi|mini)stral|pixtral/i;
 
 /** How servers refuse what a request can do without. */
-const REFUSALS: Record<Wish, RegExp> = {
+const REFUSALS: Record<OptionalFeature, RegExp> = {
   usage: /stream_options|include_usage/,
   tools:
     /(not|n't) support (tools|tool use|(tool|function)[ _]call)|no endpoints found that support tool|tools? (param|choice) requires|(tools|tool use|(tool|function) calling)\W+(is |are )?(not (supported|enabled)|unsupported)/i,
@@ -26,7 +26,7 @@ const REFUSALS: Record<Wish, RegExp> = {
 
 /** A model on a server, reached through one of the AI SDK's provider packages. */
 export class ServerBackend implements Backend {
-  readonly #wishes = new Set(Object.keys(REFUSALS) as Wish[]);
+  readonly #features = new Set(Object.keys(REFUSALS) as OptionalFeature[]);
   readonly #source: string;
   readonly #isMistral: boolean;
 
@@ -46,7 +46,7 @@ export class ServerBackend implements Backend {
       source: this.#source,
       // Hermes cuts a system message as a whole, and a user message only part by part.
       hasSystemRole: !isHermes,
-      takesTools: this.#wishes.has('tools') && info.takesTools,
+      takesTools: this.#features.has('tools') && info.takesTools,
       addsContext: isHermes,
       needsPastReasoning: this.server.client.dialect === 'deepSeek',
       needsReplyAfterResults: this.#isMistral,
@@ -56,21 +56,25 @@ export class ServerBackend implements Backend {
   stream(request: ModelRequest, signal: AbortSignal): AsyncIterable<ModelEvent> {
     const guard = { who: this.server.client.who, signal, stallMs: this.options.stallMs };
     return withRetries(signal, () =>
-      guardedStream(guard, (watch) => this.#converse(request, watch, new Set(this.#wishes))),
+      guardedStream(guard, (watch) => this.#converse(request, watch, new Set(this.#features))),
     );
   }
 
-  async *#converse(request: ModelRequest, watch: Watch, wishes: Set<Wish>): AsyncGenerator<ModelEvent, void> {
+  async *#converse(
+    request: ModelRequest,
+    watch: Watch,
+    features: Set<OptionalFeature>,
+  ): AsyncGenerator<ModelEvent, void> {
     const { client } = this.server;
     const { model } = this.options;
     const facts = await this.server.facts(model);
     const isHermes = facts.server === PRESETS.hermes.name;
     const dialect =
-      DIALECTS[client.dialect === 'responses' && !wishes.has('responses') ? 'compatible' : client.dialect];
-    const exchange = new Exchange(client, dialect.protocol, { alive: watch.alive, isAgent: isHermes });
+      DIALECTS[client.dialect === 'responses' && !features.has('responses') ? 'compatible' : client.dialect];
+    const exchange = new HttpExchange(client, dialect.protocol, { alive: watch.alive, isAgent: isHermes });
     const connection = { baseURL: client.apiUrl, apiKey: 'replaced by the client', fetch: exchange.fetch };
-    const call: Call = { model, facts, wishes, connection, replyTokens: request.replyTokens };
-    const tools = (wishes.has('tools') ? request.tools : []).map(({ name, description, parameters }) => ({
+    const call: ModelCall = { model, facts, features, connection, replyTokens: request.replyTokens };
+    const tools = (features.has('tools') ? request.tools : []).map(({ name, description, parameters }) => ({
       type: 'function' as const,
       name,
       description,
@@ -90,17 +94,17 @@ export class ServerBackend implements Backend {
     this.server.used(model);
     if (parts instanceof ReadableStream) return yield* readReply(parts, exchange, this.#source);
 
-    const words = wordsOf(parts.body);
-    const made = [...(dialect.wishes ?? []), ...(tools.length > 0 ? ['tools' as const] : [])];
-    const refused = made.find((wish) => wishes.has(wish) && REFUSALS[wish].test(words));
+    const words = errorTextOf(parts.body);
+    const made = [...(dialect.features ?? []), ...(tools.length > 0 ? ['tools' as const] : [])];
+    const refused = made.find((feature) => features.has(feature) && REFUSALS[feature].test(words));
     if (!refused || parts.status === 429) throw client.explain(parts);
-    wishes.delete(refused);
+    features.delete(refused);
     // Whether a long reply fits depends on the request.
-    if (refused !== 'longReply') this.#wishes.delete(refused);
+    if (refused !== 'longReply') this.#features.delete(refused);
     if (refused === 'tools') {
       const text = `${model} takes no tools here, so the request was sent again without them.`;
       yield { type: 'notice', text, dropsTools: true };
     }
-    yield* this.#converse(request, watch, wishes);
+    yield* this.#converse(request, watch, features);
   }
 }

@@ -3,7 +3,7 @@ import { BackendError, type Backend } from '../../core/model/backend';
 import type { Endpoint } from '../endpoint';
 import { CHOOSE_MODEL } from '../failures';
 import type { Provider } from '../provider';
-import { unavailable } from '../standIns';
+import { misconfiguredBackend } from '../standIns';
 import { isSameModel } from './catalog';
 import { Server, type ModelOptions } from './server';
 import { ServerBackend } from './serverBackend';
@@ -19,7 +19,7 @@ export function serverProvider(endpoint: Endpoint, options: ModelOptions): Provi
       const [only, ...others] = await server.models();
       if (only && others.length === 0) return backendFor(only.id);
       const error = new BackendError('model', `No model is chosen. Pick one with ${CHOOSE_MODEL}.`);
-      return unavailable(new URL(endpoint.baseUrl).host, 'no model', error);
+      return misconfiguredBackend(new URL(endpoint.baseUrl).host, 'no model', error);
     },
     async named(model) {
       const isKnown = model === options.model || (await server.models()).some(({ id }) => isSameModel(id, model));

@@ -1,7 +1,7 @@
 import { asCount, asFlag, asList, asText, at, lists, parseJson } from '../json';
 import { PRESETS } from '../presets';
 import { isSameModel, type ModelFacts } from './catalog';
-import type { Client } from './client';
+import type { ServerClient } from './client';
 
 type Ask = (path: string, body?: object) => Promise<unknown>;
 type StatusPage = (ask: Ask, model: string) => Promise<ModelFacts | undefined>;
@@ -60,7 +60,7 @@ const lmStudio: StatusPage = async (ask, model) => {
 };
 
 /** Local servers tell the window that they serve, as opposed to the one trained for, only on pages of their own. */
-export async function readStatusPages(client: Client, model: string, signal: AbortSignal): Promise<ModelFacts> {
+export async function readStatusPages(client: ServerClient, model: string, signal: AbortSignal): Promise<ModelFacts> {
   const root = client.endpoint.baseUrl.replace(/\/v1$/, '');
   const ask: Ask = (path, body) => client.read(root + path, signal, body).then(parseJson, () => undefined);
   for (const page of [llamaCpp, ollama, lmStudio]) {

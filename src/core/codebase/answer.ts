@@ -1,6 +1,6 @@
 import { loadTokenCounter } from '../base/tokens';
 import type { MapRequest, RepositoryMap } from './codebase';
-import type { Commit } from './history';
+import type { RecentCommit } from './history';
 import type { FileIndex } from './index/fileIndex';
 import { narrowed } from './index/narrowedIndex';
 import type { Job } from './job';
@@ -12,13 +12,13 @@ import { parseQuestion } from './ranking/question';
 import type { Ranking } from './ranking/ranking';
 import { shortlist } from './ranking/shortlist';
 import { MapRenderer } from './rendering/render';
-import type { Source } from './source';
+import type { SourceTree } from './source';
 
 /** Ranks the files of an index that was refreshed from `source`. The result is the same however much was parsed before. */
 export async function rank(
   index: FileIndex,
   request: Omit<MapRequest, 'tokens'>,
-  source: Source,
+  source: SourceTree,
   job: Job,
 ): Promise<Ranking> {
   const question = parseQuestion(request.question);
@@ -37,16 +37,21 @@ export async function rank(
 export function parseLikely(
   index: FileIndex,
   question: string,
-  source: Source,
+  source: SourceTree,
   job: Job,
-  commits: Commit[] = [],
+  commits: RecentCommit[] = [],
 ): Promise<void> {
   const files = shortlist(index, parseQuestion(question), new Set(), commits).candidates.map(({ file }) => file);
   // One parser, since the reading needs a core too.
   return index.parse(files.length > 0 ? files : index.files.filter(({ role }) => role === 'source'), source, job, 1);
 }
 
-export async function answer(whole: FileIndex, request: MapRequest, source: Source, job: Job): Promise<RepositoryMap> {
+export async function answer(
+  whole: FileIndex,
+  request: MapRequest,
+  source: SourceTree,
+  job: Job,
+): Promise<RepositoryMap> {
   const index = narrowed(whole, source, request.folders);
   const [ranking, count] = await Promise.all([rank(index, request, source, job), loadTokenCounter()]);
   job.signal?.throwIfAborted();

@@ -1,4 +1,4 @@
-import { declarationIn, type Declaration, type Scope } from './declarations';
+import { declarationIn, type Declaration, type DeclarationScope } from './declarations';
 import { fullName, type Definition, type Outline } from './outline';
 
 interface Line {
@@ -67,7 +67,7 @@ export function mendedByBlocks(parsed: Outline, text: string, hasError: boolean)
   return { ...parsed, definitions: definitions.sort((a, b) => a.start - b.start) };
 }
 
-function definitionsIn(lines: Line[], scope: Scope, container: string, depth: number): Definition[] {
+function definitionsIn(lines: Line[], scope: DeclarationScope, container: string, depth: number): Definition[] {
   return blocksIn(lines, scope).flatMap(({ declaration, head, lines }) => {
     const { name = '', kind = 'block', owner = '' } = declaration ?? {};
     const definition: Definition = {
@@ -91,7 +91,7 @@ function definitionsIn(lines: Line[], scope: Scope, container: string, depth: nu
 }
 
 /** A block starts at the outermost indentation, with a declaration or after an empty line. Comments around it are not its own. */
-function blocksIn(lines: Line[], scope: Scope): Block[] {
+function blocksIn(lines: Line[], scope: DeclarationScope): Block[] {
   const blocks: Block[] = [];
   let level = Infinity;
   let decorators: Line[] = [];

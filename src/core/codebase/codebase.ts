@@ -21,7 +21,7 @@ export interface RankedFile {
 }
 
 /** A run of lines that the text shows, 1-based and inclusive. */
-export interface Excerpt {
+export interface MapExcerpt {
   /** Relative to the project root. */
   path: string;
   start: number;
@@ -37,7 +37,7 @@ export interface RepositoryMap {
   /** The paths of those that the text has room for. */
   shown: string[];
   /** In the order of the text. A fold splits an excerpt in two. */
-  excerpts: Excerpt[];
+  excerpts: MapExcerpt[];
   problems: Problem[];
 }
 

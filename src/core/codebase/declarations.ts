@@ -49,10 +49,10 @@ const HOLDS_TYPE = /=\s*(?:extern\s+|packed\s+)?(?:struct|enum|union|opaque)\b/;
 const TAKES_ARGUMENTS = /^\s*(?:[\w(~?]|=\s*(?:async\s*)?(?:fun(?:ction)?\b|\(.*=>))/;
 
 /** Among statements, only a function or class with its keyword counts. */
-export type Scope = 'file' | 'type' | 'statements';
+export type DeclarationScope = 'file' | 'type' | 'statements';
 
 /** `line` has no indentation. */
-export function declarationIn(line: string, scope: Scope): Declaration | undefined {
+export function declarationIn(line: string, scope: DeclarationScope): Declaration | undefined {
   const [head, keyword = '', name] = AFTER_KEYWORD.exec(line) ?? [];
   if (head && name) {
     const rest = line.slice(head.length);

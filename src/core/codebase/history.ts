@@ -2,20 +2,20 @@ import { childOf } from '../workspace/paths';
 import type { Workspace } from '../workspace/workspace';
 import { countTerms, type Postings } from './index/postings';
 
-export interface Commit {
+export interface RecentCommit {
   subject: Postings;
   /** Relative to the project root. */
   paths: string[];
 }
 
-export interface History {
+export interface RecentCommits {
   /** Differs whenever the commits do. */
   version: string;
   /** The latest, newest first. */
-  commits: Commit[];
+  commits: RecentCommit[];
 }
 
-export const NO_HISTORY: History = { version: '', commits: [] };
+export const NO_HISTORY: RecentCommits = { version: '', commits: [] };
 
 export const COMMITS_READ = 3000;
 /** A larger commit is a sweep, and says nothing about any one file. */
@@ -24,8 +24,8 @@ const MAX_PATHS = 40;
 export const LOG_FORMAT = ['-z', '--name-only', '--no-renames', '--no-show-signature', '--format=%x01%H %s'];
 
 /** By id, without the sweeps. */
-export function parseLog(log: string): Map<string, Commit> {
-  const commits = new Map<string, Commit>();
+export function parseLog(log: string): Map<string, RecentCommit> {
+  const commits = new Map<string, RecentCommit>();
   let paths: string[] = [];
   for (const field of log.split('\0')) {
     const space = field.indexOf(' ');
@@ -38,7 +38,11 @@ export function parseLog(log: string): Map<string, Commit> {
 }
 
 /** Returns `known` itself while HEAD has not moved. */
-export async function readHistory(workspace: Workspace, root: string, known = NO_HISTORY): Promise<History> {
+export async function readRecentCommits(
+  workspace: Workspace,
+  root: string,
+  known = NO_HISTORY,
+): Promise<RecentCommits> {
   const version = workspace.git && (await versionOf(workspace, root));
   if (!version) return NO_HISTORY;
   if (version === known.version) return known;

@@ -12,7 +12,7 @@ import { RANKED_FILES } from './ranking/ranking';
 import { standingOf } from './symbols';
 
 /** One project root of a workspace. */
-export interface Part {
+export interface RootCodebase {
   root: string;
   /** What goes before its paths in a reference: empty, or ending in a slash. */
   prefix: string;
@@ -20,7 +20,7 @@ export interface Part {
 }
 
 interface Answer {
-  part: Part;
+  part: RootCodebase;
   request: MapRequest;
   map: RepositoryMap;
 }
@@ -32,11 +32,11 @@ const A_FEW_AT_ONCE = { concurrency: 3 };
 
 /** Several indexes, asked as one. Paths in results are relative to the first root. */
 export class JoinedCodebase implements Codebase {
-  constructor(private readonly parts: [Part, ...Part[]]) {}
+  constructor(private readonly parts: [RootCodebase, ...RootCodebase[]]) {}
 
   async map(request: MapRequest, signal?: AbortSignal): Promise<RepositoryMap> {
     const count = await loadTokenCounter();
-    const ask = async (part: Part, request: MapRequest) => ({
+    const ask = async (part: RootCodebase, request: MapRequest) => ({
       part,
       request,
       map: await part.codebase.map(request, signal),
@@ -104,7 +104,7 @@ export class JoinedCodebase implements Codebase {
     return this.parts[0].codebase.findLines(search, signal);
   }
 
-  private requestsFor(request: MapRequest): [Part, MapRequest][] {
+  private requestsFor(request: MapRequest): [RootCodebase, MapRequest][] {
     const { folders = [] } = request;
     return this.parts.flatMap((part) => {
       const own = folders.flatMap((folder) =>
@@ -119,7 +119,7 @@ export class JoinedCodebase implements Codebase {
     ask: (codebase: Codebase) => Promise<SymbolLocation[]>,
     order: (symbol: SymbolLocation, place: number) => number,
   ): Promise<SymbolLocation[]> {
-    const listOf = async (part: Part) =>
+    const listOf = async (part: RootCodebase) =>
       (await ask(part.codebase)).map((symbol, place) => ({
         symbol: this.rebased(part, symbol),
         order: order(symbol, place),
@@ -128,12 +128,12 @@ export class JoinedCodebase implements Codebase {
     return [...new Map(sorted.map(({ symbol }) => [JSON.stringify(symbol), symbol])).values()];
   }
 
-  private rebased<T extends { path: string }>({ root }: Part, item: T): T {
+  private rebased<T extends { path: string }>({ root }: RootCodebase, item: T): T {
     const [first] = this.parts;
     return root === first.root ? item : { ...item, path: relative(first.root, resolveFrom(root, item.path)) };
   }
 
-  private placed(part: Part, found: Problem): Problem {
+  private placed(part: RootCodebase, found: Problem): Problem {
     const message = isOfIndex(found) ? `In ${nameOf(part)}: ${found.message}` : found.message;
     return found.path === undefined
       ? { ...found, message }
@@ -143,9 +143,9 @@ export class JoinedCodebase implements Codebase {
 
 const isOfIndex = ({ code }: Problem) => code === 'index.skipped' || code === 'reference.failed';
 
-const nameOf = ({ prefix }: Part) => printable(prefix) || 'the project root';
+const nameOf = ({ prefix }: RootCodebase) => printable(prefix) || 'the project root';
 
-const headingOf = (part: Part) => `In ${nameOf(part)}${part.prefix && ' (write that before each path)'}\n\n`;
+const headingOf = (part: RootCodebase) => `In ${nameOf(part)}${part.prefix && ' (write that before each path)'}\n\n`;
 
 /** An index holds the files of a submodule, which may be open as a folder too. */
 function covers(outer: Answer, inner: Answer): boolean {

@@ -2,7 +2,7 @@ import { problem, type Problem } from '../base/problems';
 import type { Gate, Verdict } from '../workspace/gate';
 import { listFiles } from '../workspace/listing';
 import { childOf, relativeInside } from '../workspace/paths';
-import { readHistory, type History } from './history';
+import { readRecentCommits, type RecentCommits } from './history';
 import { findIgnoredClones } from './ignoredClones';
 
 export interface Stamp {
@@ -14,7 +14,7 @@ export interface Stamp {
 }
 
 /** The tree that is indexed: a project behind its gate, or a commit. Paths are relative to the root. */
-export interface Source {
+export interface SourceTree {
   /** Sorted. */
   list(signal?: AbortSignal): Promise<string[]>;
   /** Repositories inside the tree that `list` leaves out because they are ignored. */
@@ -28,18 +28,18 @@ export interface Source {
   relative(absolute: string): string | undefined;
   ignoresCase?: boolean;
   /** `known` itself while that still holds. Empty without git. */
-  history(known: History): Promise<History>;
+  history(known: RecentCommits): Promise<RecentCommits>;
 }
 
 /** `quick` may remember where folders really are. What is sent is read through `gate`, which looks each time. */
-export function gateSource(gate: Gate, quick = gate): Source {
+export function gateSource(gate: Gate, quick = gate): SourceTree {
   const { root, workspace } = gate;
   return {
     list: (signal) => listFiles(quick, root, signal),
     ignoredClones: (signal) => findIgnoredClones(quick, signal),
     relative: (absolute) => relativeInside(root, absolute, workspace.ignoresCase),
     ignoresCase: workspace.ignoresCase,
-    history: (known) => readHistory(workspace, root, known),
+    history: (known) => readRecentCommits(workspace, root, known),
 
     async stamp(path) {
       const file = await quick.judge(childOf(root, path));

@@ -6,7 +6,7 @@ import { roleByPath, type Role } from './index/roles';
 import type { Job } from './job';
 import { fullName, isSecondary, type Definition } from './outline';
 import { roleFactor } from './ranking/weights';
-import type { Source } from './source';
+import type { SourceTree } from './source';
 
 const dotted = (name: string) => name.trim().replace(/::?|->|(?<=\w)#/g, '.');
 /** A sentence's punctuation is not told from the end of `valid?` or `save!`. */
@@ -34,7 +34,12 @@ function sourceFirst(files: IndexedFile[]): IndexedFile[] {
 }
 
 /** Parses only the files that hold every word of the name. The project's own source comes first. */
-export async function findSymbol(index: FileIndex, name: string, source: Source, job: Job): Promise<SymbolLocation[]> {
+export async function findSymbol(
+  index: FileIndex,
+  name: string,
+  source: SourceTree,
+  job: Job,
+): Promise<SymbolLocation[]> {
   const wanted = withoutMark(dotted(name));
   const terms = termsIn(countTerms(wanted));
   const holdsAll = ({ words }: IndexedFile) => terms.every((term) => holds(words, term));
@@ -51,7 +56,7 @@ export async function findSymbol(index: FileIndex, name: string, source: Source,
 }
 
 /** Where code that no grammar has read holds the name, which may then be declared there. */
-async function unparsedMentions(files: IndexedFile[], name: string, source: Source): Promise<SymbolLocation[]> {
+async function unparsedMentions(files: IndexedFile[], name: string, source: SourceTree): Promise<SymbolLocation[]> {
   const mayBeCode = ({ path, role, language }: IndexedFile) =>
     language ? !language.grammar : role !== 'docs' && role !== 'foreign' && !NOT_CODE.test(path);
   const found: SymbolLocation[] = [];
@@ -67,7 +72,7 @@ async function unparsedMentions(files: IndexedFile[], name: string, source: Sour
  * Fuzzy search over the definitions outside vendored and generated code. Someone is typing, so it waits for tests and
  * examples to be parsed only when nothing else matches.
  */
-export async function searchSymbols(index: FileIndex, typed: string, limit: number, source: Source, job: Job) {
+export async function searchSymbols(index: FileIndex, typed: string, limit: number, source: SourceTree, job: Job) {
   const files = sourceFirst(index.files.filter((file) => file.role !== 'foreign'));
   const quick = files.filter((file) => file.role === 'source' || index.isParsed(file.path));
   await index.parse(quick, source, job);

@@ -3,7 +3,7 @@
  * version 1 is such a file with no records yet.
  */
 import type { Conversation, Turn } from './conversation';
-import { applyChanges, changesBetween, copyOf, type JsonChange } from './jsonChanges';
+import { applyJsonChanges, changesBetween, copyOf, type JsonChange } from './jsonChanges';
 
 // As in RFC 7464. JSON never holds this character, so a torn record ends where the next one starts.
 const SEPARATOR = '\x1e';
@@ -70,7 +70,7 @@ export class Journal {
   }
 
   private add(changes: JsonChange[], length: number): void {
-    applyChanges(this.saved, changes);
+    applyJsonChanges(this.saved, changes);
     this.records++;
     this.recordsLength += length;
   }

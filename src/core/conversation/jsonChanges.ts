@@ -39,7 +39,7 @@ export function changesBetween(before: unknown, after: unknown, at: Key[] = []):
 }
 
 /** Throws for a change that does not fit. */
-export function applyChanges(root: unknown, changes: JsonChange[]): void {
+export function applyJsonChanges(root: unknown, changes: JsonChange[]): void {
   for (const { at, set, append, keep } of changes) {
     const parent = at.slice(0, -1).reduce((container, key) => own(container, key) as Container, root as Container);
     const key = at.at(-1) as Key;

@@ -1,5 +1,5 @@
 import { commentLines } from '../codebase/passages/comments';
-import { Passages, USUAL_LENGTH, type Passage } from './passage';
+import { Passages, USUAL_LENGTH, type DocsPassage } from './passage';
 
 /** These go by indentation and need no grammar, so a package of thousands of files is cut in a moment. */
 
@@ -15,7 +15,7 @@ export const nameIn = (line: string): string =>
   /^["']?([\w$.:/@-]*[\w$])/.exec(line.slice(0, 300).trim().replace(MODIFIERS, '').replace(KEYWORD, ''))?.[1] ?? '';
 
 /** Type declarations, each with its comment. Of a script, only the documentation comments and what each is about. */
-export function cutDeclarations(lines: string[], isScript: boolean): Passage[] {
+export function cutDeclarations(lines: string[], isScript: boolean): DocsPassage[] {
   const passages = new Passages(lines);
   const isComment = commentLines('.ts', lines);
   let open: { line: number; indent: number }[] = [];
@@ -48,7 +48,7 @@ export function cutDeclarations(lines: string[], isScript: boolean): Passage[] {
 }
 
 /** A Python module without its imports, its private definitions and the bodies of its functions. */
-export function cutPython(lines: string[]): Passage[] {
+export function cutPython(lines: string[]): DocsPassage[] {
   const passages = new Passages(lines);
   let open: { line: number; indent: number; isFunction: boolean; isHidden: boolean }[] = [];
   let decorators: number[] = [];

@@ -2,9 +2,9 @@ import type { Gate, Refusal } from '../workspace/gate';
 import { isInside, parentOf } from '../workspace/paths';
 import type { Installed } from './installed';
 import { npm } from './npm';
-import { python } from './python';
+import { pythonPackages } from './python';
 
-const ECOSYSTEMS = [npm, python];
+const ECOSYSTEMS = [npm, pythonPackages];
 /** Where a repository of several packages usually keeps them. */
 const PACKAGE_HOLDERS = /^(packages|apps|services|libs)$/;
 

@@ -1,6 +1,6 @@
 import { countTerms, lengthOf, type Postings } from '../codebase/index/postings';
 import { cutDeclarations, cutPython, nameIn } from './declarations';
-import type { Passage } from './passage';
+import type { DocsPassage } from './passage';
 import { cutProse, titleIn } from './prose';
 
 export type Form = 'prose' | 'declarations' | 'script' | 'python';
@@ -15,7 +15,7 @@ export interface Document {
   passages: CountedPassage[];
 }
 
-export interface CountedPassage extends Passage {
+export interface CountedPassage extends DocsPassage {
   document: Document;
   words: Postings;
   length: number;
@@ -48,8 +48,8 @@ export function documentOf(source: string, text: string, isFile: boolean): Docum
         ? cutPython(lines)
         : cutDeclarations(lines, form === 'script');
   document.passages = cut.map((passage) => {
-    const titles = titlesOf(passage, form, lines);
-    const own = textOf(passage, lines);
+    const titles = passageTitlesOf(passage, form, lines);
+    const own = passageTextOf(passage, lines);
     const words = countTerms(own);
     return {
       ...passage,
@@ -64,7 +64,8 @@ export function documentOf(source: string, text: string, isFile: boolean): Docum
   return document;
 }
 
-export const textOf = ({ start, end }: Passage, lines: string[]): string => lines.slice(start - 1, end).join('\n');
+export const passageTextOf = ({ start, end }: DocsPassage, lines: string[]): string =>
+  lines.slice(start - 1, end).join('\n');
 
-export const titlesOf = ({ trail }: Passage, form: Form, lines: string[]): string[] =>
+export const passageTitlesOf = ({ trail }: DocsPassage, form: Form, lines: string[]): string[] =>
   trail.map((line) => (form === 'prose' ? titleIn : nameIn)(lines[line - 1] ?? '')).filter(Boolean);

@@ -2,7 +2,7 @@ import { remember } from '../base/memoize';
 import { printable, SEPARATOR } from '../base/text';
 import type { CountTokens } from '../base/tokens';
 import type { Terms } from '../codebase/ranking/bm25';
-import { textOf, titlesOf, type CountedPassage, type Document } from './document';
+import { passageTextOf, passageTitlesOf, type CountedPassage, type Document } from './document';
 import { MAX_LENGTH, USUAL_LENGTH } from './passage';
 import { nearnessIn, type Ranked } from './ranking';
 
@@ -12,7 +12,7 @@ export interface Shown {
   lines: string[];
 }
 
-export interface Excerpt {
+export interface DocsExcerpt {
   document: Document;
   /** The name of its document. */
   name: string;
@@ -33,7 +33,7 @@ export async function excerptsOf(
   show: (document: Document) => Promise<Shown | undefined>,
   tokens: number,
   count: CountTokens,
-): Promise<Excerpt[]> {
+): Promise<DocsExcerpt[]> {
   const files = new Map<Document, Promise<Shown | undefined>>();
   const chosen = new Map<CountedPassage, Shown>();
   const seen = new Set<string>();
@@ -41,7 +41,7 @@ export async function excerptsOf(
   for (const passage of passages) {
     if (chosen.size >= Math.max(LEAST_PASSAGES, tokens / TOKENS_A_PASSAGE)) break;
     const { document } = passage;
-    if (seen.size === seen.add(textOf(passage, document.lines).replace(/\s+/g, '')).size) continue;
+    if (seen.size === seen.add(passageTextOf(passage, document.lines).replace(/\s+/g, '')).size) continue;
     const shown = await remember(files, document, () => show(document));
     if (!shown) continue;
     const cost = count(render([passage], shown, terms) + SEPARATOR);
@@ -51,7 +51,7 @@ export async function excerptsOf(
     } else if (++misses >= MOST_MISSES && chosen.size > 0) break;
   }
 
-  const excerpts: Excerpt[] = [];
+  const excerpts: DocsExcerpt[] = [];
   for (const [passage, shown] of chosen) {
     const run = runAround(passage, chosen);
     for (const each of run) chosen.delete(each);
@@ -76,7 +76,7 @@ function render([first, ...rest]: CountedPassage[], { name, lines }: Shown, term
   if (!first) return '';
   const { start, document } = first;
   const { end } = rest.at(-1) ?? first;
-  const titles = titlesOf(first, document.form, lines).join(document.form === 'prose' ? ' > ' : '.');
+  const titles = passageTitlesOf(first, document.form, lines).join(document.form === 'prose' ? ' > ' : '.');
   const place = printable(name) + (document.isFile ? `:${start}-${end}` : '');
   const body = lines.slice(start - 1, end).map((line) => (line.length > MAX_LENGTH ? bestPartOf(line, terms) : line));
   return `Source: ${place}${titles && ` (${titles})`}\n${body.join('\n')}`;

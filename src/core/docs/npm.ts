@@ -1,5 +1,5 @@
 import { join } from 'pathe';
-import { asTable, parseJson } from '../project/manifests';
+import { asTable, parseJsonTable } from '../project/manifests';
 import type { Gate, Refusal } from '../workspace/gate';
 import { textAt, versionIn, type Ecosystem, type Installed } from './installed';
 
@@ -23,7 +23,7 @@ export const npm: Ecosystem = {
 
   async direct(gate, folders) {
     const manifests = await Promise.all(folders.map((folder) => textAt(gate, `${folder}/package.json`)));
-    return manifests.flatMap((text) => LISTS.flatMap((list) => Object.keys(asTable(parseJson(text)?.[list]))));
+    return manifests.flatMap((text) => LISTS.flatMap((list) => Object.keys(asTable(parseJsonTable(text)?.[list]))));
   },
 };
 
@@ -34,7 +34,7 @@ async function packageIn(gate: Gate, folders: string[], name: string): Promise<I
     const verdict = await gate.judge(path);
     if (verdict.state !== 'allowed') return verdict;
     const { realPath } = verdict;
-    const { version, exports, types, typings, main } = parseJson(await textAt(gate, `${path}/package.json`)) ?? {};
+    const { version, exports, types, typings, main } = parseJsonTable(await textAt(gate, `${path}/package.json`)) ?? {};
     const written = pathsIn([asTable(exports)['.'] ?? exports, types, typings, main, 'index']);
     return {
       name,

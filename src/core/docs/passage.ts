@@ -1,7 +1,7 @@
-import type { Span } from '../codebase/passages/passage';
+import type { LineSpan } from '../codebase/passages/passage';
 
 /** A part of a document that can be read alone. */
-export interface Passage extends Span {
+export interface DocsPassage extends LineSpan {
   /** The lines of the headings or declarations that it stands under, outermost first. Its own is the last. */
   trail: number[];
 }
@@ -13,7 +13,7 @@ export const MAX_LENGTH = 2400;
 
 /** Collects the lines of a document, in order, into passages. */
 export class Passages {
-  readonly all: Passage[] = [];
+  readonly all: DocsPassage[] = [];
   /** Of the passage that is open, or 0. */
   length = 0;
 

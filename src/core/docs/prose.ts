@@ -1,4 +1,4 @@
-import { Passages, USUAL_LENGTH, type Passage } from './passage';
+import { Passages, USUAL_LENGTH, type DocsPassage } from './passage';
 
 const FENCE = /^\s*(?:[-*>]\s+)?(`{3,}(?!.*`)|~{3,}(?!.*~))(.*)/;
 const MARKED_HEADING = /^(#{1,6}|={1,6})\s+\S|^<h([1-6])[\s>]/;
@@ -21,7 +21,7 @@ export function fencedLines(lines: string[]): boolean[] {
 }
 
 /** The sections of Markdown, reStructuredText, AsciiDoc or plain text. A long one is parted between its paragraphs. */
-export function cutProse(lines: string[]): Passage[] {
+export function cutProse(lines: string[]): DocsPassage[] {
   const passages = new Passages(lines);
   const isFenced = fencedLines(lines);
   const underlines = ['=', '-'];

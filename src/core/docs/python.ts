@@ -11,7 +11,7 @@ const isEgg = (info: string) => info.endsWith('.egg-info');
 
 const normalized = (name: string) => name.toLowerCase().replace(/[-_.]+/g, '-');
 
-export const python: Ecosystem = {
+export const pythonPackages: Ecosystem = {
   prefix: 'pypi',
 
   async find(gate, folders, name) {

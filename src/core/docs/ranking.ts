@@ -2,7 +2,7 @@ import { eachTerm, termsIn } from '../codebase/index/postings';
 import { termIdsIn, wordsIn, type TermId } from '../codebase/index/words';
 import { Matches, SATURATION, scaled, type Terms } from '../codebase/ranking/bm25';
 import { parseQuestion, type Question } from '../codebase/ranking/question';
-import { textOf, type CountedPassage, type Document } from './document';
+import { passageTextOf, type CountedPassage, type Document } from './document';
 
 export interface Ranked {
   /** Best first. Empty when no word of the question occurs. */
@@ -38,7 +38,7 @@ const HISTORY =
 const ASKS_FOR_HISTORY = /\b(change[ds]?|changelog|new in|releas|deprecat|remov|migrat|upgrad|since|v?\d+\.\d)/i;
 
 /** `aside` are the documents that are less likely to be meant. */
-export function rankPassages(documents: Document[], written: string, aside: Set<Document>): Ranked {
+export function rankDocsPassages(documents: Document[], written: string, aside: Set<Document>): Ranked {
   const question = parseQuestion(written);
   for (const [term, weight] of question.terms) if (ASKING.has(term)) question.terms.set(term, weight * SHARES.asking);
   const all = documents.flatMap(({ passages }) => passages);
@@ -70,7 +70,9 @@ export function rankPassages(documents: Document[], written: string, aside: Set<
     .filter(({ score }) => score > 0)
     .sort(bestFirst)
     .slice(0, SHORTLIST);
-  const nearness = scaled(shortlist.map(({ passage }) => nearnessIn(textOf(passage, passage.document.lines), terms)));
+  const nearness = scaled(
+    shortlist.map(({ passage }) => nearnessIn(passageTextOf(passage, passage.document.lines), terms)),
+  );
   shortlist.forEach((each, at) => {
     const more = WEIGHTS.nearness * (nearness[at] ?? 0) + WEIGHTS.name * namedBy(question, each.passage);
     each.score += more * priorOf(each.passage);

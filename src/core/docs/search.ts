@@ -8,10 +8,10 @@ import { relativeInside } from '../workspace/paths';
 import { REDACTION_MARKER, redactSecrets } from '../workspace/secrets';
 import type { Workspace } from '../workspace/workspace';
 import { documentOf, formOf, type Document } from './document';
-import { excerptsOf, type Excerpt, type Shown } from './excerpts';
+import { excerptsOf, type DocsExcerpt, type Shown } from './excerpts';
 import { listDocumentation } from './files';
 import type { Installed } from './installed';
-import { rankPassages } from './ranking';
+import { rankDocsPassages } from './ranking';
 import { outOfReach } from './reach';
 
 export interface TextPage {
@@ -65,7 +65,7 @@ export class DocsSearch {
       'places' in corpus ? await this.files(corpus, asker) : await this.pages(corpus, readCopy);
     const all = documents.flatMap(({ passages }) => passages);
     if (all.length === 0) return { text: '', files: [], problems };
-    const ranked = rankPassages(
+    const ranked = rankDocsPassages(
       documents,
       question,
       outOfReach(documents, ('places' in corpus && corpus.entries) || []),
@@ -143,7 +143,7 @@ export class DocsSearch {
   }
 
   /** Documentation often quotes an attack or a key, so it is sent all the same. */
-  private warningsOn(excerpts: Excerpt[], asker: string): Problem[] {
+  private warningsOn(excerpts: DocsExcerpt[], asker: string): Problem[] {
     const problems = excerpts.flatMap(({ name, text }) =>
       this.scan(text)
         .slice(0, 1)

@@ -1,4 +1,4 @@
-import { makeTargets, parseJson, parseToml, tableAt } from './manifests';
+import { makeTargets, parseJsonTable, parseToml, tableAt } from './manifests';
 import { readNode } from './node';
 import { readPython } from './python';
 import { commandsNamed, titlesOf, type StackReader } from './stack';
@@ -66,7 +66,7 @@ const readRuby: Ecosystem['read'] = async (manifest) => {
 };
 
 const readPhp: Ecosystem['read'] = async (manifest) => {
-  const namesAt = (key: string) => Object.keys(tableAt(parseJson(manifest) ?? {}, key));
+  const namesAt = (key: string) => Object.keys(tableAt(parseJsonTable(manifest) ?? {}, key));
   return {
     language: 'PHP',
     frameworks: titlesOf(namesAt('require'), { 'laravel/framework': 'Laravel', 'symfony/framework-bundle': 'Symfony' }),

@@ -9,7 +9,7 @@ export const tableAt = (table: Table, path: string): Table =>
   path.split('.').reduce((inner, key) => asTable(inner[key]), table);
 
 /** Undefined for a broken text. */
-export function parseJson(text: string): Table | undefined {
+export function parseJsonTable(text: string): Table | undefined {
   try {
     return asTable(JSON.parse(text));
   } catch {
@@ -28,7 +28,7 @@ export async function parseToml(text: string): Promise<Table> {
 }
 
 export function parsePackageJson(text: string): PackageJson | undefined {
-  const manifest = parseJson(text);
+  const manifest = parseJsonTable(text);
   return (
     manifest && {
       ...manifest,

@@ -3,7 +3,7 @@ import { formatReference } from './format';
 import { mentionsIn } from './grammar';
 import { KINDS, kindNamed, type Kind } from './kinds';
 import { isProjectPath } from './locate';
-import { rank } from './matching';
+import { fuzzyMatches } from './matching';
 import { completePaths, type PathSources } from './pathCompletion';
 import type { ReferenceHost } from './reference';
 import { WIDE_PUNCTUATION } from './values';
@@ -68,7 +68,7 @@ async function valueItems(name: string, kind: Kind, typed: string, host: Referen
   // Whatever keeps the values from being listed is reported when the reference is resolved.
   const values = (await kind.values?.(host, typed).catch(() => undefined)) ?? [];
   const rows = values.map((each) => (typeof each === 'string' ? { value: each, detail: '' } : each));
-  return rank(name === 'symbol' ? typed.replace(/::|->|#/g, '.') : typed, rows, ({ value }) => value).map(
+  return fuzzyMatches(name === 'symbol' ? typed.replace(/::|->|#/g, '.') : typed, rows, ({ value }) => value).map(
     ({ item, positions }) => ({
       label: item.value,
       detail: item.detail,

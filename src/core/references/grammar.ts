@@ -10,7 +10,7 @@ const NAME = /[a-z]+/y;
 const STARTS_WITH_CJK = new RegExp(`^[${CJK}]`, 'u');
 
 /** An `@` that starts a reference, or would if the user typed on. */
-export interface Mention {
+export interface ReferenceMention {
   offset: number;
   reference?: Reference;
 }
@@ -20,8 +20,8 @@ export function parseReferences(message: string): Reference[] {
   return mentionsIn(message).flatMap(({ reference }) => reference ?? []);
 }
 
-export function mentionsIn(message: string): Mention[] {
-  const mentions: Mention[] = [];
+export function mentionsIn(message: string): ReferenceMention[] {
+  const mentions: ReferenceMention[] = [];
   for (const { text, offset } of paragraphsOf(message)) {
     if (!text.includes('@')) continue;
     const endOfSpan = codeSpanEnds(text);
@@ -32,7 +32,7 @@ export function mentionsIn(message: string): Mention[] {
       if (token[0].startsWith('`')) next = endOfSpan(at, token[0].length) ?? next;
       if (token[0] !== '@') continue;
       const read = readReference(text, next);
-      const mention: Mention = { offset: offset + at };
+      const mention: ReferenceMention = { offset: offset + at };
       mentions.push(mention);
       if (!read) continue;
       const { end, ...parts } = read;

@@ -4,14 +4,14 @@ import type { Gate } from '../workspace/gate';
 /** What a host may offer beyond files. A kind whose source is absent says so. */
 
 /** Counted from 0, as editors do. */
-export interface Position {
+export interface EditorPosition {
   line: number;
   character: number;
 }
 
-export interface Span {
-  start: Position;
-  end: Position;
+export interface EditorRange {
+  start: EditorPosition;
+  end: EditorPosition;
 }
 
 export interface Selection {
@@ -20,12 +20,12 @@ export interface Selection {
   /** The document's whole text, when it is not that of the file. */
   text?: string;
   /** In order, and none is empty. */
-  spans: Span[];
+  spans: EditorRange[];
 }
 
 export interface Diagnostic {
   path: string;
-  start: Position;
+  start: EditorPosition;
   severity: 'error' | 'warning';
   message: string;
   /** The tool and its code. */

@@ -9,7 +9,7 @@ export interface Match<T> {
 }
 
 /** The items that hold the typed letters in order, best first. It is too slow for more than a few thousand. */
-export function rank<T>(typed: string, items: T[], textOf: (item: T) => string): Match<T>[] {
+export function fuzzyMatches<T>(typed: string, items: T[], textOf: (item: T) => string): Match<T>[] {
   if (!typed.trim()) return items.map((item) => ({ item, positions: [], score: 0 }));
   const matches = items.flatMap((item) => {
     // Given a plain string, fuzzysort would keep its prepared form for ever.

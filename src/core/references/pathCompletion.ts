@@ -2,7 +2,7 @@ import type { Suggestion } from '../../protocol';
 import { plainPath } from '../workspace/writtenPath';
 import { formatReference } from './format';
 import { nameOfPath } from './locate';
-import { rank, type Match } from './matching';
+import { fuzzyMatches, type Match } from './matching';
 import type { PathCatalog } from './pathCatalog';
 import type { PathEntry } from './pathShelf';
 import type { ReferenceHost } from './reference';
@@ -48,7 +48,7 @@ export async function completePaths(
   const all = Promise.all(shortlists);
   await (typed || only ? all : Promise.race([all, new Promise((done) => setTimeout(done, FIRST_LIST_WAIT_MS))]));
 
-  const rest = rank(typed, listed, ({ name }) => name);
+  const rest = fuzzyMatches(typed, listed, ({ name }) => name);
   const byValue = new Map<string, Match<Candidate>>();
   for (const match of [...first, ...rest]) if (!byValue.has(match.item.value)) byValue.set(match.item.value, match);
   return [...byValue.values()].slice(0, SHOWN).map((match) => itemOf(match, insertedKind));
@@ -61,7 +61,9 @@ async function recentMatches(typed: string, host: ReferenceHost, recent: string[
     const value = nameOfPath(host, path);
     return { path, name: value, value, isFolder: false };
   });
-  const matches = rank(typed, candidates, ({ name }) => name).filter(({ score }) => !typed || score >= FAIR_MATCH);
+  const matches = fuzzyMatches(typed, candidates, ({ name }) => name).filter(
+    ({ score }) => !typed || score >= FAIR_MATCH,
+  );
   const verdicts = await Promise.all(matches.map(({ item }) => gate.judge(item.path)));
   return matches.filter((_, index) => verdicts[index]?.state === 'allowed');
 }

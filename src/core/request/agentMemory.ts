@@ -2,13 +2,13 @@ import type { AgentMemory, Turn } from '../conversation/conversation';
 
 export type TurnName = Pick<Turn, 'id' | 'version'>;
 
-export const nameOf = ({ id, version }: TurnName): string => `${id}/${version}`;
+export const turnKeyOf = ({ id, version }: TurnName): string => `${id}/${version}`;
 
 /** An agent cannot rewind or skip: its session goes on only if it has had just the turns that are there now. */
 export function sessionToResume(memory: AgentMemory | undefined, earlier: Turn[]): string | undefined {
   if (!memory) return undefined;
-  const present = new Set(earlier.map(nameOf));
-  const isWhole = earlier.every((turn) => !turn.sent || memory.turns.includes(nameOf(turn)));
+  const present = new Set(earlier.map(turnKeyOf));
+  const isWhole = earlier.every((turn) => !turn.sent || memory.turns.includes(turnKeyOf(turn)));
   return isWhole && memory.turns.every((name) => present.has(name)) ? memory.session : undefined;
 }
 

@@ -10,7 +10,7 @@ import { sectionsAt, type AgentMemory } from '../conversation/conversation';
 import { secretsOf } from '../conversation/conversationSecrets';
 import { commandIn, type AgentSession } from '../model/agentSession';
 import { gated, section, textOf, type Section } from '../model/sections';
-import { nameOf, needsTranscript, type AgentDelivery, type TurnName } from './agentMemory';
+import { turnKeyOf, needsTranscript, type AgentDelivery, type TurnName } from './agentMemory';
 import type { Gathered } from './gather';
 import { AGENT_INSTRUCTION, THEORY_INSTRUCTION } from './instructions';
 import { layOut, ruleSection, type Prepared, type RequestPlace } from './layOut';
@@ -33,12 +33,12 @@ export async function layOutForAgent(place: AgentPlace, gathered: Gathered, sess
   const sections = lacking.map((each) => gated(each, secretsOf(place.conversation), gathered.count));
   const tokens = tokensOf(sections);
   const fits = tokens + whole.replyTokens <= whole.budget.window;
-  const notices = [...(omitsHistory ? beyondRecall(whole) : []), ...whole.notices];
+  const notices = [...(omitsHistory ? alreadySentNotices(whole) : []), ...whole.notices];
   return { ...whole, sections, tokens, notices, delivery, overflow: fits ? undefined : whole.overflow };
 }
 
 /** A session cannot be made to forget. */
-function beyondRecall({ conversation, earlier, gathered: { withholding } }: Prepared): Notice[] {
+function alreadySentNotices({ conversation, earlier, gathered: { withholding } }: Prepared): Notice[] {
   const { since = 0 } = conversation.agent ?? {};
   const sent = earlier.slice(since).flatMap((turn) => sectionsAt(conversation, turn.sent?.sections ?? []));
   const names = listOf(withholding.namesIn(sent));
@@ -153,7 +153,7 @@ function ownReadingOf(files: OwnFile[], { isBriefed, ownReading }: AgentMemory):
 function recall(place: AgentPlace, { id, epoch }: AgentSession): AgentMemory {
   const { conversation, earlier, turn = { id: 'draft', version: 1 } } = place;
   const memory = conversation.agent;
-  const turns = [...earlier.filter(({ sent }) => sent), turn].map(nameOf);
+  const turns = [...earlier.filter(({ sent }) => sent), turn].map(turnKeyOf);
   const blank = {
     session: id,
     epoch,

@@ -14,7 +14,7 @@ import type { Gathered } from './gather';
 import { arePinned } from './pinnedLines';
 
 /** An earlier turn, ready to be sent again. */
-export interface Exchange {
+export interface EarlierTurn {
   /** Its turn's place in the conversation. */
   index: number;
   message: Section;
@@ -24,7 +24,7 @@ export interface Exchange {
   isSummary?: boolean;
 }
 
-export interface History {
+export interface FittedHistory {
   sections: Section[];
   /** What was left out. */
   notices: Notice[];
@@ -69,10 +69,10 @@ export function withoutResult(whole: Section, count: CountTokens): Section {
   return marker.tokens < whole.tokens ? marker : whole;
 }
 
-export function exchangesOf(turns: Turn[], hasTools: boolean, gathered: Gathered): Exchange[] {
+export function exchangesOf(turns: Turn[], hasTools: boolean, gathered: Gathered): EarlierTurn[] {
   const { withholding, count } = gathered;
   const summary = latestSummary(turns);
-  const exchanges: Exchange[] = [];
+  const exchanges: EarlierTurn[] = [];
   for (const [index, turn] of turns.entries()) {
     const [message, ...attachments] = withholding.messageOf(turn);
     if (!message || !isAnswered(turn)) continue;
@@ -118,7 +118,7 @@ const markerFor = ({ label }: Section, why: string, count: CountTokens) =>
   section('user', label, `[${label} ${why}.]`, count);
 
 /** Old text gives way where its file is no longer allowed or is pinned, and images where the model would refuse them. */
-export function refreshed(exchanges: Exchange[], gathered: Gathered) {
+export function refreshed(exchanges: EarlierTurn[], gathered: Gathered) {
   const { withholding, pinned, count } = gathered;
   const pinnedKeys = new Set(pinned.filter(({ state }) => isSent(state)).map(({ key }) => key));
   const refused = refusedImages(
@@ -147,7 +147,7 @@ export function refreshed(exchanges: Exchange[], gathered: Gathered) {
 }
 
 /** `pinned` is as cut to size. A selection stays, since only its text tells what was selected. */
-export function withoutPinnedLines(exchanges: Exchange[], turns: Turn[], pinned: Attachment[], count: CountTokens) {
+export function withoutPinnedLines(exchanges: EarlierTurn[], turns: Turn[], pinned: Attachment[], count: CountTokens) {
   return exchanges.map((exchange) => {
     const chips = turns[exchange.index]?.attachments ?? [];
     const isHeld = ({ key, label }: Section) =>
@@ -158,7 +158,7 @@ export function withoutPinnedLines(exchanges: Exchange[], turns: Turn[], pinned:
 }
 
 /** A summary takes the place of what was said, so it helps only where that is longer and there is room for it. */
-function wouldSummaryHelp([first, ...later]: Exchange[], room: number): boolean {
+function wouldSummaryHelp([first, ...later]: EarlierTurn[], room: number): boolean {
   if (!first || room - first.message.tokens < SHORT_SUMMARY_TOKENS) return false;
   const said = [...(first.isSummary ? [] : first.reply), ...later.flatMap(({ message, reply }) => [message, ...reply])];
   return tokensOf(said.filter(({ part }) => part.type === 'text')) > 2 * SHORT_SUMMARY_TOKENS;
@@ -168,11 +168,11 @@ function wouldSummaryHelp([first, ...later]: Exchange[], room: number): boolean 
  * Drops old tool results, then old attachments, then old turns, and last the summary, until the rest fits `room`. The first message stays
  * even if it does not.
  */
-export function fitHistory(exchanges: Exchange[], room: number, count: CountTokens): History {
+export function fitHistory(exchanges: EarlierTurn[], room: number, count: CountTokens): FittedHistory {
   const attachmentsGone = section('user', 'Attachments left out', ATTACHMENTS_GONE, count);
   const turnsGone = section('user', 'Turns left out', TURNS_GONE, count);
   const kept = exchanges.map((exchange) => ({ ...exchange }));
-  const sectionsOf = ({ message, attachments, reply }: Exchange) => [message, ...attachments, ...reply];
+  const sectionsOf = ({ message, attachments, reply }: EarlierTurn) => [message, ...attachments, ...reply];
   let excess = tokensOf(kept.flatMap(sectionsOf)) - room;
   const gone: string[] = [];
 

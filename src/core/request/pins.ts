@@ -98,7 +98,7 @@ async function filesMatching(glob: string, host: Folders, among?: Pin[]): Promis
 }
 
 /** Why it could never be attached. What may work later, such as a file that awaits approval, can be pinned. */
-export async function refusalOf(pin: Pin, host: ReferenceHost): Promise<string | undefined> {
+export async function whyNotPinnable(pin: Pin, host: ReferenceHost): Promise<string | undefined> {
   const [attachment] = await new ReferenceResolver().resolve([referenceOfPin(pin, host)], host);
   const hopeless = ['file.missing', 'file.forbidden', 'reference.invalid'];
   if (attachment?.state === 'loaded') return undefined;

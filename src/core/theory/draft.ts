@@ -3,14 +3,14 @@ import { shapeProblems } from '../context/checks/theoryShape';
 import type { Part, ToolSchema } from '../model/messages';
 import { addsMarker } from '../tools/editFile';
 import { normalizeLineEnds } from '../workspace/decode';
-import { partNamed, partsOf, staysInPart, type PartTexts, type TheoryPart } from './parts';
-import { placeholderIn, saysUnchanged, wordsIn } from './placeholders';
+import { partNamed, theoryPartsOf, staysInPart, type PartTexts, type TheoryPart } from './parts';
+import { placeholderIn, saysUnchanged, lowerCaseWordsIn } from './placeholders';
 
 export const WRITE_THEORY = 'write_theory';
 export const NO_CHANGE = 'NO CHANGE';
 
 /** It counts only if it has no faults. They are worded for the model and the user alike. */
-export interface Draft {
+export interface TheoryDraft {
   texts: PartTexts;
   faults: string[];
 }
@@ -29,14 +29,14 @@ export const toolFor = (parts: readonly TheoryPart[]): ToolSchema => ({
   },
 });
 
-const refused = (fault: string): Draft => ({ texts: {}, faults: [fault] });
+const refused = (fault: string): TheoryDraft => ({ texts: {}, faults: [fault] });
 
 const wordsOfReply = (reply: Part[]): string => reply.map((part) => (part.type === 'text' ? part.text : '')).join('');
 
 const declines = (words: string): boolean => VERDICT.test(words) || saysUnchanged(words);
 
 /** The words around a call are never part of the draft. Some models make one call for each part. */
-export async function draftInCalls(reply: Part[], parts: readonly TheoryPart[], file: string): Promise<Draft> {
+export async function draftInCalls(reply: Part[], parts: readonly TheoryPart[], file: string): Promise<TheoryDraft> {
   const calls = reply.filter((part) => part.type === 'toolCall').filter(({ name }) => name === WRITE_THEORY);
   if (calls.length === 0)
     return declines(wordsOfReply(reply))
@@ -60,7 +60,7 @@ export async function draftInCalls(reply: Part[], parts: readonly TheoryPart[], 
 }
 
 /** For a model without tools, whose whole reply is one part. Chatter cannot be told from it, so the user must review it. */
-export async function draftInWords(reply: Part[], part: TheoryPart, file: string): Promise<Draft> {
+export async function draftInWords(reply: Part[], part: TheoryPart, file: string): Promise<TheoryDraft> {
   const words = wordsOfReply(reply);
   return checked(new Map(declines(words) ? [] : [[part, words]]), file);
 }
@@ -74,16 +74,16 @@ function objectIn(json: string): object | undefined {
   }
 }
 
-async function checked(given: Map<TheoryPart, string>, file: string): Promise<Draft> {
-  const current = await partsOf(file);
-  const draft: Draft = { texts: {}, faults: [] };
+async function checked(given: Map<TheoryPart, string>, file: string): Promise<TheoryDraft> {
+  const current = await theoryPartsOf(file);
+  const draft: TheoryDraft = { texts: {}, faults: [] };
   for (const [part, written] of given) {
     const text = normalizeLineEnds(written)
       .toWellFormed()
       .trim()
       .replace(/^#{1,6} (.*)\n*/, (line, heading: string) => (partNamed(heading) === part ? '' : line));
     const old = current[part.name] ?? '';
-    if (wordsIn(text).length === 0 || saysUnchanged(text) || text === old.trim()) continue;
+    if (lowerCaseWordsIn(text).length === 0 || saysUnchanged(text) || text === old.trim()) continue;
     draft.texts[part.name] = text;
     draft.faults.push(...(await faultsOf(text, old, file)).map((fault) => `${part.title}: ${fault}`));
   }
@@ -94,7 +94,8 @@ async function faultsOf(text: string, old: string, file: string): Promise<string
   const faults = new Set((await shapeProblems(text)).map(({ message }) => message));
   const placeholder = placeholderIn(text, old);
   if (placeholder) faults.add(`"${placeholder}" is a placeholder. Give the whole text, or leave the part out.`);
-  if (wordsIn(text).length < LEAST_WORDS) faults.add('It says too little. Write sentences, or leave the part out.');
+  if (lowerCaseWordsIn(text).length < LEAST_WORDS)
+    faults.add('It says too little. Write sentences, or leave the part out.');
   if (/^(?:```|~~~)/.test(text) || !(await staysInPart(text, file)))
     faults.add('It must be prose alone, with no heading, horizontal rule or open code fence, and in no fence.');
   if (!text.includes('\n') && text.includes('\\n\\n')) faults.add('Its line ends are escaped twice.');

@@ -73,7 +73,7 @@ async function spansIn(text: string): Promise<Span[]> {
 
 const withoutBlankStart = (text: string): string => text.replace(/^\s*\n/, '');
 
-export async function partsOf(text: string): Promise<PartTexts> {
+export async function theoryPartsOf(text: string): Promise<PartTexts> {
   const lines = text.split('\n');
   const textOf = ({ heading, end }: Span): string => withoutBlankStart(lines.slice(heading.end, end).join('\n'));
   return Object.fromEntries((await spansIn(text)).map((span) => [span.part.name, textOf(span)]));

@@ -10,11 +10,12 @@ const FILLER = new Set(
 );
 const ONLY_BRACKETED = /^[\s*_>-]*(?:\[[^\]]*\]|\([^)]*\)|<[^>]*>|\{[^}]*\}|(?:\.{3}|…)(?:.*(?:\.{3}|…))?)[\s*_.]*$/;
 
-export const wordsIn = (text: string): string[] => text.toLowerCase().match(/\p{Ideographic}|[\p{L}\p{N}]+/gu) ?? [];
+export const lowerCaseWordsIn = (text: string): string[] =>
+  text.toLowerCase().match(/\p{Ideographic}|[\p{L}\p{N}]+/gu) ?? [];
 
 /** Whether all that it says is that there is nothing to say, as "[unchanged]" and "Same as before." do. */
 export const saysUnchanged = (text: string): boolean =>
-  MEANS_UNCHANGED.test(text) && wordsIn(text).every((word) => FILLER.has(word));
+  MEANS_UNCHANGED.test(text) && lowerCaseWordsIn(text).every((word) => FILLER.has(word));
 
 /** A piece of `draft` that may stand for text left out. What the part holds already is none, and nor is code. */
 export function placeholderIn(draft: string, current: string): string | undefined {
@@ -26,7 +27,7 @@ export function placeholderIn(draft: string, current: string): string | undefine
     ),
     ...prose
       .split(/[.!?;](?:\s|$)|[\n()]/)
-      .filter((sentence) => wordsIn(sentence).length > 1 && saysUnchanged(sentence)),
+      .filter((sentence) => lowerCaseWordsIn(sentence).length > 1 && saysUnchanged(sentence)),
   ];
   return suspects.map((suspect) => suspect.trim()).find((suspect) => !current.includes(suspect));
 }

@@ -6,9 +6,9 @@ import { splitFrontmatter } from '../context/formats/frontmatter';
 import { BackendError } from '../model/backend';
 import type { ModelInfo, Part } from '../model/messages';
 import { section, type Section } from '../model/sections';
-import { draftInCalls, draftInWords, NO_CHANGE, toolFor, WRITE_THEORY, type Draft } from './draft';
-import { PARTS, partsOf, withParts, type PartTexts, type TheoryPart } from './parts';
-import { wordsIn } from './placeholders';
+import { draftInCalls, draftInWords, NO_CHANGE, toolFor, WRITE_THEORY, type TheoryDraft } from './draft';
+import { PARTS, theoryPartsOf, withParts, type PartTexts, type TheoryPart } from './parts';
+import { lowerCaseWordsIn } from './placeholders';
 
 export interface RewriteJob {
   /** The text of SKILL.md. */
@@ -26,7 +26,7 @@ export interface RewriteJob {
 }
 
 /** `faults` is what was still wrong after the draft went back once. */
-export interface Rewrite extends Draft {
+export interface Rewrite extends TheoryDraft {
   /** The titles of the parts that stay because a reply could not hold them. */
   tooLong: string[];
 }
@@ -79,7 +79,7 @@ export async function rewriteTheory(given: RewriteJob): Promise<Rewrite> {
 async function scopesOf(file: string, fitsWhole: boolean, takesTools: boolean): Promise<Scope[]> {
   const whole = { name: 'THEORY.MD', text: file };
   if (fitsWhole && takesTools) return [{ parts: PARTS, shown: whole }];
-  const texts = await partsOf(file);
+  const texts = await theoryPartsOf(file);
   return PARTS.map((part) => ({
     parts: [part],
     shown: fitsWhole ? whole : { name: `"${part.title}" of THEORY.MD`, text: texts[part.name] ?? '' },
@@ -93,10 +93,10 @@ async function draftOf(
   work: string,
   replyTokens: number,
   earlier: PartTexts,
-): Promise<Draft> {
+): Promise<TheoryDraft> {
   const { count, current, model } = job;
   const file = await withParts(current, earlier);
-  const attempt = async (sections: Section[]): Promise<Draft> => {
+  const attempt = async (sections: Section[]): Promise<TheoryDraft> => {
     const reply = await job.ask(sections, replyTokens);
     const draft = await (model.takesTools
       ? draftInCalls(reply, scope.parts, file)
@@ -141,11 +141,11 @@ function requestFor({ skill, occasion, model, count }: RewriteJob, { parts, show
 
 /** The titles of the parts that `after` leaves under half as long, or with under half of their words. */
 export async function partsMostlyDropped(before: string, after: string): Promise<string[]> {
-  const [old, next] = [await partsOf(before), await partsOf(after)];
+  const [old, next] = [await theoryPartsOf(before), await theoryPartsOf(after)];
   return PARTS.filter(({ name }) => dropsMost(old[name] ?? '', next[name] ?? '')).map(({ title }) => title);
 }
 
 function dropsMost(before: string, after: string): boolean {
-  const [old, next] = [new Set(wordsIn(before)), new Set(wordsIn(after))];
+  const [old, next] = [new Set(lowerCaseWordsIn(before)), new Set(lowerCaseWordsIn(after))];
   return after.length * 2 < before.length || [...old].filter((word) => next.has(word)).length * 2 < old.size;
 }

@@ -63,7 +63,7 @@ async function runToolLoop(job: TurnJob, first: ChosenModel, prepared: Prepared,
       job.onChange();
       if (signal.aborted) return;
     }
-    // A reply of full length is dear, so the model gets one try at a shorter one.
+    // Each reply that reaches the length limit costs many tokens, so the model is asked only once for a shorter one.
     if (wasToldToAnswer || (wasCutShort && isCutShort)) break;
     wasCutShort = isCutShort;
     await toolCalls.addEditorNews(last, setting);

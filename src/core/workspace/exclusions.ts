@@ -2,7 +2,7 @@ import { remember } from '../base/memoize';
 import { batchesOf } from '../base/pauses';
 import { repositoryOfWorktree } from './checkouts';
 import { credentialTest } from './credentials';
-import { IgnoreTree, prefixOf } from './ignoreTree';
+import { IgnoreTree, folderPrefixOf } from './ignoreTree';
 import { childOf, relativeInside } from './paths';
 import { foldersUpFrom } from './projectRoot';
 import type { Workspace } from './workspace';
@@ -77,12 +77,12 @@ export class Exclusions {
     const kept: string[] = [];
     for await (const batch of batchesOf(files)) {
       // The folders of a batch are looked at side by side.
-      const prefixes = [...new Set(batch.map(prefixOf))];
+      const prefixes = [...new Set(batch.map(folderPrefixOf))];
       const ready = new Map(
         await Promise.all(prefixes.map(async (prefix) => [prefix, await testsFor(prefix)] as const)),
       );
       for (const file of batch) {
-        const isExcluded = ready.get(prefixOf(file))?.some((test) => test(file));
+        const isExcluded = ready.get(folderPrefixOf(file))?.some((test) => test(file));
         if (isExcluded === false && !this.isCredential(childOf(this.root, file), false)) kept.push(file);
       }
     }
@@ -97,7 +97,7 @@ export class Exclusions {
   /** One listing of a folder is quicker than a look for each kind of ignore file, and most folders hold none. */
   private async testsIn(prefix: string, testsFor: (prefix: string) => Promise<PathTest[]>): Promise<PathTest[]> {
     if (prefix) {
-      const above = await testsFor(prefixOf(prefix.slice(0, -1)));
+      const above = await testsFor(folderPrefixOf(prefix.slice(0, -1)));
       if (above.some((test) => test(prefix))) return [() => true];
       const entries = await this.workspace.readDirectory(childOf(this.root, prefix.slice(0, -1)));
       // A folder that cannot be listed may still hold one.

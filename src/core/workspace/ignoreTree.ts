@@ -29,7 +29,7 @@ export class IgnoreTree {
   /** `path` is relative to the root. */
   async matches(path: string, isDirectory: boolean): Promise<boolean> {
     if (path === '') return false;
-    return (await this.testFor(prefixOf(path)))(isDirectory ? `${path}/` : path);
+    return (await this.testFor(folderPrefixOf(path)))(isDirectory ? `${path}/` : path);
   }
 
   /** A test for the entries of the directory `prefix`. A directory's path ends with a slash. */
@@ -40,7 +40,7 @@ export class IgnoreTree {
 
   private levelsIn(prefix: string): Promise<Level[] | 'ignored'> {
     return remember(this.directories, prefix, async () => {
-      const above = prefix ? await this.levelsIn(prefixOf(prefix.slice(0, -1))) : [];
+      const above = prefix ? await this.levelsIn(folderPrefixOf(prefix.slice(0, -1))) : [];
       if (above === 'ignored' || (prefix && isIgnored(above, prefix))) return 'ignored';
       const patterns = !this.plain.has(prefix) && (await this.read(childOf(this.root, prefix + this.fileName)));
       if (!patterns) return above;
@@ -71,7 +71,7 @@ function withForgivenSlips(patterns: string): string {
   return patterns.split('\n').flatMap(variants).flatMap(bracketReadings).join('\n');
 }
 
-export const prefixOf = (path: string): string => path.slice(0, path.lastIndexOf('/') + 1);
+export const folderPrefixOf = (path: string): string => path.slice(0, path.lastIndexOf('/') + 1);
 
 function isIgnored(nearestFirst: Level[], path: string): boolean {
   for (const { prefix, rules } of nearestFirst) {

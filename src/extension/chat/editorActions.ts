@@ -28,5 +28,5 @@ export async function openFile(projects: Projects, host: ReferenceHost | undefin
   await vscode.commands.executeCommand(command, projects.uriOf(chosen.file.realPath), { selection });
 }
 
-export const runCommand = (name: string, ...args: unknown[]) =>
+export const runOwnCommand = (name: string, ...args: unknown[]) =>
   vscode.commands.executeCommand(`hermesContext.${name}`, ...args);

@@ -11,7 +11,7 @@ import { referenceHost } from '../references/host';
 import { Picker } from '../references/picker';
 import { installSkill } from '../theory/skill';
 import type { Project } from '../workspace/project';
-import { insertCode, openFile, runCommand } from './editorActions';
+import { insertCode, openFile, runOwnCommand } from './editorActions';
 import { editorHost, type EditorServices } from './editorHost';
 import { Panel } from './panel';
 
@@ -116,10 +116,10 @@ export class EditorChat implements vscode.Disposable {
       case 'openFile':
         return openFile(this.services.projects, this.referenceHost, intent.path, intent.line);
       case 'approve':
-        return runCommand('approve', intent.approval.realPath, intent.approval.asker);
+        return runOwnCommand('approve', intent.approval.realPath, intent.approval.asker);
       case 'chooseModel':
       case 'showProjectContext':
-        return runCommand(intent.type);
+        return runOwnCommand(intent.type);
       default:
         return this.chat.handle(intent);
     }

@@ -20,11 +20,11 @@ import { referenceHost } from '../references/host';
 import type { Terminals } from '../references/terminals';
 import { settings } from '../settings';
 import { askWhetherToTrack } from '../theory/gitChoice';
-import { readSkill } from '../theory/skill';
+import { readTheorySkill } from '../theory/skill';
 import type { Focus } from '../workspace/focus';
 import type { Project } from '../workspace/project';
 import type { Projects } from '../workspace/projects';
-import { runCommand } from './editorActions';
+import { runOwnCommand } from './editorActions';
 import { addToHermesFile } from './hermesFile';
 
 /** These exist from activation on. */
@@ -72,7 +72,7 @@ export function editorHost(services: EditorServices, panel: ChatPanel, models: M
     inform: async (message, ...actions) => vscode.window.showInformationMessage(message, ...actions),
     warn: (message) => void vscode.window.showWarningMessage(`Hermes: ${message}`),
     logFailure,
-    runCommand: async (name) => void (await runCommand(name)),
+    runCommand: async (name) => void (await runOwnCommand(name)),
 
     writer: editorWriter(projects),
     checker: editorChecker(projects),
@@ -82,7 +82,7 @@ export function editorHost(services: EditorServices, panel: ChatPanel, models: M
     watchSaves,
     closeDiff: (edit) => diffs.close(edit),
     saveExport,
-    theoristSkill: () => readSkill(extension.extensionUri),
+    theoristSkill: () => readTheorySkill(extension.extensionUri),
   };
 }
 

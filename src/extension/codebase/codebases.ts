@@ -7,7 +7,7 @@ import { WorkerCodebase } from '../../node/codebase/workerCodebase';
 import { asPlainNotification, command, log, logFailure } from '../log';
 import { pathOfDocument, unsavedDocuments } from '../workspace/buffers';
 import type { Project } from '../workspace/project';
-import type { FileChange, Projects } from '../workspace/projects';
+import type { FileEvent, Projects } from '../workspace/projects';
 import { IndexingProgress } from './indexingProgress';
 import { MapDocument } from './mapDocument';
 
@@ -54,7 +54,7 @@ export class Codebases implements vscode.Disposable {
     return codebase;
   }
 
-  private follow({ path, kind }: FileChange): void {
+  private follow({ path, kind }: FileEvent): void {
     // Unsaved text travels with each call.
     if (kind === 'edited') return;
     for (const [root, codebase] of this.byRoot)

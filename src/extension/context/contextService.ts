@@ -17,7 +17,7 @@ import { batched } from '../batched';
 import { pathOfDocument } from '../workspace/buffers';
 import type { Focus } from '../workspace/focus';
 import type { Project } from '../workspace/project';
-import type { FileChange, Projects } from '../workspace/projects';
+import type { FileEvent, Projects } from '../workspace/projects';
 import { ProjectSurvey } from './projectSurvey';
 import { SharedResult } from './sharedResult';
 
@@ -236,7 +236,7 @@ export class ContextService implements vscode.Disposable {
     });
   }
 
-  private follow({ path, kind }: FileChange): void {
+  private follow({ path, kind }: FileEvent): void {
     if (kind === 'edited') return this.cache.knows(path) ? this.forgetText(path) : undefined;
     if (/\/\.git\//.test(path)) return;
     if ((kind !== 'changed' || path.endsWith('ignore')) && !path.includes('/node_modules/')) this.listAgain();

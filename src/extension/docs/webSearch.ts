@@ -6,7 +6,7 @@ import {
   parseSearchChoice,
   SEARCH_PROVIDERS,
 } from '../../node/web/searchProviders';
-import { Keys } from '../models/keys';
+import { ApiKeys } from '../models/keys';
 import { settings } from '../settings';
 
 const SETTING = 'webSearch';
@@ -18,7 +18,7 @@ export function chosenSearchProvider(secrets: vscode.SecretStorage): SearchProvi
   const choice = parseSearchChoice(chosen());
   if (!choice) return chosen() ? misconfigured(`hermesContext.${SETTING}`) : undefined;
   return createSearchProvider(choice, async () => {
-    const key = await new Keys(secrets).get(choice.address);
+    const key = await new ApiKeys(secrets).get(choice.address);
     if (!key) throw new Error(`${choice.kind.name} needs a key. Run "${title}"`);
     return key;
   });
@@ -40,7 +40,7 @@ export async function setUpWebSearch(secrets: vscode.SecretStorage): Promise<voi
   const row = await vscode.window.showQuickPick([...rows, none], { title, placeHolder });
   if (!row) return;
   const kind = SEARCH_PROVIDERS[row.id];
-  const keys = new Keys(secrets);
+  const keys = new ApiKeys(secrets);
   let value = kind && kind === current?.kind ? chosen() : row.id;
 
   if (kind && !kind.address) {

@@ -3,8 +3,8 @@ import { PRESETS, type Preset } from '../../backends/presets';
 import { formatTokens } from '../../core/base/tokens';
 import { settings } from '../settings';
 import { agentSources, setUpAgent } from './agentSetup';
-import { fullName } from './editorProvider';
-import type { Keys } from './keys';
+import { settingNameOf } from './editorProvider';
+import type { ApiKeys } from './keys';
 import { pick, whileBusy, type Choice } from './prompts';
 import { setUpServer } from './serverSetup';
 
@@ -12,7 +12,7 @@ type Source = vscode.QuickPickItem & { setUp: () => Promise<Choice> };
 
 /** Nothing is saved before the last question is answered. */
 export async function chooseModel(
-  keys: Keys,
+  keys: ApiKeys,
   keeper: string,
   commit: (save: () => Promise<void>) => Promise<void>,
 ): Promise<void> {
@@ -25,7 +25,7 @@ export async function chooseModel(
   }
 }
 
-async function sources(keys: Keys, keeper: string): Promise<Source[]> {
+async function sources(keys: ApiKeys, keeper: string): Promise<Source[]> {
   const api = (['openai', 'anthropic'] as const).find((name) => name === settings().get('provider'));
   const baseUrl = api && settings().get<string>('baseUrl');
   return [
@@ -59,12 +59,12 @@ async function pickEditorModel(): Promise<Choice> {
   const items = models.map((model) => ({
     label: model.name,
     description: `${model.vendor}, ${formatTokens(model.maxInputTokens)}`,
-    model: fullName(model),
+    model: settingNameOf(model),
   }));
   return { provider: 'vscode', model: (await pick('Which model?', items)).model };
 }
 
-async function save({ provider, endpoint, agentCommand, model, contextWindow }: Choice, keys: Keys): Promise<void> {
+async function save({ provider, endpoint, agentCommand, model, contextWindow }: Choice, keys: ApiKeys): Promise<void> {
   if (endpoint) await keys.set(endpoint.baseUrl, endpoint.key);
   const values = {
     ...(endpoint && { baseUrl: endpoint.baseUrl }),

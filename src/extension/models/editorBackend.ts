@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import { brokeOff, CHOOSE_MODEL, refused } from '../../backends/failures';
+import { brokeOff, CHOOSE_MODEL, providerError } from '../../backends/failures';
 import { guardedStream, type Watch } from '../../backends/guardedStream';
 import { asCount, at, parseJson } from '../../backends/json';
 import { messageOf } from '../../core/base/problems';
@@ -97,7 +97,7 @@ function explain(model: string, error: unknown, started: boolean): BackendError 
     case 'NotFound':
       return new BackendError('model', `${model} is no longer offered. Pick another with ${CHOOSE_MODEL}.${said}`);
   }
-  const failure = refused(model, { body });
+  const failure = providerError(model, { body });
   if (failure.kind !== 'server') return failure;
   if (started) return new BackendError('stream', brokeOff(model).message + said);
   if (!/fetch failed|ECONN|ENOTFOUND|net::ERR|network/i.test(body)) return failure;

@@ -1,7 +1,7 @@
 import * as vscode from 'vscode';
 import { CHOOSE_MODEL } from '../../backends/failures';
 import type { Provider } from '../../backends/provider';
-import { unavailable } from '../../backends/standIns';
+import { misconfiguredBackend } from '../../backends/standIns';
 import { BackendError, type Backend } from '../../core/model/backend';
 import { logFailure } from '../log';
 import { EDITOR, EditorBackend } from './editorBackend';
@@ -11,7 +11,7 @@ const RELIST_MS = 2000;
 type Model = vscode.LanguageModelChat;
 
 /** How the settings name a model. Two vendors may use one id. */
-export const fullName = ({ vendor, id }: Model): string => `${vendor}/${id}`;
+export const settingNameOf = ({ vendor, id }: Model): string => `${vendor}/${id}`;
 
 export class EditorProvider implements Provider {
   #models?: Promise<Map<Model, Backend>>;
@@ -31,7 +31,7 @@ export class EditorProvider implements Provider {
     if (model || models.size === 0) return model && models.get(model);
     // Another model would mean another recipient, so none steps in.
     const message = `The editor has no model "${this.options.model}". Pick one with ${CHOOSE_MODEL}.`;
-    return unavailable(EDITOR, this.options.model, new BackendError('model', message));
+    return misconfiguredBackend(EDITOR, this.options.model, new BackendError('model', message));
   }
 
   async named(name: string): Promise<Backend | undefined> {
@@ -69,7 +69,8 @@ export class EditorProvider implements Provider {
   async #reload(changed: () => void): Promise<void> {
     const before = this.#models;
     if (!before) return;
-    const names = async (models: Promise<Map<Model, Backend>>) => [...(await models).keys()].map(fullName).join('\n');
+    const names = async (models: Promise<Map<Model, Backend>>) =>
+      [...(await models).keys()].map(settingNameOf).join('\n');
     this.#models = this.#list();
     if ((await names(this.#models)) !== (await names(before))) changed();
   }
@@ -77,7 +78,7 @@ export class EditorProvider implements Provider {
 
 function find(models: Model[], name: string): Model | undefined {
   return (
-    models.find((model) => fullName(model) === name || model.id === name) ??
+    models.find((model) => settingNameOf(model) === name || model.id === name) ??
     models.find((model) => model.family === name || model.name === name)
   );
 }

@@ -1,7 +1,7 @@
 import type * as vscode from 'vscode';
 
 /** Each key is stored under its endpoint's whole address, so a changed address never receives another's key. */
-export class Keys {
+export class ApiKeys {
   constructor(private readonly secrets: vscode.SecretStorage) {}
 
   async get(baseUrl: string): Promise<string | undefined> {

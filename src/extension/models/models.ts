@@ -5,14 +5,14 @@ import { withNotice } from '../../backends/standIns';
 import { remember } from '../../core/base/memoize';
 import type { Backend } from '../../core/model/backend';
 import { chooseModel } from './chooseModel';
-import { Keys } from './keys';
+import { ApiKeys } from './keys';
 import { MODEL_SETTINGS, openProvider } from './providers';
 
 /** The model that the settings name. Nothing is loaded or asked before the first call of `backend`. */
 export class Models implements vscode.Disposable {
   readonly #changed = new vscode.EventEmitter<void>();
   readonly onDidChange = this.#changed.event;
-  readonly #keys: Keys;
+  readonly #keys: ApiKeys;
   readonly #keeper: string;
   readonly #subscriptions: vscode.Disposable;
   readonly #substitutes = new WeakMap<Backend, Map<string, Backend>>();
@@ -23,7 +23,7 @@ export class Models implements vscode.Disposable {
     extension: vscode.ExtensionContext,
     private readonly servers: AgentOptions['servers'],
   ) {
-    this.#keys = new Keys(extension.secrets);
+    this.#keys = new ApiKeys(extension.secrets);
     this.#keeper = extension.asAbsolutePath('dist/agentKeeper.js');
     this.#subscriptions = vscode.Disposable.from(
       this.#changed,

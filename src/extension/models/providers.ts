@@ -10,13 +10,13 @@ import { BackendError } from '../../core/model/backend';
 import { settings } from '../settings';
 import { configuredAgent, hermesIfItAnswers, type AgentPrograms } from './agents';
 import { EditorProvider } from './editorProvider';
-import type { Keys } from './keys';
+import type { ApiKeys } from './keys';
 
 interface Setup extends AgentPrograms {
   model: string;
   window?: number;
   baseUrl: string;
-  keys: Keys;
+  keys: ApiKeys;
   /** For a provider whose models come and go. */
   changed: () => void;
 }
@@ -37,7 +37,7 @@ async function server(api: Api, { keys, model, window, ...setup }: Setup): Promi
 
 export const MODEL_SETTINGS = ['provider', 'baseUrl', 'model', 'contextWindow', 'agentCommand'] as const;
 
-export async function openProvider(keys: Keys, programs: AgentPrograms, changed: () => void): Promise<Provider> {
+export async function openProvider(keys: ApiKeys, programs: AgentPrograms, changed: () => void): Promise<Provider> {
   const text = (name: string) => asText(settings().get(name)).trim();
   const [name, model] = [text('provider'), text('model')];
   try {

@@ -3,7 +3,7 @@ import { keyProblem, parseBaseUrl, travelsUnencrypted, type Api, type Endpoint }
 import { asText } from '../../backends/json';
 import { presetAt, type Preset } from '../../backends/presets';
 import { listModels, type ListedModel } from '../../backends/server/catalog';
-import { Client } from '../../backends/server/client';
+import { ServerClient } from '../../backends/server/client';
 import { Server } from '../../backends/server/server';
 import { parseWindow } from '../../backends/window';
 import { messageOf } from '../../core/base/problems';
@@ -11,11 +11,11 @@ import { grouped } from '../../core/base/text';
 import { DEFAULT_WINDOW, formatTokens } from '../../core/base/tokens';
 import { BackendError } from '../../core/model/backend';
 import { settings } from '../settings';
-import type { Keys } from './keys';
+import type { ApiKeys } from './keys';
 import { ask, pick, pickRemedy, problemsOf, whileBusy, type Choice } from './prompts';
 
 /** Address, key, model and window of a server. */
-export async function setUpServer(keys: Keys, api: Api = 'openai', preset?: Preset): Promise<Choice> {
+export async function setUpServer(keys: ApiKeys, api: Api = 'openai', preset?: Preset): Promise<Choice> {
   let baseUrl =
     preset?.hosted && !preset.hasDeployments
       ? preset.baseUrl
@@ -45,7 +45,7 @@ async function askNext(endpoint: Endpoint): Promise<Next> {
 /** The models, or why there are none. */
 function fetchModels(endpoint: Endpoint): Promise<ListedModel[] | string> {
   return whileBusy(`Asking ${endpoint.baseUrl} for its models…`, (signal) =>
-    listModels(new Client(endpoint), signal).then(
+    listModels(new ServerClient(endpoint), signal).then(
       (models) => (models.length > 0 ? models : 'The server lists no models. Download or load one, then try again.'),
       (error) => (error instanceof BackendError ? error.message : `Listing failed: ${messageOf(error)}`),
     ),
@@ -75,7 +75,7 @@ async function askAddress(value: string, api: Api): Promise<string> {
   return parseBaseUrl(await ask({ prompt: "The server's address, usually ending in /v1.", value, validateInput }), api);
 }
 
-async function askKey(keys: Keys, baseUrl: string): Promise<string | undefined> {
+async function askKey(keys: ApiKeys, baseUrl: string): Promise<string | undefined> {
   const saved = await keys.get(baseUrl);
   if (!saved) return typeKey(baseUrl);
   const { key } = await pick(`A key is saved for ${baseUrl}`, [

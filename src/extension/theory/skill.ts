@@ -5,12 +5,12 @@ import { writeAtomically } from '../../node/atomicWrite';
 import { asPlainNotification } from '../log';
 import { skillPath } from './skillPath';
 
-export function readSkill(extension: vscode.Uri): Promise<string> {
+export function readTheorySkill(extension: vscode.Uri): Promise<string> {
   return fs.readFile(skillPath(extension), 'utf8');
 }
 
 export async function installSkill(extension: vscode.Uri, hermesHome: string): Promise<void> {
-  const skill = await readSkill(extension);
+  const skill = await readTheorySkill(extension);
   const file = childOf(hermesHome, 'skills/software-development/theorist/SKILL.md');
   const installed = await fs.readFile(file, 'utf8').catch(() => skill);
   if (installed !== skill) {

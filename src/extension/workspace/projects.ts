@@ -11,7 +11,7 @@ import { moveOf, pathOfDocument, unsavedText } from './buffers';
 import type { Choices } from './choices';
 import { openProject, uriIn, type Project } from './project';
 
-export interface FileChange {
+export interface FileEvent {
   /** A file, or a folder with all that is below it. */
   path: string;
   /** `edited` is unsaved text. */
@@ -31,7 +31,7 @@ export class Projects implements vscode.Disposable {
   visited: string[] = [];
 
   private readonly changed = new vscode.EventEmitter<void>();
-  private readonly fileChanged = new vscode.EventEmitter<FileChange>();
+  private readonly fileChanged = new vscode.EventEmitter<FileEvent>();
   private readonly activeFileChanged = new vscode.EventEmitter<void>();
   /** Folders, trust, settings or the user's choices changed. */
   readonly onDidChange = this.changed.event;
@@ -139,14 +139,14 @@ export class Projects implements vscode.Disposable {
   }
 
   /** Tells listeners of a change before the watcher does. */
-  report(path: string, kind: FileChange['kind']): void {
+  report(path: string, kind: FileEvent['kind']): void {
     this.fileChanged.fire({ path, kind });
   }
 
   /** Reports what matches `pattern` through `onDidChangeFile`. */
   watch(pattern: vscode.GlobPattern): vscode.Disposable {
     const watcher = vscode.workspace.createFileSystemWatcher(pattern);
-    const reporter = (kind: FileChange['kind']) => (uri: vscode.Uri) => this.report(this.watchedPath(uri), kind);
+    const reporter = (kind: FileEvent['kind']) => (uri: vscode.Uri) => this.report(this.watchedPath(uri), kind);
     watcher.onDidCreate(reporter('created'));
     watcher.onDidChange(reporter('changed'));
     watcher.onDidDelete(reporter('deleted'));

@@ -5,11 +5,11 @@ import type { MapRequest, RepositoryMap } from '../../core/codebase/codebase';
 import { NO_HISTORY } from '../../core/codebase/history';
 import type { IndexedFile } from '../../core/codebase/index/indexedFile';
 import { Job, type Progress } from '../../core/codebase/job';
-import { gateSource, type Source } from '../../core/codebase/source';
+import { gateSource, type SourceTree } from '../../core/codebase/source';
 import { findSymbol, searchSymbols } from '../../core/codebase/symbols';
 import { Gate } from '../../core/workspace/gate';
 import { redactSecrets } from '../../core/workspace/secrets';
-import { Follower } from './follower';
+import { IndexUpdater } from './indexUpdater';
 import type { Call, FromIndex, ProjectState, ToIndex } from './messages';
 import type { ParserPool } from './parserPool';
 import { withQuickStat } from './quickStat';
@@ -24,7 +24,7 @@ export class IndexService {
   private readonly calls = new Map<number, AbortController>();
   private ahead?: AbortController;
   private saveTimer?: NodeJS.Timeout;
-  private readonly follower: Follower;
+  private readonly updater: IndexUpdater;
   /** Until the first call ends: the cache left source to parse, and can tell which before any file is checked. */
   private guessesFromCache: boolean;
 
@@ -33,7 +33,7 @@ export class IndexService {
     private readonly parsers: ParserPool,
     private readonly post: (message: FromIndex) => void,
   ) {
-    this.follower = new Follower(stored.index);
+    this.updater = new IndexUpdater(stored.index);
     this.guessesFromCache = stored.index.files.some(
       (file) => file.role === 'source' && file.language && !file.packedOutline,
     );
@@ -77,8 +77,8 @@ export class IndexService {
   }
 
   /** Meanwhile git and the parsers start on what the answer will need. A failure of theirs is met again by the answer. */
-  private async catchUp(call: Call, state: ProjectState, source: Source, job: Job): Promise<void> {
-    if (call.method !== 'map') return this.follower.catchUp(state, source, job);
+  private async catchUp(call: Call, state: ProjectState, source: SourceTree, job: Job): Promise<void> {
+    if (call.method !== 'map') return this.updater.catchUp(state, source, job);
     const { index } = this.stored;
     const { question } = call.request;
     const history = question ? index.history(source).catch(() => NO_HISTORY) : NO_HISTORY;
@@ -90,10 +90,10 @@ export class IndexService {
     // The timer lets git start first. Unsaved text must not give its outline to a cached file.
     if (this.guessesFromCache && state.unsaved.size === 0) setTimeout(() => void fromCache().catch(() => {}));
     const onSourceRead = () => void parseLikely(index, question, source, new Job(guess.signal)).catch(() => {});
-    await this.follower.catchUp(state, source, job, onSourceRead).finally(() => guess.abort());
+    await this.updater.catchUp(state, source, job, onSourceRead).finally(() => guess.abort());
   }
 
-  private sourceFor(state: ProjectState): Source {
+  private sourceFor(state: ProjectState): SourceTree {
     const gate = gateFor(state);
     const source = gateSource(gate, new Gate(withQuickStat(gate.workspace), gate.policy));
     const list = async (signal?: AbortSignal) => {
@@ -106,33 +106,33 @@ export class IndexService {
     return { ...source, list };
   }
 
-  private run(call: Call, source: Source, job: Job): Promise<unknown> {
+  private run(call: Call, source: SourceTree, job: Job): Promise<unknown> {
     const { index } = this.stored;
     if (call.method === 'map') return this.map(call.request, source, job);
     if (call.method === 'findSymbol') return findSymbol(index, call.name, source, job);
     return searchSymbols(index, call.typed, call.limit, source, job);
   }
 
-  private async map(request: MapRequest, source: Source, job: Job): Promise<RepositoryMap> {
+  private async map(request: MapRequest, source: SourceTree, job: Job): Promise<RepositoryMap> {
     const { index } = this.stored;
     let map = await answer(index, request, source, job);
     const paths = map.files.map(({ path }) => path);
     if (await index.isOutdated(paths, source)) {
-      await this.follower.recover(source, job);
+      await this.updater.recover(source, job);
       map = await answer(index, request, source, job);
     }
     return { ...map, problems: [...this.stored.takeProblems(), ...map.problems] };
   }
 
   /** What fails here is tried again, and reported, by the call that needs it. Any message ends it. */
-  private async rest(source: Source, parseAhead: boolean): Promise<void> {
+  private async rest(source: SourceTree, parseAhead: boolean): Promise<void> {
     const { signal } = (this.ahead = new AbortController());
     // Awaited, since only one update may run at a time.
-    await this.follower.checkWatchers(source, new Job(signal)).catch(() => {});
+    await this.updater.checkWatchers(source, new Job(signal)).catch(() => {});
     void this.parseThenSave(parseAhead ? this.stored.index.files : [], source, signal);
   }
 
-  private async parseThenSave(files: IndexedFile[], source: Source, signal: AbortSignal): Promise<void> {
+  private async parseThenSave(files: IndexedFile[], source: SourceTree, signal: AbortSignal): Promise<void> {
     const ownFirst = (a: IndexedFile, b: IndexedFile) => Number(b.role === 'source') - Number(a.role === 'source');
     const wanted = files.filter((file) => file.role !== 'foreign' && !file.packedOutline).sort(ownFirst);
     await this.stored.index.parse(wanted, source, this.job(signal, true)).catch(() => {});

@@ -3,7 +3,7 @@ import fs from 'node:fs/promises';
 import path from 'node:path';
 import { compareText } from '../../core/base/text';
 import type { TextPage } from '../../core/docs/search';
-import { asTable, parseJson } from '../../core/project/manifests';
+import { asTable, parseJsonTable } from '../../core/project/manifests';
 import { siteKey } from '../../core/references/docs/sites';
 import type { DocsName, DocsStore, SiteCopy } from '../../core/references/hostSources';
 import { foldName } from '../../core/workspace/paths';
@@ -31,7 +31,7 @@ export class DiskDocsStore implements DocsStore {
   async names(): Promise<DocsName[]> {
     const text = await fs.readFile(this.namesFile, 'utf8').catch(unlessMissing);
     if (text === undefined) return [];
-    const stored = parseJson(text.trim());
+    const stored = parseJsonTable(text.trim());
     if (stored?.version !== VERSION)
       throw new Error(`${this.namesFile} is damaged or from a newer Hermes Context. Mend or delete it, or update`);
     return Object.entries(asTable(stored.names)).flatMap(([name, target]) =>
@@ -60,7 +60,7 @@ export class DiskDocsStore implements DocsStore {
 
   async pagesOf(address: string): Promise<TextPage[]> {
     const text = await fs.readFile(this.fileOf(address), 'utf8').catch(() => '');
-    const pages = parseJson(text.slice(text.indexOf('\n')));
+    const pages = parseJsonTable(text.slice(text.indexOf('\n')));
     if (!Array.isArray(pages)) throw new Error('its stored copy is damaged. Refresh it in Manage Documentation');
     return pages as TextPage[];
   }
@@ -91,6 +91,6 @@ async function readHead(file: string): Promise<SiteCopy | undefined> {
   const handle = await fs.open(file).catch(unlessMissing);
   if (!handle) return undefined;
   const { buffer } = await handle.read({ buffer: Buffer.alloc(MAX_HEAD_BYTES) }).finally(() => handle.close());
-  const { version, ...copy } = parseJson(buffer.toString('utf8', 0, buffer.indexOf('\n'))) ?? {};
+  const { version, ...copy } = parseJsonTable(buffer.toString('utf8', 0, buffer.indexOf('\n'))) ?? {};
   return version === VERSION ? (copy as unknown as SiteCopy) : undefined;
 }

@@ -1,4 +1,4 @@
-import { asTable, parseJson, tableAt, type Table } from '../../core/project/manifests';
+import { asTable, parseJsonTable, tableAt, type Table } from '../../core/project/manifests';
 import { siteAddress } from '../../core/references/docs/sites';
 import type { SearchHit, SearchProvider } from '../../core/references/hostSources';
 import { bytesOf } from './download';
@@ -105,7 +105,7 @@ export function createSearchProvider(
       signal,
     });
     const { ok, status } = response;
-    const answer = parseJson(new TextDecoder().decode(await bytesOf(response.body))) ?? {};
+    const answer = parseJsonTable(new TextDecoder().decode(await bytesOf(response.body))) ?? {};
     if (!ok) {
       const detail = textOf(kind.detail(answer));
       const said = detail && ` (${quoted(key ? detail.replaceAll(key, '…') : detail)})`;

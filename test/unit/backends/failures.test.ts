@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import { refused } from '../../../src/backends/failures';
+import { providerError } from '../../../src/backends/failures';
 import { unreachable } from '../../../src/backends/unreachable';
 
 it.each([
@@ -18,11 +18,11 @@ it.each([
   [404, '404 page not found', 'connection', /ends in \/v1/],
   [503, 'x'.repeat(5000), 'server', /HTTP 503.* x{400}…$/],
 ])('HTTP %i is explained (%#)', (status, body, kind, message) => {
-  expect(refused('It', { status, body })).toMatchObject({ kind, message: expect.stringMatching(message) });
+  expect(providerError('It', { status, body })).toMatchObject({ kind, message: expect.stringMatching(message) });
 });
 
 it('a key that the server echoes is hidden', () => {
-  expect(refused('It', { status: 401, body: 'Bad: sk-123456' }, 'sk-123456').message).toMatch(
+  expect(providerError('It', { status: 401, body: 'Bad: sk-123456' }, 'sk-123456').message).toMatch(
     /rejected.*Bad: \[key\]$/,
   );
 });

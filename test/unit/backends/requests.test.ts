@@ -7,7 +7,7 @@ import { backendFor, connect, connectTo } from './support';
 const tools = [{ name: 'f', description: 'F', parameters: { type: 'object' } }];
 
 describe('a request', () => {
-  it('holds the model, the messages and a wish for usage, and nothing else', async () => {
+  it('holds the model, the messages and a request for usage, and nothing else', async () => {
     const { server, backend } = await connect();
     await converse(backend, asking('Hi', { system: 'Rules' }));
     expect(server.requests[0].body).toEqual({
@@ -41,7 +41,7 @@ describe('a request', () => {
     expect((await backend.describe()).takesTools).toBe(false);
   });
 
-  it('goes again without the wish for usage, but only once', async () => {
+  it('goes again without the request for usage, but only once', async () => {
     const { server, backend } = await connect();
     const refusal = { status: 422, body: { detail: [{ loc: ['body', 'stream_options'], msg: 'Not permitted' }] } };
     server.reply(refusal, refusal);

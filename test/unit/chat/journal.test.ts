@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import fc from 'fast-check';
 import { afterEach, describe, expect, it, vi } from 'vitest';
 import { newConversation, newTurn } from '../../../src/core/conversation/conversation';
-import { applyChanges, changesBetween, copyOf } from '../../../src/core/conversation/jsonChanges';
+import { applyJsonChanges, changesBetween, copyOf } from '../../../src/core/conversation/jsonChanges';
 import { ConversationStore } from '../../../src/node/conversationStore';
 import { diskProject } from '../support/diskProject';
 import { fixture } from '../release/support';
@@ -41,7 +41,7 @@ it('the changes between any two values lead from one to the other', () => {
   }));
   const leads = (before, after) => {
     const state = copyOf({ value: before });
-    applyChanges(state, asStored(changesBetween(state, { value: after })));
+    applyJsonChanges(state, asStored(changesBetween(state, { value: after })));
     expect(asStored(state)).toEqual(asStored({ value: after }));
   };
   fc.assert(fc.property(value, value, leads), { numRuns: 1000 });

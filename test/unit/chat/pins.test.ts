@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import { labelOfPin, pinsNamedBy, refusalOf, withPins } from '../../../src/core/request/pins';
+import { labelOfPin, pinsNamedBy, whyNotPinnable, withPins } from '../../../src/core/request/pins';
 import { png, scriptedChat, textOfRequest } from './scriptedChat';
 
 const files = { 'api/AGENTS.md': 'Version the API.', 'api/a.ts': 'let old;\n', 'b c.md': 'B\n', '.env': 'A=1' };
@@ -21,7 +21,7 @@ it.each([
   ['@file:', /names nothing/],
 ])('/add %s is refused', async (argument, message) => {
   const { host } = scriptedChat(files);
-  expect(await refusalOf((await pinsNamedBy(argument, host, false))[0], host)).toMatch(message);
+  expect(await whyNotPinnable((await pinsNamedBy(argument, host, false))[0], host)).toMatch(message);
 });
 
 it('a pin is read afresh and is in a request once, even if it was and is mentioned', async () => {

@@ -6,7 +6,7 @@ import { Job } from '../../../src/core/codebase/job';
 import { gateSource } from '../../../src/core/codebase/source';
 import { Gate } from '../../../src/core/workspace/gate';
 import { readCache, writeCache } from '../../../src/node/codebase/cache';
-import { Follower } from '../../../src/node/codebase/follower';
+import { IndexUpdater } from '../../../src/node/codebase/indexUpdater';
 import { withQuickStat } from '../../../src/node/codebase/quickStat';
 import { createDiskWorkspace } from '../../../src/node/diskWorkspace';
 import { diskProject } from '../support/diskProject';
@@ -25,12 +25,12 @@ function sourceOf(root, looked = []) {
 
 function follow(root, { snapshot, trustLimit } = {}) {
   const index = new FileIndex(outliner, snapshot);
-  const follower = new Follower(index, trustLimit);
+  const updater = new IndexUpdater(index, trustLimit);
   /** Returns the files that were looked at. */
   const report = async (changes = {}) => {
     const changed = new Map(Object.entries(changes).map(([path, existence]) => [`${root}/${path}`, existence]));
     const looked = [];
-    await follower.catchUp({ changed, unsaved: new Map() }, sourceOf(root, looked), new Job());
+    await updater.catchUp({ changed, unsaved: new Map() }, sourceOf(root, looked), new Job());
     return [...new Set(looked)];
   };
   const contents = async () => {
@@ -38,7 +38,7 @@ function follow(root, { snapshot, trustLimit } = {}) {
     const files = index.files.map((file) => ({ ...file, packedOutline: undefined }));
     return { paths: index.paths, files };
   };
-  return { index, report, contents, check: () => follower.checkWatchers(sourceOf(root), new Job()) };
+  return { index, report, contents, check: () => updater.checkWatchers(sourceOf(root), new Job()) };
 }
 
 it('after any reported edits, renames, deletions and restarts, the index equals a new one', async () => {

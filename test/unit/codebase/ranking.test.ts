@@ -4,10 +4,10 @@ import os from 'node:os';
 import path from 'node:path';
 import { describe, expect, it, onTestFinished } from 'vitest';
 import { mapTokensFor } from '../../../src/core/codebase/codebase';
-import { readHistory } from '../../../src/core/codebase/history';
+import { readRecentCommits } from '../../../src/core/codebase/history';
 import { countTerms } from '../../../src/core/codebase/index/postings';
 import { parseQuestion } from '../../../src/core/codebase/ranking/question';
-import { partsOf } from '../../../src/core/codebase/ranking/report';
+import { reportPartsOf } from '../../../src/core/codebase/ranking/report';
 import { createDiskWorkspace } from '../../../src/node/diskWorkspace';
 import { indexOf, pathsIn } from './support';
 
@@ -26,7 +26,7 @@ describe('a question', () => {
       'cart.save(force=True)',
       'numpy: 1.21.0',
     ];
-    const { title, prose, code } = partsOf(report.join('\r\n'));
+    const { title, prose, code } = reportPartsOf(report.join('\r\n'));
     expect([title, prose, code].map((part) => part.trim())).toEqual([
       'Saving fails',
       'It fails twice, see',
@@ -109,18 +109,18 @@ describe('history', () => {
   }
   const workspace = createDiskWorkspace({ restricted: false });
 
-  const commitsIn = async (root, from = workspace) => (await readHistory(from, root)).commits;
+  const commitsIn = async (root, from = workspace) => (await readRecentCommits(from, root)).commits;
 
   it.each([true, false])('follows HEAD, and gives paths from the project root (reflog: %s)', async (hasReflog) => {
     const { root, commit } = repository(hasReflog);
     expect(await commitsIn(root)).toEqual([]);
     commit('Start', 'app/é b.py', 'top.py');
-    const first = await readHistory(workspace, root);
+    const first = await readRecentCommits(workspace, root);
     expect(first.commits).toEqual([{ subject: countTerms('Start'), paths: ['app/é b.py', 'top.py'] }]);
-    expect(await readHistory(workspace, root, first)).toBe(first);
+    expect(await readRecentCommits(workspace, root, first)).toBe(first);
     commit('Go on', 'c.py');
     commit('Reformat', ...Array.from({ length: 41 }, (_, n) => `f${n}.py`));
-    expect((await readHistory(workspace, root, first)).commits).toMatchObject([
+    expect((await readRecentCommits(workspace, root, first)).commits).toMatchObject([
       { paths: ['c.py'] },
       { subject: countTerms('Start') },
     ]);
@@ -131,8 +131,8 @@ describe('history', () => {
   it('is not taken to be empty because git once failed', async () => {
     const { root, commit } = repository();
     commit('Start', 'a.py');
-    const failed = await readHistory({ ...workspace, git: async () => ({ ok: false, output: '' }) }, root);
-    expect((await readHistory(workspace, root, failed)).commits).toHaveLength(1);
+    const failed = await readRecentCommits({ ...workspace, git: async () => ({ ok: false, output: '' }) }, root);
+    expect((await readRecentCommits(workspace, root, failed)).commits).toHaveLength(1);
   });
 
   it('is read again when a shallow clone gets the rest', async () => {
@@ -140,10 +140,10 @@ describe('history', () => {
     commit('Start', 'a.py');
     commit('Go on', 'b.py');
     execFileSync('git', ['clone', '-q', '--depth=1', '--no-local', '.', 'clone'], { cwd: root });
-    const shallow = await readHistory(workspace, `${root}/clone`);
+    const shallow = await readRecentCommits(workspace, `${root}/clone`);
     expect(shallow.commits).toHaveLength(1);
     execFileSync('git', ['fetch', '-q', '--unshallow'], { cwd: `${root}/clone` });
-    expect((await readHistory(workspace, `${root}/clone`, shallow)).commits).toHaveLength(2);
+    expect((await readRecentCommits(workspace, `${root}/clone`, shallow)).commits).toHaveLength(2);
   });
 
   it('lifts the file that a commit on the same subject changed', async () => {

@@ -3,7 +3,7 @@ import { expect, it } from 'vitest';
 import { countTerms, eachTerm } from '../../../src/core/codebase/index/postings';
 import { roleOf } from '../../../src/core/codebase/index/roles';
 import { termIdsOf, termsOf, wordsIn } from '../../../src/core/codebase/index/words';
-import { mentionsIn } from '../../../src/core/codebase/ranking/mentions';
+import { mentionedPaths } from '../../../src/core/codebase/ranking/mentions';
 
 it.each([
   ['getUsers', 'get user getusers'],
@@ -64,5 +64,5 @@ it.each([
   ['the util, and/or self.util', {}],
 ])('%s points at its files', (question, expected) => {
   const paths = ['pkg/db/__init__.py', 'pkg/db/util.py', 'pkg/web/util.py'];
-  expect(Object.fromEntries(mentionsIn(question, paths))).toEqual(expected);
+  expect(Object.fromEntries(mentionedPaths(question, paths))).toEqual(expected);
 });

@@ -1,11 +1,11 @@
 import { expect, it } from 'vitest';
-import { documentOf, textOf, titlesOf } from '../../../src/core/docs/document';
+import { documentOf, passageTextOf, passageTitlesOf } from '../../../src/core/docs/document';
 import { withoutLinkTargets } from '../../../src/core/docs/prose';
 import { convertPage } from '../../../src/node/web/markdown';
 
 function cut(name, text) {
   const { passages, form, lines } = documentOf(`/a/${name}`, text, true);
-  return passages.map((passage) => [titlesOf(passage, form, lines).join('>'), textOf(passage, lines)]);
+  return passages.map((passage) => [passageTitlesOf(passage, form, lines).join('>'), passageTextOf(passage, lines)]);
 }
 
 const titles = (name, text) => cut(name, text).map(([title]) => title);

@@ -4,7 +4,7 @@ import { expect, it } from 'vitest';
 import { loadTokenCounter, tokensOf } from '../../../src/core/base/tokens';
 import { textOf } from '../../../src/core/model/sections';
 import { mergeChanges } from '../../../src/core/base/merge';
-import { partsOf, withParts } from '../../../src/core/theory/parts';
+import { theoryPartsOf, withParts } from '../../../src/core/theory/parts';
 import { partsMostlyDropped, rewriteTheory } from '../../../src/core/theory/rewrite';
 import { call } from '../chat/scriptedChat';
 import { numberedLines } from '../support/context';
@@ -140,7 +140,7 @@ it('whatever parts are written in whatever order, each reads back and no line of
     const start = `${above}\n\n${hasParts ? FILE : ''}\n${below === 'MINE' ? '' : below}`;
     let file = start;
     for (const parts of steps) file = await withParts(file, parts);
-    expect(await partsOf(file)).toEqual(Object.assign(await partsOf(start), ...steps));
+    expect(await theoryPartsOf(file)).toEqual(Object.assign(await theoryPartsOf(start), ...steps));
     expect(file.split('MINE').length).toBe(start.split('MINE').length);
   };
   return fc.assert(fc.asyncProperty(own, own, fc.boolean(), drafts, holds), { numRuns: 500 });

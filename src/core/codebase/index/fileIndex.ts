@@ -1,13 +1,13 @@
 import { remember } from '../../base/memoize';
 import { problem, type Problem } from '../../base/problems';
 import { plural } from '../../base/text';
-import { NO_HISTORY, type History } from '../history';
+import { NO_HISTORY, type RecentCommits } from '../history';
 import type { Job } from '../job';
 import { FILES_A_PARSER, type Outliner } from '../outline';
-import type { Source } from '../source';
+import type { SourceTree } from '../source';
 import {
   isBinaryByName,
-  readFile,
+  readForIndex,
   restored,
   skipped,
   stored,
@@ -20,7 +20,7 @@ import { roleByPath, withoutMinifiedLines } from './roles';
 
 export interface Snapshot {
   files: (StoredFile | UnreadFile)[];
-  history: History;
+  history: RecentCommits;
 }
 
 export interface RefreshOptions {
@@ -48,8 +48,8 @@ export class FileIndex {
   changesSeen = 0;
   private readonly byPath = new Map<string, IndexedFile | UnreadFile>();
   private readonly parses = new WeakMap<IndexedFile, Promise<void>>();
-  private readonly histories = new WeakMap<Source, Promise<History>>();
-  private lastHistory: History;
+  private readonly histories = new WeakMap<SourceTree, Promise<RecentCommits>>();
+  private lastHistory: RecentCommits;
   private leftOut: Problem[] = [];
   private withText?: IndexedFile[];
 
@@ -94,7 +94,7 @@ export class FileIndex {
   }
 
   /** Each source is asked once, so an early call lets git work while the files are read. */
-  history(source: Source): Promise<History> {
+  history(source: SourceTree): Promise<RecentCommits> {
     return remember(this.histories, source, async () => {
       const history = await source.history(this.lastHistory);
       if (history !== this.lastHistory) this.revision++;
@@ -103,7 +103,11 @@ export class FileIndex {
   }
 
   /** Lists the tree, and reads what changed. */
-  async refresh(source: Source, job: Job, { inDoubt = () => true, onSourceRead }: RefreshOptions = {}): Promise<void> {
+  async refresh(
+    source: SourceTree,
+    job: Job,
+    { inDoubt = () => true, onSourceRead }: RefreshOptions = {},
+  ): Promise<void> {
     const [paths, clones = []] = await Promise.all([source.list(job.signal), source.ignoredClones?.(job.signal)]);
     // A cancelled listing is incomplete.
     job.signal?.throwIfAborted();
@@ -131,12 +135,12 @@ export class FileIndex {
   }
 
   /** Reads those of the listed `paths` that changed. */
-  update(paths: string[], source: Source, job: Job): Promise<void> {
+  update(paths: string[], source: SourceTree, job: Job): Promise<void> {
     return job.each('reading', paths, 1, (path) => this.updateOne(path, source));
   }
 
   /** Whether one of `paths` changed, or ceased to be allowed, since it was read. */
-  async isOutdated(paths: string[], source: Source): Promise<boolean> {
+  async isOutdated(paths: string[], source: SourceTree): Promise<boolean> {
     for (const path of paths) {
       const known = this.byPath.get(path)?.version;
       const stamp = await source.stamp(path);
@@ -146,7 +150,7 @@ export class FileIndex {
   }
 
   /** Gives an outline to each of `files` that can have one. */
-  parse(files: IndexedFile[], source: Source, job: Job, mostParsers = 2): Promise<void> {
+  parse(files: IndexedFile[], source: SourceTree, job: Job, mostParsers = 2): Promise<void> {
     const unparsed = files.filter((file) => file.language && !file.outline && !file.problem);
     const work = unparsed.reduce((sum, file) => sum + (file.packedOutline ? 0 : file.length), 0);
     const parsers = work > WORTH_TWO_PARSERS ? mostParsers : 1;
@@ -163,13 +167,14 @@ export class FileIndex {
     return { files: files.map((file) => (file.role ? stored(file) : file)), history: this.lastHistory };
   }
 
-  private async updateOne(path: string, source: Source): Promise<void> {
+  private async updateOne(path: string, source: SourceTree): Promise<void> {
     const stamp = isBinaryByName(path) ? { version: BINARY, size: 0 } : await source.stamp(path);
     if (!stamp) return this.remove(path);
     const { version } = stamp;
     const known = this.byPath.get(path);
     if (version && version === known?.version) return;
-    const file: IndexedFile | UnreadFile = version === BINARY ? { path, version } : await readFile(source, path, stamp);
+    const file: IndexedFile | UnreadFile =
+      version === BINARY ? { path, version } : await readForIndex(source, path, stamp);
     this.byPath.set(path, file);
     // An edit keeps the list, and so all that was worked out from its paths.
     const place = known?.role ? (this.withText?.indexOf(known) ?? -1) : -1;
@@ -179,7 +184,7 @@ export class FileIndex {
     if (!known || known.version) this.changesSeen++;
   }
 
-  private async parseOne(file: IndexedFile, source: Source): Promise<void> {
+  private async parseOne(file: IndexedFile, source: SourceTree): Promise<void> {
     if (file.outline) return;
     const text = await source.read(file.path);
     if (typeof text !== 'string') return;

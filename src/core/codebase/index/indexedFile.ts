@@ -2,7 +2,7 @@ import { problem, type Problem } from '../../base/problems';
 import type { Language } from '../languages/language';
 import { languageOf } from '../languages/table';
 import type { Outline } from '../outline';
-import type { Source, Stamp } from '../source';
+import type { SourceTree, Stamp } from '../source';
 import { countTerms, lengthOf, type Postings } from './postings';
 import { isMinified, roleOf, type Role } from './roles';
 
@@ -50,7 +50,7 @@ export const isBinaryByName = (path: string): boolean => BINARY_NAME.test(path);
 export const skipped = (path: string, reason: string): Problem =>
   problem('index.skipped', `${path} ${reason}.`, { path });
 
-export async function readFile(source: Source, path: string, stamp: Stamp): Promise<IndexedFile | UnreadFile> {
+export async function readForIndex(source: SourceTree, path: string, stamp: Stamp): Promise<IndexedFile | UnreadFile> {
   const { version, size } = stamp;
   const leftOut = (reason: string) => ({ path, version, problem: skipped(path, reason) });
   if (size > MAX_SEARCHED_BYTES)

@@ -1,6 +1,6 @@
 import type { Problem } from '../../base/problems';
 import { isInside } from '../../workspace/paths';
-import type { Source } from '../source';
+import type { SourceTree } from '../source';
 import { FileIndex } from './fileIndex';
 import type { IndexedFile } from './indexedFile';
 
@@ -29,7 +29,7 @@ class NarrowedIndex extends FileIndex {
 }
 
 /** `folders` are absolute. Without any, it is the whole index. */
-export function narrowed(index: FileIndex, source: Source, folders: string[] = []): FileIndex {
+export function narrowed(index: FileIndex, source: SourceTree, folders: string[] = []): FileIndex {
   const inside = folders.flatMap((folder) => source.relative(folder) ?? []);
   if (folders.length === 0 || inside.includes('')) return index;
   return new NarrowedIndex(index, (path) => inside.some((folder) => isInside(folder, path, source.ignoresCase)));

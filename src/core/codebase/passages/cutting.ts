@@ -1,5 +1,5 @@
 import type { Definition } from '../outline';
-import { isCallable, isCode, isType, type Page, type Passage, type Span } from './passage';
+import { isCallable, isCode, isType, type FileLines, type Passage, type LineSpan } from './passage';
 
 /** In lines of code. A longer definition is ranked in parts. */
 const LONG = 50;
@@ -10,7 +10,7 @@ const ANNOTATION = /^\s*(@|#\[)/;
 const CONTINUATION = /^\s*([)\]}.]|(else|elif|except|finally|catch|end)\b)/;
 
 /** The passages of a file, in order. No line is in two. */
-export function passagesOf(page: Page): Passage[] {
+export function passagesOf(page: FileLines): Passage[] {
   return new Cutter(page).passages;
 }
 
@@ -25,7 +25,7 @@ class Cutter {
   private readonly characters = [0];
   private readonly members = new Map<Definition | undefined, Definition[]>([[undefined, []]]);
 
-  constructor(private readonly page: Page) {
+  constructor(private readonly page: FileLines) {
     let [size, characters] = [0, 0];
     page.lines.forEach((line, at) => {
       const counts = isCode(page, at + 1);
@@ -42,7 +42,7 @@ class Cutter {
     this.cut({ start: 1, end: page.lines.length });
   }
 
-  private cut(span: Span, definition?: Definition): void {
+  private cut(span: LineSpan, definition?: Definition): void {
     const whole = definition && isReadWhole(definition) ? span : undefined;
     if (whole && this.sizeOf(span) <= LONG) return this.add(span, definition);
     let next = span.start;
@@ -63,7 +63,7 @@ class Cutter {
     return this.page.isComment[line] === 1 || ANNOTATION.test(this.page.lines[line - 1] ?? '');
   }
 
-  private split({ start, end }: Span, definition?: Definition, whole?: Span): void {
+  private split({ start, end }: LineSpan, definition?: Definition, whole?: LineSpan): void {
     while (this.sizeOf({ start, end }) > PART.most + PART.least / 3) {
       const next = this.bestBreak({ start, end });
       this.add({ start, end: next - 1 }, definition, whole);
@@ -73,7 +73,7 @@ class Cutter {
   }
 
   /** The line that starts the next part: the least indented, and after a blank line if there is one. */
-  private bestBreak({ start, end }: Span): number {
+  private bestBreak({ start, end }: LineSpan): number {
     const { lines, isComment } = this.page;
     let [best, least] = [end, Infinity];
     for (let line = start + 1; line <= end; line++) {
@@ -89,7 +89,7 @@ class Cutter {
     return best;
   }
 
-  private add({ start, end }: Span, definition?: Definition, whole?: Span): void {
+  private add({ start, end }: LineSpan, definition?: Definition, whole?: LineSpan): void {
     const { page, characters } = this;
     while (start <= end && !page.lines[start - 1]?.trim()) start++;
     while (start <= end && !page.lines[end - 1]?.trim()) end--;
@@ -100,7 +100,7 @@ class Cutter {
     this.passages.push({ page, start, end, definition, whole, size: this.sizeOf({ start, end }), characters: length });
   }
 
-  private sizeOf({ start, end }: Span): number {
+  private sizeOf({ start, end }: LineSpan): number {
     return (this.sizes[end] ?? 0) - (this.sizes[start - 1] ?? 0);
   }
 }

@@ -3,7 +3,7 @@ import type { Definition } from '../outline';
 import { commentLines } from './comments';
 
 /** A file's unredacted lines. Nothing is shown from here. */
-export interface Page {
+export interface FileLines {
   file: IndexedFile;
   lines: string[];
   /** By line, from 1. */
@@ -11,18 +11,18 @@ export interface Page {
 }
 
 /** Lines are 1-based and inclusive. */
-export interface Span {
+export interface LineSpan {
   start: number;
   end: number;
 }
 
 /** A definition with the comment above it, a part of a long one, or a run of lines outside every definition. */
-export interface Passage extends Span {
-  page: Page;
+export interface Passage extends LineSpan {
+  page: FileLines;
   /** The innermost that holds it. */
   definition?: Definition;
   /** All of a definition that was cut into parts, unless it is a class or the like. */
-  whole?: Span;
+  whole?: LineSpan;
   /** The line that matches best, which is shown if any is. Only the best passages have it. */
   focus?: number;
   /** How many of its lines are code, and their characters. */
@@ -30,7 +30,7 @@ export interface Passage extends Span {
   characters: number;
 }
 
-export function pageOf(file: IndexedFile, text: string): Page {
+export function pageOf(file: IndexedFile, text: string): FileLines {
   const lines = text.replace(/\n$/, '').split('\n');
   return { file, lines, isComment: commentLines(file.path, lines) };
 }
@@ -39,11 +39,11 @@ export const isCallable = ({ kind }: Definition): boolean => kind === 'function'
 
 export const isType = ({ kind }: Definition): boolean => ['type', 'interface', 'prototype'].includes(kind);
 
-export const isCode = ({ lines, isComment }: Page, line: number): boolean =>
+export const isCode = ({ lines, isComment }: FileLines, line: number): boolean =>
   !isComment[line] && /\S/.test(lines[line - 1] ?? '');
 
 /** The lines of the span that are code. */
-export function codeIn(page: Page, { start, end }: Span): string[] {
+export function codeIn(page: FileLines, { start, end }: LineSpan): string[] {
   return page.lines.slice(start - 1, end).filter((_, at) => isCode(page, start + at));
 }
 

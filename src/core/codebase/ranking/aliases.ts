@@ -2,7 +2,7 @@ import type { IndexedFile } from '../index/indexedFile';
 import { isSecondary } from '../outline';
 import { passagesOf } from '../passages/cutting';
 import { codeIn, isCallable, isType, pageOf, type Passage } from '../passages/passage';
-import type { Candidate } from './ranking';
+import type { ScoredFile } from './ranking';
 import type { Reader } from './reading';
 
 /** Of code, with the signature and the closing brace. */
@@ -14,7 +14,7 @@ const FORWARDED = /^\s*(?:await |new )?(?:[\w$]+(?:\.|::|->))*([\w$]+)\s*(?:[(<;
  * What an alias stands for: `const parse = _parse(Error)`, or a function that only calls another. It is looked for in
  * the alias's own file, and then in the one of `files` that alone defines the name.
  */
-export async function targetOf(alias: Passage, files: Candidate[], reader: Reader): Promise<Passage | undefined> {
+export async function targetOf(alias: Passage, files: ScoredFile[], reader: Reader): Promise<Passage | undefined> {
   const { definition, page, size, end } = alias;
   if (!definition || size > ALIAS_LINES || !(isCallable(definition) || definition.kind === 'constant')) return;
   const code = codeIn(page, { start: Math.max(alias.start, definition.line), end }).map((line) => line.slice(0, 400));

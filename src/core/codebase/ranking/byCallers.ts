@@ -5,8 +5,8 @@ import { termIdsOf } from '../index/words';
 import type { Job } from '../job';
 import { isSecondary, type Definition } from '../outline';
 import { passagesOf } from '../passages/cutting';
-import { codeIn, isImport, pageOf, type Page, type Passage } from '../passages/passage';
-import type { Source } from '../source';
+import { codeIn, isImport, pageOf, type FileLines, type Passage } from '../passages/passage';
+import type { SourceTree } from '../source';
 import type { Callee } from './callee';
 import type { Question } from './question';
 import { best, type RankedPassage, type Ranking } from './ranking';
@@ -19,7 +19,7 @@ const OWNER_FACTOR = 3;
 const DECLARES = '(?:def|defp|fun|func|fn|function|class|struct|interface|enum|type) +';
 
 interface Caller {
-  page: Page;
+  page: FileLines;
   lines: number[];
 }
 
@@ -28,7 +28,7 @@ export async function rankByCallers(
   index: FileIndex,
   question: Question,
   callee: Callee,
-  source: Source,
+  source: SourceTree,
   job: Job,
 ): Promise<Ranking | undefined> {
   const { name, owner } = callee;
@@ -37,11 +37,11 @@ export async function rankByCallers(
   const calls = callee.isAnyUse ? [] : callersIn(pages, new RegExp(String.raw`${word}(\?\.|!|(::)?<.{0,80}>)?\(`));
   // A function may also be passed as a value, or called without brackets.
   const callers = calls.length > 0 ? calls : callersIn(pages, new RegExp(word));
-  const weightOf = ({ file, lines }: Page) =>
+  const weightOf = ({ file, lines }: FileLines) =>
     roleFactor(file.role, question) ** 3 * (owner && lines.some((line) => line.includes(owner)) ? OWNER_FACTOR : 1);
   const order = (all: Caller[]) => {
     const counts = new Map(all.map(({ page, lines }) => [page, lines.length]));
-    const scoreOf = (page: Page) => weightOf(page) * (0.05 + Math.log1p(counts.get(page) ?? 0));
+    const scoreOf = (page: FileLines) => weightOf(page) * (0.05 + Math.log1p(counts.get(page) ?? 0));
     return best(pages.map((page) => ({ file: page.file, page, score: scoreOf(page), signals: {} })));
   };
   await index.parse(
@@ -50,7 +50,7 @@ export async function rankByCallers(
     job,
   );
   const parsed = new Set(order(callers).map(({ page }) => page));
-  const definitionsIn = (page: Page) => (parsed.has(page) ? (page.file.outline?.definitions ?? []) : []);
+  const definitionsIn = (page: FileLines) => (parsed.has(page) ? (page.file.outline?.definitions ?? []) : []);
   const isNamed = (definition: Definition) => definition.name === name;
   for (const caller of callers) {
     const own = definitionsIn(caller.page).filter(isNamed);
@@ -83,13 +83,13 @@ export async function rankByCallers(
   };
 }
 
-async function pagesHolding(name: string, index: FileIndex, source: Source, job: Job): Promise<Page[]> {
+async function pagesHolding(name: string, index: FileIndex, source: SourceTree, job: Job): Promise<FileLines[]> {
   // A word's last term is the whole of it.
   const term = termIdsOf(name.replaceAll('$', '')).at(-1);
   const isCode = ({ role, language }: IndexedFile) =>
     role === 'source' || role === 'test' || (role === 'docs' && language);
   const files = term === undefined ? [] : index.files.filter((file) => isCode(file) && holds(file.words, term));
-  const pages: Page[] = [];
+  const pages: FileLines[] = [];
   await job.each('reading', files, 1, async (file) => {
     const text = await source.read(file.path);
     if (typeof text === 'string' && text.includes(name)) pages.push(pageOf(file, text));
@@ -97,7 +97,7 @@ async function pagesHolding(name: string, index: FileIndex, source: Source, job:
   return pages;
 }
 
-function callersIn(pages: Page[], call: RegExp): Caller[] {
+function callersIn(pages: FileLines[], call: RegExp): Caller[] {
   // A name alone on its line is nearly always one of a list of imports.
   const isUse = (line: string) => call.test(line) && !isImport(line);
   return pages
@@ -108,7 +108,7 @@ function callersIn(pages: Page[], call: RegExp): Caller[] {
     .filter(({ lines }) => lines.length > 0);
 }
 
-function around(page: Page, line: number): Passage {
+function around(page: FileLines, line: number): Passage {
   const definition = page.file.outline?.definitions.findLast(
     ({ name, start, end }) => name && start <= line && line <= end,
   );

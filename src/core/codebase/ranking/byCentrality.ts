@@ -1,6 +1,6 @@
 import type { FileIndex } from '../index/fileIndex';
 import type { Job } from '../job';
-import type { Source } from '../source';
+import type { SourceTree } from '../source';
 import { scaled } from './bm25';
 import { centrality, edgesAmong } from './graph';
 import { best, type Ranking } from './ranking';
@@ -13,7 +13,7 @@ const README_PLACE = 5;
 export async function rankByCentrality(
   index: FileIndex,
   inPlay: Set<string>,
-  source: Source,
+  source: SourceTree,
   job: Job,
 ): Promise<Ranking> {
   const all = index.files;

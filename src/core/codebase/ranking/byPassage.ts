@@ -7,8 +7,8 @@ import { mixAll, signalsAt, type PassageColumns } from './columns';
 import { ownerOf } from './definitions';
 import { matchedIn, passageSignals } from './passageSignals';
 import type { Question } from './question';
-import { LEADERS, type Candidate, type RankedPassage } from './ranking';
-import type { Reader, Reading } from './reading';
+import { LEADERS, type ScoredFile, type RankedPassage } from './ranking';
+import type { Reader, TermPlaces } from './reading';
 import { passageWeightsFor } from './weights';
 
 /** In so many of the first files, a definition without a word of the question may still be one that a leader calls. */
@@ -28,7 +28,7 @@ export interface Measured {
   columns: PassageColumns;
 }
 
-export function measurePassages(readings: Reading[], question: Question, terms: Terms): Measured {
+export function measurePassages(readings: TermPlaces[], question: Question, terms: Terms): Measured {
   const matched = readings.flatMap((reading, place) =>
     matchedIn(reading).filter(({ passage, code, comments }) => {
       const { definition } = passage;
@@ -40,7 +40,7 @@ export function measurePassages(readings: Reading[], question: Question, terms: 
 }
 
 /** Every signal of the passages, once `files` are in their order. */
-export function allSignals({ passages, columns: own }: Measured, files: Candidate[], question: Question) {
+export function allSignals({ passages, columns: own }: Measured, files: ScoredFile[], question: Question) {
   const places = new Map(files.map(({ file }, place) => [file, place]));
   const placeOf = ({ page }: Passage) => places.get(page.file) ?? files.length;
   const columns: PassageColumns = {
@@ -54,7 +54,7 @@ export function allSignals({ passages, columns: own }: Measured, files: Candidat
 /** Best first, with what an alias stands for right after it. */
 export async function rankPassages(
   measured: Measured,
-  files: Candidate[],
+  files: ScoredFile[],
   question: Question,
   terms: Terms,
   reader: Reader,

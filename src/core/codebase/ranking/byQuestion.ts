@@ -2,7 +2,7 @@ import { remember } from '../../base/memoize';
 import type { FileIndex } from '../index/fileIndex';
 import { countTerms, termsIn } from '../index/postings';
 import type { Job } from '../job';
-import type { Source } from '../source';
+import type { SourceTree } from '../source';
 import { bestPassageSignals } from './bestPassages';
 import { scaled, type Terms } from './bm25';
 import { measurePassages, rankPassages } from './byPassage';
@@ -11,7 +11,7 @@ import { definitionSignals } from './definitions';
 import { looseNameSignals } from './fileNames';
 import { edgesAmong, passAlong } from './graph';
 import type { Question } from './question';
-import { best, RANKED_FILES, type Candidate, type Ranking } from './ranking';
+import { best, RANKED_FILES, type ScoredFile, type Ranking } from './ranking';
 import { FILES_READ, Reader, readingSignals } from './reading';
 import { factorOf, neighbours, type Shortlist } from './shortlist';
 import { mix } from './weights';
@@ -21,10 +21,10 @@ export async function rankByQuestion(
   index: FileIndex,
   question: Question,
   { candidates: matching, terms }: Shortlist,
-  source: Source,
+  source: SourceTree,
   job: Job,
 ): Promise<Ranking> {
-  const filesOf = (candidates: Candidate[]) => candidates.map(({ file }) => file);
+  const filesOf = (candidates: ScoredFile[]) => candidates.map(({ file }) => file);
   const reader = new Reader(question, terms, source);
   // This thread reads while others parse.
   const [, readings] = await Promise.all([

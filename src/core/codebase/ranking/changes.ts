@@ -1,4 +1,4 @@
-import type { Commit } from '../history';
+import type { RecentCommit } from '../history';
 import { Matches, SATURATION, scaled } from './bm25';
 import type { Columns } from './columns';
 import type { Layout } from './layout';
@@ -7,7 +7,7 @@ import type { Question } from './question';
 const RECENT = 1000;
 
 /** How much each file was changed by commits whose subjects resemble the question. */
-export function changeSignals({ paths, places }: Layout, commits: Commit[], { terms }: Question): Columns {
+export function changeSignals({ paths, places }: Layout, commits: RecentCommit[], { terms }: Question): Columns {
   const subjects = commits.map(({ subject }) => subject);
   const [all, recent] = [new Float64Array(paths.length), new Float64Array(paths.length)];
   new Matches(terms, subjects).scores(terms, SATURATION, 0.5).forEach((likeness, age) => {

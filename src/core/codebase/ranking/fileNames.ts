@@ -1,7 +1,7 @@
 import { termsOf, wordsIn } from '../index/words';
 import type { Terms } from './bm25';
 import type { Columns } from './columns';
-import { nameOf, nameTermsAt, type Layout } from './layout';
+import { fileStemOf, nameTermsAt, type Layout } from './layout';
 import { meaningful, type Question } from './question';
 
 const SUBJECT_WORDS = 2;
@@ -27,7 +27,7 @@ export function looseNameSignals(paths: string[], { title, isShort }: Question):
   if (!isShort) return {};
   const inOrder = meaningful(title).slice(0, MOST_WORDS).flatMap(partsOf);
   const words = [...inOrder, ...inOrder.slice(1).map((word, at) => `${inOrder[at]}${word}`)];
-  const names = paths.map((path) => wordsIn(nameOf(path)).flatMap(partsOf));
+  const names = paths.map((path) => wordsIn(fileStemOf(path)).flatMap(partsOf));
   const holders = (part: string) => names.filter((parts) => parts.includes(part)).length;
   return {
     nameParts: names.map((parts) => {

@@ -16,7 +16,7 @@ export interface Layout {
 /** An index keeps its list until a file comes or goes. */
 const layouts = new WeakMap<IndexedFile[], Layout>();
 
-export function layoutOf(files: IndexedFile[]): Layout {
+export function folderLayoutOf(files: IndexedFile[]): Layout {
   return remember(layouts, files, () => {
     const paths = files.map(({ path }) => path);
     const [places, folders] = [new Map<string, number>(), new Map<string, number[]>()];
@@ -28,10 +28,10 @@ export function layoutOf(files: IndexedFile[]): Layout {
   });
 }
 
-export function nameOf(path: string): string {
+export function fileStemOf(path: string): string {
   const module = moduleOf(path);
   return module.slice(module.lastIndexOf('/') + 1);
 }
 
 export const nameTermsAt = ({ paths, names }: Layout, at: number): TermId[] =>
-  (names[at] ??= termIdsOf(wordsIn(nameOf(paths[at] ?? '')).join('_')));
+  (names[at] ??= termIdsOf(wordsIn(fileStemOf(paths[at] ?? '')).join('_')));

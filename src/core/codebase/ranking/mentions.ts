@@ -9,7 +9,7 @@ export const moduleOf = (path: string): string => path.replace(/(\/(__init__|ind
  * How clearly the question points at each path, from 0 to 1: by the path or its end, as in a traceback,
  * or by a dotted module. A name that several files share is divided among them.
  */
-export function mentionsIn(question: string, paths: string[]): Map<string, number> {
+export function mentionedPaths(question: string, paths: string[]): Map<string, number> {
   const written = new Set(question.replaceAll('\\', '/').match(/[\p{L}\p{N}_./@+-]+/gu));
   const mentions = [...written].map((name) => name.replace(/[./]+$/, '')).filter((name) => /[./]/.test(name));
   const strengths = new Map<string, number>();
@@ -69,12 +69,12 @@ export function framesIn(question: string): string[] {
 export function mentionSignals(question: string, paths: string[]) {
   const lines = question.split('\n');
   const frames = framesIn(question);
-  const written = mentionsIn(lines.filter((line) => !FRAME.test(line) && !IMPORT.test(line)).join('\n'), paths);
-  const traced = mentionsIn(frames.join('\n'), paths);
+  const written = mentionedPaths(lines.filter((line) => !FRAME.test(line) && !IMPORT.test(line)).join('\n'), paths);
+  const traced = mentionedPaths(frames.join('\n'), paths);
   const nearness = new Map<string, number>();
   let depth = 1;
   for (const frame of frames) {
-    const fresh = [...mentionsIn(frame, [...traced.keys()]).keys()].filter((path) => !nearness.has(path));
+    const fresh = [...mentionedPaths(frame, [...traced.keys()]).keys()].filter((path) => !nearness.has(path));
     for (const path of fresh) nearness.set(path, (traced.get(path) ?? 0) / depth);
     if (fresh.length > 0) depth++;
   }

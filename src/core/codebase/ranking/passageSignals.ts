@@ -6,7 +6,7 @@ import { SATURATION, scaled, type Terms } from './bm25';
 import { shares, type PassageColumns } from './columns';
 import { isMember, nameMatcher, ownerOf } from './definitions';
 import type { Question } from './question';
-import type { Reading } from './reading';
+import type { TermPlaces } from './reading';
 
 /** A passage, with how often each term stands in its code and in its comments, by the term's place from 1. */
 export interface Matched {
@@ -23,7 +23,7 @@ const INLINE_TEST = /^tests?(\.|$)/;
 const NONE = new Set<string>();
 
 /** Every passage of a file, with the question's terms that stand in it. */
-export function matchedIn({ file, text, hits, pairs }: Reading): Matched[] {
+export function matchedIn({ file, text, hits, pairs }: TermPlaces): Matched[] {
   const page = pageOf(file, text);
   const passages = passagesOf(page);
   const holders = new Int32Array(page.lines.length + 2).fill(-1);

@@ -1,7 +1,7 @@
 import { termIdsOf, wordsIn } from '../index/words';
 import type { Terms } from './bm25';
 import { framesIn } from './mentions';
-import { partsOf, type Parts } from './report';
+import { reportPartsOf, type Parts } from './report';
 import { withoutPassiveGet, withVerb, wordsLike } from './vocabulary';
 
 /** Whether the question is after a kind of file, names it in passing, or neither. */
@@ -51,7 +51,7 @@ export const meaningful = (text: string): string[] =>
 
 export function parseQuestion(written: string): Question {
   const text = written.replace(/(^|\s)@codebase\b/g, '$1').trim();
-  const parts = partsOf(text);
+  const parts = reportPartsOf(text);
   const { title, prose, code } = parts;
   const all = [title, prose, code].join('\n');
   const words = meaningful(all);

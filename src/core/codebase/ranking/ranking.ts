@@ -5,7 +5,7 @@ import type { Passage } from '../passages/passage';
 import type { Terms } from './bm25';
 import type { Signals } from './weights';
 
-export interface Candidate {
+export interface ScoredFile {
   file: IndexedFile;
   score: number;
   signals: Signals;
@@ -21,7 +21,7 @@ export interface RankedPassage {
 
 export interface Ranking {
   /** Best first. */
-  files: Candidate[];
+  files: ScoredFile[];
   /** Best first. Empty when files are ranked by centrality. */
   passages: RankedPassage[];
   /** The question's terms, weighted by their rarity. Empty when files are ranked by centrality. */
@@ -36,11 +36,11 @@ export const RANKED_FILES = 50;
 /** So many of the best passages lift what they call, are followed if they are aliases, and are shown whatever their size. */
 export const LEADERS = 5;
 
-const byScore = (a: Candidate, b: Candidate): number => b.score - a.score || compareText(a.file.path, b.file.path);
+const byScore = (a: ScoredFile, b: ScoredFile): number => b.score - a.score || compareText(a.file.path, b.file.path);
 
 /** The best, in order. Vendored and generated files follow the project's own unless the question names them. */
-export function best<T extends Candidate>(candidates: T[]): T[] {
-  const isBehind = ({ file, signals }: Candidate) => file.role === 'foreign' && signals.mention !== 1;
+export function best<T extends ScoredFile>(candidates: T[]): T[] {
+  const isBehind = ({ file, signals }: ScoredFile) => file.role === 'foreign' && signals.mention !== 1;
   const ceiling =
     0.99 * (candidates.reduce((most, each) => (isBehind(each) ? most : Math.max(most, each.score)), 0) || Infinity);
   const held = candidates.map((each) => (each.score > ceiling && isBehind(each) ? { ...each, score: ceiling } : each));

@@ -1,13 +1,13 @@
 import type { IndexedFile } from '../index/indexedFile';
 import { eachTerm } from '../index/postings';
 import { termIdsIn } from '../index/words';
-import type { Source } from '../source';
+import type { SourceTree } from '../source';
 import { Places, SATURATION, type Terms } from './bm25';
 import { againstSource, shares, type Columns } from './columns';
 import type { Question } from './question';
 
 /** Where the question's terms stand in a file. */
-export interface Reading {
+export interface TermPlaces {
   file: IndexedFile;
   text: string;
   /** Two numbers for each occurrence: its line from 1, and the term's place from 1. */
@@ -24,27 +24,27 @@ const PASSAGE_LINES = 20;
 export class Reader {
   private readonly places: Places;
   private readonly wanted: Set<number>;
-  private readonly readings = new Map<IndexedFile, Reading>();
+  private readonly readings = new Map<IndexedFile, TermPlaces>();
 
   constructor(
     question: Question,
     terms: Terms,
-    private readonly source: Source,
+    private readonly source: SourceTree,
   ) {
     this.places = new Places(terms);
     this.wanted = pairsOf(question.title, this.places);
   }
 
-  async read(files: IndexedFile[]): Promise<Reading[]> {
+  async read(files: IndexedFile[]): Promise<TermPlaces[]> {
     const all = [];
     for (const file of files) all.push(this.readings.get(file) ?? (await this.readOne(file)));
     return all;
   }
 
-  private async readOne(file: IndexedFile): Promise<Reading> {
+  private async readOne(file: IndexedFile): Promise<TermPlaces> {
     const { places, wanted } = this;
     const read = await this.source.read(file.path);
-    const reading: Reading = { file, text: typeof read === 'string' ? read : '', hits: [], pairs: [] };
+    const reading: TermPlaces = { file, text: typeof read === 'string' ? read : '', hits: [], pairs: [] };
     let previous = 0;
     eachTerm(reading.text, (term, line) => {
       const place = places.of(term);
@@ -59,7 +59,7 @@ export class Reader {
 }
 
 /** The signals that depend on where words stand. `terms` are weighted by their rarity. */
-export function readingSignals(readings: Reading[], question: Question, terms: Terms): Columns {
+export function readingSignals(readings: TermPlaces[], question: Question, terms: Terms): Columns {
   const weights = [0, ...terms.values()];
   const phrases = readings.map(({ text }) => {
     const lower = question.phrases.length > 0 ? text.toLowerCase() : '';

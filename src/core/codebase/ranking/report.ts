@@ -13,7 +13,7 @@ const HEADING = /^(#{1,6} [\w ?/&,'-]{1,40}|\*\*[\w ?/&,'-]{1,50}:?\*\*):?$/;
 const VERSION = /^[-*\s]*[\w .()-]{1,40}[:= ]\s*[`v]?(\d+\.\d+\S*|None)( .{0,80})?$/;
 const CODE = /^(>>>|\.\.\.|\$ |In \[|Out\[|File "|at \S+ ?\(|(from \S+ )?import |def |class |return )/;
 
-export function partsOf(text: string): Parts {
+export function reportPartsOf(text: string): Parts {
   const [title = '', ...lines] = text.replace(COMMENT, '').split('\n');
   const prose: string[] = [];
   const code: string[] = [];

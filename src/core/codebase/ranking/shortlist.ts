@@ -1,29 +1,34 @@
-import type { Commit } from '../history';
+import type { RecentCommit } from '../history';
 import type { FileIndex } from '../index/fileIndex';
 import { termIdsOf, wordsIn } from '../index/words';
 import { Matches, type Terms } from './bm25';
 import { changeSignals } from './changes';
 import { againstSource, mixAll, signalsAt, type Columns } from './columns';
 import { fileNameScores } from './fileNames';
-import { layoutOf } from './layout';
+import { folderLayoutOf } from './layout';
 import { mentionSignals } from './mentions';
 import type { Question } from './question';
-import { best, type Candidate } from './ranking';
+import { best, type ScoredFile } from './ranking';
 import { folderScores } from './siblings';
 import { roleFactor } from './weights';
 
 export interface Shortlist {
   /** Best first. Empty when nothing matches. */
-  candidates: Candidate[];
+  candidates: ScoredFile[];
   /** The question's terms, weighted by their rarity. */
   terms: Terms;
 }
 
 /** The first pass: every file, by its words, path and history. It reads no outline, so what was parsed cannot change it. */
-export function shortlist(index: FileIndex, question: Question, inPlay: Set<string>, commits: Commit[]): Shortlist {
+export function shortlist(
+  index: FileIndex,
+  question: Question,
+  inPlay: Set<string>,
+  commits: RecentCommit[],
+): Shortlist {
   const { files } = index;
   const { terms, proseTerms } = question;
-  const layout = layoutOf(files);
+  const layout = folderLayoutOf(files);
   const { paths } = layout;
   const inText = new Matches(
     terms,
@@ -59,13 +64,13 @@ export function shortlist(index: FileIndex, question: Question, inPlay: Set<stri
 }
 
 /** A file that a one-line question names is wanted whatever its role. A long report names many, as in a traceback. */
-export function factorOf({ file, signals }: Omit<Candidate, 'score'>, question: Question): number {
+export function factorOf({ file, signals }: Omit<ScoredFile, 'score'>, question: Question): number {
   const factor = roleFactor(file.role, question);
   return signals.mention === 1 && !question.text.includes('\n') ? Math.max(1, factor) : factor;
 }
 
 /** When few files match, the source files that probably define what the best of them use. */
-export function neighbours(index: FileIndex, candidates: Candidate[], room: number): Candidate[] {
+export function neighbours(index: FileIndex, candidates: ScoredFile[], room: number): ScoredFile[] {
   const listed = new Set(candidates.map(({ file }) => file));
   const others = index.files.filter((file) => file.role === 'source' && file.language && !listed.has(file));
   const used = candidates.slice(0, 3).flatMap(({ file }) => file.outline?.references ?? []);

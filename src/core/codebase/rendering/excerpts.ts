@@ -1,7 +1,7 @@
 import { fenced, printable } from '../../base/text';
 import { extensionOf } from '../languages/table';
 import { fullName, type Definition } from '../outline';
-import type { Page, Passage, Span } from '../passages/passage';
+import type { FileLines, Passage, LineSpan } from '../passages/passage';
 import { clipped, range, type ShownFile } from './shownFile';
 import { signatureLines } from './signatures';
 
@@ -9,7 +9,7 @@ export interface RenderedExcerpt {
   path: string;
   text: string;
   /** Exactly the lines shown. */
-  runs: Span[];
+  runs: LineSpan[];
   /** Where its best passage starts. */
   line: number;
 }
@@ -21,7 +21,7 @@ const LONGEST_COMMENT = 7;
 const COMMENT_OPENING = 3;
 
 /** The lines that show a span of the passage's definition: with the signature, and with long comments folded. */
-export function linesShowing({ page, definition, size, focus = 0 }: Passage, { start, end }: Span): number[] {
+export function linesShowing({ page, definition, size, focus = 0 }: Passage, { start, end }: LineSpan): number[] {
   const lines = definition && start > definition.line ? signatureLines(definition).filter((line) => line < start) : [];
   for (let first = start; first <= end; first++) {
     let last = first;
@@ -35,7 +35,7 @@ export function linesShowing({ page, definition, size, focus = 0 }: Passage, { s
   return lines;
 }
 
-const closes = ({ lines }: Page, line: number) => /("""|'''|\*\/)\W*$/.test(lines[line - 1]?.slice(-20) ?? '');
+const closes = ({ lines }: FileLines, line: number) => /("""|'''|\*\/)\W*$/.test(lines[line - 1]?.slice(-20) ?? '');
 
 /** `passages` are best first, and `lines` in order. Each gap between the lines has a marker. */
 export function renderExcerpt(file: ShownFile, passages: Passage[], lines: number[]): RenderedExcerpt {
@@ -52,7 +52,7 @@ export function renderExcerpt(file: ShownFile, passages: Passage[], lines: numbe
   return { path: file.path, text, runs, line: Math.max(best?.start ?? 0, best?.definition?.start ?? 0) };
 }
 
-function labelOf(file: ShownFile, passages: Passage[], { start, end }: Span): string {
+function labelOf(file: ShownFile, passages: Passage[], { start, end }: LineSpan): string {
   const definitions = [...new Set(passages.flatMap(({ definition }) => definition ?? []))];
   const names = definitions.slice(0, MOST_NAMES).map((definition) => {
     const isPart = start > definition.line || end < definition.end;
@@ -64,13 +64,13 @@ function labelOf(file: ShownFile, passages: Passage[], { start, end }: Span): st
 }
 
 /** Whether the spans overlap, or only a few blank lines part them. */
-export function adjoins({ lines }: ShownFile, a: Span, b: Span): boolean {
+export function adjoins({ lines }: ShownFile, a: LineSpan, b: LineSpan): boolean {
   const [end, start] = [Math.min(a.end, b.end), Math.max(a.start, b.start)];
   return start - end <= 3 && range(end + 1, start - 1).every((line) => !lines[line - 1]?.trim());
 }
 
-function runsOf(lines: number[], file: ShownFile): Span[] {
-  const runs: Span[] = [];
+function runsOf(lines: number[], file: ShownFile): LineSpan[] {
+  const runs: LineSpan[] = [];
   for (const line of lines) {
     const last = runs.at(-1);
     if (last && (line === last.end + 1 || adjoins(file, last, { start: line, end: line }))) last.end = line;
@@ -79,7 +79,7 @@ function runsOf(lines: number[], file: ShownFile): Span[] {
   return runs;
 }
 
-function marker({ isComment }: Page, { start, end }: Span): string {
+function marker({ isComment }: FileLines, { start, end }: LineSpan): string {
   const what = isComment.subarray(start, end + 1).includes(0) ? 'not shown' : 'of the comment folded';
   return `… ${start === end ? `line ${start}` : `lines ${start}-${end}`} ${what}`;
 }

@@ -1,6 +1,6 @@
 import { tokensOf, type CountTokens } from '../../base/tokens';
 import type { IndexedFile } from '../index/indexedFile';
-import type { Page, Passage, Span } from '../passages/passage';
+import type { FileLines, Passage, LineSpan } from '../passages/passage';
 import { LEADERS, type RankedPassage } from '../ranking/ranking';
 import { adjoins, linesShowing, renderExcerpt, type RenderedExcerpt } from './excerpts';
 import { range, type ShownFile } from './shownFile';
@@ -41,7 +41,7 @@ export async function packExcerpts(
   let chosen: Chosen[] = [];
   let left = budget;
 
-  const add = (file: ShownFile, placed: Placed, span: Span, room: number): boolean => {
+  const add = (file: ShownFile, placed: Placed, span: LineSpan, room: number): boolean => {
     const { definition } = placed.passage;
     const wanted = linesShowing(placed.passage, span);
     const joined = chosen.filter(
@@ -81,7 +81,7 @@ export async function packExcerpts(
 /** The leaders, and then the rest by their odds for their size. */
 function inOrderOfWorth(ranked: RankedPassage[]) {
   const least = (ranked[0]?.score ?? 0) + Math.log(LEAST_ODDS);
-  const seen = new Map<Page, number>();
+  const seen = new Map<FileLines, number>();
   const all = ranked
     .filter(({ score }) => score >= least)
     .map(({ passage, score }, place) => {
@@ -94,7 +94,7 @@ function inOrderOfWorth(ranked: RankedPassage[]) {
 }
 
 /** The passage, and then ever less of it around its best line. */
-function narrowing({ start, end, focus = start }: Passage): Span[] {
+function narrowing({ start, end, focus = start }: Passage): LineSpan[] {
   const spans = [{ start, end }];
   for (let reach = Math.min(MOST_AROUND, end - start); reach >= LEAST_AROUND; reach = Math.floor(reach * 0.7))
     spans.push({ start: Math.max(start, focus - reach), end: Math.min(end, focus + reach) });

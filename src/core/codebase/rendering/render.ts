@@ -4,8 +4,8 @@ import type { CountTokens } from '../../base/tokens';
 import type { RankedFile, RepositoryMap } from '../codebase';
 import type { FileIndex } from '../index/fileIndex';
 import type { IndexedFile } from '../index/indexedFile';
-import type { Candidate, Ranking } from '../ranking/ranking';
-import type { Source } from '../source';
+import type { ScoredFile, Ranking } from '../ranking/ranking';
+import type { SourceTree } from '../source';
 import type { RenderedExcerpt } from './excerpts';
 import { renderFolders } from './folders';
 import { packExcerpts } from './packing';
@@ -30,7 +30,7 @@ export class MapRenderer {
   constructor(
     private readonly index: FileIndex,
     private readonly ranking: Ranking,
-    private readonly source: Source,
+    private readonly source: SourceTree,
     private readonly count: CountTokens,
   ) {}
 
@@ -106,7 +106,7 @@ export class MapRenderer {
     return this.opened.get(file.path);
   }
 
-  private describe({ file, score }: Candidate): RankedFile {
+  private describe({ file, score }: ScoredFile): RankedFile {
     let line: number | undefined;
     let most = 0;
     for (const definition of file.outline?.definitions ?? []) {

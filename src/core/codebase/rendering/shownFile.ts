@@ -1,7 +1,7 @@
 import type { Problem } from '../../base/problems';
 import type { IndexedFile } from '../index/indexedFile';
 import type { Definition } from '../outline';
-import type { Source } from '../source';
+import type { SourceTree } from '../source';
 
 /** A ranked file with its redacted text. It notes which lines were shown, so that only their problems are reported. */
 export interface ShownFile {
@@ -12,7 +12,7 @@ export interface ShownFile {
   shown: Set<number>;
 }
 
-export async function openToShow({ path, outline }: IndexedFile, source: Source): Promise<ShownFile | undefined> {
+export async function openToShow({ path, outline }: IndexedFile, source: SourceTree): Promise<ShownFile | undefined> {
   const file = await source.readRedacted(path);
   if (!file) return undefined;
   const lines = file.text.replace(/\n$/, '').split('\n');

@@ -1,7 +1,7 @@
 import { basename, dirname, join, relative } from 'pathe';
 import { pauses } from '../../base/pauses';
 import { problem, type Fix, type Problem } from '../../base/problems';
-import { asTable, parseJson } from '../../project/manifests';
+import { asTable, parseJsonTable } from '../../project/manifests';
 import type { Gate } from '../../workspace/gate';
 import { childOf, isInside } from '../../workspace/paths';
 import { MAX_MENTIONS } from '../limits';
@@ -101,7 +101,7 @@ async function isExported(gate: Gate, present: PathTails, path: string): Promise
   const [name, ...rest] = path.split('/');
   const [manifest] = present.endingIn(`${name}/package.json`);
   const file = manifest ? await gate.readUnredacted(childOf(gate.root, manifest)) : undefined;
-  return file?.state === 'loaded' && `./${rest.join('/')}` in asTable(parseJson(file.text)?.exports);
+  return file?.state === 'loaded' && `./${rest.join('/')}` in asTable(parseJsonTable(file.text)?.exports);
 }
 
 /** The absolute paths that git has tracked and that `path` could mean, the likeliest first. */

@@ -1,7 +1,7 @@
 import { foldName } from '../../workspace/paths';
 import { invalid, unavailable } from '../failures';
 import { formatReference } from '../format';
-import { rank } from '../matching';
+import { fuzzyMatches } from '../matching';
 import { redacted } from '../redaction';
 import type { ReferenceHost, Resolver } from '../reference';
 
@@ -14,7 +14,7 @@ export const resolveChat: Resolver = async (reference, host) => {
   const transcript = title === undefined ? undefined : await host.chats.transcript(title);
   if (transcript !== undefined)
     return { ...(await redacted(host.gate, reference, transcript)), key: `chat:${title}`, language: 'md' };
-  const nearest = rank(value, titles, (each) => each)[0]?.item;
+  const nearest = fuzzyMatches(value, titles, (each) => each)[0]?.item;
   const remedy = nearest
     ? `Write ${formatReference({ kind: 'chat', value: nearest })} if you mean that one`
     : 'Pick one from the list after @chat:';

@@ -10,7 +10,7 @@ import { dependencyNamed, isAddress, isNamed, listDocs, namesOf } from '../docs/
 import { failed, invalid } from '../failures';
 import { formatReference } from '../format';
 import type { Docs, SiteCopy } from '../hostSources';
-import { rank } from '../matching';
+import { fuzzyMatches } from '../matching';
 import type { Reference, ReferenceHost, Resolved, Resolver } from '../reference';
 import { withoutCjkEnding } from '../values';
 import { FETCHED_ON_SENDING, unapproved } from './url';
@@ -165,7 +165,7 @@ async function unknown(reference: Reference, host: ReferenceHost): Promise<Resol
   const known = (await listDocs(host)).map((each) => each.value);
   if (known.includes(value))
     return failed(reference, "is a dependency that is not installed here. Install it, or name its site's address");
-  const nearest = rank(value, known, (each) => each).map(({ item }) => item);
+  const nearest = fuzzyMatches(value, known, (each) => each).map(({ item }) => item);
   const others = known.length > 0 ? `There are: ${listOf([...new Set([...nearest, ...known])], MOST_NAMED)}. ` : '';
   return invalid(
     reference,

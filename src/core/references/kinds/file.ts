@@ -21,7 +21,7 @@ export const resolveFile: Resolver = async (written, host) => {
   if (file.state === 'loaded') {
     const resolved = excerpt(file, reference);
     if (resolved.state !== 'loaded') return resolved;
-    return { ...resolved, reference: heading, language: isNotebook(path) ? '' : languageOf(path) };
+    return { ...resolved, reference: heading, language: isNotebook(path) ? '' : fenceLanguageOf(path) };
   }
   if (file.binary) return { ...(await resolveBinary(host, file.binary)), reference: heading };
   const verdict = await host.gate.judge(path);
@@ -80,7 +80,7 @@ export function excerpt(file: GatedFile & { linesBefore?: number }, reference: R
   };
 }
 
-export function languageOf(path: string): string {
+export function fenceLanguageOf(path: string): string {
   return (
     /\.([a-z][a-z\d+#]{0,11})$|^(dockerfile|makefile)$/.exec(basename(path).toLowerCase())?.slice(1).join('') ?? ''
   );

@@ -5,7 +5,7 @@ import { childOf } from '../../workspace/paths';
 import { invalid, refused } from '../failures';
 import { locate } from '../locate';
 import type { Resolver } from '../reference';
-import { outline, type Row } from './folderTree';
+import { outline, type FolderTreeRow } from './folderTree';
 
 const MAX_COUNTED_BYTES = 1024 * 1024;
 
@@ -33,7 +33,7 @@ export const resolveFolder: Resolver = async (written, host) => {
   };
 };
 
-async function describe(gate: Gate, folder: string, { label, file }: Row): Promise<string> {
+async function describe(gate: Gate, folder: string, { label, file }: FolderTreeRow): Promise<string> {
   if (file === undefined) return label;
   const path = childOf(folder, file);
   const verdict = await gate.judge(path);

@@ -3,7 +3,7 @@ import { plural, printable } from '../../base/text';
 
 const MAX_ENTRIES = 200;
 
-export interface Row {
+export interface FolderTreeRow {
   depth: number;
   label: string;
   /** Set for a file. */
@@ -21,7 +21,7 @@ const emptyFolder = (): Folder => ({ folders: new Map(), files: [], total: 0 });
 const entriesIn = (folder: Folder) => folder.folders.size + folder.files.length;
 
 /** Sorted relative paths as the rows of a tree. Shallow folders open first; those that do not fit show a count. */
-export function outline(files: string[]): Row[] {
+export function outline(files: string[]): FolderTreeRow[] {
   const top = treeOf(files);
   const opened = new Set([top]);
   let room = MAX_ENTRIES - entriesIn(top);
@@ -33,7 +33,7 @@ export function outline(files: string[]): Row[] {
     }
   }
 
-  const rowsOf = (folder: Folder, depth: number): Row[] => [
+  const rowsOf = (folder: Folder, depth: number): FolderTreeRow[] => [
     ...[...folder.folders].flatMap(([name, child]) =>
       opened.has(child)
         ? [{ depth, label: `${printable(name)}/` }, ...rowsOf(child, depth + 1)]

@@ -4,13 +4,13 @@ import { cellsOf, isNotebook } from '../../workspace/notebook';
 import { withoutEscapes } from '../../workspace/plainText';
 import { secretProblems } from '../../workspace/secrets';
 import { failed, refused, unavailable } from '../failures';
-import type { Selection, Span } from '../hostSources';
+import type { Selection, EditorRange } from '../hostSources';
 import { nameOfPath } from '../locate';
 import type { LineRange, ReferenceHost, Resolver } from '../reference';
-import { excerpt, languageOf } from './file';
+import { excerpt, fenceLanguageOf } from './file';
 
 /** A selection that ends at the start of a line does not hold that line. */
-export function linesOfSpan({ start, end }: Span): LineRange {
+export function linesOfSpan({ start, end }: EditorRange): LineRange {
   return { start: start.line + 1, end: end.character === 0 && end.line > start.line ? end.line : end.line + 1 };
 }
 
@@ -33,7 +33,7 @@ export const resolveSelection: Resolver = async (reference, host) => {
   const [safe, original] = [file.text.split('\n'), file.stored.split('\n')];
   return {
     state: 'loaded',
-    language: isFile ? languageOf(path) : '',
+    language: isFile ? fenceLanguageOf(path) : '',
     files: path === undefined ? [] : [file.realPath],
     content: spans
       .map((span) => {
@@ -61,7 +61,7 @@ async function documentOf({ path, text }: Selection, { gate }: ReferenceHost): P
 }
 
 /** Redaction shifts columns, so a line with a secret or an escape code is given whole. */
-function selectedText(span: Span, safe: string[], original: string[]): string {
+function selectedText(span: EditorRange, safe: string[], original: string[]): string {
   const { start, end } = span;
   return safe
     .slice(start.line, linesOfSpan(span).end)

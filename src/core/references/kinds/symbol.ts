@@ -6,7 +6,7 @@ import { invalid } from '../failures';
 import { nameOfPath } from '../locate';
 import type { ReferenceHost, Resolved, Resolver } from '../reference';
 import { withoutCjkEnding } from '../values';
-import { excerpt, languageOf } from './file';
+import { excerpt, fenceLanguageOf } from './file';
 
 const MAX_DEFINITIONS = 20;
 const MAX_LISTED = 50;
@@ -34,7 +34,7 @@ export const resolveSymbol: Resolver = async (reference, host) => {
     if (file.state !== 'loaded') continue;
     const part = excerpt(file, { ...reference, range: { start, end } });
     const content = `${nameOfPath(host, file.realPath)}:${start}-${end}\n${part.content}`;
-    if (part.state === 'loaded') parts.push({ ...part, content, language: languageOf(path) });
+    if (part.state === 'loaded') parts.push({ ...part, content, language: fenceLanguageOf(path) });
   }
   if (parts.length === 0) return invalid(reference, `names no definition in this project. ${await remedy(name, host)}`);
 

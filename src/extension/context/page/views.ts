@@ -8,11 +8,11 @@ import type { Source } from '../../../core/context/projectContext';
 import { assistantGrid } from '../../../core/operations/assistantGrid';
 import { attachedRows } from '../../../core/operations/show';
 import { showAs } from '../../../core/operations/showAs';
-import type { ContextView, GridView, SourceRow, Verdict, Viewpoint } from '../../../pageProtocol';
+import type { ContextView, GridView, SourceRow, GridVerdict, Viewpoint } from '../../../pageProtocol';
 import type { ContextService } from '../contextService';
 
 const BASES = { recordings: 'This rests on recorded runs of it.', documents: 'This rests on its documents.' };
-const SHOWN_AS: Record<Finding, Verdict> = {
+const SHOWN_AS: Record<Finding, GridVerdict> = {
   always: 'always',
   sameText: 'always',
   matching: 'sometimes',

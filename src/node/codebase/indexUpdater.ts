@@ -1,14 +1,14 @@
 import type { FileIndex } from '../../core/codebase/index/fileIndex';
 import type { Job } from '../../core/codebase/job';
-import type { Source } from '../../core/codebase/source';
+import type { SourceTree } from '../../core/codebase/source';
 import type { ProjectState } from './messages';
 
 /** Watchers miss changes, so their word is checked when the last look at every file is older. */
 const TRUST_MILLISECONDS = 30_000;
 
 /** Keeps an index up to date with what the host reports, and looks at as few files as it can. */
-export class Follower {
-  /** When every file was last looked at. Undefined while that is owed. */
+export class IndexUpdater {
+  /** When every file was last checked. Undefined until a check of them all has finished. */
   private sweptAt?: number;
   private watchersMissed = false;
   /** A path stays noted until it is read, so a cancelled call loses nothing. True if it was created or deleted. */
@@ -21,7 +21,7 @@ export class Follower {
 
   async catchUp(
     { changed, unsaved }: Pick<ProjectState, 'changed' | 'unsaved'>,
-    source: Source,
+    source: SourceTree,
     job: Job,
     onSourceRead?: () => void,
   ) {
@@ -38,13 +38,13 @@ export class Follower {
   }
 
   /** For when a file turns out to have changed unreported. */
-  recover(source: Source, job: Job): Promise<void> {
+  recover(source: SourceTree, job: Job): Promise<void> {
     this.watchersMissed = true;
     return this.sweep(source, job);
   }
 
   /** For after an answer. Once the watchers have missed something, this look comes before the answer. */
-  async checkWatchers(source: Source, job: Job): Promise<void> {
+  async checkWatchers(source: SourceTree, job: Job): Promise<void> {
     if (!this.isDue) return;
     const seen = this.index.changesSeen;
     try {
@@ -59,13 +59,13 @@ export class Follower {
     return this.sweptAt !== undefined && performance.now() - this.sweptAt >= this.trustLimit;
   }
 
-  private async sweep(source: Source, job: Job, onSourceRead?: () => void): Promise<void> {
+  private async sweep(source: SourceTree, job: Job, onSourceRead?: () => void): Promise<void> {
     this.sweptAt = undefined;
     await this.index.refresh(source, job, { onSourceRead });
     this.sweptAt = performance.now();
   }
 
-  private async readNoted(source: Source, job: Job): Promise<void> {
+  private async readNoted(source: SourceTree, job: Job): Promise<void> {
     const { index, noted } = this;
     // A folder that is moved or deleted may be one event.
     const isNoted = (path: string): boolean =>
