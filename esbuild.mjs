@@ -62,7 +62,7 @@ const shareZod = {
 const splitCommands = {
   name: 'split-commands',
   setup(build) {
-    build.onResolve({ filter: /^\.\.\/(mcp\/server|node\/connect\/connection)$/ }, ({ path: name }) => ({
+    build.onResolve({ filter: /^\.\.\/\.\.\/(mcp\/server|node\/connect\/connection)$/ }, ({ path: name }) => ({
       path: name.includes('mcp') ? './mcp.js' : './connect.js',
       external: true,
     }));

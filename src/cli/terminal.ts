@@ -1,2 +1,25 @@
+import { buffer } from 'node:stream/consumers';
+import { formatProblem, reportedProblem, type Problem } from '../core/base/problems';
+import { decodeText } from '../core/workspace/decode';
+import { wrongCall, type SharedOptions } from './options';
+
+const APPROVING_FLAGS: Record<string, string> = { approve: '--trust PATH', approveUrl: '--allow-local-urls' };
+
+/** --json prints every field. Without it, `notes` and `problems` go to standard error. */
+export type CommandResult = { text?: string; notes?: string[]; problems: Problem[] } & Record<string, unknown>;
+
 /** A file's name or text must not be able to drive the terminal, or to start a line of its own. */
 export const withoutControls = (text: string): string => text.replace(/\p{Cc}/gu, ' ');
+
+export function printResult(result: CommandResult, { json }: SharedOptions): void {
+  if (json) return console.log(JSON.stringify({ ...result, problems: result.problems.map(reportedProblem) }));
+  if (result.text) console.log(result.text);
+  for (const note of result.notes ?? []) console.error(withoutControls(note));
+  for (const found of result.problems) {
+    const flag = found.fixes?.map(({ kind }) => APPROVING_FLAGS[kind]).find(Boolean);
+    console.error(withoutControls(formatProblem(found)) + (flag ? ` Here, pass ${flag}.` : ''));
+  }
+}
+
+export const readStandardInput = async (): Promise<string> =>
+  (await decodeText(await buffer(process.stdin)))?.text ?? wrongCall('Standard input is binary data. Send text.');

@@ -106,11 +106,14 @@ it('map ranks files for a question on standard input', () => {
 
 it.each([
   [[], 'Name a command'],
-  [['toString'], 'no command "toString"'],
+  [['toString'], "unknown command 'toString'"],
   [['show', '--nope'], '--nope'],
   [['show', '--window', '8k'], 'whole number'],
   [['show', '--cwd', 'nowhere'], 'not a folder'],
-  [['check', '--for', 'a'], '"show" only'],
+  [['check', '--for', 'a'], 'Try: hermes-context check --help'],
+  [['show', '--for', '--as=claude'], '--for needs a value'],
+  [['check', 'src'], 'too many arguments'],
+  [['connect', 'nobody'], 'one of claude'],
 ])('%j is a wrong call', (args, message) =>
   expect(run({}, args)).toMatchObject({ status: 2, stdout: '', stderr: expect.stringContaining(message) }),
 );
@@ -138,10 +141,39 @@ it('check --format github prints one escaped annotation for each problem', () =>
 });
 
 it.each([
-  ['show --strict', 'go with "check" only'],
-  ['check --format xml', 'takes "github"'],
-  ['check --format=github --json', 'either'],
+  ['show --strict', "unknown option '--strict'"],
+  ['check --format xml', 'choices are github'],
+  ['check --format=github --json', 'cannot be used with'],
 ])('%s is a wrong call', (call, message) => {
   const { status, stderr } = spawnSync(process.execPath, [CLI, ...call.split(' ')], { encoding: 'utf8' });
   expect([status, stderr]).toEqual([2, expect.stringContaining(message)]);
 });
+
+it("a command's own flags may stand before it, and a value may be a command's name", () => {
+  const files = { 'check/AGENTS.md': 'NESTED [a](never.md)' };
+  expect(run(files, ['--for', 'check', '--json', '--for', 'check/a.ts', 'show']).json.text).toContain('NESTED');
+  expect(run(files, ['--strict', '--cwd', 'check', 'check']).status).toBe(1);
+});
+
+it('what follows -- is text', () => expect(run({}, ['expand', '--', '--cwd', '--help']).stdout).toBe('--cwd --help\n'));
+
+it.each([
+  ['show', '--as'],
+  ['expand', 'standard input'],
+  ['map', '--tokens'],
+  ['check', '--strict'],
+  ['docs', 'refresh NAME'],
+  ['mcp', '--without'],
+  ['hook', 'codex'],
+  ['connect', '--hook'],
+  ['disconnect', '--home'],
+])('%s has its own help, and takes the shared options', (name, own) => {
+  const { status, stdout } = run({}, ['--cwd', '.', '--window', '9', '--help', name]);
+  expect(status).toBe(0);
+  for (const part of [`Usage: hermes-context ${name}`, own, '--json']) expect(stdout).toContain(part);
+});
+
+it.each(['hook', 'hook nobody', '--cwd nowhere hook codex', '--wrong value hook codex'])(
+  '%s does not exit with 2, which would stop a session',
+  (call) => expect(run({}, call.split(' ')).status).toBe(1),
+);

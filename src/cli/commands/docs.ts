@@ -1,23 +1,29 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { messageOf } from '../core/base/problems';
-import { Unapproved } from '../core/references/docs/crawl';
-import { entryCalled, faultOfName, removeEntry } from '../core/references/docs/manage';
-import { fetchSite, looksLikeAddress, siteAddress } from '../core/references/docs/sites';
-import { entriesOf, isAddress, namesOf, stateOf, type DocsEntry } from '../core/references/docs/sources';
-import type { ReferenceHost } from '../core/references/reference';
-import { realPathOf } from '../node/diskWorkspace';
-import { UsageError, type Call } from './arguments';
-import { withoutControls } from './terminal';
+import { Command } from 'commander';
+import { messageOf } from '../../core/base/problems';
+import { Unapproved } from '../../core/references/docs/crawl';
+import { entryCalled, faultOfName, removeEntry } from '../../core/references/docs/manage';
+import { fetchSite, looksLikeAddress, siteAddress } from '../../core/references/docs/sites';
+import { entriesOf, isAddress, namesOf, stateOf, type DocsEntry } from '../../core/references/docs/sources';
+import type { ReferenceHost } from '../../core/references/reference';
+import { realPathOf } from '../../node/diskWorkspace';
+import { wrongCall, type SharedOptions } from '../options';
+import { runInProject } from '../project';
+import { withoutControls } from '../terminal';
 
-const WORDS: Record<string, number> = { list: 0, add: 2, refresh: 1, remove: 1 };
+const WORDS_AFTER: Record<string, number> = { list: 0, add: 2, refresh: 1, remove: 1 };
+const ACTIONS = 'add NAME ADDRESS, add NAME FOLDER, refresh NAME, remove NAME, or nothing';
 
-/** Makes one change, or none, and then lists what there is. */
-export async function docsCommand({ words }: Call, { docs, web, gate }: ReferenceHost, folder: string) {
+export const docsCommand = new Command('docs')
+  .description('List, name, fetch again or remove the documentation that @docs uses')
+  .argument('[action...]', ACTIONS)
+  .action((words: string[], options: SharedOptions) => runInProject(options, changeAndList.bind(null, words)));
+
+async function changeAndList(words: string[], { docs, web, gate }: ReferenceHost, folder: string) {
   const [action = 'list', ...rest] = words;
   const [name = '', written = ''] = rest;
-  if (WORDS[action] !== rest.length || !docs || !web)
-    throw new UsageError('"docs" takes add NAME ADDRESS, add NAME FOLDER, refresh NAME, remove NAME, or nothing.');
+  if (WORDS_AFTER[action] !== rest.length || !docs || !web) wrongCall(`"docs" takes ${ACTIONS}.`);
   const list = async () => entriesOf(docs, await namesOf(docs, gate));
   const fetch = (address: string) =>
     fetchSite(address, docs, web).catch((error) => {
@@ -27,16 +33,16 @@ export async function docsCommand({ words }: Call, { docs, web, gate }: Referenc
 
   if (action === 'add') {
     const fault = faultOfName(name);
-    if (fault) throw new UsageError(fault);
+    if (fault) wrongCall(fault);
     const target = targetOf(written, folder);
     if (isAddress(target)) await fetch(target);
     await docs.store.setName(name, target);
   } else if (action !== 'list') {
     const entry = entryCalled(await list(), name);
-    if (!entry) throw new UsageError(`There is no documentation "${name}". "docs" alone lists what there is.`);
+    if (!entry) wrongCall(`There is no documentation "${name}". "docs" alone lists what there is.`);
     if (action === 'remove') await removeEntry(docs, entry);
     else if (entry.givenBy && !entry.copy && isAddress(entry.target) && name !== entry.target)
-      throw new UsageError(`${entry.givenBy} names ${entry.target}. To agree to fetch it, refresh that address.`);
+      wrongCall(`${entry.givenBy} names ${entry.target}. To agree to fetch it, refresh that address.`);
     else if (isAddress(entry.target)) await fetch(entry.target);
   }
   const entries = await list();
@@ -48,7 +54,7 @@ function targetOf(written: string, folder: string): string {
   const place = path.resolve(folder, written);
   if (fs.statSync(place, { throwIfNoEntry: false })?.isDirectory()) return realPathOf(place);
   const address = looksLikeAddress(written) && siteAddress(written);
-  if (!address) throw new UsageError(`${written} is neither a folder nor a plain address that starts with https://.`);
+  if (!address) wrongCall(`${written} is neither a folder nor a plain address that starts with https://.`);
   return address;
 }
 

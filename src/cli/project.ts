@@ -1,41 +1,43 @@
 import { basename } from 'pathe';
-import type { Problem } from '../core/base/problems';
 import type { SearchProvider, WithProgress } from '../core/references/hostSources';
 import type { ReferenceHost } from '../core/references/reference';
-import type { Gate } from '../core/workspace/gate';
+import { Gate } from '../core/workspace/gate';
+import { findProjectRoot } from '../core/workspace/projectRoot';
 import { wantQuickExit } from '../node/codebase/quickExit';
 import { WorkerCodebase } from '../node/codebase/workerCodebase';
+import { createDiskWorkspace, realPathOf } from '../node/diskWorkspace';
 import { createDocs } from '../node/docs/docs';
-import { CHOICE_FORM, createSearchProvider, misconfigured, parseSearchChoice } from '../node/web/searchProviders';
+import { createSearchProvider, misconfigured, parseSearchChoice } from '../node/web/searchProviders';
 import { createWeb } from '../node/web/web';
-import { UsageError, type Call } from './arguments';
+import type { SharedOptions } from './options';
+import { printResult, type CommandResult } from './terminal';
 
-/** The index starts only if `use` needs it, and is stopped afterwards. */
-export async function withHost<T extends { problems: Problem[] }>(
-  call: Call,
-  gate: Gate,
-  folder: string,
-  use: (host: ReferenceHost) => Promise<T>,
-): Promise<T> {
-  const searchProvider = searchProviderOf(call);
+/** Runs `work` on the project around --cwd, and prints its result. The index starts only if `work` needs it. */
+export async function runInProject(
+  options: SharedOptions,
+  work: (host: ReferenceHost, folder: string) => Promise<CommandResult>,
+  print = printResult,
+): Promise<void> {
+  const workspace = createDiskWorkspace({ blocking: true });
+  const folder = realPathOf(options.cwd);
+  const gate = new Gate(workspace, { root: await findProjectRoot(workspace, folder), approved: options.trust });
+  const searchProvider = searchProviderNamed(options.webSearch ?? process.env.HERMES_WEB_SEARCH ?? '');
   const docs = createDocs({ folder }, { withProgress });
   wantQuickExit();
   const codebase = new WorkerCodebase({ policy: gate.policy });
-  const web = createWeb(() => call['allow-local-urls']);
+  const web = createWeb(() => options.allowLocalUrls ?? false);
   try {
     const folders = [{ name: basename(folder), path: folder }];
-    const result = await use({ gate, folders, codebase, window: call.window, web, docs, searchProvider });
-    // The cache is written last, and that may fail.
-    return { ...result, problems: [...result.problems, ...(await codebase.dispose())] };
+    const result = await work({ gate, folders, codebase, window: options.window, web, docs, searchProvider }, folder);
+    // Stopping the index writes its cache, which may fail.
+    print({ ...result, problems: [...result.problems, ...(await codebase.dispose())] }, options);
   } finally {
     await codebase.dispose();
   }
 }
 
-function searchProviderOf({ 'web-search': flag }: Call): SearchProvider | undefined {
-  const written = flag ?? process.env.HERMES_WEB_SEARCH ?? '';
+function searchProviderNamed(written: string): SearchProvider | undefined {
   const choice = parseSearchChoice(written);
-  if (!choice && flag !== undefined) throw new UsageError(`--web-search takes ${CHOICE_FORM}.`);
   // A wrong variable must not stop the commands that do not search.
   if (!choice) return written ? misconfigured('HERMES_WEB_SEARCH') : undefined;
   const { name, keyVariable = '' } = choice.kind;

@@ -1,0 +1,48 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { Command, Option } from 'commander';
+import { formatTokens } from '../../core/base/tokens';
+import { ASSISTANTS } from '../../core/context/assistants/table';
+import { flattenSources, reportedSource } from '../../core/context/projectContext';
+import { attachedRows, show } from '../../core/operations/show';
+import type { Gate } from '../../core/workspace/gate';
+import { toCorePath } from '../../core/workspace/paths';
+import type { SharedOptions } from '../options';
+import { runInProject } from '../project';
+
+const addPath = (text: string, earlier: string[] = []): string[] => [...earlier, text];
+const ids = ASSISTANTS.map(({ id }) => id);
+
+export const showCommand = new Command('show')
+  .description('Print the project context, or what another assistant would load')
+  .option('--for <path>', 'A file in play, or one that the assistant has read (repeatable)', addPath)
+  .addOption(new Option('--as <assistant>', 'Print what this assistant would load, and why').choices(ids))
+  .action((options: SharedOptions & { for?: string[]; as?: string }) =>
+    runInProject(options, async (host, folder) => {
+      const { as, json, window, maxFileCharacters } = options;
+      const filesInPlay = (options.for ?? []).map((file) => fileNamed(file, folder, host.gate.root));
+      if (as) return showAssistant(host.gate, as, folder, filesInPlay, json);
+      const shown = await show(host, { folder, filesInPlay, window, maxFileCharacters });
+      const rows = [...flattenSources(shown.sources), ...attachedRows(host.gate, shown.attachments)];
+      return { text: shown.text, tokens: shown.tokens, sources: rows.map(reportedSource), problems: shown.problems };
+    }),
+  );
+
+/** Its `notes` tell a reader what became of each file. */
+async function showAssistant(gate: Gate, id: string, folder: string, filesRead: string[], json?: boolean) {
+  const { showAs } = await import('../../core/operations/showAs');
+  const { assistant, text, tokens, problems, ...view } = await showAs(gate, id, { folder, filesRead });
+  const sources = flattenSources(view.sources).map(reportedSource);
+  const basis = assistant.basis === 'recordings' ? 'recordings of version' : 'its documents of';
+  const notes = [
+    `${assistant.name}, from ${basis} ${assistant.version}: ${formatTokens(tokens)}`,
+    ...sources.map(({ path, state, reason }) => `  ${state.padEnd(11)} ${path}: ${reason}`),
+  ];
+  return { assistant, text, tokens, sources, problems, notes: json ? undefined : notes };
+}
+
+/** Relative to the folder, else to the root, as git prints paths. The file need not exist. */
+function fileNamed(written: string, folder: string, root: string): string {
+  const from = (base: string) => toCorePath(path.resolve(base, written));
+  return from([folder, root].find((base) => fs.existsSync(from(base))) ?? folder);
+}
