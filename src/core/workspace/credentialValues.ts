@@ -6,7 +6,7 @@ import { isDependencyFolder, marksDependencies } from './dependencies';
 import type { KnownSecret, KnownSecrets } from './knownSecrets';
 import { childOf, directoriesBetween, isInside } from './paths';
 import { redactSecrets } from './secrets';
-import { Bar, isSecret } from './secretValues';
+import { Threshold, isSecret } from './secretValues';
 import type { Workspace } from './workspace';
 
 /** Of each root, the nearest first. Credential files lie beside a manifest, and seldom deep. */
@@ -90,7 +90,7 @@ async function valuesIn(text: string, name: string): Promise<KnownSecret[]> {
   const { secrets } = await redactSecrets(text, isEnvironment ? '.env' : name);
   // Here a random value is a secret under almost any name.
   const variables = [...(isEnvironment ? text.matchAll(VARIABLE) : [])].flatMap(([, variable = '', value = '']) =>
-    !PUBLIC_NAME.test(variable) && isSecret(value, Bar.generated) ? value : [],
+    !PUBLIC_NAME.test(variable) && isSecret(value, Threshold.generated) ? value : [],
   );
   const pattern = UNNAMED_PASSWORDS.find(([names]) => names.test(name))?.[1];
   const unnamed = [...(pattern ? text.matchAll(pattern) : [])].map(([, value = '']) => value);

@@ -1,6 +1,6 @@
 import { remember } from '../base/memoize';
 import type { SecretSpan } from './secretPatterns';
-import { Bar, isPlaceholder, isSecret, looksGenerated, namesASecret } from './secretValues';
+import { Threshold, isPlaceholder, isSecret, looksGenerated, namesASecret } from './secretValues';
 
 export interface KnownSecret {
   value: string;
@@ -21,7 +21,7 @@ const WORD_CHARACTER = /[\p{L}\p{N}_]/u;
 function isDistinctive(value: string): boolean {
   if (value.length < PIECE_LENGTH || isPlaceholder(value)) return false;
   if (value.length >= PASSPHRASE_LENGTH || /^\d{8,}$/.test(value)) return true;
-  return isSecret(value, Bar.notJustWords) && !namesASecret(value);
+  return isSecret(value, Threshold.notJustWords) && !namesASecret(value);
 }
 
 /** Five bits a step, so that a character has left the 30 bits once a whole piece has followed it. */

@@ -2,7 +2,7 @@
 
 import { pauses } from '../base/pauses';
 import { findSecretColumns } from './secretColumns';
-import { excerptsIn, type Excerpt } from './secretExcerpts';
+import { excerptsIn, type SecretExcerpt } from './secretExcerpts';
 import type { Syntax } from './secretFileKinds';
 import { findSecretsInMaps } from './secretMaps';
 import { mayNameASecret } from './secretNames';
@@ -22,7 +22,7 @@ async function findInFile(text: string, syntax: Syntax): Promise<SecretSpan[]> {
 }
 
 /** With offsets in the whole text. A secret of several lines gives a span for each. */
-async function findInExcerpt({ lines, syntax }: Excerpt): Promise<SecretSpan[]> {
+async function findInExcerpt({ lines, syntax }: SecretExcerpt): Promise<SecretSpan[]> {
   const spans: SecretSpan[] = [];
   const quoted = lines.map(({ text }) => text).join('\n');
   const found = await findInFile(quoted, syntax);

@@ -4,7 +4,7 @@ import { pauses } from '../base/pauses';
 import { matchAt } from '../base/text';
 import { kindOfName, mayNameASecret, spanKindOf, type NameKind } from './secretNames';
 import type { SecretSpan } from './secretPatterns';
-import { Bar, isExpression, isPlaceholder, isSecret, namesASecret } from './secretValues';
+import { Threshold, isExpression, isPlaceholder, isSecret, namesASecret } from './secretValues';
 
 interface Cell {
   text: string;
@@ -98,8 +98,8 @@ function isSecretCell(cell: string, kind: NameKind, isData: boolean): boolean {
   const value = cell.slice(0, 120);
   if (kind === 'password' && isData) return value.length >= 4 && !isPlaceholder(value);
   if (namesASecret(value)) return false;
-  if (kind === 'password') return !isExpression(value) && isSecret(value, Bar.notJustWords);
-  return isSecret(value, kind === 'key' && isData ? Bar.notJustWords : Bar.generated);
+  if (kind === 'password') return !isExpression(value) && isSecret(value, Threshold.notJustWords);
+  return isSecret(value, kind === 'key' && isData ? Threshold.notJustWords : Threshold.generated);
 }
 
 /** Whether a row that does not fit is past the table. One stray line in a file of data is not. */

@@ -4,7 +4,7 @@ import { remember } from '../base/memoize';
 import { linesAt, type Line } from './secretLines';
 import { syntaxOf, type Syntax } from './secretFileKinds';
 
-export interface Excerpt {
+export interface SecretExcerpt {
   syntax: Syntax;
   lines: Line[];
   /** Without this, the last lines may be other output. */
@@ -39,7 +39,7 @@ function syntaxOfFile(name: string): Syntax | undefined {
   return syntax.kind !== 'text' || /\.[a-z]\w{0,11}$|^[\w./-]+\/[\w.-]+$/.test(path) ? syntax : undefined;
 }
 
-function* afterPaths(lines: Line[], fileNamed: typeof syntaxOfFile): Generator<Excerpt> {
+function* afterPaths(lines: Line[], fileNamed: typeof syntaxOfFile): Generator<SecretExcerpt> {
   const paths = new Set<string>();
   for (const { text } of lines)
     for (const prefix of PATH_PREFIXES) {
@@ -57,7 +57,7 @@ function* afterPaths(lines: Line[], fileNamed: typeof syntaxOfFile): Generator<E
       }
     return undefined;
   };
-  const files = new Map<string, Excerpt>();
+  const files = new Map<string, SecretExcerpt>();
   for (const line of paths.size > 0 ? lines : []) {
     const path = pathOf(line.text);
     const syntax = path && fileNamed(path);
@@ -71,9 +71,9 @@ function* afterPaths(lines: Line[], fileNamed: typeof syntaxOfFile): Generator<E
 }
 
 /** Under `head`'s title up to the next, under ripgrep's up to an empty line, and numbered lines under none. */
-function* underTitles(lines: Line[], fileNamed: typeof syntaxOfFile): Generator<Excerpt> {
-  const untitled: Excerpt = { syntax: syntaxOf(), lines: [], isExact: false };
-  let open: Excerpt | undefined;
+function* underTitles(lines: Line[], fileNamed: typeof syntaxOfFile): Generator<SecretExcerpt> {
+  const untitled: SecretExcerpt = { syntax: syntaxOf(), lines: [], isExact: false };
+  let open: SecretExcerpt | undefined;
   let isHead = false;
   for (const [at, line] of lines.entries()) {
     const title = HEAD_TITLE.exec(line.text)?.[1];
@@ -97,8 +97,8 @@ function* underTitles(lines: Line[], fileNamed: typeof syntaxOfFile): Generator<
 }
 
 /** Each file's old and new version. */
-function* inDiffs(lines: Line[]): Generator<Excerpt> {
-  let versions: Excerpt[] = [];
+function* inDiffs(lines: Line[]): Generator<SecretExcerpt> {
+  let versions: SecretExcerpt[] = [];
   for (const [at, line] of lines.entries()) {
     const opensFile = line.text.startsWith('--- ') && lines[at + 1]?.text.startsWith('+++ ');
     if (opensFile) {
@@ -118,7 +118,7 @@ function* inDiffs(lines: Line[]): Generator<Excerpt> {
   yield* versions;
 }
 
-export function* excerptsIn(text: string): Generator<Excerpt> {
+export function* excerptsIn(text: string): Generator<SecretExcerpt> {
   const lines = linesAt(text);
   const syntaxes = new Map<string, Syntax | undefined>();
   const fileNamed: typeof syntaxOfFile = (name) => remember(syntaxes, name, () => syntaxOfFile(name));

@@ -4,7 +4,7 @@ import { fieldsIn, type Field } from './secretMapFields';
 import type { FileKind } from './secretFileKinds';
 import { kindOfName, spanKindOf } from './secretNames';
 import type { SecretSpan } from './secretPatterns';
-import { Bar, isPlaceholder, isSecret, namesASecret, wordsOf } from './secretValues';
+import { Threshold, isPlaceholder, isSecret, namesASecret, wordsOf } from './secretValues';
 
 /** Without one of these, a text is not worth parsing. */
 const HINT =
@@ -29,8 +29,10 @@ function secretKindOf({ key, value, map }: Field, file: FileKind): string | unde
   const isListed = HOLDS_SECRETS.test(phraseOf(map.key)) && !ABOUT_SECRETS.test(phraseOf(key));
   const kind = named ?? (isListed ? (/passwords$/i.test(map.key) ? 'password' : 'vague') : undefined);
   if (!kind || namesASecret(value.slice(0, 120))) return undefined;
-  const barOfSureName = file === 'settings' ? Bar.anyValue : Bar.notJustWords;
-  return isSecret(value.slice(0, 120), kind === 'vague' ? Bar.generated : barOfSureName) ? spanKindOf(kind) : undefined;
+  const thresholdOfSureName = file === 'settings' ? Threshold.anyValue : Threshold.notJustWords;
+  return isSecret(value.slice(0, 120), kind === 'vague' ? Threshold.generated : thresholdOfSureName)
+    ? spanKindOf(kind)
+    : undefined;
 }
 
 export function findSecretsInMaps(text: string, file: FileKind): SecretSpan[] {

@@ -1,6 +1,6 @@
 /** Secrets that need no name: their own shape, or the command around them, gives them away in any file. */
 
-import { Bar, isExpression, isPlaceholder, isSecret, looksGenerated, namesASecret } from './secretValues';
+import { Threshold, isExpression, isPlaceholder, isSecret, looksGenerated, namesASecret } from './secretValues';
 
 export interface SecretSpan {
   start: number;
@@ -18,10 +18,11 @@ interface Pattern {
 const KEY_START = String.raw`-----BEGIN [A-Z0-9 ]{0,30}PRIVATE KEY(?: BLOCK)?-----(?:\s|\\n){0,40}`;
 
 /** The password that follows `lead`, with or without quotes. */
-const argument = (lead: string, bar: Bar = Bar.anyValue): Pattern => ({
+const argument = (lead: string, threshold: Threshold = Threshold.anyValue): Pattern => ({
   kind: 'password',
   pattern: new RegExp(String.raw`${lead}\\?["']?(?<secret>[^\s"'\x60\\-][^\s"'\x60\\]{3,200})`, 'dg'),
-  confirm: (value) => isSecret(value, bar) && !namesASecret(value) && !(/[.([]/.test(value) && isExpression(value)),
+  confirm: (value) =>
+    isSecret(value, threshold) && !namesASecret(value) && !(/[.([]/.test(value) && isExpression(value)),
 });
 const SAME_COMMAND = String.raw`\b(?:[^\n|;]|\\\n){0,200}?\s`;
 
@@ -74,7 +75,7 @@ const PATTERNS: Pattern[] = [
   argument(String.raw`\b(?:mysql|mariadb)[a-z-]{0,10}${SAME_COMMAND}-p`),
   argument(
     String.raw`\b(?:sshpass|(?:docker|podman|az|oc|cf|registry) login|mongo(?:sh|dump|restore)?)${SAME_COMMAND}-p ?`,
-    Bar.notJustWords,
+    Threshold.notJustWords,
   ),
   argument(String.raw`\bredis-cli${SAME_COMMAND}-a `),
   argument(String.raw`\b(?:sqlcmd|bcp|mosquitto_[ps]ub)${SAME_COMMAND}-P ?`),
@@ -83,12 +84,12 @@ const PATTERNS: Pattern[] = [
   argument(String.raw`\becho (?:-n )?(?=[^\n|]{4,200}\|[^\n|]{0,200}(?:--password-stdin|sudo -S|chpasswd))`),
   argument(String.raw`\bConvertTo-SecureString (?:-String )?(?=["'])`),
   argument(String.raw`\s-pass(?:in|out)? pass:`),
-  argument(String.raw`\s(?:-u ?|--user[ =])["']?[\w.@-]{1,60}:`, Bar.notJustWords),
+  argument(String.raw`\s(?:-u ?|--user[ =])["']?[\w.@-]{1,60}:`, Threshold.notJustWords),
   argument(String.raw`\b(?:IDENTIFIED|identified) (?:(?:WITH|with) \w{1,40} )?(?:BY|by) (?=\\?["'])`),
   // The last of a login's arguments, after the user.
   argument(
     String.raw`(?:[aA]uth|[lL]ogin|[cC]redentials?|[cC]onnect(?:ion)?|PDO)(?: ?[=:] ?)?[([](?:[^\n(),]{1,100}, ?){1,2}(?=["'][^\s"']{1,200}["'][,)\]])`,
-    Bar.notJustWords,
+    Threshold.notJustWords,
   ),
 ];
 

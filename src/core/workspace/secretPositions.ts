@@ -1,14 +1,14 @@
 /** Where a value may stand, seen from its name. A line may open with a diff's sign. */
 
-import { Bar } from './secretValues';
+import { Threshold } from './secretValues';
 
-export interface Position {
+export interface ValuePosition {
   /** Matches from the end of the name to the start of the value. */
   lead: RegExp;
   /** Must match the end of the line before the name, or the name itself. */
   before?: RegExp;
   name?: RegExp;
-  bar: Bar;
+  threshold: Threshold;
   /** How a value without quotes is read. Without this, it needs quotes. */
   bare?: 'assigned' | 'argument' | 'element' | 'word';
 }
@@ -35,75 +35,91 @@ const READS_SETTINGS =
   /(?:env\w*|define|property|fetch|config|settings?|setdefault|put\w*|set)(?:\.\w+)?\(\s*(?:["':][\w.:]*)?$/i;
 
 /** The first that leads to a secret counts. */
-export const POSITIONS: Position[] = [
+export const POSITIONS: ValuePosition[] = [
   // ${NAME:-value}
-  { before: /\$\{[\w.]*$/, lead: lead(':?[-=]|:(?![?+])'), bar: Bar.anyValue, bare: 'argument' },
+  { before: /\$\{[\w.]*$/, lead: lead(':?[-=]|:(?![?+])'), threshold: Threshold.anyValue, bare: 'argument' },
   // user, name = "user", "value"
-  { before: /^[+-]?\s*\w+, $/, lead: lead(` = ${STRING}, `), bar: Bar.anyValue },
+  { before: /^[+-]?\s*\w+, $/, lead: lead(` = ${STRING}, `), threshold: Threshold.anyValue },
   // name: &anchor value
-  { lead: lead(raw`${CLOSE}: (?:&[\w-]{1,60}|!!\w{1,20}) `), bar: Bar.anyValue, bare: 'argument' },
+  { lead: lead(raw`${CLOSE}: (?:&[\w-]{1,60}|!!\w{1,20}) `), threshold: Threshold.anyValue, bare: 'argument' },
   // name = value, and "name": "value"
-  { lead: lead(ASSIGN + GAP), bar: Bar.anyValue, bare: 'assigned' },
+  { lead: lead(ASSIGN + GAP), threshold: Threshold.anyValue, bare: 'assigned' },
   // name = ${OTHER:-value}
-  { lead: lead(raw`${ASSIGN}${GAP}["']?\$\{[\w.]{1,60}:[-=]?(?![?+])`), bar: Bar.anyValue, bare: 'argument' },
+  {
+    lead: lead(raw`${ASSIGN}${GAP}["']?\$\{[\w.]{1,60}:[-=]?(?![?+])`),
+    threshold: Threshold.anyValue,
+    bare: 'argument',
+  },
   // name = (↵ "value", name={"value"}, and name = Secret("value")
   {
     lead: lead(
       raw`${ASSIGN}${GAP}(?:\(|\\(?=\s)|(?<==)\{|(?:new )?(?:\w{0,20}(?:Secret|String)(?:Str)?|\[\]byte|Some|Buffer\.from|String::from)\()?${ANY_GAP}(?!${STRING}${GAP}[:=])`,
     ),
-    bar: Bar.anyValue,
+    threshold: Threshold.anyValue,
   },
   // name = anything("value"), and name = ["value"]
-  { lead: lead(raw`${ASSIGN}${GAP}(?:(?:new )?[\w.:]{1,60}(?<!${LOOKS_UP})\(|\[)${ANY_GAP}`), bar: Bar.generated },
+  {
+    lead: lead(raw`${ASSIGN}${GAP}(?:(?:new )?[\w.:]{1,60}(?<!${LOOKS_UP})\(|\[)${ANY_GAP}`),
+    threshold: Threshold.generated,
+  },
   // name = Field(default="value")
-  { lead: lead(raw`${ASSIGN}${GAP}[\w.]{1,60}\(${ANY_GAP}default ?[=:] ?`), bar: Bar.notJustWords },
+  { lead: lead(raw`${ASSIGN}${GAP}[\w.]{1,60}\(${ANY_GAP}default ?[=:] ?`), threshold: Threshold.notJustWords },
   // name = getenv("OTHER", "value"), and name = env.OTHER || "value"
   {
     lead: lead(
       raw`${ASSIGN}${GAP}[\w.:$]{1,60}(?:[([]${STRING}(?:,${GAP}(?:default ?[=:] ?)?|[)\]]${FALLBACK})|${FALLBACK})`,
     ),
-    bar: Bar.notJustWords,
+    threshold: Threshold.notJustWords,
   },
   // env.NAME || "value"
-  { lead: lead(raw`${CLOSE}\)?${FALLBACK}`), name: /^[A-Z\d_]+$/, bar: Bar.anyValue },
+  { lead: lead(raw`${CLOSE}\)?${FALLBACK}`), name: /^[A-Z\d_]+$/, threshold: Threshold.anyValue },
   // getenv("NAME", "value")
-  { before: READS_SETTINGS, lead: lead(raw`${CLOSE},${ANY_GAP}(?:default(?:Value)? ?[=:] ?)?`), bar: Bar.anyValue },
-  { lead: lead(raw`${QUOTE}(?:,| to )${ANY_GAP}(?:default ?[=:] ?)?`), bar: Bar.notJustWords },
+  {
+    before: READS_SETTINGS,
+    lead: lead(raw`${CLOSE},${ANY_GAP}(?:default(?:Value)? ?[=:] ?)?`),
+    threshold: Threshold.anyValue,
+  },
+  { lead: lead(raw`${QUOTE}(?:,| to )${ANY_GAP}(?:default ?[=:] ?)?`), threshold: Threshold.notJustWords },
   // setName("value"), and name == "value"
-  { name: /^(?:set|with)/i, lead: lead(raw`\(${ANY_GAP}`), bar: Bar.notJustWords },
-  { lead: lead(raw`${CLOSE}(?:\(|\.equals\(|${GAP}[!=]==?|\)?${FALLBACK})${GAP}`), bar: Bar.notJustWords },
+  { name: /^(?:set|with)/i, lead: lead(raw`\(${ANY_GAP}`), threshold: Threshold.notJustWords },
+  { lead: lead(raw`${CLOSE}(?:\(|\.equals\(|${GAP}[!=]==?|\)?${FALLBACK})${GAP}`), threshold: Threshold.notJustWords },
   // name: NAME ↵ value: value
   {
     lead: lead(raw`${CLOSE}:?${BETWEEN_FIELDS}(?:${OTHER_FIELD}${BETWEEN_FIELDS}){0,4}${VALUE_FIELD}`),
-    bar: Bar.anyValue,
+    threshold: Threshold.anyValue,
     bare: 'assigned',
   },
   // <name>value</name>, and <key>name</key><string>value</string>
   {
     before: /<[\w:.]*$|<[^<>]*(?:name|key|id)=["'][\w.:]*$/i,
     lead: lead(raw`["']?(?: [^<>\n]{0,120})?(?<!/)>${ANY_GAP}(?:<value>)?(?:<!\[CDATA\[)?`),
-    bar: Bar.anyValue,
+    threshold: Threshold.anyValue,
     bare: 'element',
   },
-  { lead: lead(raw`</(?:key|name)>${ANY_GAP}<(?:string|value)>`), bar: Bar.anyValue, bare: 'element' },
+  { lead: lead(raw`</(?:key|name)>${ANY_GAP}<(?:string|value)>`), threshold: Threshold.anyValue, bare: 'element' },
   // --name value
   {
     name: /^-{1,3}[a-z]/i,
     before: /(?:^|[\s"'`[])$/,
     lead: lead(raw`(?: \\${NEXT_LINE}|[ \t]{1,40}|${NEXT_LINE}- )(?!-)`),
-    bar: Bar.anyValue,
+    threshold: Threshold.anyValue,
     bare: 'argument',
   },
   // ENV NAME value, and PASSWORD 'value'
   {
     before: /\b(?:ENV|[sS]et[eE]nv|setx|set(?: -\w+)?|define) +[\w.]*$/,
     lead: lead('[ \t]{1,120}'),
-    bar: Bar.anyValue,
+    threshold: Threshold.anyValue,
     bare: 'argument',
   },
-  { name: /^PASSWORD$/, lead: lead(" (?=[NE]?')"), bar: Bar.anyValue },
+  { name: /^PASSWORD$/, lead: lead(" (?=[NE]?')"), threshold: Threshold.anyValue },
   // "name for staging: value", and "name (staging): value"
-  { lead: lead(raw` (?:for [\w .@-]{1,40}|\([\w .@-]{1,40}\)): `), bar: Bar.notJustWords, bare: 'word' },
+  { lead: lead(raw` (?:for [\w .@-]{1,40}|\([\w .@-]{1,40}\)): `), threshold: Threshold.notJustWords, bare: 'word' },
   // name value, "the name is value", and | name | value |. Here "pass" is a verb.
-  { name: /^(?!pass$)/i, lead: lead(raw`${CLOSE}(?: is:?| ?\|)?[ \t]{1,120}`), bar: Bar.notJustWords, bare: 'word' },
+  {
+    name: /^(?!pass$)/i,
+    lead: lead(raw`${CLOSE}(?: is:?| ?\|)?[ \t]{1,120}`),
+    threshold: Threshold.notJustWords,
+    bare: 'word',
+  },
 ];

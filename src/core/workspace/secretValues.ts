@@ -1,17 +1,17 @@
 /** Tells a secret from a placeholder, a reference, a label or a piece of code. */
 
 /** What a value must be to count as a secret. The surer its name and its position, the less is asked of it. */
-export const Bar = { anyValue: 0, notJustWords: 1, generated: 2 } as const;
-export type Bar = (typeof Bar)[keyof typeof Bar];
+export const Threshold = { anyValue: 0, notJustWords: 1, generated: 2 } as const;
+export type Threshold = (typeof Threshold)[keyof typeof Threshold];
 
-export const stricter = (a: Bar, b: Bar): Bar => (a > b ? a : b);
+export const stricter = (a: Threshold, b: Threshold): Threshold => (a > b ? a : b);
 
 const { raw } = String;
 const oneOf = (words: string) => `(?:${words.trim().replace(/\s+/g, '|')})`;
 
 const SECRET_WORD = oneOf('pass(?:word|wd|phrase)?s? pwd? secrets? tokens? keys? credentials?');
 const STAND_IN = oneOf(`my the some an? db test(?:ing)? dev local user(?:name)? api access auth client app new old valid
-  invalid wrong bad mock default postgres value foo bar baz`);
+  invalid wrong bad mock default postgres value foo threshold baz`);
 const SWITCH_OR_TYPE = oneOf(`true false yes no none null nil undefined empty unset unknown missing enabled disabled
   required optional read write inherit include omit always never auto latest off warn error fake unused ignored skipped not[-_]?(?:needed|set|used)
   prompt hidden masked encrypted hashed plain(?:text)?
@@ -147,13 +147,13 @@ export function isExpression(value: string): boolean {
   return EXPRESSION.test(value) && !WORD_AND_NUMBER.test(value) && !looksGenerated(value);
 }
 
-export function isSecret(value: string, bar: Bar): boolean {
+export function isSecret(value: string, threshold: Threshold): boolean {
   if (isNoise(value)) return true;
-  return value.length >= 4 && meets(bar, value) && !isPlaceholder(value) && !isLabel(value);
+  return value.length >= 4 && meets(threshold, value) && !isPlaceholder(value) && !isLabel(value);
 }
 
-function meets(bar: Bar, value: string): boolean {
-  if (bar === Bar.anyValue) return /[A-Za-z\d]/.test(value);
-  if (bar === Bar.generated) return value.length >= 12 && looksGenerated(value);
+function meets(threshold: Threshold, value: string): boolean {
+  if (threshold === Threshold.anyValue) return /[A-Za-z\d]/.test(value);
+  if (threshold === Threshold.generated) return value.length >= 12 && looksGenerated(value);
   return looksGenerated(value) || (/^\S{6,}$/.test(value) && /[A-Za-z]{2}/.test(value) && /[\d!@#$%^&*]/.test(value));
 }

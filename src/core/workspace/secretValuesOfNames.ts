@@ -5,8 +5,17 @@ import { matchAt } from '../base/text';
 import { literalEndsIn, type FileKind, type Syntax } from './secretFileKinds';
 import { secretNamesIn, spanKindOf, type SecretName } from './secretNames';
 import type { SecretSpan } from './secretPatterns';
-import { NEXT_LINE, POSITIONS, type Position } from './secretPositions';
-import { Bar, isExpression, isNoise, isSecret, looksGenerated, namesASecret, stricter, wordsOf } from './secretValues';
+import { NEXT_LINE, POSITIONS, type ValuePosition } from './secretPositions';
+import {
+  Threshold,
+  isExpression,
+  isNoise,
+  isSecret,
+  looksGenerated,
+  namesASecret,
+  stricter,
+  wordsOf,
+} from './secretValues';
 
 interface Site extends SecretName {
   text: string;
@@ -19,7 +28,7 @@ interface Site extends SecretName {
   before: string;
 }
 
-type Reading = Pick<Position, 'bar' | 'bare'>;
+type Reading = Pick<ValuePosition, 'threshold' | 'bare'>;
 
 interface Value {
   start: number;
@@ -75,7 +84,7 @@ function bareValue(at: number, { bare }: Reading, site: Site): string {
   if (isEntry && file === 'settings') {
     const entry = line.replace(TRAILING_COMMENT, '').trimEnd().replace(/,$/, '');
     // A remark after a secret does not make a label of it.
-    return /\s/.test(entry) && !isSecret(entry, Bar.anyValue) && looksGenerated(word) ? word : entry;
+    return /\s/.test(entry) && !isSecret(entry, Threshold.anyValue) && looksGenerated(word) ? word : entry;
   }
   if (isEntry && !isInCode && !/[,;]$/.test(word)) return word;
   // One of several pairs, in an address, a connection string or a list.
@@ -86,7 +95,7 @@ function bareValue(at: number, { bare }: Reading, site: Site): string {
 }
 
 /** What is asked of a value without quotes. None means that it cannot be a secret. */
-function barOfBare(value: string, at: number, { bare }: Reading, site: Site): Bar | undefined {
+function thresholdOfBare(value: string, at: number, { bare }: Reading, site: Site): Threshold | undefined {
   const { text, file, name, kind, before, isInCode } = site;
   const after = text.slice(at + value.length, at + value.length + 40);
   const endsLine = /^[ \t\r]*(?:\n|$)/.test(after.replace(TRAILING_COMMENT, ''));
@@ -96,34 +105,34 @@ function barOfBare(value: string, at: number, { bare }: Reading, site: Site): Ba
   if (isInCode && kind === 'vague') return undefined;
   // Settings may hold a script.
   if (CALL.test(value) && isExpression(value)) return undefined;
-  if (bare === 'element' || (file === 'settings' && (isEntry || isJoined))) return Bar.anyValue;
-  if (bare === 'argument') return file === 'text' ? Bar.notJustWords : Bar.anyValue;
+  if (bare === 'element' || (file === 'settings' && (isEntry || isJoined))) return Threshold.anyValue;
+  if (bare === 'argument') return file === 'text' ? Threshold.notJustWords : Threshold.anyValue;
   const isVariable =
     isJoined && (file === 'shell' || name === name.toUpperCase() || /^--/.test(name) || /;$/.test(before));
-  if (isVariable) return /[([]/.test(value) && isExpression(value) ? undefined : Bar.anyValue;
+  if (isVariable) return /[([]/.test(value) && isExpression(value) ? undefined : Threshold.anyValue;
   const isPlainWord = /^[a-z]{8,}$/.test(value) && kind === 'password';
-  if (bare === 'assigned' && isEntry && isPlainWord && !isInCode) return Bar.anyValue;
+  if (bare === 'assigned' && isEntry && isPlainWord && !isInCode) return Threshold.anyValue;
   if (isExpression(value) || namesASecret(value)) return undefined;
-  return kind === 'password' || (bare === 'assigned' && kind === 'key') ? Bar.notJustWords : Bar.generated;
+  return kind === 'password' || (bare === 'assigned' && kind === 'key') ? Threshold.notJustWords : Threshold.generated;
 }
 
-function barOfName({ kind, name, file, text, end }: Site): Bar {
+function thresholdOfName({ kind, name, file, text, end }: Site): Threshold {
   // Beside a reference to a secret manager, this is the field that is to be filled.
   if (/secretKey$/i.test(name) && /remoteRef/i.test(text.slice(Math.max(0, end - JUDGED), end + JUDGED)))
-    return Bar.generated;
-  if (kind === 'vague' || file === 'translations') return Bar.generated;
-  if (SELDOM_HOLDS_ONE.test(wordsOf(name).join(' '))) return Bar.notJustWords;
-  if (kind !== 'token' || file === 'settings') return Bar.anyValue;
-  return file !== 'code' && name === name.toUpperCase() ? Bar.anyValue : Bar.notJustWords;
+    return Threshold.generated;
+  if (kind === 'vague' || file === 'translations') return Threshold.generated;
+  if (SELDOM_HOLDS_ONE.test(wordsOf(name).join(' '))) return Threshold.notJustWords;
+  if (kind !== 'token' || file === 'settings') return Threshold.anyValue;
+  return file !== 'code' && name === name.toUpperCase() ? Threshold.anyValue : Threshold.notJustWords;
 }
 
-function isSecretAt({ start, end }: Value, bar: Bar, site: Site): boolean {
+function isSecretAt({ start, end }: Value, threshold: Threshold, site: Site): boolean {
   const { text, file, kind, name } = site;
   const value = text.slice(start, Math.min(end, start + JUDGED));
   if (end > site.limit || (kind !== 'password' && /^[\d.,_-]{1,11}$/.test(value))) return false;
   const isSetting = file === 'settings' && (kind === 'password' || name === name.toUpperCase());
   if (namesASecret(value) && (!isSetting || value.includes('.'))) return false;
-  return isSecret(value, stricter(bar, barOfName(site)));
+  return isSecret(value, stricter(threshold, thresholdOfName(site)));
 }
 
 /** A shell runs what stands in backticks, and prose puts names and types there. */
@@ -149,7 +158,7 @@ function secretsAt(at: number, position: Reading, site: Site): Value[] {
     if (
       (isBetweenStrings && !isNoise(text.slice(quoted.start, quoted.end))) ||
       (text[at] === '`' && isCodeInBackticks(quoted, site)) ||
-      !isSecretAt(quoted, position.bar, site)
+      !isSecretAt(quoted, position.threshold, site)
     )
       return [];
     return withFollowing(quoted, (from) => {
@@ -164,17 +173,21 @@ function secretsAt(at: number, position: Reading, site: Site): Value[] {
     const lineAt = (from: number) => valueOf(matchAt(BLOCK_LINE, text, from));
     const first = lineAt(at + block[0].length);
     const isText = block[0] !== '';
-    if (!first || !isSecretAt(first, isText ? Bar.anyValue : Bar.generated, site)) return [];
+    if (!first || !isSecretAt(first, isText ? Threshold.anyValue : Threshold.generated, site)) return [];
     if (!isText && /=[^=]/.test(text.slice(first.start, first.end))) return [];
     return withFollowing(first, lineAt);
   }
 
   const value = bareValue(at, position, site);
-  const bar = barOfBare(value, at, position, site);
+  const threshold = thresholdOfBare(value, at, position, site);
   const found = { start: at, end: at + value.length, next: at + value.length };
   if (
-    bar === undefined ||
-    !isSecretAt(found, stricter(bar, file === 'settings' && bar === Bar.anyValue ? bar : position.bar), site)
+    threshold === undefined ||
+    !isSecretAt(
+      found,
+      stricter(threshold, file === 'settings' && threshold === Threshold.anyValue ? threshold : position.threshold),
+      site,
+    )
   )
     return [];
   // Only a secret is read to its end, and the names inside it are then skipped.
@@ -189,7 +202,7 @@ function valueBeforeName(site: Site): Value[] {
   const tag = site.text.slice(from, site.start);
   const opened = tag.lastIndexOf('<');
   const attribute = opened >= 0 && matchAt(VALUE_ATTRIBUTE, tag, opened);
-  return attribute ? secretsAt(from + opened + attribute[0].length, { bar: Bar.anyValue }, site) : [];
+  return attribute ? secretsAt(from + opened + attribute[0].length, { threshold: Threshold.anyValue }, site) : [];
 }
 
 function secretsOf(site: Site): Value[] {
