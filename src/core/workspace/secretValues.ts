@@ -11,7 +11,7 @@ const oneOf = (words: string) => `(?:${words.trim().replace(/\s+/g, '|')})`;
 
 const SECRET_WORD = oneOf('pass(?:word|wd|phrase)?s? pwd? secrets? tokens? keys? credentials?');
 const STAND_IN = oneOf(`my the some an? db test(?:ing)? dev local user(?:name)? api access auth client app new old valid
-  invalid wrong bad mock default postgres value foo threshold baz`);
+  invalid wrong bad mock default postgres value foo bar baz`);
 const SWITCH_OR_TYPE = oneOf(`true false yes no none null nil undefined empty unset unknown missing enabled disabled
   required optional read write inherit include omit always never auto latest off warn error fake unused ignored skipped not[-_]?(?:needed|set|used)
   prompt hidden masked encrypted hashed plain(?:text)?
