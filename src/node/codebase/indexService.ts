@@ -1,7 +1,8 @@
-import { messageOf } from '../../core/base/problems';
+import { yieldTurn } from '../../core/base/pauses';
+import type { Problem } from '../../core/base/problems';
 import { loadTokenCounter } from '../../core/base/tokens';
 import { answer, parseLikely } from '../../core/codebase/answer';
-import type { MapRequest, RepositoryMap } from '../../core/codebase/codebase';
+import type { MapRequest, RepositoryMap, SymbolLocation } from '../../core/codebase/codebase';
 import { NO_HISTORY } from '../../core/codebase/history';
 import type { IndexedFile } from '../../core/codebase/index/indexedFile';
 import { Job, type Progress } from '../../core/codebase/job';
@@ -10,18 +11,19 @@ import { findSymbol, searchSymbols } from '../../core/codebase/symbols';
 import { Gate } from '../../core/workspace/gate';
 import { redactSecrets } from '../../core/workspace/secrets';
 import { IndexUpdater } from './indexUpdater';
-import type { Call, FromIndex, ProjectState, ToIndex } from './messages';
 import type { ParserPool } from './parserPool';
+import { gateFor, type ProjectState } from './projectState';
 import { withQuickStat } from './quickStat';
 import type { StoredIndex } from './storedIndex';
-import { gateFor } from './workerGate';
 
 const SAVE_DELAY_MILLISECONDS = 5000;
 
+type WithState<Input> = Input & { state: ProjectState };
+
 /** The index's thread: answers calls one at a time, and parses ahead between them. */
 export class IndexService {
-  private queue = Promise.resolve();
-  private readonly calls = new Map<number, AbortController>();
+  private queue: Promise<unknown> = Promise.resolve();
+  private waitingCalls = 0;
   private ahead?: AbortController;
   private saveTimer?: NodeJS.Timeout;
   private readonly updater: IndexUpdater;
@@ -31,7 +33,8 @@ export class IndexService {
   constructor(
     private readonly stored: StoredIndex,
     private readonly parsers: ParserPool,
-    private readonly post: (message: FromIndex) => void,
+    /** Called with nothing when the index falls idle. */
+    private readonly onProgress: (progress?: Progress) => void,
   ) {
     this.updater = new IndexUpdater(stored.index);
     this.guessesFromCache = stored.index.files.some(
@@ -39,48 +42,76 @@ export class IndexService {
     );
   }
 
-  receive(message: ToIndex): void {
-    if (message.kind === 'cancel') return this.calls.get(message.id)?.abort();
+  map({ state, ...request }: WithState<MapRequest>, signal: AbortSignal): Promise<RepositoryMap> {
+    const { index } = this.stored;
+    return this.serve(state, signal, async (source, job) => {
+      await this.catchUpAndGuess(request.question, state, source, job);
+      let map = await answer(index, request, source, job);
+      const paths = map.files.map(({ path }) => path);
+      if (await index.isOutdated(paths, source)) {
+        await this.updater.recover(source, job);
+        map = await answer(index, request, source, job);
+      }
+      return { ...map, problems: [...this.stored.takeProblems(), ...map.problems] };
+    });
+  }
+
+  /** With a `limit`, the symbols that resemble `name`. Without one, its definitions. */
+  symbols(
+    { state, name, limit }: WithState<{ name: string; limit?: number }>,
+    signal: AbortSignal,
+  ): Promise<SymbolLocation[]> {
+    const { index } = this.stored;
+    return this.serve(state, signal, async (source, job) => {
+      await this.updater.catchUp(state, source, job);
+      return limit === undefined
+        ? findSymbol(index, name, source, job)
+        : searchSymbols(index, name, limit, source, job);
+    });
+  }
+
+  /** Stops parsing ahead, and saves the cache. */
+  pause(): Promise<void> {
+    return this.enqueue(async () => {
+      this.ahead?.abort();
+      this.onProgress();
+      await this.stored.save();
+    });
+  }
+
+  /** Returns the problems that no answer has carried. */
+  async close(): Promise<Problem[]> {
+    await this.pause();
+    return this.stored.takeProblems();
+  }
+
+  private enqueue<T>(work: () => Promise<T>): Promise<T> {
     this.ahead?.abort();
     clearTimeout(this.saveTimer);
-    if (message.kind === 'call') {
-      const controller = new AbortController();
-      this.calls.set(message.id, controller);
-      this.enqueue(() => this.serve(message, controller.signal));
-    } else {
-      for (const controller of this.calls.values()) controller.abort();
-      this.enqueue(async () => {
-        this.ahead?.abort();
-        this.post({ kind: 'progress' });
-        await this.stored.save();
-        if (message.kind === 'close') this.post({ kind: 'closed', problems: this.stored.takeProblems() });
-      });
-    }
+    const result = this.queue.then(work);
+    // The turn lets the result go out before more work starts.
+    this.queue = result.then(yieldTurn, yieldTurn);
+    return result;
   }
 
-  private enqueue(work: () => Promise<void>): void {
-    this.queue = this.queue.then(work);
-  }
-
-  private async serve({ id, call, state }: Extract<ToIndex, { kind: 'call' }>, signal: AbortSignal): Promise<void> {
+  private serve<T>(
+    state: ProjectState,
+    signal: AbortSignal,
+    work: (source: SourceTree, job: Job) => Promise<T>,
+  ): Promise<T> {
     const source = this.sourceFor(state);
-    const job = this.job(signal);
-    try {
-      await this.catchUp(call, state, source, job);
-      this.post({ kind: 'result', id, result: await this.run(call, source, job) });
-    } catch (error) {
-      this.post({ kind: 'failure', id, message: messageOf(error) });
-    }
-    this.guessesFromCache = false;
-    this.calls.delete(id);
-    if (this.calls.size === 0) await this.rest(source, state.parseAhead && !signal.aborted);
+    this.waitingCalls++;
+    const result = this.enqueue(() => work(source, this.job(signal)));
+    void this.enqueue(async () => {
+      this.guessesFromCache = false;
+      if (--this.waitingCalls === 0) await this.rest(source, state.parseAhead && !signal.aborted);
+    });
+    return result;
   }
 
   /** Meanwhile git and the parsers start on what the answer will need. A failure of theirs is met again by the answer. */
-  private async catchUp(call: Call, state: ProjectState, source: SourceTree, job: Job): Promise<void> {
-    if (call.method !== 'map') return this.updater.catchUp(state, source, job);
+  private async catchUpAndGuess(question: string, state: ProjectState, source: SourceTree, job: Job): Promise<void> {
     const { index } = this.stored;
-    const { question } = call.request;
     const history = question ? index.history(source).catch(() => NO_HISTORY) : NO_HISTORY;
     const guess = new AbortController();
     const fromCache = async () => {
@@ -106,25 +137,7 @@ export class IndexService {
     return { ...source, list };
   }
 
-  private run(call: Call, source: SourceTree, job: Job): Promise<unknown> {
-    const { index } = this.stored;
-    if (call.method === 'map') return this.map(call.request, source, job);
-    if (call.method === 'findSymbol') return findSymbol(index, call.name, source, job);
-    return searchSymbols(index, call.typed, call.limit, source, job);
-  }
-
-  private async map(request: MapRequest, source: SourceTree, job: Job): Promise<RepositoryMap> {
-    const { index } = this.stored;
-    let map = await answer(index, request, source, job);
-    const paths = map.files.map(({ path }) => path);
-    if (await index.isOutdated(paths, source)) {
-      await this.updater.recover(source, job);
-      map = await answer(index, request, source, job);
-    }
-    return { ...map, problems: [...this.stored.takeProblems(), ...map.problems] };
-  }
-
-  /** What fails here is tried again, and reported, by the call that needs it. Any message ends it. */
+  /** What fails here is tried again, and reported, by the call that needs it. Any call ends it. */
   private async rest(source: SourceTree, parseAhead: boolean): Promise<void> {
     const { signal } = (this.ahead = new AbortController());
     // Awaited, since only one update may run at a time.
@@ -138,11 +151,11 @@ export class IndexService {
     await this.stored.index.parse(wanted, source, this.job(signal, true)).catch(() => {});
     if (signal.aborted) return;
     this.parsers.shrink();
-    this.post({ kind: 'progress' });
+    this.onProgress();
     this.saveTimer = setTimeout(() => void this.stored.save(), SAVE_DELAY_MILLISECONDS);
   }
 
   private job(signal: AbortSignal, ahead = false): Job {
-    return new Job(signal, (progress: Progress) => this.post({ kind: 'progress', progress: { ...progress, ahead } }));
+    return new Job(signal, (progress) => this.onProgress({ ...progress, ahead }));
   }
 }

@@ -1,7 +1,7 @@
 import type { FileIndex } from '../../core/codebase/index/fileIndex';
 import type { Job } from '../../core/codebase/job';
 import type { SourceTree } from '../../core/codebase/source';
-import type { ProjectState } from './messages';
+import type { ProjectState } from './projectState';
 
 /** Watchers miss changes, so their word is checked when the last look at every file is older. */
 const TRUST_MILLISECONDS = 30_000;

@@ -1,14 +1,17 @@
 import { availableParallelism } from 'node:os';
-import { Worker } from 'node:worker_threads';
 import { remember } from '../../core/base/memoize';
 import { messageOf } from '../../core/base/problems';
 import type { Language } from '../../core/codebase/languages/language';
 import { languageOf } from '../../core/codebase/languages/table';
 import { FILES_A_PARSER, type Outliner } from '../../core/codebase/outline';
-import type { ParseRequest, WorkerSetup } from './messages';
+import { Thread } from '../thread';
 
 type Result = Awaited<ReturnType<Outliner>>;
-type Task = ParseRequest & { resolve(result: Result): void };
+type Task = { path: string; text: string; resolve(result: Result): void };
+
+export interface ParserWorker {
+  parse(file: { path: string; text: string }): Promise<Result>;
+}
 
 /** The parser stops itself at its limit. This catches a grammar that never yields, and allows for loading one. */
 const HANG_MILLISECONDS = 15_000;
@@ -17,7 +20,7 @@ const IDLE_MILLISECONDS = 60_000;
 /** Fewer files are read before a thread has started. */
 const WORTH_WARMING = 200;
 /** Little outlives one file, and the default adds 40 MB a thread. */
-const YOUNG_HEAP_MB = 8;
+const resourceLimits = { maxYoungGenerationSizeMb: 8 };
 
 /** Parses in other threads, so that a hang or a crash costs one file. */
 export class ParserPool {
@@ -62,7 +65,7 @@ export class ParserPool {
 class ParserThread {
   /** The first is being parsed. The rest are already posted, so the thread never waits for work. */
   readonly tasks: Task[] = [];
-  private worker?: Worker;
+  private thread?: Thread<ParserWorker>;
   private timer?: NodeJS.Timeout;
 
   constructor(
@@ -71,29 +74,23 @@ class ParserThread {
   ) {}
 
   add(task: Task): void {
-    (this.worker ??= this.start()).postMessage({ path: task.path, text: task.text } satisfies ParseRequest);
+    const thread = (this.thread ??= new Thread(this.workerFile, { workerData: { role: 'parser' }, resourceLimits }));
+    thread.call('parse', { path: task.path, text: task.text }).then(
+      (result) => {
+        if (this.thread !== thread) return;
+        this.tasks.shift()?.resolve(result);
+        this.watch();
+      },
+      (error) => this.thread === thread && this.fail(`could not be parsed (${messageOf(error)})`),
+    );
     if (this.tasks.push(task) === 1) this.watch();
   }
 
   async stop(): Promise<void> {
-    const { worker } = this;
-    this.worker = undefined;
+    const { thread } = this;
+    this.thread = undefined;
     clearTimeout(this.timer);
-    await worker?.terminate();
-  }
-
-  private start(): Worker {
-    const workerData: WorkerSetup = { role: 'parser' };
-    const resourceLimits = { maxYoungGenerationSizeMb: YOUNG_HEAP_MB };
-    const worker = new Worker(this.workerFile, { workerData, resourceLimits });
-    const fail = (cause: string) => this.worker === worker && this.fail(`could not be parsed (${cause})`);
-    worker.on('error', (error) => fail(messageOf(error)));
-    worker.on('exit', () => fail('the parser stopped'));
-    return worker.on('message', (result: Result) => {
-      if (this.worker !== worker) return;
-      this.tasks.shift()?.resolve(result);
-      this.watch();
-    });
+    await thread?.end();
   }
 
   private watch(): void {
@@ -104,6 +101,7 @@ class ParserThread {
         : setTimeout(() => void this.stop(), IDLE_MILLISECONDS);
   }
 
+  /** The other files go to a new thread, since a parser's memory cannot be trusted after a failure. */
   private fail(failure: string): void {
     void this.stop();
     const [culprit, ...rest] = this.tasks.splice(0);

@@ -1,40 +1,32 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { parentPort, workerData, type MessagePort } from 'node:worker_threads';
-import { findLines, type LineSearch } from '../../core/codebase/lineSearch';
+import { workerData } from 'node:worker_threads';
+import { findLines } from '../../core/codebase/lineSearch';
+import { postNews, serveCalls } from '../thread';
 import { digestOf } from './cache';
 import { IndexService } from './indexService';
-import type { ParseRequest, ProjectView, ToIndex, WorkerSetup } from './messages';
-import { ParserPool } from './parserPool';
+import { ParserPool, type ParserWorker } from './parserPool';
+import { gateFor } from './projectState';
 import { prepareForGrammars } from './quickExit';
 import { StoredIndex } from './storedIndex';
 import { treeSitterOutliner } from './treeSitter';
-import { gateFor } from './workerGate';
+import type { SearchWorker } from './workerCodebase';
 
-/** A rejection ends the thread on purpose: the runtime's memory cannot be trusted after a crash. */
-function serveParses(port: MessagePort): void {
+function serveParses(): void {
   prepareForGrammars();
   const outline = treeSitterOutliner(path.join(__dirname, 'grammars'));
-  let queue = Promise.resolve();
-  port.on('message', (request: ParseRequest) => {
-    queue = queue.then(async () => port.postMessage(await outline(request.path, request.text)));
-    queue.catch(crash);
+  let last: ReturnType<typeof outline> | undefined;
+  // One file at a time, in order. After a failure the rest fail too, and the pool gives them to a new thread.
+  serveCalls<ParserWorker>({
+    parse: (file) => (last = Promise.resolve(last).then(() => outline(file.path, file.text))),
   });
 }
 
-async function serveIndex(port: MessagePort, cacheFile: string): Promise<void> {
+async function serveIndex(cacheFile: string): Promise<void> {
   // Any change to how words are split or files are parsed changes this bundle, and so retires the cache.
   const version = digestOf(fs.readFileSync(__filename)).toString('hex');
   const parsers = new ParserPool(__filename);
-  const stored = await StoredIndex.open(cacheFile, version, parsers.outline);
-  const service = new IndexService(stored, parsers, (message) => port.postMessage(message));
-  port.on('message', (message: ToIndex) => service.receive(message));
-}
-
-async function serveSearch(port: MessagePort, project: ProjectView, search: LineSearch): Promise<void> {
-  const stop = new AbortController();
-  port.once('message', () => stop.abort());
-  port.postMessage(await findLines(gateFor(project), search, stop.signal));
+  serveCalls(new IndexService(await StoredIndex.open(cacheFile, version, parsers.outline), parsers, postNews));
 }
 
 /** An editor may start its threads with unhandled rejections turned into warnings. */
@@ -44,7 +36,8 @@ function crash(error: unknown): void {
   });
 }
 
-const setup = workerData as WorkerSetup;
-if (parentPort && setup.role === 'parser') serveParses(parentPort);
-else if (parentPort && setup.role === 'index') serveIndex(parentPort, setup.cacheFile).catch(crash);
-else if (parentPort && setup.role === 'search') serveSearch(parentPort, setup.project, setup.search).catch(crash);
+// This one bundle serves as the index's thread, as its parsers' threads, and for a search by lines.
+const setup = workerData as { role: 'parser' | 'search' } | { role: 'index'; cacheFile: string };
+if (setup.role === 'index') serveIndex(setup.cacheFile).catch(crash);
+else if (setup.role === 'parser') serveParses();
+else serveCalls<SearchWorker>({ findLines: ({ project, search }, stop) => findLines(gateFor(project), search, stop) });

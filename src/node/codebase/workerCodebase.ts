@@ -1,13 +1,19 @@
 import path from 'node:path';
-import { problem, type Problem } from '../../core/base/problems';
+import { messageOf, problem, type Problem } from '../../core/base/problems';
 import type { Codebase, MapRequest, RepositoryMap, SymbolLocation } from '../../core/codebase/codebase';
 import type { Progress } from '../../core/codebase/job';
 import type { FoundLines, LineSearch } from '../../core/codebase/lineSearch';
 import type { GatePolicy } from '../../core/workspace/gate';
-import { inThread } from '../inThread';
+import { LIMITED_HEAP, Thread } from '../thread';
 import { cacheFileFor } from './cache';
-import { IndexThread } from './indexThread';
-import type { Call, ProjectState, ProjectView, WorkerSetup } from './messages';
+import type { IndexService } from './indexService';
+import type { ProjectState, ProjectView } from './projectState';
+
+type IndexThread = Thread<IndexService, Progress>;
+
+export interface SearchWorker {
+  findLines(input: { search: LineSearch; project: ProjectView }, signal: AbortSignal): Promise<FoundLines>;
+}
 
 export interface WorkerCodebaseOptions {
   /** A function is asked before each call. The root must stay the same. */
@@ -27,7 +33,12 @@ export interface WorkerCodebaseOptions {
 }
 
 const MAX_NOTED_CHANGES = 2000;
+/** Time for a cancelled search to end the programs that it started. */
 const STOP_GIT_MILLISECONDS = 1000;
+/** Time to write the cache before the thread is ended anyway. */
+const CLOSE_MILLISECONDS = 10_000;
+/** A third of the default, which would add more to the peak than a large project's words do. */
+const resourceLimits = { maxYoungGenerationSizeMb: 16 };
 const DECIDES_LISTING = /\/(\.\w+ignore|\.git\/(HEAD|info\/exclude))$/;
 
 /** A project's index, in a worker that starts on first use and again after it dies. */
@@ -44,23 +55,31 @@ export class WorkerCodebase implements Codebase {
 
   async map(request: MapRequest, signal?: AbortSignal): Promise<RepositoryMap> {
     const { question, tokens, filesInPlay, folders } = request;
-    const call: Call = { method: 'map', request: { question, tokens, filesInPlay, folders } };
     const { result = { text: '', tokens: 0, files: [], shown: [], excerpts: [], problems: [] }, problems } =
-      await this.ask<RepositoryMap>(call, signal);
+      await this.ask(signal, (thread, state, stop) =>
+        thread.call('map', { state, question, tokens, filesInPlay, folders }, stop),
+      );
     return { ...result, problems: [...problems, ...result.problems] };
   }
 
-  async findSymbol(name: string, signal?: AbortSignal): Promise<SymbolLocation[]> {
-    return (await this.ask<SymbolLocation[]>({ method: 'findSymbol', name }, signal)).result ?? [];
+  findSymbol(name: string, signal?: AbortSignal): Promise<SymbolLocation[]> {
+    return this.searchSymbols(name, undefined, signal);
   }
 
-  async searchSymbols(typed: string, limit: number, signal?: AbortSignal): Promise<SymbolLocation[]> {
-    return (await this.ask<SymbolLocation[]>({ method: 'searchSymbols', typed, limit }, signal)).result ?? [];
+  async searchSymbols(name: string, limit: number | undefined, signal?: AbortSignal): Promise<SymbolLocation[]> {
+    const { result } = await this.ask(signal, (thread, state, stop) =>
+      thread.call('symbols', { state, name, limit }, stop),
+    );
+    return result ?? [];
   }
 
-  findLines(search: LineSearch, signal?: AbortSignal): Promise<FoundLines> {
-    const setup: WorkerSetup = { role: 'search', search, project: this.view() };
-    return inThread(this.workerFile, setup, { signal, graceMs: STOP_GIT_MILLISECONDS });
+  async findLines(search: LineSearch, signal?: AbortSignal): Promise<FoundLines> {
+    const thread = new Thread<SearchWorker>(this.workerFile, { ...LIMITED_HEAP, workerData: { role: 'search' } });
+    try {
+      return await thread.call('findLines', { search, project: this.view() }, signal);
+    } finally {
+      setTimeout(() => void thread.end(), signal?.aborted ? STOP_GIT_MILLISECONDS : 0).unref();
+    }
   }
 
   /** Only takes a note: the next call does the work. */
@@ -83,7 +102,7 @@ export class WorkerCodebase implements Codebase {
     this.parseAhead = false;
     this.running.abort(new DOMException('Indexing was cancelled.', 'AbortError'));
     this.running = new AbortController();
-    this.thread?.post({ kind: 'pause' });
+    this.thread?.call('pause', undefined).catch(() => {});
   }
 
   /** Saves the cache and ends the worker for good. It returns the problems that no answer has carried. */
@@ -91,29 +110,36 @@ export class WorkerCodebase implements Codebase {
     const { thread } = this;
     this.thread = undefined;
     this.running.abort(new DOMException('The folder was closed. Open it again to search it', 'AbortError'));
-    const problems = (await thread?.close()) ?? [];
+    const closing = thread?.call('close', undefined, AbortSignal.timeout(CLOSE_MILLISECONDS));
+    const problems = (await closing?.catch(() => [])) ?? [];
+    await thread?.end();
     for (const found of problems) this.options.onProblem?.(found);
     return problems;
   }
 
-  private async ask<T>(call: Call, callerSignal?: AbortSignal): Promise<{ result?: T; problems: Problem[] }> {
+  private async ask<T>(
+    callerSignal: AbortSignal | undefined,
+    call: (thread: IndexThread, state: ProjectState, signal: AbortSignal) => Promise<T>,
+  ): Promise<{ result?: T; problems: Problem[] }> {
     const signal = AbortSignal.any([this.running.signal, ...(callerSignal ? [callerSignal] : [])]);
     const problems: Problem[] = [];
     const report = (found: Problem) => problems.push(found) && this.options.onProblem?.(found);
     signal.throwIfAborted();
     for (let attempt = 1; ; attempt++) {
       if (this.thread?.ended)
-        report(problem('index.skipped', `The index stopped (${this.thread.ended}) and was restarted.`));
+        report(problem('index.skipped', `The index stopped (${messageOf(this.thread.ended)}) and was restarted.`));
       const state = this.takeState();
       if (!this.thread || this.thread.ended) this.thread = this.start(state.policy.root);
       const { thread } = this;
-      const reply = await thread.call(call, state, signal);
-      signal.throwIfAborted();
-      if ('result' in reply) return { result: reply.result as T, problems };
-      if (thread.ended && attempt === 1) continue;
-      const remedy = 'Try again, and reinstall Hermes Context if it keeps failing';
-      report(problem('reference.failed', `The index failed (${reply.failure}). ${remedy}.`));
-      return { problems };
+      try {
+        return { result: await call(thread, state, signal), problems };
+      } catch (error) {
+        signal.throwIfAborted();
+        if (thread.ended && attempt === 1) continue;
+        const remedy = 'Try again, and reinstall Hermes Context if it keeps failing';
+        report(problem('reference.failed', `The index failed (${messageOf(error)}). ${remedy}.`));
+        return { problems };
+      }
     }
   }
 
@@ -122,8 +148,8 @@ export class WorkerCodebase implements Codebase {
   }
 
   private start(root: string): IndexThread {
-    const { cacheFolder, onProgress } = this.options;
-    return new IndexThread(this.workerFile, cacheFileFor(root, cacheFolder), onProgress);
+    const workerData = { role: 'index', cacheFile: cacheFileFor(root, this.options.cacheFolder) };
+    return new Thread(this.workerFile, { workerData, resourceLimits }, this.options.onProgress);
   }
 
   private view(): ProjectView {

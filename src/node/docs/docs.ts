@@ -2,16 +2,15 @@ import path from 'node:path';
 import { unlessStopped } from '../../core/base/abort';
 import { loadDocsNames } from '../../core/context/loader';
 import type { ContextRequest } from '../../core/context/projectContext';
-import type { DocsAnswer } from '../../core/docs/search';
 import type { Docs } from '../../core/references/hostSources';
-import { ThreadPool } from '../threadPool';
+import { ThreadPool } from '../thread';
 import { DiskDocsStore } from './docsStore';
-import type { DocsJob } from './docsWorker';
+import type { DocsWorker } from './docsWorker';
 
 const IDLE_MS = 10 * 60_000;
 const TIME_LIMIT_SECONDS = 60;
 
-const pool = new ThreadPool<DocsJob, DocsAnswer>(path.join(__dirname, 'docsWorker.js'), IDLE_MS);
+const pool = new ThreadPool<DocsWorker>(path.join(__dirname, 'docsWorker.js'), IDLE_MS);
 let lastSearch: Promise<unknown> = Promise.resolve();
 
 /** `request` tells which of the project's files apply. It is absent with no folder open. */
@@ -32,7 +31,7 @@ export function createDocs(
       const run = async () => {
         signal?.throwIfAborted();
         const deadline = AbortSignal.timeout(1000 * TIME_LIMIT_SECONDS);
-        return pool.run({ query, storeFolder: store.folder }, deadline).catch((error) => {
+        return pool.call('search', { query, storeFolder: store.folder }, deadline).catch((error) => {
           if (!deadline.aborted && (error as { code?: string }).code !== 'ERR_WORKER_OUT_OF_MEMORY') throw error;
           const limit = deadline.aborted ? `${TIME_LIMIT_SECONDS} s` : 'the memory that a search may take';
           throw new Error(`it could not be searched within ${limit}. Attach a part with @file or @url`);

@@ -1,10 +1,9 @@
-import { takeJobs } from '../threadPool';
+import { serveCalls } from '../thread';
 import { convertPage } from './markdown';
 
-export interface PageJob {
-  html: string;
-  url: string;
-  keepsAll: boolean;
-}
-
-takeJobs(({ html, url, keepsAll }: PageJob) => convertPage(html, new URL(url), keepsAll));
+const api = {
+  convert: ({ html, url, keepsAll }: { html: string; url: string; keepsAll: boolean }) =>
+    convertPage(html, new URL(url), keepsAll),
+};
+export type PageWorker = typeof api;
+serveCalls(api);

@@ -1,18 +1,17 @@
 import path from 'node:path';
 import { remember } from '../../core/base/memoize';
 import { NO_TEXT, PageError, type Page, type Web } from '../../core/references/hostSources';
-import { ThreadPool } from '../threadPool';
+import { ThreadPool } from '../thread';
 import { lookUpName } from './addresses';
 import { decodePage } from './charset';
 import { download, type Download } from './download';
-import type { Converted } from './markdown';
-import type { PageJob } from './pageWorker';
+import type { PageWorker } from './pageWorker';
 import { TIME_LIMIT_MS, withinTime } from './timeLimit';
 
 const IDLE_MS = 10_000;
 const NOT_TEXT = /^(image\/(?!svg)|audio\/|video\/|font\/|application\/(pdf|zip|gzip))/;
 
-const converters = new Map<string, ThreadPool<PageJob, Converted>>();
+const converters = new Map<string, ThreadPool<PageWorker>>();
 
 export function createWeb(
   isApproved: (origin: string) => boolean,
@@ -47,7 +46,7 @@ async function pageOf(
   if (!isHtml) return { url: url.href, text, language: /json|xml|markdown/.exec(type)?.[0] ?? '' };
   // Converting a page takes up to seconds, and a hostile one for ever.
   const converter = remember(converters, workerFile, () => new ThreadPool(workerFile, IDLE_MS));
-  const converted = await converter.run({ html: text, url: url.href, keepsAll }, signal);
+  const converted = await converter.call('convert', { html: text, url: url.href, keepsAll }, signal);
   if ('location' in converted) return converted;
   if (!converted.markdown && !(keepsAll && converted.links.length > 0)) throw new PageError(NO_TEXT, 200);
   return { url: url.href, text: converted.markdown, language: 'markdown', links: converted.links };

@@ -96,10 +96,10 @@ it('a worker that cannot start gives a problem, not an exception', async () => {
 
 it('a parser that hangs or crashes costs one file', async () => {
   const parser = `const { parentPort } = require('worker_threads');
-    parentPort.on('message', ({ text }) => {
+    parentPort.on('message', ({ id, input: { text } }) => {
       while (text === 'hang');
       if (text === 'crash') throw new Error('out of memory');
-      parentPort.postMessage({ references: [text] });
+      parentPort.postMessage({ id, result: { references: [text] } });
     });`;
   const pool = new ParserPool(script('parser.js', parser), 3000);
   onTestFinished(() => pool.dispose());
