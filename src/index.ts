@@ -28,6 +28,7 @@ export const expandIncludes: typeof api.expandIncludes = async (text, options) =
     state: 'loaded',
     file,
     realPath: file,
+    stored: body,
     header: new Header(),
     body,
     bodyLine: 1,

@@ -1,7 +1,7 @@
 import { remember } from '../core/base/memoize';
 import type { AgentSession } from '../core/model/agentSession';
 import type { Web } from '../core/references/hostSources';
-import type { FileChange } from '../core/tools/fileChange';
+import type { FileChange } from '../core/workspace/changes';
 import type { Reviewer } from '../core/turn/reviewer';
 import type { Answer } from '../protocol';
 import type { ChatHost } from './host';

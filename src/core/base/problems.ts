@@ -19,23 +19,17 @@ const SEVERITIES = {
   'secret.redacted': 'warning',
   'budget.high': 'warning',
   'budget.exceeded': 'warning',
-  'theory.long': 'warning',
-  'theory.log': 'warning',
-  'theory.stale': 'warning',
-  'rule.stale': 'warning',
-  'rule.misplaced': 'warning',
   'injection.suspected': 'warning',
   'docs.incomplete': 'warning',
   'web.shortened': 'warning',
-  'rule.unmatched': 'hint',
   'check.incomplete': 'hint',
   'include.inline': 'hint',
   'file.encoding': 'hint',
   'index.skipped': 'hint',
-  'rule.unseen': 'hint',
 } as const satisfies Record<string, Severity>;
 
-export type ProblemCode = keyof typeof SEVERITIES;
+/** A check declares its own code and severity. */
+export type ProblemCode = keyof typeof SEVERITIES | `${'rule' | 'theory'}.${string}`;
 
 export interface Place {
   /** As shown to people: relative to the project root, with `/`. */
@@ -48,16 +42,17 @@ export interface Place {
   columns?: [number, number];
 }
 
-/** A remedy that the editor can apply. Paths are absolute. */
+/** Replaces a stretch of a file, which is created if need be. The second column lies in `endLine`, if that is given. */
+export interface TextEdit {
+  at: Required<Pick<Place, 'file' | 'line' | 'columns'>> & { endLine?: number };
+  text: string;
+}
+
+/** A remedy. Paths are absolute. */
 export type Fix =
-  | { kind: 'create'; file: string }
-  /** Adds a line to a file, which is created if need be. */
-  | { kind: 'addLine'; file: string; text: string }
-  | { kind: 'replace'; text: string }
+  | { kind: 'edit'; title: string; edits: TextEdit[]; isPreferred?: boolean }
   /** Moves the problem's file, or the skill's folder that holds it. */
   | { kind: 'move'; from: string; to: string }
-  /** Inserts a comment. */
-  | { kind: 'silence'; line: number; column: number; text: string }
   | { kind: 'approve'; realPath: string }
   | { kind: 'approveUrl'; origin: string }
   | { kind: 'loadAnyway'; file: string }
@@ -71,8 +66,13 @@ export interface Problem extends Place {
   fixes?: Fix[];
 }
 
-export function problem(code: ProblemCode, message: string, place: Place = {}, fixes?: Fix[]): Problem {
+export function problem(code: keyof typeof SEVERITIES, message: string, place: Place = {}, fixes?: Fix[]): Problem {
   return { code, severity: SEVERITIES[code], message, ...place, ...(fixes && { fixes }) };
+}
+
+/** Puts `text` in the place of what a problem underlines. */
+export function replacementFix(at: TextEdit['at'], text: string): Fix {
+  return { kind: 'edit', title: `Change to ${text}`, edits: [{ at, text }], isPreferred: true };
 }
 
 export function distinctProblems(problems: Problem[]): Problem[] {

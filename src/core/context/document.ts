@@ -14,6 +14,8 @@ export interface ContextDocument extends SplitText {
   /** The path that led here, which decides its format. */
   file: string;
   realPath: string;
+  /** The whole file with its secrets, for the places of edits. */
+  stored: string;
   problems: Problem[];
 }
 
@@ -77,6 +79,7 @@ export class DocumentReader {
       state: 'loaded',
       file,
       realPath,
+      stored,
       ...split,
       body,
       problems: [...withFewerSecrets(read.problems), ...faults],

@@ -53,9 +53,8 @@ export async function writePrompt(rules: Rule[], options: PromptOptions): Promis
   const of = (format: Rule['format']) => sent.filter((rule) => rule.format === format);
   const personality = options.personality ? [{ title: 'Personality', text: options.personality }] : [];
   const main = [...of(SOUL), ...personality, ...sent.filter(({ format }) => format !== SOUL && format !== THEORY)];
-  const warnings = of(THEORY).flatMap(({ warning }) => (warning ? { title: 'About THEORY.MD', text: warning } : []));
   const lists = [...onRequestNote(rules, options.graph), ...skillsNote(rules, options)];
-  const background = [...lists, ...warnings, ...of(THEORY)];
+  const background = [...lists, ...of(THEORY)];
   const inOrder = [...main, ...background];
 
   let prompt = await writeSections(inOrder, options);

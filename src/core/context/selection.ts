@@ -3,7 +3,6 @@ import type { State } from '../base/state';
 import type { Gate } from '../workspace/gate';
 import { scopeMatcher } from '../workspace/globs';
 import { isInside, relativeInside } from '../workspace/paths';
-import { pathsKnownToBeGone } from './checks/stalePaths';
 import { flagProblems } from './config';
 import { unreadProblems, type ContextDocument } from './document';
 import { candidatesIn, directoriesAbove, type Candidate, type InPlay } from './formats/discovery';
@@ -26,8 +25,6 @@ export interface Rule extends Candidate {
   offer?: string;
   /** What the scanner found. */
   finding?: string;
-  /** Told to the model before the rule. */
-  warning?: string;
   switchedOn: boolean;
   problems: Problem[];
 }
@@ -82,13 +79,7 @@ export async function selectTheory(graph: IncludeGraph, request: ContextRequest,
   const rules = await Promise.all(candidates.map((theory) => judgeUnlessOff(graph, theory, [])));
   if (request.theory === false) return rules.map((rule) => inactive(rule, 'The setting hermesContext.theory is off'));
   if (!isWanted) return rules.map((rule) => inactive(rule, '.hermes.md says "theory: false"'));
-  return Promise.all(rules.map(async (rule) => ({ ...rule, warning: await staleWarning(graph.gate, rule.document) })));
-}
-
-async function staleWarning(gate: Gate, theory?: ContextDocument): Promise<string | undefined> {
-  const gone = theory ? await pathsKnownToBeGone(gate, theory.body) : [];
-  const names = [...new Set(gone.map(({ path }) => path))].join(', ');
-  return names ? `The theory below may be out of date: it names paths that are gone (${names}).` : undefined;
+  return rules;
 }
 
 /** Applies `AGENTS.override.md` and `inherit: false`. */

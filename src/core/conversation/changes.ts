@@ -2,7 +2,8 @@
 import type { ChangedFile } from '../../protocol';
 import { mergeChanges } from '../base/merge';
 import { pauses } from '../base/pauses';
-import { kindOf, type FileChange } from '../tools/fileChange';
+import { kindOf } from '../tools/fileChange';
+import type { FileChange } from '../workspace/changes';
 import type { Gate } from '../workspace/gate';
 import type { Conversation, MadeChange, Turn } from './conversation';
 

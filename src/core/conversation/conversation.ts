@@ -2,7 +2,8 @@ import type { Activity, Chip, DiffView, ModelLabel, Notice, TurnView } from '../
 import type { FailureKind } from '../model/backend';
 import type { Part } from '../model/messages';
 import type { GatedSection, Section } from '../model/sections';
-import type { FileChange, FileForm } from '../tools/fileChange';
+import type { FileForm } from '../tools/fileChange';
+import type { FileChange } from '../workspace/changes';
 import type { ProposedEdit } from '../tools/tool';
 
 /** Plain data that survives JSON. Raise the version with any change that an older reader would misread. */

@@ -23,13 +23,10 @@ export async function show(
   kept?: { graph: IncludeGraph; context: ProjectContext },
 ): Promise<ShownContext> {
   const graph = kept?.graph ?? (await openGraph(host.gate, request));
-  const loaded = kept?.context ?? (await loadFromGraph(graph, request));
-  const reports = await runChecks(
-    graph,
-    loaded.sources.filter(({ state }) => state !== 'inactive'),
-  );
-  // The model is told of stale paths once a check has found them.
-  const context = reports.some(({ code }) => code === 'theory.stale') ? await loadFromGraph(graph, request) : loaded;
+  const context = kept?.context ?? (await loadFromGraph(graph, request));
+  const applying = context.sources.filter(({ state }) => state !== 'inactive');
+  // The editor runs the checks apart.
+  const reports = kept ? [] : await runChecks(graph, applying, { isTheoryOnly: true });
   const knowing = { ...host, gate: gateForModel(host.gate) };
   const resolved = await new ReferenceResolver().resolve(referencesOfEntries(context.config.context, host), knowing);
   const attached = await withAttachments(context.text, resolved, knowing);

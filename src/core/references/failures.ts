@@ -1,7 +1,6 @@
 import { problem, type ProblemCode } from '../base/problems';
 import { plural } from '../base/text';
 import { refusalProblem, type Refusal } from '../workspace/gate';
-import { formatReference } from './format';
 import { nameOfPath, nearestTo } from './locate';
 import type { Reference, ReferenceHost, Resolved } from './reference';
 
@@ -22,11 +21,7 @@ export async function refused(refusal: Refusal, reference: Reference, host: Refe
   const nearest = state === 'missing' ? await nearestTo(reference, host) : undefined;
   if (!nearest) return { state, problems: [refusalProblem(refusal, text, origin)] };
   const value = nameOfPath(host, nearest);
-  const fixes = origin ? undefined : [{ kind: 'replace' as const, text: formatReference({ ...reference, value }) }];
-  return {
-    state,
-    problems: [problem('file.missing', `${text} does not exist. Did you mean ${value}?`, origin, fixes)],
-  };
+  return { state, problems: [problem('file.missing', `${text} does not exist. Did you mean ${value}?`, origin)] };
 }
 
 const NAMED_FILES = 5;

@@ -1,5 +1,6 @@
 /** A draft is data: one text for each part that changes. This file takes it from a reply, and checks it. */
-import { shapeProblems } from '../context/checks/theoryShape';
+import { logEntriesIn } from '../context/checks/theoryLog';
+import { parseMarkdown } from '../context/formats/markdown';
 import type { Part, ToolSchema } from '../model/messages';
 import { addsMarker } from '../tools/editFile';
 import { normalizeLineEnds } from '../workspace/decode';
@@ -91,7 +92,7 @@ async function checked(given: Map<TheoryPart, string>, file: string): Promise<Th
 }
 
 async function faultsOf(text: string, old: string, file: string): Promise<string[]> {
-  const faults = new Set((await shapeProblems(text)).map(({ message }) => message));
+  const faults = new Set(logEntriesIn(await parseMarkdown(text)).map(({ message }) => message));
   const placeholder = placeholderIn(text, old);
   if (placeholder) faults.add(`"${placeholder}" is a placeholder. Give the whole text, or leave the part out.`);
   if (lowerCaseWordsIn(text).length < LEAST_WORDS)

@@ -1,6 +1,6 @@
 /** The five parts of THEORY.MD: where they stand in the file, and how to replace one without touching the rest. */
-import { blockParser } from '../context/formats/codeBlocks';
 import { splitFrontmatter } from '../context/formats/frontmatter';
+import { parseBody } from '../context/formats/markdown';
 
 export const PARTS = [
   { name: 'problem', title: 'The problem', heading: /^problem(?: thesis| statement)?$/ },
@@ -38,14 +38,10 @@ export function partNamed(heading: string): TheoryPart | undefined {
 }
 
 async function dividersIn(text: string): Promise<Divider[]> {
-  const skipped = (await splitFrontmatter(text)).bodyLine - 1;
-  const tokens = (await blockParser()).parse(text.split('\n').slice(skipped).join('\n'), {});
-  return tokens.flatMap(({ type, tag, map, level }, at) => {
-    if (!map || level > 0 || (type !== 'heading_open' && type !== 'hr')) return [];
-    const place = { start: skipped + map[0], end: skipped + map[1] };
-    if (type === 'hr') return { level: 0, text: '', ...place };
-    return { level: Number(tag.slice(1)), text: tokens[at + 1]?.content ?? '', ...place };
-  });
+  const { blocks } = await parseBody(await splitFrontmatter(text));
+  return blocks.flatMap(({ kind, depth, level = 0, label = '', start, end }) =>
+    depth === 0 && (kind === 'heading' || kind === 'rule') ? { level, text: label, start, end } : [],
+  );
 }
 
 /** A part ends at a rule, or at a heading that is not below its own. Comments at its end are the user's. */

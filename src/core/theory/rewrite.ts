@@ -1,7 +1,7 @@
 import { headOf } from '../base/headOf';
 import { countLines, fenced } from '../base/text';
 import { DEFAULT_WINDOW, tokensOf, type CountTokens } from '../base/tokens';
-import { MAX_THEORY_LINES } from '../context/checks/theoryShape';
+import { MAX_THEORY_LINES } from '../context/checks/theoryLength';
 import { splitFrontmatter } from '../context/formats/frontmatter';
 import { BackendError } from '../model/backend';
 import type { ModelInfo, Part } from '../model/messages';

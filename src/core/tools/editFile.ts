@@ -7,7 +7,7 @@ import { normalizeLineEnds } from '../workspace/decode';
 import type { Gate } from '../workspace/gate';
 import { isInside } from '../workspace/paths';
 import { REDACTION_MARKER } from '../workspace/secrets';
-import type { FileChange } from './fileChange';
+import type { FileChange } from '../workspace/changes';
 import { withCells } from './notebookCells';
 import { editable, replacePassage, type Editable } from './passages';
 import { defineTool, flagArgument, pathFrom, textArgument, ToolError, type ToolHost, type Written } from './tool';

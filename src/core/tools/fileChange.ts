@@ -2,20 +2,10 @@ import { dirname } from 'pathe';
 import type { ChangeKind } from '../../protocol';
 import { messageOf } from '../base/problems';
 import { cellsOf, isNotebook } from '../workspace/notebook';
+import type { FileChange } from '../workspace/changes';
 import { decodeText, normalizeLineEnds } from '../workspace/decode';
 import { encodeLike } from '../workspace/encode';
 import type { Workspace } from '../workspace/workspace';
-
-/** What happens to one file. Paths are real. Texts have `\n` line ends, and are not redacted. */
-export interface FileChange {
-  file: string;
-  /** Set for a rename. */
-  from?: string;
-  /** Absent for a new file. */
-  before?: string;
-  /** Absent for a deletion. */
-  after?: string;
-}
 
 /** What a file was besides its text, so that it can be put back. */
 export interface FileForm {

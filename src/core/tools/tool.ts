@@ -6,7 +6,7 @@ import type { ContextRequest } from '../context/projectContext';
 import type { ToolSchema } from '../model/messages';
 import { locatePath } from '../references/locate';
 import type { ReferenceHost } from '../references/reference';
-import type { FileChange } from './fileChange';
+import type { FileChange } from '../workspace/changes';
 
 /** Kept free in a result, for the marker that says it was cut. */
 export const MARKER_TOKENS = 40;

@@ -2,7 +2,7 @@ import { plural } from '../base/text';
 import type { Diagnostic } from '../references/hostSources';
 import { linesOfDiagnostics, visibleDiagnostics } from '../references/kinds/problems';
 import type { ReferenceHost } from '../references/reference';
-import type { FileChange } from '../tools/fileChange';
+import type { FileChange } from '../workspace/changes';
 import type { Checker } from './reviewer';
 
 const MOST_LISTED = 20;

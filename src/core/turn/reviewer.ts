@@ -1,7 +1,8 @@
 import type { Answer, Command, PromptBlock } from '../../protocol';
 import { unlessStopped } from '../base/abort';
 import { REJECTED } from '../conversation/reply';
-import type { FileChange, Files } from '../tools/fileChange';
+import type { Files } from '../tools/fileChange';
+import type { FileChange } from '../workspace/changes';
 import type { Gate } from '../workspace/gate';
 import type { TurnJob } from './turnJob';
 

@@ -99,7 +99,7 @@ export class Gate {
     return atHome === undefined ? path : `~/${atHome}`;
   }
 
-  placeOf(file: string): Place {
+  placeOf(file: string): { path: string; file: string } {
     return { path: this.display(file), file };
   }
 

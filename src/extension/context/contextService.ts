@@ -48,7 +48,7 @@ export class ContextService implements vscode.Disposable {
   private inspections?: Promise<{ project: Project; graph: IncludeGraph; inspections: Inspection[] }[]>;
   // Each key in a rule file outdates these two, and `context:` can ask for a diff or a map.
   private readonly shownContext = new SharedResult(async () => this.show(await this.live()));
-  private readonly problems = new SharedResult(() => this.check());
+  private readonly problems = new SharedResult((signal) => this.check(signal));
   private eventsInBurst = 0;
   private readonly endBurst = batched(REFRESH_DELAY, () => (this.eventsInBurst = 0));
 
@@ -114,7 +114,7 @@ export class ContextService implements vscode.Disposable {
     return survey ? survey.candidates(this.gate(project)) : [];
   }
 
-  /** Their problems, with those of the checks, which may take seconds. */
+  /** What the checks report, which may take seconds. */
   checked(): Promise<Problem[]> {
     return this.problems.get();
   }
@@ -213,11 +213,14 @@ export class ContextService implements vscode.Disposable {
     return { ...context, ...(await show(await this.hostOf(project, window), request, kept)) };
   }
 
-  private async check(): Promise<Problem[]> {
-    const [{ checkInspected, ProjectFiles }, all] = await Promise.all([import('./lazyLoader'), this.inspectAll()]);
+  private async check(signal: AbortSignal): Promise<Problem[]> {
+    const [{ runChecks, ProjectFiles }, all] = await Promise.all([import('./lazyLoader'), this.inspectAll()]);
     const filesOf = (project: Project) =>
       remember(this.listings, project, () => new ProjectFiles(this.projects.gate(project)));
-    const found = all.map(({ project, graph, inspections }) => checkInspected(graph, inspections, filesOf(project)));
+    const found = all.map(({ project, graph, inspections }) => {
+      const sources = inspections.map(({ source }) => source);
+      return runChecks(graph, sources, { files: filesOf(project), signal });
+    });
     return (await Promise.all(found)).flat();
   }
 

@@ -3,7 +3,7 @@ import * as vscode from 'vscode';
 import { remember } from '../../core/base/memoize';
 import { distinctProblems, type Problem } from '../../core/base/problems';
 import { logFailure } from '../log';
-import type { ContextService } from './contextService';
+import type { ContextService, LiveContext } from './contextService';
 import { rangeOf } from './places';
 
 const CHECK_PATIENCE_MS = 500;
@@ -34,6 +34,15 @@ async function loaderProblems(service: ContextService): Promise<Problem[]> {
 /** Those and what the checks report. */
 export async function currentProblems(service: ContextService): Promise<Problem[]> {
   return oncePerPlace((await Promise.all([loaderProblems(service), service.checked()])).flat());
+}
+
+/** Those of one project, with those of what its `context:` attaches. */
+export async function shownProblems(service: ContextService, shown?: LiveContext): Promise<Problem[]> {
+  // Each project has paths of its own, such as AGENTS.md.
+  const ofFiles = (await currentProblems(service)).filter(({ file = '' }) =>
+    [undefined, shown?.project.root].includes(service.projects.holding(file)?.root),
+  );
+  return oncePerPlace([...ofFiles, ...(shown?.problems ?? [])]);
 }
 
 export function diagnosticOf(found: Problem): vscode.Diagnostic {

@@ -7,8 +7,8 @@ export const ANY_FILE: vscode.DocumentSelector = { scheme: 'file' };
 
 const LINE_END = 10_000;
 
-export function rangeOf({ line = 1, columns: [start, end] = [0, LINE_END] }: Place): vscode.Range {
-  return new vscode.Range(line - 1, start, line - 1, end);
+export function rangeOf({ line = 1, columns: [start, end] = [0, LINE_END], endLine = line }: Place & { endLine?: number }): vscode.Range {
+  return new vscode.Range(line - 1, start, endLine - 1, end);
 }
 
 export interface IncludeLine {

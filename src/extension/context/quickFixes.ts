@@ -1,10 +1,20 @@
 import * as vscode from 'vscode';
-import type { Fix, Problem } from '../../core/base/problems';
+import type { Fix, Problem, TextEdit } from '../../core/base/problems';
 import { normalizeLineEnds } from '../../core/workspace/decode';
 import { pathOfDocument } from '../workspace/buffers';
 import type { ContextService } from './contextService';
 import { currentProblems, diagnosticOf } from './diagnostics';
 import { ANY_FILE, rangeOf } from './places';
+
+async function workspaceEditOf({ projects }: ContextService, edits: TextEdit[]): Promise<vscode.WorkspaceEdit> {
+  const edit = new vscode.WorkspaceEdit();
+  for (const { at, text } of edits) {
+    const uri = projects.uriOf(at.file);
+    if (await projects.workspace.stat(at.file)) edit.replace(uri, rangeOf(at), text);
+    else edit.createFile(uri, { ignoreIfExists: true, contents: new TextEncoder().encode(text) });
+  }
+  return edit;
+}
 
 async function actionFor(
   service: ContextService,
@@ -12,47 +22,26 @@ async function actionFor(
   found: Problem,
   document: vscode.TextDocument,
 ): Promise<Partial<vscode.CodeAction> | undefined> {
-  const range = rangeOf(found);
-  const edit = new vscode.WorkspaceEdit();
   const running = (title: string, name: string, ...args: unknown[]) => ({
     title,
     command: { title, command: `hermesContext.${name}`, arguments: args },
   });
   switch (fix.kind) {
-    case 'replace':
-      edit.replace(document.uri, range, fix.text);
-      return { title: `Change to ${fix.text}`, edit, isPreferred: true };
-    case 'create': {
-      const uri = service.projects.uriOf(fix.file);
-      edit.createFile(uri, { ignoreIfExists: true });
-      const title = `Create ${vscode.workspace.asRelativePath(uri)}`;
-      return { title, edit, command: { title, command: 'vscode.open', arguments: [uri] } };
+    case 'edit': {
+      const edit = await workspaceEditOf(service, fix.edits);
+      const other = fix.edits.find(({ at }) => at.file !== found.file)?.at.file;
+      const command = other && { title: fix.title, command: 'vscode.open', arguments: [service.projects.uriOf(other)] };
+      return { title: fix.title, edit, isPreferred: fix.isPreferred, ...(command && { command }) };
     }
     case 'move': {
       const title = `Move to ${vscode.workspace.asRelativePath(service.projects.uriOf(fix.to))}`;
       return { ...running(title, 'moveRule', { from: fix.from, to: fix.to }), isPreferred: true };
     }
-    case 'silence':
-      edit.insert(document.uri, new vscode.Position(fix.line - 1, fix.column), fix.text);
-      return { title: `Silence ${found.code} with a comment`, edit };
-    case 'addLine': {
-      const uri = service.projects.uriOf(fix.file);
-      const name = vscode.workspace.asRelativePath(uri);
-      const exists = !!(await service.projects.workspace.stat(fix.file));
-      if (exists) {
-        const target = await vscode.workspace.openTextDocument(uri);
-        const last = target.lineAt(target.lineCount - 1);
-        edit.insert(uri, last.range.end, `${last.isEmptyOrWhitespace ? '' : '\n'}\n${fix.text}\n`);
-      } else edit.createFile(uri, { contents: new TextEncoder().encode(`${fix.text}\n`) });
-      const title = exists ? `Add ${fix.text} to ${name}` : `Create ${name} with ${fix.text}`;
-      return { title, edit, isPreferred: true, command: { title, command: 'vscode.open', arguments: [uri] } };
-    }
     case 'ownLine': {
       const { ownLineEdits } = await import('./lazyLoader');
-      const place = { line: range.start.line + 1, columns: found.columns ?? [0, 0] };
-      for (const { at, text } of await ownLineEdits(normalizeLineEnds(document.getText()), place))
-        edit.replace(document.uri, rangeOf(at), text);
-      return { title: 'Include it on its own line', edit };
+      const { file = '', line = 1, columns = [0, 0] } = found;
+      const edits = await ownLineEdits(normalizeLineEnds(document.getText()), { file, line, columns });
+      return { title: 'Include it on its own line', edit: await workspaceEditOf(service, edits) };
     }
     case 'approve':
       return running('Approve this outside path…', 'approve', fix.realPath, found.path);

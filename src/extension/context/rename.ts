@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
 import { listOf } from '../../core/base/text';
-import type { Edit } from '../../core/context/includes/renames';
+import type { TextEdit } from '../../core/base/problems';
 import { pathAfterMoves, type Move } from '../../core/workspace/paths';
 import { asPlainNotification, command, logFailure } from '../log';
 import { moveOf } from '../workspace/buffers';
@@ -17,7 +17,7 @@ export function registerRename(service: ContextService): vscode.Disposable {
   /** For each rename under way, the files that it rewrites. The quick fix looks after its own. */
   const underWay = new Map<string, TextBefore[] | 'quickFix'>();
   const allSources = async () => (await service.survey()).map(({ source }) => source);
-  const filesOf = (edits: Edit[]): string[] => [...new Set(edits.map(({ at }) => at.file))];
+  const filesOf = (edits: TextEdit[]): string[] => [...new Set(edits.map(({ at }) => at.file))];
 
   async function beforeRename(moves: Move[]): Promise<vscode.WorkspaceEdit> {
     const edit = new vscode.WorkspaceEdit();

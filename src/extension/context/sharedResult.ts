@@ -3,19 +3,24 @@ export class SharedResult<T> {
   private current?: Promise<T>;
   private queued?: Promise<T>;
   private last: Promise<unknown> = Promise.resolve();
+  private running = new AbortController();
 
-  constructor(private readonly work: () => Promise<T>) {}
+  /** Work that stops at `signal` hands its callers on to the next run. */
+  constructor(private readonly work: (signal: AbortSignal) => Promise<T>) {}
 
   get(): Promise<T> {
     if (this.current) return this.current;
     return (this.queued ??= this.last.then(() => {
       this.queued = undefined;
-      this.last = (this.current = this.work()).catch(() => {});
-      return this.current;
+      const { signal } = (this.running = new AbortController());
+      const run = this.work(signal);
+      this.last = run.catch(() => {});
+      return (this.current = run.catch((error) => (signal.aborted ? this.get() : Promise.reject(error as Error))));
     }));
   }
 
   outdate(): void {
     this.current = undefined;
+    this.running.abort();
   }
 }

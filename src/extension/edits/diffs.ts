@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { basename } from 'pathe';
 import * as vscode from 'vscode';
-import type { FileChange } from '../../core/tools/fileChange';
+import type { FileChange } from '../../core/workspace/changes';
 
 const SCHEME = 'hermes-diff';
 

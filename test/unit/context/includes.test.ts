@@ -230,8 +230,8 @@ it('a missing include offers the nearest name and to create the file, on the exa
     {
       columns: [2, 15],
       fixes: [
-        { kind: 'replace', text: '@docs/style.md' },
-        { kind: 'create', file: '/project/doc/styel.md' },
+        { edits: [{ at: { line: 1, columns: [2, 15] }, text: '@docs/style.md' }] },
+        { edits: [{ at: { file: '/project/doc/styel.md' }, text: '' }] },
       ],
     },
   ]);
@@ -251,10 +251,7 @@ it.each([
     'docs/api.d/a': '',
     'app/[id]/notes.md': '',
   });
-  expect(problems[0].fixes).toEqual([
-    ...(text ? [{ kind: 'replace', text }] : []),
-    { kind: 'create', file: `/project/${file}` },
-  ]);
+  expect(problems[0].fixes.map(({ title }) => title)).toEqual([...(text ? [`Change to ${text}`] : []), `Create ${file}`]);
 });
 
 it.each([

@@ -5,7 +5,7 @@ import { loadProjectContext } from '../../../src/core/context/loader';
 import { show } from '../../../src/core/operations/show';
 import { Gate } from '../../../src/core/workspace/gate';
 import { createDiskWorkspace } from '../../../src/node/diskWorkspace';
-import { placed, withHeader } from '../support/context';
+import { fixed, placed, withHeader } from '../support/context';
 import { diskProject } from '../support/diskProject';
 
 const ROT = /^(rule\.(stale|unmatched|misplaced)|check\.incomplete|theory\.stale)$/;
@@ -23,11 +23,8 @@ function without(gone, files) {
 }
 
 /** Makes the edit that the editor would. */
-function apply(project, { path, line, columns }, fix) {
-  const [at, start, end] = fix.kind === 'silence' ? [fix.line, fix.column, fix.column] : [line, ...columns];
-  const lines = read(project, path).split('\n');
-  lines[at - 1] = lines[at - 1].slice(0, start) + fix.text + lines[at - 1].slice(end);
-  project.write(path, lines.join('\n'));
+function apply(project, { path }, fix) {
+  project.write(path, fixed(read(project, path), fix));
 }
 
 const GONE = ['src/old.ts', 'apps/web/lib/tools/a.ts', 'legacy/a.ts', 'docs/My Notes.md', 'données/é.ts'];
@@ -246,7 +243,7 @@ it('a misplaced file is not moved over another', async () => {
   const [found] = await rotIn(diskProject({ '.cursorrules.md': 'A', '.cursorrules': 'B' }).gate());
   expect(found).toMatchObject({
     message: expect.stringContaining('Merge this file into'),
-    fixes: [{ kind: 'silence' }],
+    fixes: [{ title: expect.stringMatching(/^Silence/) }],
   });
 });
 

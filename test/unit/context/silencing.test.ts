@@ -5,6 +5,7 @@ import { describe, expect, it } from 'vitest';
 import { parse as parseYaml } from 'yaml';
 import { check } from '../../../src/core/operations/check';
 import { withHeader } from '../support/context';
+import { fixed } from '../support/context';
 import { diskProject } from '../support/diskProject';
 
 const findings = async (project) =>
@@ -15,12 +16,10 @@ const projectOf = (files) => diskProject({ 'package.json': '{}', ...files }, { r
 async function silenced(path, text, more = {}) {
   const project = projectOf({ [path]: text, ...more });
   const [found, ...others] = await findings(project);
-  const { line, column, text: comment } = found.fixes.find(({ kind }) => kind === 'silence');
-  const lines = fs.readFileSync(found.file, 'utf8').split('\n');
-  lines[line - 1] = lines[line - 1].slice(0, column) + comment + lines[line - 1].slice(column);
-  project.write(path, lines.join('\n'));
+  const after = fixed(fs.readFileSync(found.file, 'utf8'), found.fixes.at(-1));
+  project.write(path, after);
   expect((await findings(project)).map(({ message }) => message)).toEqual(others.map(({ message }) => message));
-  return lines.join('\n');
+  return after;
 }
 
 const rendered = (text) =>
@@ -114,3 +113,11 @@ it.each(['Write `<!-- hermes-disable-file -->`.', '```md\n<!-- hermes-disable-fi
   'a comment that is only quoted silences nothing: %j',
   async (text) => expect(await findings(projectOf({ 'AGENTS.md': `${text}\n\n[a](never.md)` }))).toHaveLength(1),
 );
+
+it.each(['secret.redacted', 'rule.stales', 'theory.stale'])('a comment that names %s silences no other code', async (code) => {
+  const project = projectOf({ 'AGENTS.md': `<!-- hermes-disable-file ${code} -->\n\nRead [the guide](guide.md).\n` });
+  expect(await findings(project)).toMatchObject([{ code: 'rule.stale' }]);
+});
+
+it('a finding in the theory can be silenced too', async () =>
+  expect(await silenced('THEORY.MD', 'Read [the guide](guide.md).\n')).toContain('hermes-disable-line theory.stale'));

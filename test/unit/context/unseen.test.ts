@@ -8,6 +8,7 @@ async function unseen(files) {
   return problems.filter(({ code }) => code === 'rule.unseen');
 }
 
+const SILENCE = { title: expect.stringMatching(/^Silence/) };
 const SHARED = numberedLines('Shared', 10);
 const LONG = numberedLines('Long', 1300);
 
@@ -30,10 +31,9 @@ it.each([
   ['left with no rule', { 'CLAUDE.md': SHARED, '.gemini/settings.json': '{}' }, 'GEMINI.md', '@CLAUDE.md'],
 ])('offers a bridge that closes the gap: %s', async (_, files, bridge, text) => {
   const problems = await unseen(files);
-  expect(problems).toMatchObject([
-    { severity: 'hint', fixes: [{ kind: 'addLine', file: `${ROOT}/${bridge}`, text }, { kind: 'silence' }] },
-  ]);
-  expect(await unseen({ ...files, [bridge]: `${text}\n\n${files[bridge] ?? ''}` })).toEqual([]);
+  const edits = [{ at: { file: `${ROOT}/${bridge}` }, text: expect.stringContaining(text) }];
+  expect(problems).toMatchObject([{ severity: 'hint', fixes: [{ edits }, SILENCE] }]);
+  expect(await unseen({ ...files, [bridge]: fixed(files[bridge] ?? '', problems[0].fixes[0]) })).toEqual([]);
 });
 
 it.each([
@@ -65,7 +65,7 @@ it.each([
   const problems = await unseen(files);
   expect(placed(problems)).toEqual([`rule.unseen ${place}`]);
   expect(problems[0].message).toMatch(message);
-  expect(problems[0].fixes).toMatchObject([{ kind: 'silence' }]);
+  expect(problems[0].fixes).toMatchObject([SILENCE]);
 });
 
 it.each([

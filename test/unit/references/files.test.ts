@@ -47,7 +47,7 @@ describe('@file', () => {
 
   it('offers the nearest name as a fix', async () => {
     const { problems } = await expandIn(FILES, '@file:scr/b.py:1');
-    expect(problems[0].fixes).toEqual([{ kind: 'replace', text: '@file:src/b.py:1' }]);
+    expect(problems[0].message).toContain('Did you mean src/b.py?');
   });
 
   it.each([

@@ -1,3 +1,4 @@
+import { withEdits } from '../../../src/core/workspace/changes';
 import { resolve } from 'pathe';
 import { expect } from 'vitest';
 import { loadProjectContext } from '../../../src/core/context/loader';
@@ -35,3 +36,6 @@ export async function checkContext({ files, has = [], lacks = [], faults = [], s
 
 export const numberedLines = (word, count) =>
   Array.from({ length: count }, (_, n) => `${word} line ${n + 1} says something.`).join('\n');
+
+/** The text of a file after a fix. */
+export const fixed = (text, { edits }) => withEdits(text, edits);

@@ -1,12 +1,12 @@
 import fs from 'node:fs';
 import { expect, it, vi } from 'vitest';
-import { commitsSince } from '../../../src/core/context/checks/stalePaths';
-import { shapeProblems } from '../../../src/core/context/checks/theoryShape';
+import { commitsSince } from '../../../src/core/theory/commitsSince';
 import { loadProjectContext } from '../../../src/core/context/loader';
 import { check } from '../../../src/core/operations/check';
 import { asksForTheory, whyDue } from '../../../src/core/theory/due';
 import { placed } from '../support/context';
 import { diskProject } from '../support/diskProject';
+import { memoryGate, ROOT } from '../support/memoryWorkspace';
 
 it.each([
   ['1. [x] done', ['theory.log']],
@@ -17,21 +17,23 @@ it.each([
   ['```\n- [ ] an example\n```', []],
   ['A thought.\n'.repeat(200), []],
   ['A thought.\n'.repeat(201), ['theory.long']],
-])('%.40j gives %j', async (text, codes) => expect((await shapeProblems(text)).map(({ code }) => code)).toEqual(codes));
+])('%.40j gives %j', async (text, codes) => {
+  const problems = await check(memoryGate({ 'THEORY.MD': text }), { folder: ROOT });
+  expect(problems.map(({ code }) => code)).toEqual(codes);
+});
 
-it('a theory is stale only where it names what git once tracked, and the model is told', async () => {
+it('a theory is stale only where it names what git once tracked, and a check changes nothing that is sent', async () => {
   const theory = 'See `src/kept.ts`, `never/was.ts`, `a.b()` and `../x`.\nAlso `src/gone.ts:4`.\nAnd `old/`.';
   const project = diskProject({ 'THEORY.MD': theory, 'src/kept.ts': '', 'src/gone.ts': 'a', 'old/a.ts': 'b' });
   project.commit();
   project.git('rm', '-rq', 'src/gone.ts', 'old');
   const request = { folder: project.root };
+  const { text } = await loadProjectContext(project.gate(), request);
   expect(placed(await check(project.gate(), request))).toEqual([
     'theory.stale THEORY.MD:2',
     'theory.stale THEORY.MD:3',
   ]);
-  expect((await loadProjectContext(project.gate(), request)).text).toMatch(
-    /out of date.*\(src\/gone\.ts, old\)\.\n\n## THEORY\.MD/,
-  );
+  expect((await loadProjectContext(project.gate(), request)).text).toBe(text);
 });
 
 it('counts the commits to named files since the theory was committed', async () => {

@@ -1,38 +1,80 @@
-import { distinctProblems, type Place, type Problem } from '../../base/problems';
-import type { Gate } from '../../workspace/gate';
+import { dirname } from 'pathe';
+import { distinctProblems, type Problem } from '../../base/problems';
+import { isInside } from '../../workspace/paths';
 import { formatOf, THEORY } from '../formats/formats';
+import { MAX_PROSE_LINE, parseBody } from '../formats/markdown';
 import type { IncludeGraph } from '../includes/includeGraph';
 import { flattenSources, type Source } from '../projectContext';
-import { stalePathProblems } from './stalePaths';
-import { shapeProblems } from './theoryShape';
+import type { Check, CheckedRule, Finding } from './check';
+import { deadCommands } from './deadCommands';
+import { deadPaths } from './deadPaths';
+import { misplacedRules } from './misplacedRules';
+import { ProjectFiles } from './projectFiles';
+import { withoutSilenced } from './silencing';
+import { longTheory } from './theoryLength';
+import { logLikeTheory } from './theoryLog';
+import { unmatchedGlobs } from './unmatchedGlobs';
+import { unseenRules } from './unseenRules';
 
-/** A check only reports. None runs on the way to a model, so it may be slow. */
-interface Check {
-  covers(gate: Gate, source: Source): boolean;
-  /** A line of `text` has the number that it has in the file, whose header is blank. */
-  run(gate: Gate, text: string, place: Place): Promise<Problem[]>;
+const CHECKS: Check[] = [deadPaths, deadCommands, unmatchedGlobs, misplacedRules, unseenRules, longTheory, logLikeTheory];
+
+const MAX_LINES = 10_000;
+
+export interface CheckOptions {
+  /** For a caller that keeps it between runs. */
+  files?: ProjectFiles;
+  /** Runs only the checks that look at THEORY.MD, on that file alone. */
+  isTheoryOnly?: boolean;
+  signal?: AbortSignal;
 }
 
-function isTheory({ root }: Gate, { file }: Source): boolean {
-  const found = formatOf(file);
-  return found?.format === THEORY && found.directory === root;
-}
-
-const CHECKS: Check[] = [
-  { covers: isTheory, run: (_, text, place) => shapeProblems(text, place) },
-  { covers: isTheory, run: stalePathProblems },
-];
-
-/** Runs every check on these files and on those that they include. */
-export async function runChecks(graph: IncludeGraph, sources: Source[]): Promise<Problem[]> {
+/** Holds these context files, and what they include, against the project as it is now. */
+export async function runChecks(graph: IncludeGraph, all: Source[], options: CheckOptions = {}): Promise<Problem[]> {
   const { gate } = graph;
-  const problems: Problem[][] = [];
-  for (const source of flattenSources(sources)) {
-    const checks = CHECKS.filter((check) => source.realPath && check.covers(gate, source));
-    const document = checks.length > 0 ? await graph.read(source.file) : undefined;
-    if (document?.state !== 'loaded') continue;
-    const text = '\n'.repeat(document.bodyLine - 1) + document.body;
-    for (const check of checks) problems.push(await check.run(gate, text, gate.placeOf(document.realPath)));
+  const { files = new ProjectFiles(gate), isTheoryOnly, signal } = options;
+  const sources = isTheoryOnly ? all.filter(({ file }) => formatOf(file)?.format === THEORY) : all;
+  const rules = await checkedRulesOf(graph, sources);
+  const byFile = new Map(rules.map((rule) => [rule.place.file, rule]));
+  const runs = CHECKS.filter(({ theoryCode }) => !isTheoryOnly || (theoryCode && rules.length > 0)).map(async (check) => {
+    const own = check.theoryCode ? rules : rules.filter(({ isTheory }) => !isTheory);
+    const findings = await check.run({ gate, files, sources, rules: own }, signal);
+    return findings.map((found) => problemOf(found, check, byFile.get(found.file)));
+  });
+  return withoutSilenced(gate, distinctProblems((await Promise.all(runs)).flat()));
+}
+
+function problemOf(found: Finding, { code, theoryCode = code, severity }: Check, rule?: CheckedRule): Problem {
+  const index = (found.line ?? 1) - 1;
+  // A redacted secret or an escape moves the columns, and a fix would then replace the wrong text.
+  const isAsWritten = !rule || !found.columns || rule.writtenLines[index]?.startsWith(rule.lines[index] ?? '');
+  const place = isAsWritten ? {} : { columns: undefined, fixes: [] };
+  return { code: rule?.isTheory ? theoryCode : code, severity, ...found, ...place };
+}
+
+async function checkedRulesOf(graph: IncludeGraph, sources: Source[]): Promise<CheckedRule[]> {
+  const { gate } = graph;
+  const rules = new Map<string, CheckedRule>();
+  for (const top of sources) {
+    const { format, directory: governed = gate.root } = formatOf(top.file) ?? {};
+    // `docs/agents.md` is far more often a page about agents, whose links follow the rules of its web site.
+    if (governed !== gate.root && format && /^[A-Z]/.test(format.path) && !top.file.endsWith(format.path)) continue;
+    for (const { file, realPath } of flattenSources([top])) {
+      // A file outside the project speaks of other projects too.
+      if (!realPath || rules.has(realPath) || !isInside(gate.root, realPath)) continue;
+      const document = await graph.read(file);
+      if (document.state !== 'loaded') continue;
+      const markdown = await parseBody(document);
+      const own = formatOf(file);
+      rules.set(realPath, {
+        ...markdown,
+        lines: markdown.lines.slice(0, MAX_LINES).map((line) => (line.length > MAX_PROSE_LINE ? '' : line)),
+        document,
+        place: gate.placeOf(realPath),
+        isTheory: own?.format === THEORY && own.directory === gate.root,
+        writtenLines: document.stored.split('\n', MAX_LINES),
+        bases: [...new Set([dirname(realPath), dirname(file), governed, gate.root])],
+      });
+    }
   }
-  return distinctProblems(problems.flat());
+  return [...rules.values()];
 }

@@ -1,8 +1,9 @@
-import { problem, type Problem } from '../../base/problems';
 import { readDefinedCommands, type DefinedCommands } from '../../project/definedCommands';
+import { codeSpansIn } from '../formats/markdown';
+import type { LinePlace } from '../formats/namedPaths';
 import { MAX_MENTIONS } from '../limits';
-import { codeSpans } from './namedPaths';
-import type { CheckedProject, Mention, RuleFile } from './ruleFile';
+import type { Check, CheckedProject, CheckedRule, Finding } from './check';
+import { withoutSamples } from './wording';
 
 interface Runner {
   /** Its group is the name. */
@@ -39,7 +40,9 @@ const RUNNERS: Runner[] = [
 ];
 
 /** Scripts and make targets that no manifest in the project has. */
-export async function deadCommandProblems({ gate, files, rules }: CheckedProject): Promise<Problem[]> {
+export const deadCommands: Check = { code: 'rule.stale', theoryCode: 'theory.stale', severity: 'warning', run };
+
+async function run({ gate, files, rules }: CheckedProject): Promise<Finding[]> {
   const calls = rules.flatMap((rule) =>
     callsIn(rule)
       .slice(0, MAX_MENTIONS)
@@ -49,22 +52,17 @@ export async function deadCommandProblems({ gate, files, rules }: CheckedProject
   const defined = await readDefinedCommands(gate, await files.list());
   return calls
     .filter(({ runner, name }) => runner.lacks(defined, name))
-    .map(({ runner, name, rule, line, columns }) =>
-      problem('rule.stale', `${runner.fault} "${name}". Correct the command, or remove it.`, {
-        ...rule.place,
-        line,
-        columns,
-      }),
+    .map(({ runner, name, rule, line, columns }) => ({ message: `${runner.fault} "${name}". Correct the command, or remove it.`, ...rule.place, line, columns }),
     );
 }
 
-function callsIn({ lines, isCode }: RuleFile): (Mention & { runner: Runner; name: string })[] {
-  const commandsIn = (line: string, index: number) => (isCode[index] ? [{ text: line, column: 0 }] : codeSpans(line));
-  return lines.flatMap((line, index) =>
-    (/npm|yarn|bun|make/.test(line) ? commandsIn(line, index) : []).flatMap(({ text, column }) =>
+function callsIn(rule: CheckedRule): (LinePlace & { runner: Runner; name: string })[] {
+  const commandsIn = (line: string, index: number) => (rule.isCode[index] ? [{ text: line, textStart: 0 }] : codeSpansIn(line));
+  return withoutSamples(rule).flatMap((line, index) =>
+    (/npm|yarn|bun|make/.test(line) ? commandsIn(line, index) : []).flatMap(({ text, textStart }) =>
       RUNNERS.flatMap((runner) =>
         Array.from(text.matchAll(runner.call), ({ 1: name = '', indices }) => {
-          const start = column + (indices?.[1]?.[0] ?? 0);
+          const start = textStart + (indices?.[1]?.[0] ?? 0);
           return { runner, name, line: index + 1, columns: [start, start + name.length] as [number, number] };
         }),
       ),

@@ -1,6 +1,6 @@
 import { basename, dirname, join, relative } from 'pathe';
 import { pauses } from '../../base/pauses';
-import { problem, type Fix, type Problem } from '../../base/problems';
+import { problem, replacementFix } from '../../base/problems';
 import { asTable, parseJsonTable } from '../../project/manifests';
 import type { Gate } from '../../workspace/gate';
 import { childOf, isInside } from '../../workspace/paths';
@@ -13,10 +13,10 @@ import {
   unquotedPaths,
   type Link,
   type NamedPath,
-} from './namedPaths';
+} from '../formats/namedPaths';
 import type { PathTails } from './pathTails';
-import { forEachRule, type CheckedProject, type RuleFile } from './ruleFile';
-import { isGivenAsExample, isSaidToBeGenerated, isSaidToBeGone } from './wording';
+import { forEachRule, type Check, type CheckedProject, type CheckedRule, type Finding } from './check';
+import { isGivenAsExample, isSaidToBeGenerated, isSaidToBeGone, withoutSamples } from './wording';
 
 const MAX_PARENTS = 50;
 const HAS_EXTENSION = /[^/]\.[a-z]\w*$/i;
@@ -24,14 +24,19 @@ const HAS_EXTENSION = /[^/]\.[a-z]\w*$/i;
 const problemsOfEach = forEachRule(problemsOf);
 
 /** Paths that git once tracked and that are gone, and links that lead nowhere. */
-export async function deadPathProblems(project: CheckedProject): Promise<Problem[]> {
-  const problems = await problemsOfEach(project);
-  const notice = problems.find(({ code }) => code === 'check.incomplete');
-  return problems.filter((found) => found === notice || found.code !== 'check.incomplete');
-}
+export const deadPaths: Check = {
+  code: 'rule.stale',
+  theoryCode: 'theory.stale',
+  severity: 'warning',
+  async run(project, signal) {
+    const problems = await problemsOfEach(project, signal);
+    const notice = problems.find(({ code }) => code === 'check.incomplete');
+    return problems.filter((found) => found === notice || found.code !== 'check.incomplete');
+  },
+};
 
-async function problemsOf(project: CheckedProject, rule: RuleFile): Promise<Problem[]> {
-  const problems: Problem[] = [];
+async function problemsOf(project: CheckedProject, rule: CheckedRule): Promise<Finding[]> {
+  const problems: Finding[] = [];
   const pause = pauses();
   const links = fileLinks(rule.lines, rule.isCode).slice(0, MAX_MENTIONS);
   for (const link of links) problems.push(...(await linkProblems(project, rule, link)));
@@ -45,14 +50,15 @@ async function problemsOf(project: CheckedProject, rule: RuleFile): Promise<Prob
   return problems;
 }
 
-async function gapProblems({ files }: CheckedProject, { place }: RuleFile, { path, line }: NamedPath) {
+async function gapProblems({ files }: CheckedProject, { place }: CheckedRule, { path, line }: NamedPath) {
   const gap = (await files.history())?.gap;
   const message = `Could not check whether ${path} and other missing paths were ever tracked: ${gap}.`;
   return gap ? [problem('check.incomplete', message, { ...place, line })] : [];
 }
 
 /** Each once for its line, and not again where a link or a longer path holds it. */
-function pathsIn({ lines }: RuleFile, links: Link[]): NamedPath[] {
+function pathsIn(rule: CheckedRule, links: Link[]): NamedPath[] {
+  const lines = withoutSamples(rule);
   // A bare word is more often a symbol or a command than a folder.
   const isPath = ({ path, line, pathColumns }: NamedPath) =>
     path.includes('/') || HAS_EXTENSION.test(path) || lines[line - 1]?.[pathColumns[1]] === '/';
@@ -83,7 +89,7 @@ async function areAllGone(gate: Gate, paths: string[]): Promise<boolean> {
   return true;
 }
 
-async function isPresent({ gate, files }: CheckedProject, { bases }: RuleFile, path: string): Promise<boolean> {
+async function isPresent({ gate, files }: CheckedProject, { bases }: CheckedRule, path: string): Promise<boolean> {
   const present = await files.tails();
   if (present.endingIn(path).length > 0) return true;
   if (await isExported(gate, present, path)) return true;
@@ -105,7 +111,7 @@ async function isExported(gate: Gate, present: PathTails, path: string): Promise
 }
 
 /** The absolute paths that git has tracked and that `path` could mean, the likeliest first. */
-async function formerPaths({ gate, files }: CheckedProject, { bases }: RuleFile, path: string): Promise<string[]> {
+async function formerPaths({ gate, files }: CheckedProject, { bases }: CheckedRule, path: string): Promise<string[]> {
   const all = (await files.history())?.paths.endingIn(path).map((former) => childOf(gate.root, former)) ?? [];
   return [...new Set([...bases.map((base) => childOf(base, path)).filter((near) => all.includes(near)), ...all])];
 }
@@ -117,14 +123,14 @@ async function newPathOf({ gate, files }: CheckedProject, former: string): Promi
   return renamed && childOf(gate.root, renamed);
 }
 
-async function pathProblem(project: CheckedProject, rule: RuleFile, named: NamedPath, [former = '']: string[]) {
+async function pathProblem(project: CheckedProject, rule: CheckedRule, named: NamedPath, [former = '']: string[]) {
   const renamed = named.path.includes('*') ? undefined : await newPathOf(project, former);
   const base = former.slice(0, -named.path.length);
   const text = renamed?.startsWith(base) ? renamed.slice(base.length) : renamed && project.gate.display(renamed);
   return staleProblem(rule, named, `${named.path} is gone.`, text);
 }
 
-async function linkProblems(project: CheckedProject, rule: RuleFile, link: Link): Promise<Problem[]> {
+async function linkProblems(project: CheckedProject, rule: CheckedRule, link: Link): Promise<Finding[]> {
   const { gate, files } = project;
   const bases = link.isFromRoot ? rule.bases.toReversed() : rule.bases;
   const places = bases.map((base) => ({ base, target: join(base, link.path) }));
@@ -142,8 +148,8 @@ async function linkProblems(project: CheckedProject, rule: RuleFile, link: Link)
   return [staleProblem(rule, link, `The link to ${link.path} leads nowhere.`, text)];
 }
 
-function staleProblem({ place }: RuleFile, { line, pathColumns }: NamedPath, fault: string, text?: string): Problem {
+function staleProblem({ place }: CheckedRule, { line, pathColumns }: NamedPath, fault: string, text?: string): Finding {
   const remedy = text ? `Git shows that it is now ${text}.` : 'Correct the path, or remove what is said about it.';
-  const fixes: Fix[] = text ? [{ kind: 'replace', text }] : [];
-  return problem('rule.stale', `${fault} ${remedy}`, { ...place, line, columns: pathColumns }, fixes);
+  const at = { ...place, line, columns: pathColumns };
+  return { message: `${fault} ${remedy}`, ...at, fixes: text ? [replacementFix(at, text)] : [] };
 }

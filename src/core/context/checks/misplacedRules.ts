@@ -1,10 +1,11 @@
 import { basename, dirname, join } from 'pathe';
-import { problem, type Fix, type Problem } from '../../base/problems';
+import type { Fix } from '../../base/problems';
 import type { Gate } from '../../workspace/gate';
 import { childOf, directoriesBetween, type Move } from '../../workspace/paths';
 import { splitFrontmatter } from '../formats/frontmatter';
+import { flattenSources } from '../projectContext';
 import { VALID_NAME } from '../skills/skill';
-import type { CheckedProject } from './ruleFile';
+import type { Check, CheckedProject, Finding } from './check';
 
 /** The end of a wrong path, what to put in its place, and why. The first row that fits counts. */
 const MISPLACEMENTS: [wrong: RegExp, right: string, reason: string][] = [
@@ -51,8 +52,11 @@ const MISPLACEMENTS: [wrong: RegExp, right: string, reason: string][] = [
 const NO_RULE = /\/(readme|index|agents|claude|license|changelog)\.md$/i;
 
 /** Rule files that lie where their tool does not look. One that another rule includes or names is read by that route. */
-export async function misplacedRuleProblems({ gate, files, rules, included }: CheckedProject): Promise<Problem[]> {
-  const problems: Problem[] = [];
+export const misplacedRules: Check = { code: 'rule.misplaced', severity: 'warning', run };
+
+async function run({ gate, files, rules, sources }: CheckedProject): Promise<Finding[]> {
+  const included = new Set(sources.flatMap(({ includes }) => flattenSources(includes)).map(({ file }) => file));
+  const problems: Finding[] = [];
   for (const path of await files.list()) {
     const reason = /^\.|\/\.|copilot/.test(path) && rowOf(`/${path}`)?.[2];
     if (!reason || NO_RULE.test(`/${path}`)) continue;
@@ -65,7 +69,7 @@ export async function misplacedRuleProblems({ gate, files, rules, included }: Ch
     const what = move.from === file ? 'this file' : "this skill's folder";
     const message = `${reason}. ${isTaken ? `Merge ${what} into` : `Move ${what} to`} ${to.slice(1)}.`;
     const fixes: Fix[] = isTaken ? [] : [{ kind: 'move', ...move }];
-    problems.push(problem('rule.misplaced', message, { ...gate.placeOf(file), line: 1 }, fixes));
+    problems.push({ message, ...gate.placeOf(file), line: 1, fixes });
   }
   return problems;
 }

@@ -1,12 +1,12 @@
 import { remember } from '../../base/memoize';
 import type { Problem } from '../../base/problems';
 import type { Gate } from '../../workspace/gate';
-import { withoutCodeSpans } from '../formats/comments';
+import { withoutCodeSpans } from '../formats/markdown';
 import { blockAt, layoutOf, type RuleLayout } from './ruleLayout';
-import { isContinued, silencingComment } from './silencingComment';
+import { isContinued, silencingFixes } from './silencingComment';
 
 // Not "ignore": Hermes Agent refuses a whole file that has that word in an HTML comment.
-const COMMENT = /(?:<!--|#|\/\/)\s*hermes-disable-(line|next-line|next-block|file)\b((?:[ ,]+rule\.[a-z]+)*)/g;
+const COMMENT = /(?:<!--|#|\/\/)\s*hermes-disable-(line|next-line|next-block|file)\b((?:[ ,]+[a-z]+\.[a-z]+)*)/g;
 const ONLY_A_COMMENT = /^[\s>]*(?:<!--|#|\/\/)\s*hermes-disable-next-/;
 
 /** Drops the findings that a comment silences, and offers that comment for the others. */
@@ -14,13 +14,11 @@ export async function withoutSilenced(gate: Gate, problems: Problem[]): Promise<
   const texts = new Map<string, ReturnType<typeof readComments>>();
   const kept: Problem[] = [];
   for (const found of problems) {
-    const { file, code, line = 1 } = found;
-    const text = file && code.startsWith('rule.') && (await remember(texts, file, () => readComments(gate, file)));
+    const { file = '', code, line = 1, fixes = [] } = found;
+    const text = file && /^(rule|theory)\./.test(code) && (await remember(texts, file, () => readComments(gate, file)));
     if (!text) kept.push(found);
-    else if (
-      !text.comments.some(({ start, end, codes }) => start < line && line <= end && (!codes || codes.includes(code)))
-    )
-      kept.push({ ...found, fixes: (found.fixes ?? []).concat(silencingComment(found, text.layout) ?? []) });
+    else if (!text.comments.some(({ start, end, codes }) => start < line && line <= end && (codes?.includes(code) ?? true)))
+      kept.push({ ...found, fixes: [...fixes, ...silencingFixes(found, file, text.layout)] });
   }
   return kept;
 }
@@ -33,7 +31,7 @@ async function readComments(gate: Gate, file: string) {
   const comments = layout.written.flatMap((line, index) =>
     Array.from(line.includes('hermes-disable-') ? withoutCodeSpans(line).matchAll(COMMENT) : [])
       .filter(([, reach]) => reach !== 'file' || !layout.isCode[index])
-      .map(([, reach = '', codes]) => ({ ...linesReached(layout, index, reach), codes })),
+      .map(([, reach = '', codes]) => ({ ...linesReached(layout, index, reach), codes: codes?.match(/[a-z.]+/g) })),
   );
   return { layout, comments };
 }

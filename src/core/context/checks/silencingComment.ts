@@ -1,6 +1,6 @@
 import type { Fix, Problem } from '../../base/problems';
-import { withoutCodeSpans, withoutComments } from '../formats/comments';
-import { blockAt, type Block, type RuleLayout } from './ruleLayout';
+import { withoutCodeSpans, withoutComments, type MarkdownBlock } from '../formats/markdown';
+import { blockAt, type RuleLayout } from './ruleLayout';
 
 const SHELL = /^((ba|z|fi)?sh|shell|powershell|pwsh)$/i;
 /** Indentation, and the marks of lists and quotes. */
@@ -10,19 +10,24 @@ const QUOTED_OR_COMMENT = /\\[^]|'[^']*'|"(?:\\[^]|[^"\\])*"|(?<!\S)#.*/g;
 /** A shell reads the next line as part of this one. PowerShell's mark is the backtick. */
 export const isContinued = (line = ''): boolean => /(\\|\s`)$/.test(line);
 
-const insert = (index: number, column: number, text: string): Fix => ({
-  kind: 'silence',
-  line: index + 1,
-  column,
-  text,
-});
+type Insertion = { line: number; column: number; text: string };
+
+const insert = (index: number, column: number, text: string): Insertion => ({ line: index + 1, column, text });
 
 /** The comment that silences a finding, as near to it as it can stand without changing what the file means. */
-export function silencingComment({ code, line = 1 }: Problem, layout: RuleLayout): Fix | undefined {
+export function silencingFixes(found: Problem, file: string, layout: RuleLayout): Fix[] {
+  const comment = commentFor(found, layout);
+  if (!comment) return [];
+  const { line, column, text } = comment;
+  const title = `Silence ${found.code} with a comment`;
+  return [{ kind: 'edit', title, edits: [{ at: { file, line, columns: [column, column] }, text }] }];
+}
+
+function commentFor({ code, line = 1 }: Problem, layout: RuleLayout): Insertion | undefined {
   const index = line - 1;
   const block = blockAt(layout, index);
   // A finding about the whole file stands on its first line.
-  if ((line === 1 && code !== 'rule.stale') || !(block || layout.markdown[index])) return forFile(layout, code);
+  if ((line === 1 && !code.endsWith('.stale')) || !(block || layout.markdown[index])) return forFile(layout, code);
   // Only the definition of a link lies in no block, and nothing may follow it on its line.
   if (!block) return above(layout, index, `<!-- hermes-disable-next-line ${code} -->`);
   if (block.kind === 'key') return inHeader(layout, block, index, code);
@@ -31,7 +36,7 @@ export function silencingComment({ code, line = 1 }: Problem, layout: RuleLayout
   return near?.(layout, block, index, code) ?? above(layout, block.start, forBlock, block.kind === 'indented');
 }
 
-function forFile(layout: RuleLayout, code: string): Fix | undefined {
+function forFile(layout: RuleLayout, code: string): Insertion | undefined {
   const { written, syntax, blocks } = layout;
   if (!syntax) return undefined;
   const comment = syntax === 'hash' ? `# hermes-disable-file ${code}` : `<!-- hermes-disable-file ${code} -->`;
@@ -43,7 +48,7 @@ function forFile(layout: RuleLayout, code: string): Fix | undefined {
 }
 
 /** On a line of its own, in the same list item or quote as the line that it precedes. */
-function above({ markdown }: RuleLayout, index: number, comment: string, isIndentedCode = false): Fix {
+function above({ markdown }: RuleLayout, index: number, comment: string, isIndentedCode = false): Insertion {
   const line = markdown[index] ?? '';
   const margin = isIndentedCode
     ? (/^[\s>]*/.exec(line)?.[0] ?? '').replace(/( {4}|\t)$/, '')
@@ -53,7 +58,7 @@ function above({ markdown }: RuleLayout, index: number, comment: string, isInden
 }
 
 /** Above the line, since Cursor would take a comment after a glob for a part of it. */
-function inHeader({ written }: RuleLayout, { start }: Block, index: number, code: string): Fix {
+function inHeader({ written }: RuleLayout, { start }: MarkdownBlock, index: number, code: string): Insertion {
   const isItem = /^\s*-\s/.test(written[index] ?? '') && /:\s*(#.*)?$/.test(written[start] ?? '');
   // Within any other value of several lines, a comment could become text.
   const at = isItem ? index : start;
@@ -64,10 +69,10 @@ function inHeader({ written }: RuleLayout, { start }: Block, index: number, code
 /** Above the command. Undefined in another language, and in what may be a here-document or a string. */
 function inShell(
   { markdown }: RuleLayout,
-  { start, language = '' }: Block,
+  { start, label: language = '' }: MarkdownBlock,
   index: number,
   code: string,
-): Fix | undefined {
+): Insertion | undefined {
   let first = index;
   while (first > start + 1 && isContinued(markdown[first - 1])) first--;
   const before = markdown.slice(start + 1, first).join('\n');
@@ -80,10 +85,10 @@ function inShell(
 /** After the line's text. Undefined where a code span, a link's target or a tag goes on into the next line. */
 function inProse(
   { markdown, isCode }: RuleLayout,
-  { kind, start, end }: Block,
+  { kind, start, end }: MarkdownBlock,
   index: number,
   code: string,
-): Fix | undefined {
+): Insertion | undefined {
   const line = markdown[index] ?? '';
   // What closes a table's row or a heading, or breaks the line, has to stay last.
   const closing = kind === 'row' ? /(?<!\\)\|$/ : kind === 'heading' ? /(?<=\s)#+$/ : /(?<!\\)\\$/;

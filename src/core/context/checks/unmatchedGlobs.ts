@@ -1,15 +1,16 @@
 import { batchesOf } from '../../base/pauses';
-import { problem, type Problem } from '../../base/problems';
 import type { Gate } from '../../workspace/gate';
 import { scopeMatcher } from '../../workspace/globs';
 import { childOf, relativeInside } from '../../workspace/paths';
 import { formatOf, scopeOf } from '../formats/formats';
-import { forEachRule, type RuleFile } from './ruleFile';
+import { forEachRule, type Check, type CheckedProject, type CheckedRule, type Finding } from './check';
 
 const MAX_GLOBS = 100;
 
 /** Scoping globs that match no file. */
-export const unmatchedGlobProblems = forEachRule(async ({ gate, files }, rule) => {
+export const unmatchedGlobs: Check = { code: 'rule.unmatched', severity: 'hint', run: forEachRule(findingsOf) };
+
+async function findingsOf({ gate, files }: CheckedProject, rule: CheckedRule): Promise<Finding[]> {
   const found = formatOf(rule.document.file);
   const scope = found && scopeOf(found.format, rule.document.header);
   if (!found || scope?.applies !== 'matching') return [];
@@ -21,14 +22,14 @@ export const unmatchedGlobProblems = forEachRule(async ({ gate, files }, rule) =
   const matching = new Set<string>();
   for (const glob of globs)
     if (await hasMatch(paths, scopeMatcher([glob], options))) matching.add(withoutExtension(glob));
-  const problems: Problem[] = [];
+  const problems: Finding[] = [];
   for (const glob of globs) {
     if (matching.has(withoutExtension(glob)) || (await isForUnlistedFiles(gate, found.directory, glob))) continue;
     const message = `${glob} matches no file, so it never brings this rule in. Correct the glob, or remove it.`;
-    problems.push(problem('rule.unmatched', message, { ...rule.place, line: lineOf(rule, glob) }));
+    problems.push({ message, ...rule.place, line: 1, ...rule.document.header.placeOf(glob) });
   }
   return problems;
-});
+}
 
 /** `*.jsx` beside a `*.ts` that matches is foresight, and no rot. */
 const withoutExtension = (glob: string) => glob.replace(/\*\.(\w+|\{[\w, ]+\})$/, '*.');
@@ -45,10 +46,4 @@ async function isForUnlistedFiles(gate: Gate, directory: string, glob: string): 
     if ((await gate.forbids(path)) || (await gate.exclusionsOf(gate.root).isNoise(path, false))) return true;
   }
   return false;
-}
-
-/** Each format has a key of its own, so the header's text is searched. */
-function lineOf({ document, writtenLines }: RuleFile, glob: string): number {
-  const header = writtenLines.slice(0, document.bodyLine - 1);
-  return header.findLastIndex((line) => !/^\s*(#|description:)/.test(line) && line.includes(glob)) + 1 || 1;
 }

@@ -1,4 +1,5 @@
-import type { Mention } from './ruleFile';
+import type { Markdown } from '../formats/markdown';
+import type { LinePlace } from '../formats/namedPaths';
 
 const REACH = 200;
 const SENTENCE_END = /[.!?;]\s/;
@@ -18,7 +19,7 @@ function isWrapped(lines: string[], index: number): boolean {
 }
 
 /** The words of its sentence before a mention, without those in code. */
-function wordsBefore(lines: string[], { line, columns: [start] }: Mention): string {
+function wordsBefore(lines: string[], { line, columns: [start] }: LinePlace): string {
   let text = (lines[line - 1] ?? '').slice(0, start);
   for (let index = line - 1; text.length < REACH && isWrapped(lines, index); index--)
     text = `${lines[index - 1]?.trimEnd()} ${text.trimStart()}`;
@@ -32,19 +33,28 @@ function wordsBefore(lines: string[], { line, columns: [start] }: Mention): stri
   );
 }
 
-function wordsAfter(lines: string[], { line, columns: [, end] }: Mention): string {
+function wordsAfter(lines: string[], { line, columns: [, end] }: LinePlace): string {
   const next = isWrapped(lines, line) ? lines[line] : '';
   return `${lines[line - 1]?.slice(end, end + REACH).trimEnd()} ${next?.trimStart().slice(0, REACH)}`;
 }
 
-export const isGivenAsExample = (lines: string[], mention: Mention): boolean =>
+export const isGivenAsExample = (lines: string[], mention: LinePlace): boolean =>
   EXAMPLE.test(wordsBefore(lines, mention));
 
 /** Not every project has git ignore what it generates. */
-export const isSaidToBeGenerated = (lines: string[], named: Mention & { path: string }): boolean =>
+export const isSaidToBeGenerated = (lines: string[], named: LinePlace & { path: string }): boolean =>
   /\b_*generated_*\b/i.test(`${wordsBefore(lines, named)} ${named.path}`);
 
 /** A rule that warns of a removed file is right about it. */
-export function isSaidToBeGone(lines: string[], mention: Mention): boolean {
+export function isSaidToBeGone(lines: string[], mention: LinePlace): boolean {
   return PAST_BEFORE.test(wordsBefore(lines, mention)) || PAST_AFTER.test(wordsAfter(lines, mention));
+}
+
+const SHELL = /^(|(ba|z|fi)?sh|shell\w*|console|terminal|powershell|pwsh|cmd)$/i;
+
+/** A block of commands is meant to be run here. A block in any other language is a sample, with made-up names. */
+export function withoutSamples({ lines, blocks }: Markdown): string[] {
+  const kept = [...lines];
+  for (const { kind, label = '', start, end } of blocks) if (kind === 'fence' && !SHELL.test(label)) kept.fill('', start, end);
+  return kept;
 }

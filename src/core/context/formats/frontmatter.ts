@@ -113,7 +113,7 @@ async function readHeader(lines: HeaderValue[]): Promise<Header> {
     else
       faults.push({ line: first.line, message: `A bracket in "${key}" never closes. Close it, or quote the value.` });
   }
-  return new Header(entries, faults);
+  return new Header(entries, faults, lines);
 }
 
 async function readValue(first: HeaderValue, rest: HeaderValue[]): Promise<HeaderEntry | undefined> {

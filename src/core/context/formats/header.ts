@@ -20,7 +20,16 @@ export class Header {
   constructor(
     private readonly entries = new Map<string, HeaderEntry>(),
     readonly faults: HeaderFault[] = [],
+    /** As they are written. */
+    private readonly lines: HeaderValue[] = [],
   ) {}
+
+  /** Where an item of a list stands. Undefined if it is written with escapes. */
+  placeOf(item: string): { line: number; columns: [number, number] } | undefined {
+    const found = this.lines.findLast(({ text }) => !/^\s*(#|description:)/.test(text) && text.includes(item));
+    const start = found?.text.lastIndexOf(item) ?? 0;
+    return found && { line: found.line, columns: [start, start + item.length] };
+  }
 
   entry(key: string): HeaderEntry | undefined {
     return this.entries.get(key.toLowerCase());

@@ -1,5 +1,5 @@
 import { isAbsolute } from 'pathe';
-import type { Problem } from '../../base/problems';
+import { replacementFix, type Fix, type Problem, type TextEdit } from '../../base/problems';
 import type { Gate } from '../../workspace/gate';
 import { nearestPath } from '../../workspace/nearestName';
 import { resolveWrittenPath, startsWithVariable } from '../../workspace/writtenPath';
@@ -23,9 +23,12 @@ export async function includeProblems(gate: Gate, site: Site, target: Target, un
     const nearest = await nearestPath(gate, pathFrom(base), { kind: 'file', except: site.at.file });
     if ((text = nearest && formatInclude(base, nearest))) break;
   }
+  const wanted = pathFrom(bases[0] ?? '');
+  const edits: TextEdit[] = [{ at: { file: wanted, line: 1, columns: [0, 0] }, text: '' }];
+  const create: Fix = { kind: 'edit', title: `Create ${gate.display(wanted)}`, edits };
   return problems.map((missing) => ({
     ...missing,
     message: text ? `${missing.message} Did you mean ${text}?` : missing.message,
-    fixes: [...(text ? [{ kind: 'replace' as const, text }] : []), { kind: 'create', file: pathFrom(bases[0] ?? '') }],
+    fixes: text ? [replacementFix(site.at, text), create] : [create],
   }));
 }

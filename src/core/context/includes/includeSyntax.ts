@@ -1,7 +1,6 @@
 import { memoizeByText } from '../../base/memoizeByText';
 import { startsWithVariable } from '../../workspace/writtenPath';
-import { codeLines } from '../formats/codeBlocks';
-import { withoutCodeSpans, withoutComments } from '../formats/comments';
+import { MAX_PROSE_LINE, parseMarkdown, withoutCodeSpans } from '../formats/markdown';
 import { MAX_MENTIONS } from '../limits';
 
 /** An `@path` that may turn out to be an include. */
@@ -25,7 +24,6 @@ export interface MentionLine {
   inline: Mention[];
 }
 
-const MAX_LINE = 4000;
 const KNOWN_EXTENSION =
   /[^/\\.]\.(mdc?|mdx|markdown|txt|rst|adoc|org|jsonc?|ya?ml|toml|ini|cfg|conf|xml|csv|html?|s?css|[cm]?[jt]sx?|vue|svelte|py|rb|go|rs|java|kt|swift|c|h|cc|cpp|hpp|cs|php|sh|ps1|sql|graphql|proto|prisma|tf|pdf|png|jpe?g|svg)$/i;
 const INLINE = /(?<![\w@/\\.+-])@(?:"([^"]+)"|'([^']+)'|((?:\\ |[^\s`"'<>，。；：、）])+))/g;
@@ -33,13 +31,11 @@ const INLINE = /(?<![\w@/\\.+-])@(?:"([^"]+)"|'([^']+)'|((?:\\ |[^\s`"'<>，。�
 /** The lines outside code blocks and HTML comments that hold an `@path`, up to the first that is past the limit. */
 export const findMentions = memoizeByText(async (text): Promise<MentionLine[]> => {
   if (!text.includes('@')) return [];
-  const lines = text.split('\n');
-  const isCode = await codeLines(text, lines);
+  const { lines, isCode, uncommented } = await parseMarkdown(text);
   const found: MentionLine[] = [];
   let start = 0;
-  const isProse = (index: number) => !isCode[index] && (lines[index]?.length ?? 0) <= MAX_LINE;
-  for (const [index, line] of withoutComments(lines, isProse).entries()) {
-    if (isProse(index) && line.includes('@')) {
+  for (const [index, line] of uncommented.entries()) {
+    if (!isCode[index] && line.length <= MAX_PROSE_LINE && line.includes('@')) {
       const [whole, inline] = [wholeLine(line), inlineMentions(line)];
       // A comment beside an include stays.
       const [from, to] = whole && line !== lines[index] ? whole.columns : [0, line.length];

@@ -1,14 +1,15 @@
 import { dirname, join, relative } from 'pathe';
+import type { TextEdit } from '../../base/problems';
 import type { Gate } from '../../workspace/gate';
 import { listFiles } from '../../workspace/listing';
 import { childOf, isInside, type Move } from '../../workspace/paths';
-import { allFileLinks, asLinkTarget, type Link } from '../checks/namedPaths';
-import { codeLines } from '../formats/codeBlocks';
 import { formatOf } from '../formats/formats';
+import { parseMarkdown } from '../formats/markdown';
+import { allFileLinks, asLinkTarget, type Link } from '../formats/namedPaths';
 import { flattenSources, type Source } from '../projectContext';
 import { includeBases } from './includeSites';
 import { findMentions } from './includeSyntax';
-import { distinctEdits, editsAfterMoves, includeEdit, Mover, type Edit } from './renames';
+import { distinctEdits, editsAfterMoves, includeEdit, Mover } from './renames';
 import { resolveTargets } from './targets';
 
 const MARKDOWN = /\.(mdc?|mdx|markdown)$/i;
@@ -17,7 +18,7 @@ const MARKDOWN = /\.(mdc?|mdx|markdown)$/i;
  * The edits that keep every link and include true when a rule, or a skill's folder, moves: those in it, and those in
  * the project's rules and Markdown files that lead to it. Each names its file by the path before the move.
  */
-export async function editsForMovedRule(gate: Gate, sources: Source[], move: Move): Promise<Edit[]> {
+export async function editsForMovedRule(gate: Gate, sources: Source[], move: Move): Promise<TextEdit[]> {
   const mover = new Mover(gate.workspace, [move]);
   const listed = (await listFiles(gate, gate.root)).map((path) => childOf(gate.root, path));
   const included = flattenSources(sources).flatMap(({ realPath }) => realPath ?? []);
@@ -34,11 +35,11 @@ export async function editsForMovedRule(gate: Gate, sources: Source[], move: Mov
   return distinctEdits(edits).filter(({ at }) => isInside(gate.root, at.file));
 }
 
-async function linkEdits(gate: Gate, mover: Mover, file: string, text: string): Promise<Edit[]> {
-  const lines = text.split('\n');
+async function linkEdits(gate: Gate, mover: Mover, file: string, text: string): Promise<TextEdit[]> {
+  const { lines, isCode } = await parseMarkdown(text);
   const newFile = mover.moved(file);
-  const edits: Edit[] = [];
-  for (const link of allFileLinks(lines, await codeLines(text, lines))) {
+  const edits: TextEdit[] = [];
+  for (const link of allFileLinks(lines, isCode)) {
     const targets = linkBases(gate, file, link).map((base) => join(base, link.path));
     if (newFile === file && targets.every((target) => mover.moved(target) === target)) continue;
     const index = (await Promise.all(targets.map((target) => gate.workspace.stat(target)))).findIndex(Boolean);
@@ -49,7 +50,7 @@ async function linkEdits(gate: Gate, mover: Mover, file: string, text: string): 
     const [start, end] = link.pathColumns;
     const hasNeedlessDot = written.startsWith('.') && lines[link.line - 1]?.slice(0, start).endsWith('./');
     const columns: [number, number] = [hasNeedlessDot ? start - './'.length : start, end];
-    edits.push({ at: { path: gate.display(file), file, line: link.line, columns }, text: written });
+    edits.push({ at: { file, line: link.line, columns }, text: written });
   }
   return edits;
 }
@@ -60,8 +61,8 @@ function linkBases({ root }: Gate, file: string, { isFromRoot }: Link): string[]
   return isFromRoot ? bases.reverse() : bases;
 }
 
-async function ownIncludeEdits(gate: Gate, mover: Mover, file: string, text: string): Promise<Edit[]> {
-  const edits: Edit[] = [];
+async function ownIncludeEdits(gate: Gate, mover: Mover, file: string, text: string): Promise<TextEdit[]> {
+  const edits: TextEdit[] = [];
   for (const { index, whole, inline } of await findMentions(text))
     for (const mention of whole ? [whole, ...inline] : inline) {
       const { written, columns, looksLikePath } = mention;

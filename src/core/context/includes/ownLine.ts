@@ -1,38 +1,26 @@
-import type { Place } from '../../base/problems';
-import { blockParser } from '../formats/codeBlocks';
-
-export interface LineEdit {
-  at: Required<Pick<Place, 'line' | 'columns'>>;
-  text: string;
-}
+import type { TextEdit } from '../../base/problems';
+import { parseMarkdown } from '../formats/markdown';
 
 // A line right after one of these would become part of it.
-const RUNS_ON = ['table_open', 'blockquote_open'];
+const RUNS_ON = ['table', 'quote'];
 
 /**
  * Makes an include of an `@path` in a line. A bullet that holds only the path becomes the include. Anything else keeps
  * its words, and the include follows the paragraph, table or quote.
  */
-export async function ownLineEdits(text: string, { line, columns: [start, end] }: LineEdit['at']): Promise<LineEdit[]> {
-  const lines = text.split('\n');
+export async function ownLineEdits(text: string, { file, line, columns: [start, end] }: TextEdit['at']): Promise<TextEdit[]> {
+  const { lines, blocks } = await parseMarkdown(text);
   const own = lines[line - 1] ?? '';
   const include = own.slice(start, end);
   if (/^\s*([-*+]|\d+[.)])\s*$/.test(own.replace(include, '')))
-    return [{ at: { line, columns: [0, own.length] }, text: include }];
+    return [{ at: { file, line, columns: [0, own.length] }, text: include }];
 
-  const block = (await blockParser())
-    .parse(text, {})
-    .find(
-      ({ type, map }) =>
-        [...RUNS_ON, 'paragraph_open', 'heading_open'].includes(type) && map && map[0] < line && line <= map[1],
-    );
-  const last = block?.map?.[1] ?? line;
+  const block = blocks.find((each) => each.kind !== 'item' && each.start < line && line <= each.end);
+  const last = block?.end ?? line;
   const { length } = lines[last - 1] ?? '';
+  const gap = RUNS_ON.includes(block?.kind ?? '') ? '\n\n' : '\n';
   return [
-    { at: { line, columns: [start, start + 1] }, text: '' },
-    {
-      at: { line: last, columns: [length, length] },
-      text: `${RUNS_ON.includes(block?.type ?? '') ? '\n\n' : '\n'}${include}`,
-    },
+    { at: { file, line, columns: [start, start + 1] }, text: '' },
+    { at: { file, line: last, columns: [length, length] }, text: gap + include },
   ];
 }

@@ -1,5 +1,5 @@
 import { dirname, relative } from 'pathe';
-import type { Place } from '../../base/problems';
+import type { TextEdit } from '../../base/problems';
 import { positionsIn } from '../../base/text';
 import { formatReference } from '../../references/format';
 import { isPath } from '../../references/reference';
@@ -18,13 +18,8 @@ import { includeOf, literalPath } from './formatInclude';
 import { includeBases } from './includeSites';
 import { resolveTargets } from './targets';
 
-export interface Edit {
-  at: Required<Place>;
-  text: string;
-}
-
 /** The new text for each include and each path in a header of these rule files that the moves would break. */
-export async function editsAfterMoves(gate: Gate, sources: Source[], moves: Move[]): Promise<Edit[]> {
+export async function editsAfterMoves(gate: Gate, sources: Source[], moves: Move[]): Promise<TextEdit[]> {
   const mover = new Mover(gate.workspace, moves);
   const edits = sources
     .flatMap((source) => flattenSources(source.includes))
@@ -36,7 +31,7 @@ export async function editsAfterMoves(gate: Gate, sources: Source[], moves: Move
   return distinctEdits(edits);
 }
 
-export function distinctEdits(edits: Edit[]): Edit[] {
+export function distinctEdits(edits: TextEdit[]): TextEdit[] {
   return [...new Map(edits.map((edit) => [[edit.at.file, edit.at.line, edit.at.columns[0]].join(':'), edit])).values()];
 }
 
@@ -72,7 +67,7 @@ export class Mover {
   }
 }
 
-export function includeEdit(mover: Mover, { written, file, at }: Pick<Include, 'written' | 'file' | 'at'>): Edit[] {
+export function includeEdit(mover: Mover, { written, file, at }: Pick<Include, 'written' | 'file' | 'at'>): TextEdit[] {
   const bases = includeBases(at.file, at.file);
   const index = bases.findIndex((base) => mover.spelled(written, file, base));
   const base = bases[index];
@@ -82,7 +77,7 @@ export function includeEdit(mover: Mover, { written, file, at }: Pick<Include, '
   return path ? [{ at, text: includeOf(path) }] : [];
 }
 
-async function entryEdits(gate: Gate, mover: Mover, file: string, key: string): Promise<Edit[]> {
+async function entryEdits(gate: Gate, mover: Mover, file: string, key: string): Promise<TextEdit[]> {
   const read = await gate.readUnredacted(file);
   if (read.state !== 'loaded') return [];
   const { header, bodyLine } = await splitFrontmatter(read.text);
@@ -92,7 +87,7 @@ async function entryEdits(gate: Gate, mover: Mover, file: string, key: string): 
   const text = lines.join('\n');
   const positionOf = positionsIn(text);
 
-  const edits: Edit[] = [];
+  const edits: TextEdit[] = [];
   let next = text.indexOf(':');
   for (const item of header.values(key) ?? []) {
     const start = offsetOfItem(text, item.text, next);
@@ -105,7 +100,7 @@ async function entryEdits(gate: Gate, mover: Mover, file: string, key: string): 
     const margin = fits ? 0 : quote.length;
     const { line, column } = positionOf(start);
     const columns: [number, number] = [column - margin, column + item.text.length + margin];
-    edits.push({ at: { path: gate.display(file), file, line, columns }, text: fits ? value : asScalar(value) });
+    edits.push({ at: { file, line, columns }, text: fits ? value : asScalar(value) });
   }
   return edits;
 }

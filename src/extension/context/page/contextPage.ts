@@ -5,7 +5,7 @@ import type { PageIntent, PageUpdate, ProblemRow, Viewpoint } from '../../../pag
 import { log, logFailure, showFailure } from '../../log';
 import { loadPage } from '../../loadPage';
 import type { ContextService } from '../contextService';
-import { currentProblems } from '../diagnostics';
+import { shownProblems } from '../diagnostics';
 import { exactTextUri } from '../documents';
 import { actionsFor } from '../quickFixes';
 import { contextView, gridView } from './views';
@@ -83,16 +83,8 @@ export class ContextPage {
   }
 
   private async problems(): Promise<Problem[]> {
-    const { service } = this;
-    const [everywhere, shown] = await Promise.all([currentProblems(service), service.shownIn(this.viewpoint.folder)]);
-    // Each project has paths of its own, such as AGENTS.md.
-    const ofFiles = everywhere.filter(({ file = '' }) =>
-      [undefined, shown?.project.root].includes(service.projects.holding(file)?.root),
-    );
-    const known = new Set(ofFiles.map(({ message }) => message));
-    return [...ofFiles, ...(shown?.problems ?? []).filter(({ message }) => !known.has(message))].sort(
-      (a, b) => SEVERITIES.indexOf(a.severity) - SEVERITIES.indexOf(b.severity) || byPlace(a, b),
-    );
+    const problems = await shownProblems(this.service, await this.service.shownIn(this.viewpoint.folder));
+    return problems.sort((a, b) => SEVERITIES.indexOf(a.severity) - SEVERITIES.indexOf(b.severity) || byPlace(a, b));
   }
 
   private async problemRows(): Promise<ProblemRow[]> {

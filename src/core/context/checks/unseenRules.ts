@@ -1,14 +1,15 @@
 import { dirname, relative } from 'pathe';
-import { problem, type Fix, type Problem } from '../../base/problems';
+import type { Fix, TextEdit } from '../../base/problems';
 import { isSent } from '../../base/state';
 import { listOf } from '../../base/text';
 import type { Gate } from '../../workspace/gate';
 import { childOf, foldName } from '../../workspace/paths';
-import type { Assistant } from './assistant';
-import { assistantsInUse, Coverage, everySource, type Cell, type RuleFile } from './coverage';
-import { FileFinder } from './fileFinder';
-import type { AssistantSource } from './reading';
-import { ruleFilesAmong } from './ruleFiles';
+import type { Assistant } from '../assistants/assistant';
+import { assistantsInUse, Coverage, everySource, type Cell, type RuleFile } from '../assistants/coverage';
+import { FileFinder } from '../assistants/fileFinder';
+import type { AssistantSource } from '../assistants/reading';
+import { ruleFilesAmong } from '../assistants/ruleFiles';
+import type { Check, CheckedProject, Finding } from './check';
 
 /** Rule files here are samples or test data, and nobody's instructions. */
 const NOT_RULES = /(^|\/)(templates?|fixtures?|__fixtures__|testdata|examples?|samples?|vendor|third[_-]party)\//i;
@@ -19,13 +20,16 @@ const NEARLY_ALL = 0.8;
  * Where an assistant that the project uses misses a rule that is meant for it. `AGENTS.md` is meant for all. Another
  * tool's own files are not, unless the assistant is left with no rule at all.
  */
-export async function unseenProblems(gate: Gate, files: { file: string }[]): Promise<Problem[]> {
+export const unseenRules: Check = { code: 'rule.unseen', severity: 'hint', run };
+
+async function run({ gate, sources }: CheckedProject, signal?: AbortSignal): Promise<Finding[]> {
   const finder = new FileFinder(gate);
   const rules: RuleFile[] = [];
-  for (const rule of ruleFilesAmong(gate, files))
+  for (const rule of ruleFilesAmong(gate, sources))
     if (!NOT_RULES.test(gate.display(rule.file)) && !(await isOfSkill(finder, rule))) rules.push(rule);
-  const problems: Problem[] = [];
+  const problems: Finding[] = [];
   for (const { assistant, isSure } of await assistantsInUse(finder)) {
+    signal?.throwIfAborted();
     const gaps = new Gaps(finder, new Coverage(finder, assistant), assistant);
     for (const rule of rules) problems.push(...(await gaps.of(rule, isSure)));
     if (isSure) problems.push(...(await gaps.ofEverything(rules)));
@@ -50,7 +54,7 @@ class Gaps {
     private readonly assistant: Assistant,
   ) {}
 
-  async of(rule: RuleFile, isSure: boolean): Promise<Problem[]> {
+  async of(rule: RuleFile, isSure: boolean): Promise<Finding[]> {
     const { name } = this.assistant;
     const cell = await this.coverage.cellOf(rule);
     const path = this.finder.gate.display(rule.file);
@@ -66,7 +70,7 @@ class Gaps {
   }
 
   /** An assistant that gets none of the project's rules. */
-  async ofEverything(rules: RuleFile[]): Promise<Problem[]> {
+  async ofEverything(rules: RuleFile[]): Promise<Finding[]> {
     const { root } = this.finder.gate;
     const atRoot = rules.filter(({ directory }) => directory === root);
     if (atRoot.some((rule) => isShared(root, rule)) || (await this.coverage.workingIn(root)).sources.length > 0)
@@ -78,7 +82,7 @@ class Gaps {
   }
 
   /** Files that the rule imports on lines of their own, and that stay mere names for this assistant. */
-  private async ofImports(rule: RuleFile): Promise<Problem[]> {
+  private async ofImports(rule: RuleFile): Promise<Finding[]> {
     // Documents seldom say what is not done.
     if (this.assistant.basis !== 'recordings') return [];
     const sources = await this.sourcesFor(rule);
@@ -92,7 +96,7 @@ class Gaps {
     if (!lost[0]) return [];
     const names = listOf([...new Set(lost.map(({ path }) => path))]);
     const message = `${this.assistant.name} does not load ${names}: the import stays as text. Move the rules into this file, or tell the model in words to read them.`;
-    return [problem('rule.unseen', message, lost[0].at)];
+    return [{ message, ...lost[0].at }];
   }
 
   /** Whether what it does load holds nearly all of the rule, or sends it to the rule in words. */
@@ -109,18 +113,18 @@ class Gaps {
     return !this.assistant.bridge && sent.some(({ file }, index) => names(bodies[index] ?? '', file, rule.file));
   }
 
-  private async missed(rule: RuleFile, { reason }: Cell): Promise<Problem> {
+  private async missed(rule: RuleFile, { reason }: Cell): Promise<Finding> {
     const { gate } = this.finder;
     const { name } = this.assistant;
     const path = gate.display(rule.file);
     const start = `${name} does not load ${path}${reason.startsWith(name) ? '' : `. ${reason}`}.`;
     const bridge = await this.bridgeTo(rule);
     if (!bridge) return this.problem(rule, `${start} Name it in a file that ${name} reads, or move its rules there.`);
-    return this.problem(rule, `${start} Add the line "${bridge.text}" to ${gate.display(bridge.file)}.`, [bridge]);
+    return this.problem(rule, `${start} Add the line "${bridge.text}" to ${gate.display(bridge.file)}.`, [await lineAdded(gate, bridge.file, bridge.text)]);
   }
 
   /** One line, in the file that the assistant reads in the rule's directory. */
-  private async bridgeTo({ file, directory }: RuleFile): Promise<(Fix & { kind: 'addLine' }) | undefined> {
+  private async bridgeTo({ file, directory }: RuleFile): Promise<{ file: string; text: string } | undefined> {
     const { bridge } = this.assistant;
     if (!bridge) return undefined;
     const { sources } = await this.coverage.workingIn(directory);
@@ -132,16 +136,26 @@ class Gaps {
     // Through a link, the line would land in a file that others read too.
     if (verdict.state === 'allowed' ? verdict.realPath !== target : verdict.state !== 'missing') return undefined;
     const path = relative(dirname(target), file);
-    return { kind: 'addLine', file: target, text: `@${path}` };
+    return { file: target, text: `@${path}` };
   }
 
   private async sourcesFor({ directory }: RuleFile): Promise<AssistantSource[]> {
     return everySource((await this.coverage.workingIn(directory)).sources);
   }
 
-  private problem({ file }: RuleFile, message: string, fixes?: Fix[]): Problem {
-    return problem('rule.unseen', message, { ...this.finder.gate.placeOf(file), line: 1 }, fixes);
+  private problem({ file }: RuleFile, message: string, fixes?: Fix[]): Finding {
+    return { message, ...this.finder.gate.placeOf(file), line: 1, fixes };
   }
+}
+
+async function lineAdded(gate: Gate, file: string, line: string): Promise<Fix> {
+  const read = await gate.readUnredacted(file);
+  const lines = read.state === 'loaded' ? read.text.split('\n') : undefined;
+  const { length } = lines?.at(-1) ?? '';
+  const text = `${lines ? (length > 0 ? '\n\n' : '\n') : ''}${line}\n`;
+  const title = lines ? `Add ${line} to ${gate.display(file)}` : `Create ${gate.display(file)} with ${line}`;
+  const edits: TextEdit[] = [{ at: { file, line: lines?.length ?? 1, columns: [length, length] }, text }];
+  return { kind: 'edit', title, edits, isPreferred: true };
 }
 
 /** Whether `text`, which stands in the file `from`, holds the path to `file`. */

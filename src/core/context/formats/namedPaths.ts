@@ -1,6 +1,12 @@
-import type { Mention } from './ruleFile';
+import { withoutCodeSpans } from './markdown';
 
-export interface NamedPath extends Mention {
+/** Where something stands in a rule. The line counts from 1. */
+export interface LinePlace {
+  line: number;
+  columns: [number, number];
+}
+
+export interface NamedPath extends LinePlace {
   /** Without a leading `./`, a closing `/` or a line number. */
   path: string;
   /** Where `path` itself stands. */
@@ -19,7 +25,6 @@ const WORD_END = /\.{0,3}(?:$|[\s"'`)\]|,;:!?#]|<\/|\*\*(?!\/))/.source;
 // A word with a slash in it. It may go on as a glob, as in `src/old/*.ts`, but not as a longer name.
 const IN_TEXT = new RegExp(`${WORD_START}((?:${NAME}/){1,20}${NAME}(?<!\\.))(?=${WORD_END}|/(?!${NAME}))`, 'dgu');
 const GLOB_IN_BACKTICKS = /`(?:\.\/)?([\w.-]{1,100}\/[\w./-]{0,200}\*[\w./*-]{0,100}?)\/?`/dg;
-const CODE_SPAN = /(?<!`)(`{1,3})(?!`).{1,1000}?(?<!`)\1(?!`)/g;
 const LINK =
   /(?:\]\((?<=(?<!\\)\[(?:[^[\]]|\[[^[\]]{0,100}\]){0,300}\]\()\s?|^ {0,3}\[[^\]^]{1,100}\]:\s+)(?:<([^<>]{1,300})>|((?:[^\s()<>]|\([^\s()]{0,50}\)){1,300}))(?=\s?\)|\s+["']|\s*$)/dg;
 // An HTML tag's target, or Copilot's `#file:`.
@@ -47,13 +52,6 @@ export const quotedGlobs = (lines: string[]): NamedPath[] => matchesOf(GLOB_IN_B
 /** Whatever has a slash, in a sentence, a command or a code block. */
 export const unquotedPaths = (lines: string[]): NamedPath[] => matchesOf(IN_TEXT, lines).filter(staysBelow);
 
-/** The code spans of a line, without their backticks. */
-export const codeSpans = (line: string): { text: string; column: number }[] =>
-  Array.from(line.matchAll(CODE_SPAN), ({ 0: all, 1: ticks = '', index }) => ({
-    text: all.slice(ticks.length, -ticks.length),
-    column: index + ticks.length,
-  }));
-
 /** The Markdown links to files, outside code. */
 export const fileLinks = (lines: string[], isCode: boolean[]): Link[] => linksOf(LINK, lines, isCode);
 
@@ -62,9 +60,7 @@ export const allFileLinks = (lines: string[], isCode: boolean[]): Link[] =>
   [LINK, OTHER_LINK].flatMap((pattern) => linksOf(pattern, lines, isCode));
 
 function linksOf(pattern: RegExp, lines: string[], isCode: boolean[]): Link[] {
-  const prose = lines.map((line, index) =>
-    isCode[index] ? '' : line.replace(CODE_SPAN, (span) => ' '.repeat(span.length)),
-  );
+  const prose = lines.map((line, index) => (isCode[index] ? '' : withoutCodeSpans(line)));
   return matchesOf(pattern, prose).flatMap(({ path: target, line, pathColumns: [column] }) => {
     const [, prefix = '', written = ''] =
       /^((?:mdc:)?(?:\.?\/)?)(.*?)\/?(?::\d+(?:-\d+)?)?(?:[#?].*)?$/.exec(target) ?? [];
