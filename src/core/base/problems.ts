@@ -28,8 +28,9 @@ const SEVERITIES = {
   'index.skipped': 'hint',
 } as const satisfies Record<string, Severity>;
 
+export type ProblemCode = keyof typeof SEVERITIES;
 /** A check declares its own code and severity. */
-export type ProblemCode = keyof typeof SEVERITIES | `${'rule' | 'theory'}.${string}`;
+export type CheckCode = `${'rule' | 'theory'}.${string}`;
 
 export interface Place {
   /** As shown to people: relative to the project root, with `/`. */
@@ -59,14 +60,14 @@ export type Fix =
   | { kind: 'ownLine' };
 
 export interface Problem extends Place {
-  code: ProblemCode;
+  code: ProblemCode | CheckCode;
   severity: Severity;
   /** Names the cause and the remedy. */
   message: string;
   fixes?: Fix[];
 }
 
-export function problem(code: keyof typeof SEVERITIES, message: string, place: Place = {}, fixes?: Fix[]): Problem {
+export function problem(code: ProblemCode, message: string, place: Place = {}, fixes?: Fix[]): Problem {
   return { code, severity: SEVERITIES[code], message, ...place, ...(fixes && { fixes }) };
 }
 

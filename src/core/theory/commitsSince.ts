@@ -9,7 +9,9 @@ const literal = (paths: string[]): string[] => ['--', ...paths.map((path) => `:(
 /** How many commits have touched the files that the theory names since it was last saved or committed. */
 export async function commitsSince(gate: Gate, file: string, text: string): Promise<number | undefined> {
   const { workspace, root } = gate;
-  const paths = quotedPaths(text.split('\n')).slice(0, MAX_PATHS).map(({ path }) => path);
+  const paths = quotedPaths(text.split('\n'))
+    .slice(0, MAX_PATHS)
+    .map(({ path }) => path);
   const git = async (...args: string[]) => {
     const result = await workspace.git?.(root, args);
     return result?.ok ? result.output.trim() : undefined;

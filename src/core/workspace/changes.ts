@@ -40,7 +40,8 @@ export async function changesOf(gate: Gate, edits: TextEdit[]): Promise<FileChan
     const read = await gate.readUnredacted(file);
     if (read.state === 'missing') changes.push({ file, after: withEdits('', own) });
     else if (read.state !== 'loaded') throw new Error(`${gate.display(file)} ${read.reason}.`);
-    else if (read.invalidLine) throw new Error(`${gate.display(file)} is not UTF-8, so it is not edited. Save it as UTF-8.`);
+    else if (read.invalidLine)
+      throw new Error(`${gate.display(file)} is not UTF-8, so it is not edited. Save it as UTF-8.`);
     else changes.push({ file: read.realPath, before: read.text, after: withEdits(read.text, own) });
   }
   return changes;

@@ -59,6 +59,12 @@ async function listWithGit(gate: Gate, root: string, directory: string, signal?:
   if (!result?.ok) return undefined;
 
   const { plain, toCheck } = await sortRecords(result.output);
+  for (const file of gate.workspace.overlay?.keys() ?? []) {
+    const path = relativeInside(directory, file);
+    if (!path) continue;
+    plain.delete(path);
+    toCheck.add(path);
+  }
   for await (const paths of batchesOf(toCheck, PARALLEL_LOOKS)) {
     if (signal?.aborted) break;
     const verdicts = await Promise.all(paths.map((path) => gate.judge(childOf(directory, path))));

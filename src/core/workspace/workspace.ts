@@ -26,6 +26,9 @@ export interface GitOptions {
 /** Runs git without a shell and with a time limit. Never rejects. */
 export type Git = (directory: string, args: string[], options?: GitOptions) => Promise<GitResult>;
 
+/** By real path, what stands in place of the disk's entry. Undefined stands for nothing. */
+export type Overlay = Map<string, { text: string } | { link: string } | undefined>;
+
 /** What the core needs from its host. Only the gate may use it to read a file that a model could see. */
 export interface Workspace {
   readonly home: string;
@@ -33,6 +36,10 @@ export interface Workspace {
   readonly ignoresCase: boolean;
   /** Absent in Restricted Mode. */
   readonly git?: Git;
+  /** Set where the files are planned ones or a commit's. Git lists the disk's. */
+  readonly overlay?: Overlay;
+  /** The commit whose history counts, if that is not HEAD. */
+  readonly commit?: string;
   variable(name: string): string | undefined;
   /** Follows links. Undefined when nothing is there. */
   stat(path: string): Promise<FileInfo | undefined>;

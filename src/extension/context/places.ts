@@ -7,7 +7,11 @@ export const ANY_FILE: vscode.DocumentSelector = { scheme: 'file' };
 
 const LINE_END = 10_000;
 
-export function rangeOf({ line = 1, columns: [start, end] = [0, LINE_END], endLine = line }: Place & { endLine?: number }): vscode.Range {
+export function rangeOf({
+  line = 1,
+  columns: [start, end] = [0, LINE_END],
+  endLine = line,
+}: Place & { endLine?: number }): vscode.Range {
   return new vscode.Range(line - 1, start, endLine - 1, end);
 }
 

@@ -251,7 +251,10 @@ it.each([
     'docs/api.d/a': '',
     'app/[id]/notes.md': '',
   });
-  expect(problems[0].fixes.map(({ title }) => title)).toEqual([...(text ? [`Change to ${text}`] : []), `Create ${file}`]);
+  expect(problems[0].fixes.map(({ title }) => title)).toEqual([
+    ...(text ? [`Change to ${text}`] : []),
+    `Create ${file}`,
+  ]);
 });
 
 it.each([

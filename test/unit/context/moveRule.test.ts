@@ -85,5 +85,8 @@ it('a skill takes its folder along, from whichever of its files', async () => {
 it('a skill is not moved over another of its name', async () => {
   const project = diskProject({ '.claude/skills/ship.md': skill('A'), '.claude/skills/deploy/SKILL.md': skill('B') });
   const found = (await check(project.gate(), { folder: project.root })).find(({ code }) => code === 'rule.misplaced');
-  expect(found).toMatchObject({ message: expect.stringContaining('Merge'), fixes: [{ title: expect.stringMatching(/^Silence/) }] });
+  expect(found).toMatchObject({
+    message: expect.stringContaining('Merge'),
+    fixes: [{ title: expect.stringMatching(/^Silence/) }],
+  });
 });

@@ -114,10 +114,13 @@ it.each(['Write `<!-- hermes-disable-file -->`.', '```md\n<!-- hermes-disable-fi
   async (text) => expect(await findings(projectOf({ 'AGENTS.md': `${text}\n\n[a](never.md)` }))).toHaveLength(1),
 );
 
-it.each(['secret.redacted', 'rule.stales', 'theory.stale'])('a comment that names %s silences no other code', async (code) => {
-  const project = projectOf({ 'AGENTS.md': `<!-- hermes-disable-file ${code} -->\n\nRead [the guide](guide.md).\n` });
-  expect(await findings(project)).toMatchObject([{ code: 'rule.stale' }]);
-});
+it.each(['secret.redacted', 'rule.stales', 'theory.stale'])(
+  'a comment that names %s silences no other code',
+  async (code) => {
+    const project = projectOf({ 'AGENTS.md': `<!-- hermes-disable-file ${code} -->\n\nRead [the guide](guide.md).\n` });
+    expect(await findings(project)).toMatchObject([{ code: 'rule.stale' }]);
+  },
+);
 
 it('a finding in the theory can be silenced too', async () =>
   expect(await silenced('THEORY.MD', 'Read [the guide](guide.md).\n')).toContain('hermes-disable-line theory.stale'));

@@ -1,6 +1,6 @@
 import { expect, it } from 'vitest';
 import { check } from '../../../src/core/operations/check';
-import { numberedLines, placed } from '../support/context';
+import { fixed, numberedLines, placed } from '../support/context';
 import { memoryGate, ROOT } from '../support/memoryWorkspace';
 
 async function unseen(files) {

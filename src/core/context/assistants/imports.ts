@@ -1,6 +1,6 @@
 import type MarkdownIt from 'markdown-it';
 import { extname } from 'pathe';
-import { blank } from '../formats/comments';
+import { blank, rewriteSpans, withoutCodeSpans } from '../formats/markdown';
 import type { ImportStyle, Mention } from './assistant';
 
 let parser: MarkdownIt | undefined;
@@ -16,23 +16,20 @@ async function blocksOf(text: string, ...types: string[]): Promise<{ start: numb
     );
 }
 
-/** Rewrites each of the blocks, which are in order. */
-function rewrite(text: string, blocks: { start: number; end: number }[], change: (block: string) => string): string {
-  const parts = blocks.map(
-    ({ start, end }, index) => text.slice(blocks[index - 1]?.end ?? 0, start) + change(text.slice(start, end)),
-  );
-  return parts.join('') + text.slice(blocks.at(-1)?.end ?? 0);
-}
-
 const COMMENT = /<!--[^]*?(?:-->|$)/g;
-const CODE_SPAN = /(?<![`\\])(`{1,20})(?!`)(?:(?!\n\s*\n)[^]){1,2000}?(?<!`)\1(?!`)/g;
+/** A code span may run over the lines of its paragraph. */
+const withoutSpansInParagraphs = (text: string): string =>
+  text
+    .split(/(?=\n[ \t]*\n)/)
+    .map(withoutCodeSpans)
+    .join('');
 const isClosed = (comment: string) => comment.endsWith('-->');
 
 /** Removes the comments that stand as blocks of their own. One in a sentence, a list or code stays. */
-export async function withoutComments(text: string): Promise<string> {
+export async function withoutCommentBlocks(text: string): Promise<string> {
   if (!text.includes('<!--')) return text;
   const blocks = (await blocksOf(text, 'html_block')).filter(({ level }) => level === 0);
-  return rewrite(text, blocks, (block) => {
+  return rewriteSpans(text, blocks, (block) => {
     const rest = /^\s*<!--/.test(block) ? block.replace(COMMENT, (found) => (isClosed(found) ? '' : found)) : block;
     return rest.trim() ? rest : '';
   });
@@ -63,8 +60,9 @@ const CLAUDE_EXTENSIONS = new Set(
 export const CLAUDE_IMPORTS: ImportStyle = {
   async find(text) {
     const code = await blocksOf(text, 'fence', 'code_block', 'html_block');
-    const prose = rewrite(text, code, (block) => (/^\s*<!--/.test(block) ? block : blank(block)))
-      .replace(CODE_SPAN, blank)
+    const prose = withoutSpansInParagraphs(
+      rewriteSpans(text, code, (block) => (/^\s*<!--/.test(block) ? block : blank(block))),
+    )
       .replace(COMMENT, (found) => (isClosed(found) ? blank(found) : found))
       .replace(/<\/?[a-z][^<>\n]{0,200}>/gi, blank)
       .replace(/(?<![\w*])(\*{1,3}|_{1,3}|~~)(?=\S)(.{1,500}?)(?<=\S)\1(?![\w*])/g, (_, mark: string, inner: string) =>
@@ -108,7 +106,7 @@ export const COPILOT_IMPORTS: ImportStyle = {
     const prose = text.replace(/.+/g, (line) => {
       const isFence = /^\s*(```|~~~)/.test(line);
       if (isFence) isCode = !isCode;
-      return isFence || isCode ? blank(line) : line.replace(CODE_SPAN, blank);
+      return isFence || isCode ? blank(line) : withoutCodeSpans(line);
     });
     return mentionsIn(prose, /(?<![\w@.-])@[^\s"'`<>]+/g, withoutEndPunctuation);
   },
@@ -124,7 +122,7 @@ export const COPILOT_IMPORTS: ImportStyle = {
 /** VS Code has no `@` imports, but follows Markdown links to other instruction files. */
 export const LINKED_INSTRUCTIONS: ImportStyle = {
   async find(text) {
-    const prose = rewrite(text, await blocksOf(text, 'fence', 'code_block'), blank).replace(CODE_SPAN, blank);
+    const prose = withoutSpansInParagraphs(rewriteSpans(text, await blocksOf(text, 'fence', 'code_block'), blank));
     return mentionsIn(prose, /(?<=\])\([^\s():]{1,500}[.-]instructions\.md(?=[)#])/g);
   },
   depth: 20,

@@ -13,7 +13,7 @@ import type { Include, Source } from '../projectContext';
 import type { Assistant, ImportStyle } from './assistant';
 import { Cutter } from './cutting';
 import type { FileFinder, FoundImport, ReadFile } from './fileFinder';
-import { anyMentions, withoutComments } from './imports';
+import { anyMentions, withoutCommentBlocks } from './imports';
 import { isAfterRead, isExcludedBy, search, type Found, type Run } from './search';
 
 /** When an assistant gets a file, or why it does not. */
@@ -214,7 +214,7 @@ class Reader {
       }
     }
     text = isSent(outcome.state) && !this.run.isSurvey ? text + body.slice(done) : '';
-    text = (removes.includes('comments') ? await withoutComments(text) : text).trim();
+    text = (removes.includes('comments') ? await withoutCommentBlocks(text) : text).trim();
     const { source } = await this.unwritten(file, outcome);
     return {
       source: { ...source, includes, tokens: this.count([text, ...following].filter(Boolean).join(SEPARATOR)) },

@@ -4,7 +4,7 @@ import { childOf, directoriesBetween, isInside, parentOf } from '../../workspace
 import { splitFrontmatter } from '../formats/frontmatter';
 import type { Assistant, Lookup, Position } from './assistant';
 import type { FileFinder } from './fileFinder';
-import { withoutComments } from './imports';
+import { withoutCommentBlocks } from './imports';
 import { parseSettings, Settings } from './settings';
 
 /** One start of an assistant. Paths are absolute. */
@@ -154,5 +154,5 @@ async function markHidden(finder: FileFinder, found: Found[]): Promise<void> {
 async function hasText(text: string, { removes = [] }: Lookup): Promise<boolean> {
   const body = removes.includes('header') ? (await splitFrontmatter(text)).body : text;
   const mayBeAllComments = removes.includes('comments') && /^\s*<!--/.test(body);
-  return /\S/.test(mayBeAllComments ? await withoutComments(body) : body);
+  return /\S/.test(mayBeAllComments ? await withoutCommentBlocks(body) : body);
 }

@@ -1,5 +1,5 @@
 import { remember } from '../../base/memoize';
-import type { Problem, ProblemCode, Severity } from '../../base/problems';
+import type { CheckCode, Problem, Severity } from '../../base/problems';
 import type { Gate } from '../../workspace/gate';
 import type { ContextDocument } from '../document';
 import type { Markdown } from '../formats/markdown';
@@ -8,10 +8,10 @@ import type { ProjectFiles } from './projectFiles';
 
 /** A check only reports. None runs on the way to a model, so it may be slow. */
 export interface Check {
-  code: ProblemCode;
+  code: CheckCode;
   severity: Severity;
   /** Its code in THEORY.MD, if it looks there. */
-  theoryCode?: ProblemCode;
+  theoryCode?: CheckCode;
   /** Rejects once `signal` aborts. */
   run(project: CheckedProject, signal?: AbortSignal): Promise<Finding[]>;
 }

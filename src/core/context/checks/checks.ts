@@ -16,7 +16,15 @@ import { logLikeTheory } from './theoryLog';
 import { unmatchedGlobs } from './unmatchedGlobs';
 import { unseenRules } from './unseenRules';
 
-const CHECKS: Check[] = [deadPaths, deadCommands, unmatchedGlobs, misplacedRules, unseenRules, longTheory, logLikeTheory];
+const CHECKS: Check[] = [
+  deadPaths,
+  deadCommands,
+  unmatchedGlobs,
+  misplacedRules,
+  unseenRules,
+  longTheory,
+  logLikeTheory,
+];
 
 const MAX_LINES = 10_000;
 
@@ -35,11 +43,13 @@ export async function runChecks(graph: IncludeGraph, all: Source[], options: Che
   const sources = isTheoryOnly ? all.filter(({ file }) => formatOf(file)?.format === THEORY) : all;
   const rules = await checkedRulesOf(graph, sources);
   const byFile = new Map(rules.map((rule) => [rule.place.file, rule]));
-  const runs = CHECKS.filter(({ theoryCode }) => !isTheoryOnly || (theoryCode && rules.length > 0)).map(async (check) => {
-    const own = check.theoryCode ? rules : rules.filter(({ isTheory }) => !isTheory);
-    const findings = await check.run({ gate, files, sources, rules: own }, signal);
-    return findings.map((found) => problemOf(found, check, byFile.get(found.file)));
-  });
+  const runs = CHECKS.filter(({ theoryCode }) => !isTheoryOnly || (theoryCode && rules.length > 0)).map(
+    async (check) => {
+      const own = check.theoryCode ? rules : rules.filter(({ isTheory }) => !isTheory);
+      const findings = await check.run({ gate, files, sources, rules: own }, signal);
+      return findings.map((found) => problemOf(found, check, byFile.get(found.file ?? '')));
+    },
+  );
   return withoutSilenced(gate, distinctProblems((await Promise.all(runs)).flat()));
 }
 

@@ -52,12 +52,17 @@ async function run({ gate, files, rules }: CheckedProject): Promise<Finding[]> {
   const defined = await readDefinedCommands(gate, await files.list());
   return calls
     .filter(({ runner, name }) => runner.lacks(defined, name))
-    .map(({ runner, name, rule, line, columns }) => ({ message: `${runner.fault} "${name}". Correct the command, or remove it.`, ...rule.place, line, columns }),
-    );
+    .map(({ runner, name, rule, line, columns }) => ({
+      message: `${runner.fault} "${name}". Correct the command, or remove it.`,
+      ...rule.place,
+      line,
+      columns,
+    }));
 }
 
 function callsIn(rule: CheckedRule): (LinePlace & { runner: Runner; name: string })[] {
-  const commandsIn = (line: string, index: number) => (rule.isCode[index] ? [{ text: line, textStart: 0 }] : codeSpansIn(line));
+  const commandsIn = (line: string, index: number) =>
+    rule.isCode[index] ? [{ text: line, textStart: 0 }] : codeSpansIn(line);
   return withoutSamples(rule).flatMap((line, index) =>
     (/npm|yarn|bun|make/.test(line) ? commandsIn(line, index) : []).flatMap(({ text, textStart }) =>
       RUNNERS.flatMap((runner) =>

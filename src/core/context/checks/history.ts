@@ -65,16 +65,16 @@ export class History {
 const histories = new LRUCache<string, Promise<History>>({ max: 4 });
 
 /** Undefined without git or without a commit. */
-export async function readHistory({ workspace: { git }, root }: Gate): Promise<History | undefined> {
+export async function readHistory({ workspace: { git, commit = 'HEAD' }, root }: Gate): Promise<History | undefined> {
   if (!git) return undefined;
   const run: Run = (...args) => git(root, args);
-  const state = await run('rev-parse', '--is-shallow-repository', '--verify', 'HEAD');
+  const state = await run('rev-parse', '--is-shallow-repository', '--verify', commit);
   if (!state.ok) return undefined;
-  return remember(histories, `${root}\0${state.output}`, () => readLog(run, state.output.startsWith('true')));
+  return remember(histories, `${root}\0${state.output}`, () => readLog(run, commit, state.output.startsWith('true')));
 }
 
-async function readLog(git: Run, isShallow: boolean): Promise<History> {
-  const log = await git(...LOG, 'HEAD', '--');
+async function readLog(git: Run, last: string, isShallow: boolean): Promise<History> {
+  const log = await git(...LOG, last, '--');
   const removals = new Map<string, string | undefined>();
   let commit: string | undefined;
   for await (const records of batchesOf(log.output.matchAll(/([AD])\0([^\0]+)\0|([\da-f]{40,})\0/g))) {

@@ -22,7 +22,8 @@ const NO_BODY = { body: '', bodyLine: 1 };
 export async function layoutOf(file: string, text: string): Promise<RuleLayout> {
   const written = text.split('\n');
   const syntax = HASH_COMMENTS.test(file) ? 'hash' : MARKDOWN.test(file) || formatOf(file) ? 'html' : undefined;
-  const split = syntax === 'html' ? await splitFrontmatter(text) : /\.toml$/i.test(file) ? await promptIn(text, written) : NO_BODY;
+  const split =
+    syntax === 'html' ? await splitFrontmatter(text) : /\.toml$/i.test(file) ? await promptIn(text, written) : NO_BODY;
   const { lines: markdown, blocks, isCode } = await parseBody(split);
   const yaml = syntax === 'html' ? written.slice(0, split.bodyLine - 1) : /\.ya?ml$/i.test(file) ? written : [];
   const leaves = blocks.filter(({ kind }) => !CONTAINERS.includes(kind));

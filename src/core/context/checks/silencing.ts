@@ -17,7 +17,9 @@ export async function withoutSilenced(gate: Gate, problems: Problem[]): Promise<
     const { file = '', code, line = 1, fixes = [] } = found;
     const text = file && /^(rule|theory)\./.test(code) && (await remember(texts, file, () => readComments(gate, file)));
     if (!text) kept.push(found);
-    else if (!text.comments.some(({ start, end, codes }) => start < line && line <= end && (codes?.includes(code) ?? true)))
+    else if (
+      !text.comments.some(({ start, end, codes }) => start < line && line <= end && (codes?.includes(code) ?? true))
+    )
       kept.push({ ...found, fixes: [...fixes, ...silencingFixes(found, file, text.layout)] });
   }
   return kept;

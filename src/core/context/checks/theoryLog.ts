@@ -14,7 +14,9 @@ export const logLikeTheory: Check = {
   code: 'theory.log',
   theoryCode: 'theory.log',
   severity: 'warning',
-  run: forEachRule(async (_, rule) => (rule.isTheory ? logEntriesIn(rule).map((found) => ({ ...found, ...rule.place })) : [])),
+  run: forEachRule(async (_, rule) =>
+    rule.isTheory ? logEntriesIn(rule).map((found) => ({ ...found, ...rule.place })) : [],
+  ),
 };
 
 /** The lines that make a text a log. */

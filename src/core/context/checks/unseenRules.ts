@@ -120,7 +120,9 @@ class Gaps {
     const start = `${name} does not load ${path}${reason.startsWith(name) ? '' : `. ${reason}`}.`;
     const bridge = await this.bridgeTo(rule);
     if (!bridge) return this.problem(rule, `${start} Name it in a file that ${name} reads, or move its rules there.`);
-    return this.problem(rule, `${start} Add the line "${bridge.text}" to ${gate.display(bridge.file)}.`, [await lineAdded(gate, bridge.file, bridge.text)]);
+    return this.problem(rule, `${start} Add the line "${bridge.text}" to ${gate.display(bridge.file)}.`, [
+      await lineAdded(gate, bridge.file, bridge.text),
+    ]);
   }
 
   /** One line, in the file that the assistant reads in the rule's directory. */

@@ -55,6 +55,7 @@ const SHELL = /^(|(ba|z|fi)?sh|shell\w*|console|terminal|powershell|pwsh|cmd)$/i
 /** A block of commands is meant to be run here. A block in any other language is a sample, with made-up names. */
 export function withoutSamples({ lines, blocks }: Markdown): string[] {
   const kept = [...lines];
-  for (const { kind, label = '', start, end } of blocks) if (kind === 'fence' && !SHELL.test(label)) kept.fill('', start, end);
+  for (const { kind, label = '', start, end } of blocks)
+    if (kind === 'fence' && !SHELL.test(label)) kept.fill('', start, end);
   return kept;
 }

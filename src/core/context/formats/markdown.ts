@@ -120,7 +120,9 @@ export function codeSpansIn(text: string): (TextSpan & { text: string; textStart
 
 /** Rewrites each of the spans, which are in order. */
 export function rewriteSpans(text: string, spans: TextSpan[], change: (span: string) => string): string {
-  const parts = spans.map(({ start, end }, at) => text.slice(spans[at - 1]?.end ?? 0, start) + change(text.slice(start, end)));
+  const parts = spans.map(
+    ({ start, end }, at) => text.slice(spans[at - 1]?.end ?? 0, start) + change(text.slice(start, end)),
+  );
   return parts.join('') + text.slice(spans.at(-1)?.end ?? 0);
 }
 

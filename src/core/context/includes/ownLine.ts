@@ -8,7 +8,10 @@ const RUNS_ON = ['table', 'quote'];
  * Makes an include of an `@path` in a line. A bullet that holds only the path becomes the include. Anything else keeps
  * its words, and the include follows the paragraph, table or quote.
  */
-export async function ownLineEdits(text: string, { file, line, columns: [start, end] }: TextEdit['at']): Promise<TextEdit[]> {
+export async function ownLineEdits(
+  text: string,
+  { file, line, columns: [start, end] }: TextEdit['at'],
+): Promise<TextEdit[]> {
   const { lines, blocks } = await parseMarkdown(text);
   const own = lines[line - 1] ?? '';
   const include = own.slice(start, end);
