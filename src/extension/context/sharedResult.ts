@@ -15,7 +15,9 @@ export class SharedResult<T> {
       const { signal } = (this.running = new AbortController());
       const run = this.work(signal);
       this.last = run.catch(() => {});
-      return (this.current = run.catch((error) => (signal.aborted ? this.get() : Promise.reject(error as Error))));
+      return (this.current = run.catch((error) =>
+        error === signal.reason ? this.get() : Promise.reject(error as Error),
+      ));
     }));
   }
 

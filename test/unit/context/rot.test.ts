@@ -155,7 +155,10 @@ it('offers no forbidden new path, and no edit where redaction has moved the colu
   project.git('mv', 'a.ts', 'hidden.ts');
   project.git('mv', 'b.ts', 'c.ts');
   const problems = await rotIn(project.gate());
-  expect(problems.map(({ fixes }) => fixes.map(({ kind }) => kind))).toEqual([['silence'], ['silence']]);
+  expect(problems.map(({ fixes }) => fixes.map(({ title }) => title.split(' ')[0]))).toEqual([
+    ['Silence'],
+    ['Silence'],
+  ]);
   expect(JSON.stringify(problems)).not.toMatch(/hidden\.ts|ghp_/);
 });
 

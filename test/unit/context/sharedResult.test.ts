@@ -17,3 +17,13 @@ it('many changes during a run cost one more run, which starts after it even if i
   expect(await Promise.all([...later, result.get()])).toEqual(['new', 'new', 'new', 'new']);
   expect(runs).toHaveLength(2);
 });
+
+it('a run that stops at its signal hands its caller the next result', async () => {
+  let runs = 0;
+  const result = new SharedResult(async (signal) => {
+    if (++runs === 1) result.outdate();
+    signal.throwIfAborted();
+    return runs;
+  });
+  expect(await result.get()).toBe(2);
+});
