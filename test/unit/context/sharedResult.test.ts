@@ -21,7 +21,7 @@ it('many changes during a run cost one more run, which starts after it even if i
 it('a run that stops at its signal hands its caller the next result', async () => {
   let runs = 0;
   const result = new SharedResult(async (signal) => {
-    if (++runs === 1) result.outdate();
+    if ((await ++runs) === 1) result.outdate();
     signal.throwIfAborted();
     return runs;
   });
