@@ -32,7 +32,7 @@ export async function activate(extension: vscode.ExtensionContext): Promise<void
   const features = registerContextFeatures(projects, focus, hostOf, extension.extensionUri);
   extension.subscriptions.push(log, projects, codebases, terminals, diffs, features, chat);
   extension.subscriptions.push(
-    registerModelTools(projects, hostOf),
+    registerModelTools(projects, hostOf, extension.extension),
     registerDocsCommands(projects, extension.secrets),
     registerConnectCommands(projects, extension.asAbsolutePath('dist')),
     watchRevokedRoots(projects, extension.globalState),

@@ -1,6 +1,6 @@
 import { basename, dirname } from 'pathe';
 import type { Progress } from '../core/codebase/job';
-import type { ServingHost } from '../core/operations/servedTools';
+import type { ServingHost } from '../core/operations/served/servingHost';
 import { Gate, type GatePolicy } from '../core/workspace/gate';
 import { isInside } from '../core/workspace/paths';
 import { findProjectRoot } from '../core/workspace/projectRoot';

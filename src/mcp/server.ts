@@ -8,7 +8,8 @@ import { messageOf } from '../core/base/problems';
 import type { Progress } from '../core/codebase/job';
 import { ASSISTANTS } from '../core/context/assistants/table';
 import { IN_OUR_CHAT } from '../core/model/agentSession';
-import { SERVED_TOOLS, SERVING_INSTRUCTIONS, type Served, type ServedTool } from '../core/operations/servedTools';
+import { absolutePathsIn, SERVED_TOOLS, serveTool, SERVING_INSTRUCTIONS } from '../core/operations/servedTools';
+import type { Served, ServedTool } from '../core/operations/servedTools';
 import { isInside } from '../core/workspace/paths';
 import { logCall } from '../node/callLog';
 import { realPathOf } from '../node/diskWorkspace';
@@ -50,15 +51,15 @@ export async function serve(options: ServingOptions, isFolderFixed: boolean): Pr
     return opening;
   }
 
-  async function answer(tool: ServedTool, input: object, signal: AbortSignal): Promise<Answer> {
+  async function answer(tool: ServedTool, input: Record<string, unknown>, signal: AbortSignal): Promise<Answer> {
     const client = server.getClientVersion()?.name ?? '';
     const assistant = ASSISTANTS.find(({ clientName }) => clientName.test(client))?.id;
     const reader = { assistant, startedAt: performance.timeOrigin, isInOurChat: !!process.env[IN_OUR_CHAT] };
     let project: ServedProject | undefined;
     let served: Answer;
     try {
-      project = await projectFor(tool.pathsIn(input));
-      served = await tool.run(input, { ...project.host(signal), reader });
+      project = await projectFor(absolutePathsIn(tool, input));
+      served = await serveTool(tool, input, { ...project.host(signal), reader });
     } catch (error) {
       served = { text: messageOf(error), isError: true, files: [], tokens: 0 };
     }
@@ -70,11 +71,11 @@ export async function serve(options: ServingOptions, isFolderFixed: boolean): Pr
   }
 
   for (const tool of SERVED_TOOLS) {
-    const { name, title, description, input: inputSchema } = tool;
-    const about = { title, description, inputSchema, annotations: { title, ...READ_ONLY } };
+    const { name, title, description } = tool;
+    const about = { title, description, inputSchema: tool.input.loose(), annotations: { title, ...READ_ONLY } };
     mcp.registerTool(name, about, async (input, call) => {
       const progressToken = call._meta?.progressToken;
-      // It must only grow, and the phases each count from nothing.
+      // The protocol wants a number that only grows, while each phase of indexing counts from 0.
       let progress = 0;
       const listener = ({ phase, done, total }: Progress) => {
         if (progressToken === undefined) return;

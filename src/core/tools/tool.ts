@@ -2,8 +2,8 @@ import * as z from 'zod';
 import type { Command } from '../../protocol';
 import type { Problem } from '../base/problems';
 import type { CountTokens } from '../base/tokens';
+import { mapTokensFor } from '../codebase/codebase';
 import type { ContextRequest } from '../context/projectContext';
-import type { ToolSchema } from '../model/messages';
 import { locatePath } from '../references/locate';
 import type { ReferenceHost } from '../references/reference';
 import type { FileChange } from '../workspace/changes';
@@ -54,38 +54,39 @@ interface Label<Name extends string = string> {
   subject: Name | ((input: Written) => unknown);
 }
 
-interface ToolDefinition<Input extends z.ZodObject> {
+/** One declaration serves the chat (`tools.ts`), and the server and the editor's manifest (`servedTools.ts`). */
+export interface Tool<Host = ToolHost, Input extends z.ZodObject = z.ZodObject> {
   name: string;
+  /** What other assistants show their users. */
+  title?: string;
   description: string;
   input: Input;
   /** Turns other forms that models write into the one that `input` describes. */
   tidy?: (written: Written) => Written;
-  label: Label<keyof z.output<Input> & string>;
-  run(input: z.output<Input>, host: ToolHost): Promise<ToolResult>;
+  label?: Label<keyof z.output<Input> & string>;
+  /** The paths that a served call names, which tell the project that it is about. */
+  paths?(input: z.output<Input>): string[];
+  run(input: z.output<Input>, host: Host): Promise<ToolResult>;
 }
 
-export interface Tool {
-  schema: ToolSchema;
-  label: Label;
-  /** Throws a `ToolError` for a wrong call. */
-  run(input: Written, host: ToolHost): Promise<ToolResult>;
-}
+/** Gives `run` the types of its arguments. */
+export const defineTool = <Input extends z.ZodObject, Host = ToolHost>(tool: Tool<Host, Input>): Tool<Host> => tool;
 
 /** Its message goes back to the model, which can then correct its call. */
 export class ToolError extends Error {}
 
-export function defineTool<Input extends z.ZodObject>(definition: ToolDefinition<Input>): Tool {
-  const { name, description, input, label, tidy = (written) => written } = definition;
-  const { type, properties, required = [] } = z.toJSONSchema(input, { io: 'input' });
-  return {
-    schema: { name, description, parameters: { type, properties, required } },
-    label,
-    async run(written, host) {
-      const parsed = input.safeParse(withoutNulls(tidy(withoutNulls(written))));
-      if (parsed.success) return definition.run(parsed.data, host);
-      throw new ToolError(parsed.error.issues.map(({ path, message }) => `"${path.join('.')}" ${message}.`).join(' '));
-    },
-  };
+export const errorResult = (text: string): ToolResult => ({ text, isError: true });
+
+/** A wrong call gives an error result. It rejects only when it is cancelled, or on a fault of ours. */
+export async function callTool<Host>(tool: Tool<Host>, written: Written, host: Host): Promise<ToolResult> {
+  try {
+    const { data, error } = tool.input.safeParse(withoutNulls(tool.tidy?.(withoutNulls(written)) ?? written));
+    if (!error) return await tool.run(data, host);
+    return errorResult(error.issues.map(({ path, message }) => `"${path.join('.')}" ${message}.`).join(' '));
+  } catch (error) {
+    if (error instanceof ToolError) return errorResult(error.message);
+    throw error;
+  }
 }
 
 /** Models write null for an argument that they leave out. */
@@ -93,6 +94,20 @@ const withoutNulls = (written: Written) =>
   JSON.parse(JSON.stringify(written, (_, value: unknown) => value ?? undefined)) as Written;
 
 export const textArgument = (description: string) => z.string('must be a string').describe(description);
+
+/** The limit stays out of the schema, which a server may turn into a grammar with a rule for each character. */
+export const requiredTextArgument = (description: string) =>
+  textArgument(description)
+    .trim()
+    .min(1, 'must not be empty')
+    .refine((text) => text.length <= 100_000, 'must not be over 100,000 characters');
+
+export const tokensArgument = z
+  .int()
+  .min(256)
+  .max(32_000)
+  .optional()
+  .describe(`The most that the answer may take. ${mapTokensFor()} by default.`);
 
 const NOT_A_LINE = 'must be a line number, counted from 1';
 

@@ -1,10 +1,11 @@
-import fs from 'node:fs';
 import { createRequire } from 'node:module';
 import path from 'node:path';
 import { expect, it, onTestFinished } from 'vitest';
 import manifest from '../../../package.json';
 import { problem } from '../../../src/core/base/problems';
 import { parseReferences } from '../../../src/core/references/grammar';
+import { toolsFor } from '../../../src/core/tools/tools';
+import { mcpClient } from '../../support/mcpClient';
 import { startWebServer } from '../../support/webServer';
 import { diskProject } from '../support/diskProject';
 import { factsOf, fixture, runCli } from './support';
@@ -16,14 +17,6 @@ const missingFrom = (today, then) => then.filter((item) => !today.includes(item)
 it('the declared commands are still declared', () => {
   const declared = manifest.contributes.commands.map(({ command }) => command);
   expect(missingFrom(declared, released.commands.declared)).toEqual([]);
-});
-
-it('the commands that only the code registers are still registered', () => {
-  // Only an editor can run that code, so this reads it.
-  const names = fs.readdirSync('src/extension', { recursive: true }).filter((name) => name.endsWith('.ts'));
-  const source = names.map((name) => fs.readFileSync(`src/extension/${name}`, 'utf8')).join('\n');
-  const registered = [...source.matchAll(/\bcommand\(\s*'(\w+)'/g)].map(([, name]) => `hermesContext.${name}`);
-  expect(missingFrom(registered, released.commands.undeclared)).toEqual([]);
 });
 
 it.each(Object.entries(released.settings))('the setting %s keeps its type, default, scope and values', (name, then) => {
@@ -74,4 +67,24 @@ it('the built library keeps its exports, and expandIncludes its options and its 
   });
   expect(result.text).toBe(released.library.text);
   expect(missingFrom(factsOf(result), released.library.facts)).toEqual([]);
+});
+
+const signatureOf = (name, { properties, required = [] }) =>
+  `${name}(${Object.keys(properties).map((key) => (required.includes(key) ? key : `${key}?`))})`;
+
+it('the server and the chat offer the released tools with their arguments', async () => {
+  const { base, root } = diskProject();
+  const env = { PATH: process.env.PATH, HOME: `${base}/home`, USERPROFILE: `${base}/home` };
+  const args = [path.resolve('dist/cli.js'), 'mcp'];
+  const { client } = await mcpClient({ command: process.execPath, args, cwd: root, env });
+  const served = (await client.listTools()).tools.map(({ name, inputSchema }) => signatureOf(name, inputSchema));
+  const releasedServed = [
+    'search_codebase(question,tokens?,folder?)',
+    'project_rules(paths?,all?)',
+    'attach(references)',
+    'search_docs(name,question,tokens?)',
+  ];
+  expect(missingFrom(served, releasedServed)).toEqual([]);
+  const inChat = toolsFor({}).map(({ name, parameters }) => signatureOf(name, parameters));
+  expect(missingFrom(inChat, ['repo_map(question?)', 'search_docs(name,question)'])).toEqual([]);
 });

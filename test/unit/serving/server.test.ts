@@ -2,9 +2,6 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import fs from 'node:fs';
 import { describe, expect, it, vi } from 'vitest';
-import * as z from 'zod';
-import manifest from '../../../package.json';
-import { SERVED_TOOLS } from '../../../src/core/operations/servedTools';
 import { CLI, servedProject } from './support';
 
 vi.setConfig({ testTimeout: 120_000 });
@@ -246,15 +243,6 @@ describe('on a project that takes a while', () => {
     for (const line of printed.trim().split('\n')) expect(JSON.parse(line).jsonrpc).toBe('2.0');
   });
 });
-
-it("the editor's manifest declares the same tools", () =>
-  expect(manifest.contributes.languageModelTools).toMatchObject(
-    SERVED_TOOLS.map(({ name, description, input }) => {
-      const inputSchema = z.toJSONSchema(input, { io: 'input' });
-      delete inputSchema.$schema;
-      return { name: `hermes_${name}`, modelDescription: description, inputSchema };
-    }),
-  ));
 
 describe('the hook', () => {
   it.each([

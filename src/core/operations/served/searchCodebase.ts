@@ -1,0 +1,25 @@
+import * as z from 'zod';
+import { mapTokensFor } from '../../codebase/codebase';
+import { defineTool, requiredTextArgument, tokensArgument } from '../../tools/tool';
+import { childOf } from '../../workspace/paths';
+import { placeNamed, type ServingHost } from './servingHost';
+
+export const searchCodebase = defineTool({
+  name: 'search_codebase',
+  title: 'Search the codebase',
+  description:
+    'Find the code that answers a question or that a task must change. Gives the best definitions with their lines, and a map of the files around them. Use it before grep when you do not know the exact name or place.',
+  input: z.object({
+    question: requiredTextArgument('In plain words. An error message, a traceback or a whole bug report works too.'),
+    tokens: tokensArgument,
+    folder: z.string().optional().describe('Search only this folder of the project.'),
+  }),
+  paths: ({ folder }) => (folder ? [folder] : []),
+  async run({ question, tokens = mapTokensFor(), folder }, host: ServingHost) {
+    const folders = folder ? [await placeNamed(folder, host, true)] : [];
+    const { text, shown, problems } = await host.codebase.map({ question, tokens, folders }, host.signal);
+    const isError = problems.some(({ severity }) => severity === 'error');
+    const drawnFrom = shown.map((path) => childOf(host.gate.root, path));
+    return { text: text || (isError ? '' : 'There is no code to search here.'), isError, drawnFrom, problems };
+  },
+});
