@@ -145,3 +145,6 @@ const builds = [
 ];
 copyGrammars(dist);
 fs.writeFileSync(path.join(dist, 'THIRD-PARTY-NOTICES.txt'), noticesFor(builds));
+// The npm package leaves out the same files as the copy that `connect` makes.
+const editorOnlyPrefixes = require('./src/node/connect/editorOnlyPrefixes.json');
+fs.writeFileSync(path.join(dist, '.npmignore'), editorOnlyPrefixes.map((start) => `/${start}*\n`).join(''));

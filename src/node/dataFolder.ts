@@ -5,12 +5,18 @@ const isWindows = process.platform === 'win32';
 
 const localAppData = (home: string, env: NodeJS.ProcessEnv) => env.LOCALAPPDATA ?? path.join(home, 'AppData', 'Local');
 
-/** For what must outlast a cache and an update of the extension. */
-export function dataFolder(home = os.homedir(), env = process.env): string {
-  const { XDG_DATA_HOME } = env;
-  const usual = isWindows ? localAppData(home, env) : path.join(home, '.local/share');
-  return path.join(XDG_DATA_HOME && path.isAbsolute(XDG_DATA_HOME) ? XDG_DATA_HOME : usual, 'hermes-context');
+/** Our folder in `chosen`, an XDG variable's value, or else in the system's usual place. */
+function ownFolder(chosen: string | undefined, inHome: string, home: string, env: NodeJS.ProcessEnv): string {
+  const usual = isWindows ? localAppData(home, env) : path.join(home, inHome);
+  return path.join(chosen && path.isAbsolute(chosen) ? chosen : usual, 'hermes-context');
 }
+
+/** For what must outlast a cache and an update of the extension. */
+export const dataFolder = (home = os.homedir(), env = process.env): string =>
+  ownFolder(env.XDG_DATA_HOME, '.local/share', home, env);
+
+export const cacheFolder = (home = os.homedir(), env = process.env): string =>
+  ownFolder(env.XDG_CACHE_HOME, process.platform === 'darwin' ? 'Library/Caches' : '.cache', home, env);
 
 /** Hermes Agent's own. */
 export function hermesHome(home = os.homedir(), env = process.env): string {

@@ -1,9 +1,9 @@
 import { createHash } from 'node:crypto';
 import fs from 'node:fs/promises';
-import os from 'node:os';
 import path from 'node:path';
 import type { Snapshot } from '../../core/codebase/index/fileIndex';
 import { writeAtomically } from '../atomicWrite';
+import { cacheFolder } from '../dataFolder';
 import { packSnapshot, unpackSnapshot } from './packedSnapshot';
 
 // The file: a digest of the rest, then the packed snapshot.
@@ -12,16 +12,7 @@ const UNUSED_MILLISECONDS = 30 * 24 * 3_600_000;
 
 export const digestOf = (data: string | Uint8Array): Buffer => createHash('sha256').update(data).digest();
 
-export function defaultCacheFolder(): string {
-  const { XDG_CACHE_HOME, LOCALAPPDATA } = process.env;
-  const usual =
-    process.platform === 'win32'
-      ? (LOCALAPPDATA ?? path.join(os.homedir(), 'AppData', 'Local'))
-      : path.join(os.homedir(), process.platform === 'darwin' ? 'Library/Caches' : '.cache');
-  return path.join(XDG_CACHE_HOME && path.isAbsolute(XDG_CACHE_HOME) ? XDG_CACHE_HOME : usual, 'hermes-context');
-}
-
-export const cacheFileFor = (root: string, folder = defaultCacheFolder()): string =>
+export const cacheFileFor = (root: string, folder = cacheFolder()): string =>
   path.join(folder, `${digestOf(root).toString('hex', 0, 12)}.index`);
 
 /** Undefined when there is no cache, or another version wrote it. */

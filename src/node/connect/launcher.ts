@@ -5,6 +5,7 @@ import path from 'node:path';
 import { version } from '../../../package.json';
 import { writeAtomically } from '../atomicWrite';
 import { retryWhileBusy } from '../whileBusy';
+import editorOnlyPrefixes from './editorOnlyPrefixes.json';
 
 const isWindows = process.platform === 'win32';
 const COPY = /^program-/;
@@ -62,12 +63,12 @@ export async function installLauncher(dist: string, folder: string): Promise<voi
   await fs.chmod(launcher, 0o700);
 }
 
-/** Whole or not at all. */
+/** Copies the built files that the command line needs, whole or not at all. */
 async function copyProgram(dist: string, copy: string): Promise<void> {
   await fs.mkdir(path.dirname(copy), { recursive: true });
   const draft = await fs.mkdtemp(`${copy}-`);
   try {
-    const filter = (file: string) => !/^(extension|webview|contextPage|codicon)/.test(path.relative(dist, file));
+    const filter = (file: string) => !editorOnlyPrefixes.some((start) => path.relative(dist, file).startsWith(start));
     await fs.cp(dist, draft, { recursive: true, filter });
     await retryWhileBusy(() => fs.rename(draft, copy));
   } catch (error) {
