@@ -1,5 +1,5 @@
-// node scripts/test.mjs                      every check
-// node scripts/test.mjs unit|editor [ARG…]   one suite; the arguments go to vitest
+// node scripts/test.mjs                              every check
+// node scripts/test.mjs unit|package|editor [ARG…]   one suite; the arguments go to vitest
 import fs from 'node:fs';
 import path from 'node:path';
 import { build, ensureDependencies, packageVsix } from './lib/build.mjs';
@@ -8,6 +8,7 @@ import { tally } from './lib/tally.mjs';
 
 const [only, ...vitestArguments] = process.argv.slice(2);
 const strict = !['', '0', 'false'].includes(process.env.CI ?? '');
+const isWanted = (name) => !only || only === name;
 const total = { passed: 0, skipped: 0, failures: [] };
 
 /** A step that is not a test counts only when it fails. */
@@ -40,8 +41,8 @@ function suite(name, config) {
   total.failures.push(...result.failures.map((failure) => `${name}: ${failure.replace(root + path.sep, '')}`));
 }
 
-if (only && !['unit', 'editor'].includes(only)) {
-  console.error(`There is no suite "${only}". Name unit or editor, or nothing to run every check.`);
+if (only && !['unit', 'package', 'editor'].includes(only)) {
+  console.error(`There is no suite "${only}". Name unit, package or editor, or nothing to run every check.`);
   process.exit(2);
 }
 
@@ -52,8 +53,9 @@ if (attempt('Installing dependencies', ensureDependencies)) {
     check('Checking types', binOf('typescript', 'tsc'));
   }
   if (attempt('Building', build)) {
-    if (only !== 'editor') suite('unit', 'vitest.config.mjs');
-    if (only !== 'unit' && attempt('Packaging', packageVsix)) suite('editor', 'test/editor/vitest.config.mjs');
+    if (isWanted('unit')) suite('unit', 'vitest.config.mjs');
+    if (isWanted('package')) suite('package', 'test/package/vitest.config.mjs');
+    if (isWanted('editor') && attempt('Packaging', packageVsix)) suite('editor', 'test/editor/vitest.config.mjs');
   }
 }
 

@@ -65,6 +65,12 @@ it('registers every command that it declares, and describes every setting in the
   }
 });
 
+it('registers every released command, those without a title too', async () => {
+  const { commands } = JSON.parse(fs.readFileSync('test/fixtures/release-0.1/interface.json', 'utf8'));
+  const registered = await editor.evaluate((vscode) => vscode.commands.getCommands());
+  expect([...commands.declared, ...commands.undeclared].filter((name) => !registered.includes(name))).toEqual([]);
+});
+
 it('has a walkthrough whose steps show their pages', async () => {
   await editor.reset();
   // On its first opening the welcome page may show the editor's own walkthrough instead.

@@ -1,0 +1,64 @@
+import { execFileSync } from 'node:child_process';
+import fs from 'node:fs';
+import path from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { expect, it } from 'vitest';
+import { mcpClient } from '../support/mcpClient';
+import { diskProject } from '../unit/support/diskProject';
+
+const run = (cwd, command, ...args) =>
+  execFileSync(command, args, {
+    cwd,
+    encoding: 'utf8',
+    stdio: 'pipe',
+    shell: command === 'npm' && process.platform === 'win32',
+  });
+
+/** A repository of this checkout's files as they are now. Installing builds, which must not touch our own dist/. */
+function copyOfCheckout() {
+  const copy = diskProject();
+  for (const file of run('.', 'git', 'ls-files', '-z', '-co', '--exclude-standard').split('\0')) {
+    if (file && fs.existsSync(file)) copy.write(file, fs.readFileSync(file));
+  }
+  copy.commit();
+  return copy.root;
+}
+
+// For a git URL npm builds a clone, packs it as `npm pack` does, and installs the tarball, so this covers both.
+it('the command line, the server and the library run once npm has installed them', async () => {
+  const { base, root } = diskProject({
+    '.gitignore': 'node_modules\npackage*.json',
+    'package.json': '{ "private": true }',
+    'AGENTS.md': '@style.md',
+    'style.md': 'STYLE RULES',
+    'tax.py': 'def add_sales_tax(price):\n    return price\n',
+    'plugin.mjs': `import { expandIncludes } from 'hermes-context';
+      console.log((await expandIncludes('@style.md', { file: 'AGENTS.md' })).text);`,
+  });
+  run(root, 'npm', 'install', '--prefer-offline', '--no-audit', '--no-fund', `git+${pathToFileURL(copyOfCheckout())}`);
+  process.env.XDG_CACHE_HOME = `${base}/cache`;
+
+  const cli = (...args) => run(root, 'npm', 'exec', '--offline', '--', 'hermes-context', ...args);
+  expect(cli('show')).toContain('STYLE RULES');
+  expect(cli('map', 'tax')).toContain('def add_sales_tax');
+  expect(run(root, process.execPath, 'plugin.mjs')).toContain('STYLE RULES');
+  const home = `${base}/home`;
+  const env = { PATH: process.env.PATH, HOME: home, USERPROFILE: home };
+  fs.mkdirSync(home, { recursive: true });
+  const connect = [`${root}/node_modules/hermes-context/dist/cli.js`, 'connect', 'claude', '--yes', '--home', home];
+  execFileSync(process.execPath, connect, { cwd: root, env });
+  const server = JSON.parse(fs.readFileSync(`${home}/.claude.json`, 'utf8')).mcpServers['hermes-context'];
+  const { call } = await mcpClient({ ...server, cwd: root, env });
+  expect((await call('project_rules', {})).text).toContain('STYLE RULES');
+  expect((await call('search_codebase', { question: 'tax' })).text).toContain('def add_sales_tax');
+  expect(fs.readdirSync(`${root}/node_modules/hermes-context`).toSorted()).toEqual([
+    'LICENSE',
+    'README.md',
+    'dist',
+    'package.json',
+    'src',
+  ]);
+  expect(fs.readdirSync(`${root}/node_modules/hermes-context/src`)).toEqual(['api.d.ts']);
+  const built = fs.readdirSync(`${root}/node_modules/hermes-context/dist`);
+  expect(built.filter((name) => /^(extension|agentKeeper|webview|contextPage)|\.(ttf|css)$/.test(name))).toEqual([]);
+});
