@@ -4,11 +4,8 @@ import type { ReferenceHost } from '../core/references/reference';
 import { Gate } from '../core/workspace/gate';
 import { findProjectRoot } from '../core/workspace/projectRoot';
 import { wantQuickExit } from '../node/codebase/quickExit';
-import { WorkerCodebase } from '../node/codebase/workerCodebase';
 import { createDiskWorkspace, realPathOf } from '../node/diskWorkspace';
-import { createDocs } from '../node/docs/docs';
 import { createSearchProvider, misconfigured, parseSearchChoice } from '../node/web/searchProviders';
-import { createWeb } from '../node/web/web';
 import type { SharedOptions } from './options';
 import { printResult, type CommandResult } from './terminal';
 
@@ -18,6 +15,9 @@ export async function runInProject(
   work: (host: ReferenceHost, folder: string) => Promise<CommandResult>,
   print = printResult,
 ): Promise<void> {
+  const { WorkerCodebase } = await import('../node/codebase/workerCodebase');
+  const { createDocs } = await import('../node/docs/docs');
+  const { createWeb } = await import('../node/web/web');
   const workspace = createDiskWorkspace({ blocking: true });
   const folder = realPathOf(options.cwd);
   const gate = new Gate(workspace, { root: await findProjectRoot(workspace, folder), approved: options.trust });

@@ -1,6 +1,5 @@
 import { Command, Option } from 'commander';
 import type { Problem } from '../../core/base/problems';
-import { check } from '../../core/operations/check';
 import type { ReferenceHost } from '../../core/references/reference';
 import type { SharedOptions } from '../options';
 import { runInProject } from '../project';
@@ -16,6 +15,7 @@ export const checkCommand = new Command('check')
   .action((options: SharedOptions & { strict?: boolean; format?: keyof typeof FORMATS }) => {
     const { strict, format, window, maxFileCharacters } = options;
     async function work({ gate }: ReferenceHost, folder: string): Promise<CommandResult> {
+      const { check } = await import('../../core/operations/check');
       const problems = await check(gate, { folder, window, maxFileCharacters });
       if (problems.some(({ severity }) => severity === 'error' || (strict && severity === 'warning')))
         process.exitCode = 1;

@@ -1,5 +1,4 @@
 import { Command } from 'commander';
-import { expand } from '../../core/operations/expand';
 import type { SharedOptions } from '../options';
 import { runInProject } from '../project';
 import { readStandardInput } from '../terminal';
@@ -9,6 +8,7 @@ export const expandCommand = new Command('expand')
   .argument('[message...]', 'Without one, it is read from standard input')
   .action((words: string[], options: SharedOptions) =>
     runInProject(options, async (host) => {
+      const { expand } = await import('../../core/operations/expand');
       const expanded = await expand(host, words.length > 0 ? words.join(' ') : await readStandardInput());
       const attachments = expanded.attachments.map(({ reference, state, tokens }) => ({ reference, state, tokens }));
       return { text: expanded.text, tokens: expanded.tokens, attachments, problems: expanded.problems };

@@ -1,5 +1,4 @@
 import { Command } from 'commander';
-import { map } from '../../core/operations/map';
 import { wholeNumber, type SharedOptions } from '../options';
 import { runInProject } from '../project';
 import { readStandardInput } from '../terminal';
@@ -10,6 +9,7 @@ export const mapCommand = new Command('map')
   .option('--tokens <n>', 'The most that the answer may take', wholeNumber)
   .action((words: string[], options: SharedOptions & { tokens?: number }) =>
     runInProject(options, async (host) => {
+      const { map } = await import('../../core/operations/map');
       const question = words.join(' ') === '-' ? await readStandardInput() : words.join(' ');
       const { text, tokens, files, excerpts, problems } = await map(host, question, options.tokens);
       return { text, tokens, files: files.map(({ path, score }) => ({ path, score })), excerpts, problems };

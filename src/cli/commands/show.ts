@@ -4,7 +4,6 @@ import { Command, Option } from 'commander';
 import { formatTokens } from '../../core/base/tokens';
 import { ASSISTANTS } from '../../core/context/assistants/table';
 import { flattenSources, reportedSource } from '../../core/context/projectContext';
-import { attachedRows, show } from '../../core/operations/show';
 import type { Gate } from '../../core/workspace/gate';
 import { toCorePath } from '../../core/workspace/paths';
 import type { SharedOptions } from '../options';
@@ -22,6 +21,7 @@ export const showCommand = new Command('show')
       const { as, json, window, maxFileCharacters } = options;
       const filesInPlay = (options.for ?? []).map((file) => fileNamed(file, folder, host.gate.root));
       if (as) return showAssistant(host.gate, as, folder, filesInPlay, json);
+      const { attachedRows, show } = await import('../../core/operations/show');
       const shown = await show(host, { folder, filesInPlay, window, maxFileCharacters });
       const rows = [...flattenSources(shown.sources), ...attachedRows(host.gate, shown.attachments)];
       return { text: shown.text, tokens: shown.tokens, sources: rows.map(reportedSource), problems: shown.problems };
