@@ -1,3 +1,4 @@
+import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
 
@@ -18,7 +19,15 @@ export const dataFolder = (home = os.homedir(), env = process.env): string =>
 export const cacheFolder = (home = os.homedir(), env = process.env): string =>
   ownFolder(env.XDG_CACHE_HOME, process.platform === 'darwin' ? 'Library/Caches' : '.cache', home, env);
 
-/** Hermes Agent's own. */
+/** Hermes Agent's home folder: that of the profile chosen with `hermes profile use`, unless `HERMES_HOME` names a profile. */
 export function hermesHome(home = os.homedir(), env = process.env): string {
-  return env.HERMES_HOME || (isWindows ? path.join(localAppData(home, env), 'hermes') : path.join(home, '.hermes'));
+  const root =
+    env.HERMES_HOME || (isWindows ? path.join(localAppData(home, env), 'hermes') : path.join(home, '.hermes'));
+  try {
+    const profile = fs.readFileSync(path.join(root, 'active_profile'), 'utf8').trim().toLowerCase();
+    const folder = path.join(root, 'profiles', profile);
+    return /^(?!default$)[\w-]+$/.test(profile) && fs.existsSync(folder) ? folder : root;
+  } catch {
+    return root;
+  }
 }

@@ -5,7 +5,7 @@ import path from 'node:path';
 import { test } from 'node:test';
 import { pathToFileURL } from 'node:url';
 import { ListRootsRequestSchema } from '@modelcontextprotocol/sdk/types.js';
-import { CLIENTS } from '../../src/node/connect/clients';
+import { CLIENTS, serverFiles } from '../../src/node/connect/clients';
 import { built, cli, env, folderWith, withServer } from './support';
 
 const outside = folderWith({ 'team.md': 'Outside rule.' });
@@ -53,7 +53,7 @@ for (const client of CLIENTS)
   test(`${client.name} connects once, and disconnects`, () => {
     const home = folderWith();
     const run = (command) => cli(project, command, client.id, '--yes', '--home', home).stdout;
-    const settings = () => fs.readFileSync(client.file({ home, env: {} }), 'utf8');
+    const settings = () => fs.readFileSync(serverFiles(client, { home, env: {} })[0], 'utf8');
     assert.match(run('connect'), /is connected from its next session/);
     assert.match(settings(), /hermes-context\.cmd/);
     assert.match(run('connect'), /need no change/);

@@ -1,12 +1,12 @@
 import type { Problem } from '../base/problems';
 import type { State } from '../base/state';
 import type { Gate } from '../workspace/gate';
-import { scopeMatcher } from '../workspace/globs';
 import { isInside, relativeInside } from '../workspace/paths';
+import { SKILL } from './assistants/formatParts';
 import { flagProblems } from './config';
 import { unreadProblems, type ContextDocument } from './document';
 import { candidatesIn, directoriesAbove, type Candidate, type InPlay } from './formats/discovery';
-import { scopeOf, SKILL, SOUL, THEORY } from './formats/formats';
+import { scopeOf, SOUL, THEORY } from './formats/formats';
 import { userCandidates } from './formats/userFiles';
 import type { IncludeGraph } from './includes/includeGraph';
 import type { ContextRequest } from './projectContext';
@@ -31,7 +31,7 @@ export interface Rule extends Candidate {
 
 const ONLY_WHEN_CALLED = 'A slash command: it is sent when you call it';
 
-/** Where the product is installed is of no use to people or models. */
+/** A built-in skill is shown by its name, not by the path of our installation. */
 export const displayOf = (gate: Gate, { file, format }: Candidate): string =>
   format === SKILL ? `${nameOfSkill(file)}, built in` : gate.display(file);
 
@@ -56,7 +56,7 @@ export async function selectRules(graph: IncludeGraph, request: ContextRequest, 
   }
   const rules = await Promise.all([...candidates.values()].map((candidate) => judge(candidate)));
   const found = [...general, ...withoutOverridden(gate, rules, inPlay.directories)];
-  // Ours alone are not worth a list and a tool in every request.
+  // Our built-in skills are offered only beside the project's, since a list of skills adds to every request.
   const ownSkills = !gate.policy.restricted && found.some(({ offer }) => offer) ? (request.ownSkills ?? []) : [];
   const own = await Promise.all(ownSkills.map((file) => judge({ file, format: SKILL, directory: gate.root })));
   const all = withEachSkillOnce(gate, [...own, ...found]);
@@ -95,7 +95,7 @@ function withoutOverridden(gate: Gate, rules: Rule[], targets: string[]): Rule[]
       ({ format, directory }) => format.replaces === rule.format.path && directory === rule.directory,
     );
     if (replacement) return inactive(rule, `Replaced by ${gate.display(replacement.file)}`);
-    // A rule stays while it governs any place in play that no barrier shields.
+    // A rule is dropped only if each place in play that it governs lies under an `inherit: false`.
     const below = barriers.filter(
       ({ directory }) => directory !== rule.directory && isInside(rule.directory, directory),
     );
@@ -167,9 +167,10 @@ export async function judgeCandidate(graph: IncludeGraph, candidate: Candidate, 
     return directory === gate.root ? rule : { ...rule, reason: `Applies in ${gate.display(directory)}` };
 
   const { ignoresCase } = gate.workspace;
+  const covers = scope.syntax(scope.globs, { ignoresCase });
   const match = filesInPlay.find((path) => {
     const relative = relativeInside(directory, path, ignoresCase);
-    return relative && scopeMatcher(scope.globs, { anchored: scope.anchored, ignoresCase })(relative);
+    return relative && covers(relative);
   });
   const globs = scope.globs.join(', ');
   if (match) return { ...rule, reason: `${gate.display(match)} matches ${globs}` };

@@ -17,7 +17,7 @@ const CREDENTIAL_FILES = [
   raw`\.(npm|pypi|msmtp|fetchmail|terraform)rc|\.(git-|smb)?credentials(\.json)?|\.s3cfg|\.boto|\.passwd-s3fs`,
   raw`\.dockercfg|\.docker/config\.json|\.kube/config|[^/]*\.kubeconfig|kubeconfig|\.databrickscfg|rclone\.conf`,
   raw`\.vault[_-](token|pass(word)?)(\.txt)?|\.(aws|gem|cargo)/credentials(\.toml)?|\.config/gh/hosts\.yml`,
-  raw`\.(hermes|codex|composer)/auth\.json|application_default_credentials\.json|credentials\.tfrc\.json`,
+  raw`\.(hermes(/profiles/[^/]+)?|codex|composer)/auth\.json|application_default_credentials\.json|credentials\.tfrc\.json`,
   // Terraform's state holds every secret that it manages.
   raw`[^/]*\.tfstate(\.\d+)?`,
 ];
@@ -29,7 +29,11 @@ const HOME_FOLDERS = ['.aws', '.azure', '.kube', '.docker', '.config/gcloud'];
 
 /** Returns a test for the paths that are never read, whatever was approved. */
 export function credentialTest({ home, hermesHome }: Workspace): (path: string, isDirectory: boolean) => boolean {
-  const places = [...HOME_FOLDERS.map((name) => childOf(home, name)), childOf(hermesHome, 'auth.json')];
+  const hermesHomes = [hermesHome, hermesHome.replace(/\/profiles\/[^/]+$/, '')];
+  const places = [
+    ...HOME_FOLDERS.map((name) => childOf(home, name)),
+    ...hermesHomes.map((folder) => childOf(folder, 'auth.json')),
+  ];
   return (path, isDirectory) => {
     if (!isDirectory && CREDENTIAL_FILE.test(path) && !ENV_TEMPLATE.test(path)) return true;
     if (IN_PRIVATE_FOLDER.test(path)) return true;

@@ -9,6 +9,8 @@ type Matcher = (path: string) => boolean;
 const TOO_MANY_WILDCARDS = /(?:\*+[^*/,]+){5}\*|(?:\*\*\/.*?){6}/;
 const MAX_LENGTH = 1000;
 
+export const isSafeGlob = (glob: string): boolean => glob.length <= MAX_LENGTH && !TOO_MANY_WILDCARDS.test(glob);
+
 export const isGlob = (path: string): boolean => /[*?]|\{.*,.*\}|\[.+\]/.test(path.slice(0, MAX_LENGTH));
 
 const BRACKET = /(?<!\\)[[\]]/g;
@@ -32,7 +34,7 @@ export function globMatcher(glob: string, ignoresCase: boolean): Matcher {
 }
 
 function compile(glob: string, nocase: boolean): Matcher {
-  if (!glob || glob.length > MAX_LENGTH || TOO_MANY_WILDCARDS.test(glob)) return () => false;
+  if (!glob || !isSafeGlob(glob)) return () => false;
   const tidy = glob
     // `app/(auth)/` is a folder's name, and `{ts, tsx}` has no space in it.
     .replace(/(?<![@!+*?\\])\(([^()|]*)\)/g, '\\($1\\)')

@@ -1,5 +1,4 @@
 import * as vscode from 'vscode';
-import { formatOf } from '../../core/context/formats/formats';
 import { normalizeLineEnds } from '../../core/workspace/decode';
 import type { Gate } from '../../core/workspace/gate';
 import { listDirectory } from '../../core/workspace/listing';
@@ -29,10 +28,11 @@ export function registerCompletion(service: ContextService): vscode.Disposable {
         position.with({ character: margin.length }),
         position.translate(0, isClosed ? 1 : 0),
       );
-      const { includeOf, literalPath } = await import('./lazyLoader');
+      const { importStyles, includeOf, literalPath } = await import('./lazyLoader');
+      const style = importStyles((await service.survey()).map(({ source }) => source)).get(file);
       return (await entriesOf(service.gate(project), file, folder)).map((label): vscode.CompletionItem => {
         const path = folder ? plainPath(folder) + label : literalPath(label);
-        const include = includeOf(path);
+        const include = includeOf(path, style);
         const filterText = `@${quote}${folder}${name.includes('\\') ? label.replaceAll(' ', '\\ ') : label}`;
         if (!label.endsWith('/')) return { label, kind: File, range, filterText, insertText: include };
         // The cursor stays inside the quotes, for the next name.
@@ -72,9 +72,9 @@ async function keyItems(
   position: vscode.Position,
   file: string,
 ): Promise<vscode.CompletionItem[]> {
+  const { formatOf, headerAround } = await import('./lazyLoader');
   const keys = formatOf(file)?.format.keys;
   if (!keys) return [];
-  const { headerAround } = await import('./lazyLoader');
   const header = await headerAround(normalizeLineEnds(document.getText()), position.line + 1);
   if (!header) return [];
   return Object.entries(keys)

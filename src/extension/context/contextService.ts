@@ -5,7 +5,6 @@ import { isSent } from '../../core/base/state';
 import { loadTokenCounter } from '../../core/base/tokens';
 import type { ProjectFiles } from '../../core/context/checks/projectFiles';
 import type { Candidate } from '../../core/context/formats/discovery';
-import { formatOf } from '../../core/context/formats/formats';
 import type { IncludeGraph } from '../../core/context/includes/includeGraph';
 import type { Inspection } from '../../core/context/inspection';
 import { flattenSources, type ProjectContext, type Source } from '../../core/context/projectContext';
@@ -139,10 +138,10 @@ export class ContextService implements vscode.Disposable {
   /** The loader's view of a document. Undefined unless it is a context file, or one includes it. */
   async sourceOf(document: vscode.TextDocument): Promise<Source | undefined> {
     const path = pathOfDocument(document);
-    if (this.surveys.filter((survey) => survey.notice(path)).length > 0) this.outdate();
+    const isContextFile = await this.notice(path);
     const isThis = (source: Source) => (source.realPath ?? source.file) === path;
     const isSurveyed = flattenSources((await this.survey()).map(({ source }) => source)).some(isThis);
-    if (!isSurveyed && !formatOf(path) && !this.hasLoaded) return undefined;
+    if (!isSurveyed && !isContextFile && !this.hasLoaded) return undefined;
 
     const live = flattenSources((await this.live())?.sources ?? []).filter(isThis);
     if (!isSurveyed && live.length === 0) return undefined;
@@ -162,9 +161,9 @@ export class ContextService implements vscode.Disposable {
   async inspect(file: string): Promise<Inspection | undefined> {
     const project = this.projects.holding(file) ?? this.projects.active;
     if (!project) return undefined;
+    const { formatOf, inspect } = await import('./lazyLoader');
     const { format, directory } = formatOf(file) ?? { format: { path: '' }, directory: project.root };
     const options = { window: this.focus.current.window, count: await loadTokenCounter() };
-    const { inspect } = await import('./lazyLoader');
     return inspect(await this.graphOf(project), { file, format, directory }, options);
   }
 
@@ -239,16 +238,23 @@ export class ContextService implements vscode.Disposable {
     });
   }
 
+  /** Returns whether a path is a context file, and has its directory surveyed if so. */
+  private async notice(path: string): Promise<boolean> {
+    const found = (await import('./lazyLoader')).formatOf(path);
+    if (found && this.surveys.filter((survey) => survey.add(found.directory)).length > 0) this.outdate();
+    return found !== undefined;
+  }
+
   private follow({ path, kind }: FileEvent): void {
     if (kind === 'edited') return this.cache.knows(path) ? this.forgetText(path) : undefined;
     if (/\/\.git\//.test(path)) return;
     if ((kind !== 'changed' || path.endsWith('ignore')) && !path.includes('/node_modules/')) this.listAgain();
-    const isNewPlace = kind === 'created' && this.surveys.filter((survey) => survey.notice(path)).length > 0;
+    if (kind === 'created') void this.notice(path);
     // A folder that is moved in may come as one event.
     if (kind === 'created' && !/[^/]\.\w+$|\/node_modules\//.test(path)) this.searchAgain();
     this.endBurst();
     if (++this.eventsInBurst > BURST) return this.forgetAll();
-    if (!this.cache.invalidate(path, kind !== 'changed') && !isNewPlace) return;
+    if (!this.cache.invalidate(path, kind !== 'changed')) return;
     if (kind === 'changed' && !path.endsWith('ignore')) return this.forgetText(path);
     this.graphs.clear();
     this.outdate();

@@ -1,17 +1,17 @@
 import * as vscode from 'vscode';
-import { formatOf, RULE_FORMATS } from '../../core/context/formats/formats';
 import type { Gate } from '../../core/workspace/gate';
 import { childOf, relativeInside, toCorePath } from '../../core/workspace/paths';
 import type { Project } from '../workspace/project';
 
 const anyCase = (path: string) =>
   path.replace(/[a-z]/gi, (letter) => `[${letter.toLowerCase()}${letter.toUpperCase()}]`);
-const CONTEXT_FILES = `{${RULE_FORMATS.map(({ path, files }) => `**/${anyCase(path)}${files ? '/**' : ''}`).join(',')}}`;
 
 /** The directories below a workspace folder that have context files, by the editor's own search. */
 export async function findGovernedDirectories(project: Project): Promise<Set<string>> {
+  const { formatOf, RULE_FORMATS } = await import('./lazyLoader');
+  const globs = RULE_FORMATS.map(({ path, files }) => `**/${anyCase(path)}${files ? '/**' : ''}`);
   const found = await vscode.workspace.findFiles(
-    new vscode.RelativePattern(project.uri, CONTEXT_FILES),
+    new vscode.RelativePattern(project.uri, `{${globs.join(',')}}`),
     '**/{node_modules,.git}/**',
   );
   const directories = new Set([project.path]);

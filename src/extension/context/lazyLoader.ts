@@ -1,5 +1,6 @@
 // What the editor's features need of the rule loader. They load it with `import()`, so activation does not read it.
 export { candidatesIn, directoriesAbove } from '../../core/context/formats/discovery';
+export { formatOf, RULE_FORMATS, THEORY } from '../../core/context/formats/formats';
 export { headerAround } from '../../core/context/formats/frontmatter';
 export { fingerprintOf } from '../../core/context/document';
 export { includeBases } from '../../core/context/includes/includeSites';
@@ -12,4 +13,4 @@ export { scanForInjection } from '../../core/context/scanner/scanner';
 export { runChecks } from '../../core/context/checks/checks';
 export { ProjectFiles } from '../../core/context/checks/projectFiles';
 export { commitsSince } from '../../core/theory/commitsSince';
-export { includeOf, literalPath } from '../../core/context/includes/formatInclude';
+export { importStyles, includeOf, literalPath } from '../../core/context/includes/formatInclude';

@@ -1,5 +1,4 @@
 import type { Candidate } from '../../core/context/formats/discovery';
-import { formatOf } from '../../core/context/formats/formats';
 import type { IncludeGraph } from '../../core/context/includes/includeGraph';
 import type { Inspection } from '../../core/context/inspection';
 import type { Gate } from '../../core/workspace/gate';
@@ -25,10 +24,9 @@ export class ProjectSurvey {
     return (await import('./lazyLoader')).candidatesOf(gate, directories);
   }
 
-  /** Takes in a file that the search has not seen. Returns whether its directory is new. */
-  notice(path: string): boolean {
-    const directory = formatOf(path)?.directory;
-    if (!directory || !isInside(this.project.root, directory) || this.added.has(directory)) return false;
+  /** Takes in a directory with rules that the search may have missed. Returns whether it is new. */
+  add(directory: string): boolean {
+    if (!isInside(this.project.root, directory) || this.added.has(directory)) return false;
     this.added.add(directory);
     return true;
   }

@@ -1,6 +1,5 @@
 import * as vscode from 'vscode';
 import { plural } from '../../core/base/text';
-import { formatOf, THEORY } from '../../core/context/formats/formats';
 import { pathOfDocument } from '../workspace/buffers';
 import type { ContextService } from './contextService';
 import { ANY_FILE } from './places';
@@ -10,11 +9,11 @@ export function registerTheoryLens(service: ContextService): vscode.Disposable {
     onDidChangeCodeLenses: service.onDidChange,
     async provideCodeLenses(document) {
       const file = pathOfDocument(document);
+      const { commitsSince, formatOf, THEORY } = await import('./lazyLoader');
       const found = formatOf(file);
       const project =
         found?.format === THEORY ? service.projects.all.find(({ root }) => root === found.directory) : undefined;
       if (!project) return [];
-      const { commitsSince } = await import('./lazyLoader');
       const commits = await commitsSince(service.projects.gate(project), file, document.getText());
       const title =
         commits === undefined ? 'Update theory' : `${plural(commits, 'commit')} to its files since · Update theory`;

@@ -3,6 +3,7 @@ import fs from 'node:fs/promises';
 import path from 'node:path';
 import * as z from 'zod';
 import { remember } from '../../core/base/memoize';
+import { SERVER_NAME } from '../../core/context/assistants/connection';
 import { parseStored } from '../../core/conversation/storedForm';
 import { applyChanges } from '../changes/applyChanges';
 import {
@@ -13,7 +14,7 @@ import {
   type FileChange,
 } from '../changes/fileChange';
 import { dataFolder } from '../dataFolder';
-import { SERVER_NAME, type Client, type UserPlace } from './clients';
+import { serverFiles, settingsPath, type Client, type UserPlace } from './clients';
 import { PRIVATE_MODE, SettingsFile } from './settingsFile';
 
 /** What connecting added besides our entries, so that disconnecting takes away just that. */
@@ -51,13 +52,13 @@ export class ClientSettings {
   /** The files that hold our server. */
   async withServer(): Promise<SettingsFile[]> {
     const { client, place } = this;
-    const files = await this.naming(client.allFiles?.(place) ?? [client.file(place)]);
+    const files = await this.naming(serverFiles(client, place));
     return files.filter((settings) => settings.get([client.key, SERVER_NAME]) !== undefined);
   }
 
   /** The file of hooks, if it may hold ours. */
   withHook(): Promise<SettingsFile[]> {
-    return this.naming(this.client.hook ? [this.client.hook.file(this.place)] : []);
+    return this.naming(this.client.hook ? [settingsPath(this.client, this.place, this.client.hook.file)] : []);
   }
 
   async changes(): Promise<FileChange[]> {

@@ -1,7 +1,8 @@
+import { SERVER_NAME } from '../../core/context/assistants/connection';
 import { StaleChangeError } from '../changes/applyChanges';
 import { diffOfChanges } from '../changes/changeDiff';
 import { dataFolder } from '../dataFolder';
-import { SERVER_NAME, type Client, type UserPlace } from './clients';
+import { serverFiles, settingsPath, type Client, type UserPlace } from './clients';
 import { ClientSettings } from './clientSettings';
 import { ourHookCommands, removeHook, setHook } from './hookEntries';
 import { installLauncher, launcherArguments, quotedForShell } from './launcher';
@@ -51,11 +52,15 @@ export async function planConnection(
     if (!connects) file.remove(keys);
     else for (const key of START_KEYS) if (key in entry) file.set([...keys, key], entry[key]);
   }
-  if (connects && holders.length === 0) (await settings.open(client.file(place))).set(keys, entry);
+  if (connects && holders.length === 0) (await settings.open(serverFiles(client, place)[0] ?? '')).set(keys, entry);
   if (hook && connects && withHook) {
     const line = [...launcher, 'hook', client.id, ...trust].map(quotedForShell).join(' ');
     // Whatever becomes of the launcher, the session starts.
-    setHook(await settings.open(hook.file(place)), hook, process.platform === 'win32' ? line : `${line} || true`);
+    setHook(
+      await settings.open(settingsPath(client, place, hook.file)),
+      hook,
+      process.platform === 'win32' ? line : `${line} || true`,
+    );
   }
 
   return {

@@ -1,11 +1,11 @@
-import type { Hook } from './clients';
+import type { SessionHook } from '../../core/context/assistants/connection';
 import type { Keys } from './formats/format';
 import { isEmpty, type SettingsFile } from './settingsFile';
 
 const OUR_COMMAND = /hermes-context(\.cmd)?["']? hook /;
 
 /** The keys of each command line that runs our hook. */
-export function ourHookCommands(settings: SettingsFile, hook: Hook): Keys[] {
+export function ourHookCommands(settings: SettingsFile, hook: SessionHook): Keys[] {
   const search = (value: unknown, keys: Keys): Keys[] => {
     if (typeof value === 'string') return OUR_COMMAND.test(value) ? [keys] : [];
     if (Array.isArray(value)) return value.flatMap((each, n) => search(each, [...keys, n]));
@@ -15,16 +15,19 @@ export function ourHookCommands(settings: SettingsFile, hook: Hook): Keys[] {
 }
 
 /** Only the command line of a hook that is there changes, since the user may have given it a timeout or a matcher. */
-export function setHook(settings: SettingsFile, hook: Hook, commandLine: string): void {
+export function setHook(settings: SettingsFile, hook: SessionHook, commandLine: string): void {
   const present = ourHookCommands(settings, hook);
   for (const keys of present) settings.set(keys, commandLine);
   if (present.length > 0) return;
   if (hook.version) settings.setIfAbsent(['version'], hook.version);
   const list = settings.get(hook.keys);
-  settings.set([...hook.keys, Array.isArray(list) ? list.length : 0], hook.entry(commandLine));
+  settings.set(
+    [...hook.keys, Array.isArray(list) ? list.length : 0],
+    hook.entry(commandLine, process.platform === 'win32'),
+  );
 }
 
-export function removeHook(settings: SettingsFile, hook: Hook): void {
+export function removeHook(settings: SettingsFile, hook: SessionHook): void {
   for (let keys; (keys = ourHookCommands(settings, hook).at(-1));) {
     const group = keys.slice(0, hook.keys.length + 1);
     const members = settings.get([...group, 'hooks']);

@@ -2,7 +2,7 @@ import fs from 'node:fs/promises';
 import { isDeepStrictEqual } from 'node:util';
 import { messageOf } from '../../core/base/problems';
 import { exactTextOf, type FileChange } from '../changes/fileChange';
-import { SERVER_NAME } from './clients';
+import { SERVER_NAME } from '../../core/context/assistants/connection';
 import { isTable, valueAt, type Keys, type SettingsFormat, type Splice } from './formats/format';
 import { JSON_FORMAT } from './formats/json';
 import { TOML_FORMAT } from './formats/toml';

@@ -196,7 +196,8 @@ it.each([
   ['web/.cursor/rules/r.mdc', 'globs: src/*.ts', 'web/src/a.ts', true],
   ['.github/instructions/r.instructions.md', "applyTo: '**/*.css, **/*.py'", '.hidden/a.py', true],
   ['.claude/rules/r.md', 'paths: ["*.ts"]', 'a.ts', true],
-  ['.claude/rules/r.md', 'paths: ["*.ts"]', 'src/a.ts', false],
+  ['.claude/rules/r.md', 'paths: ["*.ts"]', 'src/a.ts', true],
+  ['.clinerules/r.md', 'paths: ["*.ts"]', 'src/a.ts', false],
 ])('%s with "%s" and %s in play applies: %s', async (file, header, inPlay, applies) => {
   const { states } = await load({ [file]: withHeader(header) }, { inPlay: [inPlay] });
   expect(states[file]).toBe(applies ? 'loaded' : 'inactive');

@@ -205,7 +205,8 @@ it('a project without manifests lacks no command', async () =>
 
 it.each([
   ['.cursor/rules/a.mdc', 'description: For old/**\nglobs: src/**, old/**', [3]],
-  ['.claude/rules/a.md', 'paths:\n  - "src/*.ts"\n  - "*.ts"', [4]],
+  ['.claude/rules/a.md', 'paths:\n  - "src/*.ts"\n  - "*.ts"', []],
+  ['.clinerules/a.md', 'paths:\n  - "src/*.ts"\n  - "*.ts"', [4]],
   ['.github/instructions/a.instructions.md', 'applyTo: "**/*.py"', [2]],
   ['web/.cursor/rules/a.mdc', 'globs: src/*.ts', [2]],
   ['.cursor/rules/a.mdc', 'globs: src/*.ts, src/*.jsx, !old/**, dist/**/*.js, .env*', []],

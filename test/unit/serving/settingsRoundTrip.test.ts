@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import fc from 'fast-check';
 import { expect, it, vi } from 'vitest';
-import { CLIENTS } from '../../../src/node/connect/clients';
+import { CLIENTS, serverFiles } from '../../../src/node/connect/clients';
 import { planConnection } from '../../../src/node/connect/connection';
 import { SettingsFile } from '../../../src/node/connect/settingsFile';
 import { servedProject } from './support';
@@ -143,7 +143,7 @@ it.each(Object.keys(HOMES))('connecting %s only adds to its files, and disconnec
     }
     for (const step of steps) {
       await change({ connects: true, ...step });
-      const settings = await SettingsFile.read(client.file({ home, env: {} }));
+      const settings = await SettingsFile.read(serverFiles(client, { home, env: {} })[0]);
       const args = ['mcp', ...step.trusted.flatMap((root) => ['--trust', root])];
       expect(settings.get([client.key, 'hermes-context', 'args']).slice(-args.length)).toEqual(args);
       for (const [name, text] of files) expect(onlyAdds(text ?? '', read(name) ?? '')).toBe(true);

@@ -1,6 +1,41 @@
 import type { Gate } from '../../workspace/gate';
 import type { Header } from '../formats/header';
+import type { Connection } from './connection';
+import type { Scope } from './scopes';
 import type { Settings } from './settings';
+
+export interface RuleFormat {
+  /** Relative to the directory that the rule governs. A `*` at its end stands for the rest of a name. */
+  path: string;
+  /** Set when `path` is a folder: the paths in it that count. */
+  files?: RegExp;
+  /** How many levels of that folder are searched, if not all. */
+  depth?: number;
+  /** Absent for a rule. The others are sent only when they are called. */
+  kind?: 'skill' | 'command';
+  /** Where the user keeps their own, relative to their home. */
+  user?: string[];
+  /** For a name that ordinary documents have too: it counts at the root only, or if the root has this entry. */
+  only?: 'atRoot' | { beside: string };
+  /** Always, when absent. */
+  scope?: (header: Header) => Scope;
+  /** The frontmatter keys that it knows, with their meanings. */
+  keys?: Record<string, string>;
+  /** Set if its own tool expands an `@path`. */
+  imports?: ImportStyle;
+  /** The `path` of the format that it replaces in the same directory. */
+  replaces?: string;
+  /** Its frontmatter configures the project. */
+  configures?: boolean;
+}
+
+/** A tool whose files our own loader reads. */
+export interface FormatOwner {
+  /** By rank among all tools' formats, from 0 to 100. A higher rank loads later, and so wins. */
+  formats?: Record<number, RuleFormat[]>;
+  /** Paths in the home folder, each with the place that it moves to while that variable is set. `.` is all of it. */
+  homeVariables?: Record<string, `$${string}`>;
+}
 
 /** What the user is told of an assistant. */
 export interface AssistantLabel {
@@ -11,10 +46,11 @@ export interface AssistantLabel {
   version: string;
 }
 
-export interface Assistant extends AssistantLabel {
+export interface Assistant extends AssistantLabel, FormatOwner {
   /** The name that it gives as a client of the Model Context Protocol. */
   clientName: RegExp;
   agent?: Agent;
+  connection?: Connection;
   /** Paths in the project's root which show that it is used. Rule files below them are its own. */
   signs: string[];
   /** A file that others read too, and that is all which many of its users have. */
@@ -27,7 +63,7 @@ export interface Assistant extends AssistantLabel {
   lookups: (settings: Settings) => Lookup[];
   /** Those of older versions that are still in use, and that read other files. */
   olderLookups?: Assistant['lookups'][];
-  /** Up to this many bytes of the project's rules together, no version cuts any. */
+  /** No version cuts the project's rules while they have at most this many bytes together. */
   surelyWhole?: number;
 }
 
@@ -38,9 +74,9 @@ export interface Agent {
   name: RegExp;
   /** For an agent that reads the project's files only in a folder that it trusts. */
   trusts?: (gate: Gate, start: Start) => Promise<boolean>;
-  /** It understands no error from a read, so it could never create a file that we call missing. */
+  /** It reads a file before it creates it, and gives up on any error. So a missing file is served as empty. */
   wantsMissingAsEmpty?: boolean;
-  /** It writes the disk at the moment that it asks us to, whatever we answer. A second writer would race it. */
+  /** It writes a file itself while it asks us to, whatever we answer. So we must not write that file too. */
   writesByItself?: boolean;
 }
 
@@ -99,13 +135,6 @@ export interface Walk {
   takesOutermost?: boolean;
 }
 
-export type Scope =
-  | { applies: 'always' }
-  | { applies: 'never'; reason: string }
-  /** `isListed`: until it applies, the model is told its path and description. */
-  | { applies: 'onRequest'; isListed?: boolean }
-  | { applies: 'matching'; globs: string[]; covers(relative: string): boolean; isListed?: boolean };
-
 export interface Mention {
   start: number;
   end: number;
@@ -126,6 +155,8 @@ export interface ImportStyle {
   countsFromLink?: 'all' | 'ruleFile';
   /** In a scoped rule, each imported file has the scope of its own header. */
   scopesEachFile?: boolean;
+  /** How a path is spelled after the `@`, where that takes care. Undefined if it cannot be. */
+  spell?(path: string): string | undefined;
   /** Why it leaves a path as text, if it does. */
   refuses?(path: string): string | undefined;
 }

@@ -50,9 +50,8 @@ export class FileFinder {
   /** The files that a path or glob names from `directory`, sorted. A folder that needs approval stands for its files. */
   find(directory: string, name: string, options: FindOptions): Promise<string[]> {
     return remember(this.matches, JSON.stringify([directory, name, options]), async () => {
-      const { home, hermesHome } = this.gate.workspace;
       const [first = '', ...rest] = normalize(name).split('/');
-      const top = first === '~' ? home : first === '$HERMES_HOME' ? hermesHome : isAbsolute(name) && `${first}/`;
+      const top = first === '~' ? this.gate.workspace.home : isAbsolute(name) && `${first}/`;
       const found = await this.follow(top || directory, top ? rest : [first, ...rest], options, []);
       return found.sort(compareText);
     });

@@ -76,6 +76,7 @@ export const CLAUDE_IMPORTS: ImportStyle = {
       written.replace(/#.*/, '').replaceAll('\\ ', ' ').replace(PUNCTUATION_AFTER_MD, ''),
     );
   },
+  spell: (path) => (/[#`]|[^\S ]/.test(path) ? undefined : path.replace(/^[^\w.~/$%-]/, './$&').replaceAll(' ', '\\ ')),
   depth: 4,
   within: 'start',
   goes: 'afterFile',
@@ -93,6 +94,7 @@ export const GEMINI_IMPORTS: ImportStyle = {
       text.replace(/(`{1,20})[^]*?\1/g, (code) => code.replaceAll('@', '_')),
       /(?<![^ \t\n])@[./A-Za-z][^ \t\n]*/g,
     ),
+  spell: (path) => (/\s/.test(path) ? undefined : path.replace(/^[^./A-Za-z~$%]/, './$&')),
   depth: 5,
   within: 'root',
   goes: 'inPlace',

@@ -1,5 +1,10 @@
 import type { Listing, Lookup, Position, Walk } from './assistant';
-import { standardSkill } from './listings';
+
+/** A skill as the open standard has it. */
+const standardSkill: Listing['entry'] = ({ header }) => {
+  const [name, description] = [header.text('name'), header.text('description')];
+  return name && description ? { name, description } : undefined;
+};
 
 export const ROOT_TO_START: Position[] = ['root', 'between', 'start'];
 export const UP_TO_START: Position[] = ['aboveLoose', ...ROOT_TO_START];

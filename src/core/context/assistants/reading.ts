@@ -173,7 +173,7 @@ class Reader {
     const base = lookup.matchesFromRoot ? this.finder.gate.root : positions.includes('home') ? folder : directory;
     const match = filesRead?.find((path) => {
       const relative = isInside(folder, path) && relativeInside(base, path);
-      return relative && scope.covers(relative);
+      return relative && scope.syntax(scope.globs, this.finder.gate.workspace)(relative);
     });
     const reason = `Loaded when a file that matches ${scope.globs.join(', ')} is read`;
     if (this.run.isSurvey) return { state: 'loaded', verdict: 'matching', reason };

@@ -1,6 +1,7 @@
 import type { Gate } from '../../workspace/gate';
 import type { Candidate } from '../formats/discovery';
-import { formatOf, SOUL, THEORY, type RuleFormat } from '../formats/formats';
+import { formatOf, SOUL, THEORY } from '../formats/formats';
+import type { RuleFormat } from './assistant';
 import type { RuleFile } from './coverage';
 
 const isRule = (format: RuleFormat) => !format.kind && format !== SOUL && format !== THEORY;

@@ -4,6 +4,7 @@ import { childOf, directoriesBetween, isInside, parentOf } from '../../workspace
 import { splitFrontmatter } from '../formats/frontmatter';
 import type { Assistant, Lookup, Position } from './assistant';
 import type { FileFinder } from './fileFinder';
+import { homeFile, homePath } from './homePath';
 import { withoutCommentBlocks } from './imports';
 import { parseSettings, Settings } from './settings';
 
@@ -48,7 +49,12 @@ export async function search(finder: FileFinder, assistant: Assistant, run: Run)
       if (run.skipsRootScopes && lookup.scope && stop.directory === finder.gate.root) continue;
       if (lookup.rootMarkers && !(await isWithinMarkers(finder, stop, run, lookup.rootMarkers))) continue;
       const isUsers = isAt(stop, ['home', 'above']) && !lookup.isFromRepository;
-      const lists = lookup.names.map((name) => finder.find(stop.directory, name, { ...lookup.walk, isUsers }));
+      const lists = lookup.names.map(async (name) => {
+        const place = isAt(stop, ['home'])
+          ? homePath(finder.gate.workspace, assistant, name)
+          : ([stop.directory, name] as const);
+        return place ? finder.find(place[0], place[1], { ...lookup.walk, isUsers }) : [];
+      });
       for (const file of new Set((await Promise.all(lists)).flat())) {
         // The home folder is usually above the project too, and its files do not count as the project's.
         if (isAt(stop, ['home'])) atHome.add(file);
@@ -105,15 +111,17 @@ async function isWithinMarkers(
   return directory === folder;
 }
 
-async function readSettings(finder: FileFinder, { name, settings: files }: Assistant, stops: Stop[]) {
+async function readSettings(finder: FileFinder, assistant: Assistant, stops: Stop[]) {
+  const { name, settings: files } = assistant;
   const layers = [];
   const problems: Problem[] = [];
   for (const stop of stops) {
     const isHome = isAt(stop, ['home']);
     for (const path of (isHome ? files?.home : files && isAt(stop, files.at) ? files.project : []) ?? []) {
-      const file = childOf(stop.directory, path);
-      const read = (await finder.stat(file)) && (await finder.read(file, isHome));
-      if (read?.state !== 'loaded') continue;
+      const file = isHome ? homeFile(finder.gate.workspace, assistant, path) : childOf(stop.directory, path);
+      if (!file || !(await finder.stat(file))) continue;
+      const read = await finder.read(file, isHome);
+      if (read.state !== 'loaded') continue;
       try {
         layers.push({ values: await parseSettings(file, read.unredacted), isFromRepository: !isHome });
       } catch (error) {

@@ -10,23 +10,23 @@ export class Settings {
   /** A string or a list, from each file that sets it. */
   lists(key: string): { items: string[]; isFromRepository: boolean }[] {
     return this.layers.flatMap(({ values, isFromRepository }) => {
-      const value = valueAt(values, key);
+      const value = settingAt(values, key);
       const items = [value].flat().filter((item) => typeof item === 'string');
       return items.length > 0 || Array.isArray(value) ? [{ items, isFromRepository }] : [];
     });
   }
 
   number(key: string): number | undefined {
-    return this.layers.map(({ values }) => valueAt(values, key)).findLast((value) => typeof value === 'number');
+    return this.layers.map(({ values }) => settingAt(values, key)).findLast((value) => typeof value === 'number');
   }
 
   flag(key: string): boolean | undefined {
-    return this.layers.map(({ values }) => valueAt(values, key)).findLast((value) => typeof value === 'boolean');
+    return this.layers.map(({ values }) => settingAt(values, key)).findLast((value) => typeof value === 'boolean');
   }
 }
 
 /** A dot leads into an object, or is part of a key, as in VS Code's settings. */
-function valueAt(values: unknown, key: string): unknown {
+export function settingAt(values: unknown, key: string): unknown {
   const child = (parent: unknown, name: string) => (parent as Record<string, unknown> | undefined)?.[name];
   return child(values, key) ?? key.split('.').reduce(child, values);
 }

@@ -1,6 +1,5 @@
 import { batchesOf } from '../../base/pauses';
 import type { Gate } from '../../workspace/gate';
-import { scopeMatcher } from '../../workspace/globs';
 import { childOf, relativeInside } from '../../workspace/paths';
 import { formatOf, scopeOf } from '../formats/formats';
 import { forEachRule, type Check, type CheckedProject, type CheckedRule, type Finding } from './check';
@@ -14,14 +13,13 @@ async function findingsOf({ gate, files }: CheckedProject, rule: CheckedRule): P
   const found = formatOf(rule.document.file);
   const scope = found && scopeOf(found.format, rule.document.header);
   if (!found || scope?.applies !== 'matching') return [];
-  const options = { anchored: scope.anchored, ignoresCase: gate.workspace.ignoresCase };
   const all = await files.list();
   const below = (file: string) => relativeInside(found.directory, childOf(gate.root, file)) ?? [];
   const paths = found.directory === gate.root ? all : all.flatMap(below);
   const globs = scope.globs.filter((glob) => !glob.startsWith('!')).slice(0, MAX_GLOBS);
   const matching = new Set<string>();
   for (const glob of globs)
-    if (await hasMatch(paths, scopeMatcher([glob], options))) matching.add(withoutExtension(glob));
+    if (await hasMatch(paths, scope.syntax([glob], gate.workspace))) matching.add(withoutExtension(glob));
   const problems: Finding[] = [];
   for (const glob of globs) {
     if (matching.has(withoutExtension(glob)) || (await isForUnlistedFiles(gate, found.directory, glob))) continue;

@@ -3,7 +3,8 @@ import { isCheckout } from '../../workspace/checkouts';
 import type { Gate } from '../../workspace/gate';
 import { childOf, directoriesBetween, foldName, isInside, parentOf } from '../../workspace/paths';
 import { walkFiles } from '../../workspace/walk';
-import { RULE_FORMATS, type RuleFormat } from './formats';
+import type { RuleFormat } from '../assistants/assistant';
+import { RULE_FORMATS } from './formats';
 
 /** A file that its name makes a context file. */
 export interface Candidate {
@@ -46,15 +47,16 @@ export async function directoriesAbove(gate: Gate, folder: string, targets: stri
   for (const target of targets) {
     const root = isInside(gate.root, target) ? gate.root : (gate.rootOf(target) ?? gate.root);
     const exclusions = gate.exclusionsOf(root);
-    // Whoever opens a gitignored folder wants its rules.
-    const isOpenedNoise = isInside(folder, target) && (await exclusions.isGitignored(folder, true));
+    // A gitignored folder's rules load if it is the workspace folder.
+    const isInIgnoredFolder = isInside(folder, target) && (await exclusions.isGitignored(folder, true));
     let ignoring = exclusions;
     for (const [depth, directory] of directoriesBetween(root, target, gate.workspace.ignoresCase).entries()) {
       const isOpened = isInside(directory, folder);
       if (directory.endsWith('/node_modules') && !isOpened) break;
       // A clone has rules of its own, whatever the repository around it ignores.
       if (depth > 0 && (await isCheckout(gate.workspace, directory))) ignoring = gate.exclusionsOf(directory);
-      if (isOpened || isOpenedNoise || !(await ignoring.isGitignored(directory, true))) depths.set(directory, depth);
+      if (isOpened || isInIgnoredFolder || !(await ignoring.isGitignored(directory, true)))
+        depths.set(directory, depth);
     }
   }
   return [...depths]

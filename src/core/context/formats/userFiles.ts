@@ -1,14 +1,18 @@
 import type { Gate } from '../../workspace/gate';
 import { childOf, isInside, parentOf } from '../../workspace/paths';
+import { homeFile } from '../assistants/homePath';
 import type { ContextChoices } from '../projectContext';
 import { follow, type Candidate } from './discovery';
-import { RULE_FORMATS, SOUL } from './formats';
+import { OWNED_FORMATS, SOUL } from './formats';
 
 const soulOf = ({ workspace }: Gate) => childOf(workspace.hermesHome, 'SOUL.md');
 
 const placesOf = ({ workspace }: Gate) =>
-  RULE_FORMATS.flatMap((format) =>
-    (format.user ?? []).map((path) => ({ format, place: childOf(workspace.home, path) })),
+  OWNED_FORMATS.flatMap(({ owner, format }) =>
+    [...new Set(format.user?.flatMap((path) => homeFile(workspace, owner, path) ?? []))].map((place) => ({
+      format,
+      place,
+    })),
   );
 
 /** Allows the files that need no approval: the user's SOUL.md, our skills, and the user's own that are switched on. */

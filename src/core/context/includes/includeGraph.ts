@@ -1,5 +1,6 @@
 import { remember } from '../../base/memoize';
 import type { Gate } from '../../workspace/gate';
+import type { ImportStyle } from '../assistants/assistant';
 import { DocumentReader, type ContextDocument, type ReadingOptions } from '../document';
 import { formatOf } from '../formats/formats';
 import { MAX_INCLUDE_DEPTH } from '../limits';
@@ -14,9 +15,8 @@ export interface GraphOptions extends ReadingOptions {
 
 /** Documents and the includes between them, each worked out once. */
 export class IncludeGraph extends DocumentReader {
-  private readonly sites = new WeakMap<ContextDocument, Promise<Sites>>();
+  private readonly sites = new WeakMap<ContextDocument, Map<ImportStyle | undefined, Promise<Sites>>>();
   private readonly expands: boolean;
-  private readonly sitesWithInline = new WeakMap<ContextDocument, Promise<Sites>>();
   readonly switchedOff: ReadonlySet<string>;
   readonly maxFileCharacters: number | undefined;
 
@@ -29,10 +29,10 @@ export class IncludeGraph extends DocumentReader {
 
   /** `via` holds the files that include it. A format that imports from sentences does so at every level. */
   async sitesOf(document: ContextDocument, via: ContextDocument[] = []): Promise<Sites> {
-    const inline = [...via, document].some(({ file }) => formatOf(file)?.format.importsInline);
-    return this.expands
-      ? remember(inline ? this.sitesWithInline : this.sites, document, () => findSites(this.gate, document, inline))
-      : { sites: [], problems: [] };
+    if (!this.expands) return { sites: [], problems: [] };
+    const style = [...via, document].flatMap(({ file }) => formatOf(file)?.format.imports ?? [])[0];
+    const byStyle = remember(this.sites, document, () => new Map<ImportStyle | undefined, Promise<Sites>>());
+    return remember(byStyle, style, () => findSites(this.gate, document, style));
   }
 
   /** Whether two documents give the same text once their includes are expanded. */

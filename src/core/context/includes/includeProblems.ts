@@ -21,7 +21,7 @@ export async function includeProblems(gate: Gate, site: Site, target: Target, un
   let text: string | undefined;
   for (const base of bases) {
     const nearest = await nearestPath(gate, pathFrom(base), { kind: 'file', except: site.at.file });
-    if ((text = nearest && formatInclude(base, nearest))) break;
+    if ((text = nearest && formatInclude(base, nearest, site.style))) break;
   }
   const wanted = pathFrom(bases[0] ?? '');
   const edits: TextEdit[] = [{ at: { file: wanted, line: 1, columns: [0, 0] }, text: '' }];

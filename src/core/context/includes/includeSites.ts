@@ -1,8 +1,10 @@
 import { dirname } from 'pathe';
+import { remember } from '../../base/memoize';
 import { problem, type Place, type Problem } from '../../base/problems';
-import { plural } from '../../base/text';
+import { plural, positionsIn } from '../../base/text';
 import type { Gate } from '../../workspace/gate';
 import { isGlob } from '../../workspace/globs';
+import type { ImportStyle } from '../assistants/assistant';
 import type { ContextDocument } from '../document';
 import { formatOf } from '../formats/formats';
 import { MAX_MENTIONS } from '../limits';
@@ -20,6 +22,8 @@ export interface Site extends Targets {
   end: number;
   /** It stands in a sentence, which stays, and its files follow the document's text. */
   inline: boolean;
+  /** How the file's own tool reads imports. */
+  style?: ImportStyle;
 }
 
 export interface Sites {
@@ -27,14 +31,15 @@ export interface Sites {
   problems: Problem[];
 }
 
-/** Decides which of a document's `@path`s are includes. `importsInline` counts those in sentences too. */
-export async function findSites(gate: Gate, document: ContextDocument, importsInline: boolean): Promise<Sites> {
+/** Decides which of a document's `@path`s are includes. With its tool's `style`, those in sentences count too, and all that the tool imports. */
+export async function findSites(gate: Gate, document: ContextDocument, style?: ImportStyle): Promise<Sites> {
   const { realPath, file, body, bodyLine } = document;
   const lines = await findMentions(body);
   const found: Sites = { sites: [], problems: [] };
   if (lines.length === 0) return found;
   const bases = includeBases(file, realPath);
 
+  const ofTool = await toolImports(body, style);
   let mentions = 0;
   for (const { index, start, end, whole, inline } of lines) {
     if ((mentions += Math.max(inline.length, whole ? 1 : 0)) > MAX_MENTIONS) {
@@ -51,9 +56,16 @@ export async function findSites(gate: Gate, document: ContextDocument, importsIn
         start,
         end,
         inline: isInline,
+        style,
         ...(await resolveTargets(gate, bases, written, realPath)),
       };
     };
+
+    const imported: Site[] = [];
+    for (const mention of ofTool.get(index) ?? []) {
+      const site = await siteOf(mention, true);
+      if (await namesFile(gate, site.targets[0])) imported.push(site);
+    }
 
     if (whole && (whole.looksLikePath || !isGlob(whole.written) || whole.written.includes('/'))) {
       const site = await siteOf(whole, false);
@@ -64,20 +76,40 @@ export async function findSites(gate: Gate, document: ContextDocument, importsIn
         inline[0]?.looksLikePath &&
         /\.\w+$/.test(inline[0].written);
       const isMeant = !isSentence && (whole.looksLikePath || (await startsInFolder(gate, bases, whole.written)));
-      if (isMeant || (await namesFile(gate, site.targets[0]))) {
+      if ((isMeant && imported.length === 0) || (await namesFile(gate, site.targets[0]))) {
         found.sites.push(site);
         continue;
       }
     }
+    const inLine = new Map(imported.map((site) => [site.at.columns[0], site]));
     for (const mention of inline) {
       if (/[*?]/.test(mention.written)) continue;
       const site = await siteOf(mention, true);
       const isReal = await namesFile(gate, site.targets[0]);
-      if (importsInline && (isReal || /^(~|%USERPROFILE%)[/\\].*\.\w+$/i.test(mention.written))) found.sites.push(site);
+      if (style && (isReal || /^(~|%USERPROFILE%)[/\\].*\.\w+$/i.test(mention.written)))
+        inLine.set(mention.columns[0], site);
       else if (isReal && !site.targets[0]?.refusal) found.problems.push(inlineHint(site));
     }
+    found.sites.push(...[...inLine.values()].sort((a, b) => a.at.columns[0] - b.at.columns[0]));
   }
   return found;
+}
+
+/** The paths that a file's own tool finds in it, by 0-based line. A `#fragment` is no part of one. */
+async function toolImports(body: string, style?: ImportStyle): Promise<Map<number, Mention[]>> {
+  const byLine = new Map<number, Mention[]>();
+  const positionOf = positionsIn(style ? body : '');
+  for (const { start, end, path } of (await style?.find(body))?.slice(0, MAX_MENTIONS) ?? []) {
+    const { line, column } = positionOf(start);
+    const { length } = path.includes('#') ? `@${path}` : body.slice(start, end).replace(/#.*/, '');
+    if (!/[*?]/.test(path))
+      remember(byLine, line - 1, () => []).push({
+        written: path,
+        columns: [column, column + length],
+        looksLikePath: false,
+      });
+  }
+  return byLine;
 }
 
 /** The directories that a file's includes are tried from, in order. */

@@ -8,23 +8,25 @@ import { isGlob } from '../../workspace/globs';
 import { foldName, pathAfterMoves, type Move } from '../../workspace/paths';
 import type { Workspace } from '../../workspace/workspace';
 import { resolveWrittenPath, startsWithVariable } from '../../workspace/writtenPath';
+import type { ImportStyle } from '../assistants/assistant';
 import { partsOf } from '../contextEntries';
 import { asScalar } from '../formats/addContextEntries';
 import { formatOf } from '../formats/formats';
 import { splitFrontmatter } from '../formats/frontmatter';
 import type { HeaderValue } from '../formats/header';
 import { flattenSources, type Include, type Source } from '../projectContext';
-import { includeOf, literalPath } from './formatInclude';
+import { importStyles, includeOf, literalPath } from './formatInclude';
 import { includeBases } from './includeSites';
 import { resolveTargets } from './targets';
 
 /** The new text for each include and each path in a header of these rule files that the moves would break. */
 export async function editsAfterMoves(gate: Gate, sources: Source[], moves: Move[]): Promise<TextEdit[]> {
   const mover = new Mover(gate.workspace, moves);
+  const styles = importStyles(sources);
   const edits = sources
     .flatMap((source) => flattenSources(source.includes))
     .filter(({ state }) => state !== 'missing')
-    .flatMap((each) => includeEdit(mover, each));
+    .flatMap((each) => includeEdit(mover, each, styles.get(each.at.file)));
   for (const { file, realPath } of sources)
     if (realPath && formatOf(file)?.format.configures)
       for (const key of ['context', 'readOnly']) edits.push(...(await entryEdits(gate, mover, realPath, key)));
@@ -67,14 +69,18 @@ export class Mover {
   }
 }
 
-export function includeEdit(mover: Mover, { written, file, at }: Pick<Include, 'written' | 'file' | 'at'>): TextEdit[] {
+export function includeEdit(
+  mover: Mover,
+  { written, file, at }: Pick<Include, 'written' | 'file' | 'at'>,
+  style?: ImportStyle,
+): TextEdit[] {
   const bases = includeBases(at.file, at.file);
   const index = bases.findIndex((base) => mover.spelled(written, file, base));
   const base = bases[index];
   if (!base) return [];
   const newFile = mover.moved(at.file);
   const path = mover.rewritten(written, file, base, includeBases(newFile, newFile)[index] ?? dirname(newFile));
-  return path ? [{ at, text: includeOf(path) }] : [];
+  return path ? [{ at, text: includeOf(path, formatOf(newFile)?.format.imports ?? style) }] : [];
 }
 
 async function entryEdits(gate: Gate, mover: Mover, file: string, key: string): Promise<TextEdit[]> {

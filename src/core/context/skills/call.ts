@@ -3,7 +3,7 @@ import { problem } from '../../base/problems';
 import { listOf } from '../../base/text';
 import type { Attachment } from '../../references/reference';
 import { unreadProblems } from '../document';
-import { SKILL } from '../formats/formats';
+import { SKILL } from '../assistants/formatParts';
 import type { IncludeGraph } from '../includes/includeGraph';
 import type { Callable } from './callables';
 import { fillIn } from './template';

@@ -1,8 +1,90 @@
-import type { Assistant, Lookup } from '../assistant';
+import ignore from 'ignore';
+import { basename, dirname } from 'pathe';
+import { isSafeGlob } from '../../../workspace/globs';
+import type { Header } from '../../formats/header';
+import type { Assistant, Listing, Lookup } from '../assistant';
+import {
+  denies,
+  entriesIn,
+  itemsIn,
+  listsUs,
+  nestedHook,
+  omits,
+  patternCovers,
+  SAMPLE_TOOL,
+  SERVER_NAME,
+  stopsHook,
+  type Connection,
+  type ObstacleCheck,
+} from '../connection';
+import { COMMAND, MARKDOWN, PATHS_KEYS, skillsIn } from '../formatParts';
 import { CLAUDE_IMPORTS } from '../imports';
-import { claudeSkill } from '../listings';
 import { ROOT_TO_FILE, SUBAGENTS, UP_TO_START } from '../lookups';
-import { claudeScope } from '../scopes';
+import { ALWAYS, matching, type Scope } from '../scopes';
+import { settingAt } from '../settings';
+
+const MAX_PATTERNS = 1000;
+
+/** Claude Code reads `paths` as the lines of a `.gitignore`, once braces are multiplied out. */
+const ignoreLines = (globs: string[]): string[] =>
+  globs.flatMap(withoutBraces).map((glob) => glob.replace(/\/\*\*$/, ''));
+
+function claudeScope(header: Header): Scope {
+  if (ignoreLines(header.list('paths') ?? []).every((line) => line === '**')) return ALWAYS;
+  return matching(header.list('paths'), ALWAYS, (globs) => {
+    const lines = ignore({ allowRelativePaths: true }).add(ignoreLines(globs).filter(isSafeGlob));
+    return (path) => lines.ignores(path);
+  });
+}
+
+function withoutBraces(glob: string): string[] {
+  const done: string[] = [];
+  for (const pending = [glob]; pending.length > 0 && done.length + pending.length <= MAX_PATTERNS;) {
+    const next = pending.pop() ?? '';
+    const [group, options = ''] = /\{([^{}]+)\}/.exec(next) ?? [];
+    if (group) pending.push(...options.split(',').map((option) => next.replace(group, () => option.trim())));
+    else done.push(next);
+  }
+  return done;
+}
+
+/** Claude Code needs no header: the path gives the name, and the first line the description. */
+export const claudeSkill: Listing['entry'] = ({ header, body, path }) => {
+  if (header.flag('disable-model-invocation')) return undefined;
+  const name = /skill\.md$/i.test(path) ? basename(dirname(path)) : basename(path, '.md');
+  const about = header.text('description') ?? /^[#\s]*(.*)/.exec(body)?.[1];
+  return { name, description: [about, header.text('when_to_use')].filter(Boolean).join(' - ').slice(0, 1536) };
+};
+
+const settingsObstacles: ObstacleCheck = (get, { commandLine, withHook }) => {
+  const isOurCommand = (rule: unknown): boolean =>
+    JSON.stringify(settingAt(rule, 'serverCommand')) === JSON.stringify(commandLine);
+  const isOurName = (rule: unknown): boolean => settingAt(rule, 'serverName') === SERVER_NAME;
+  const allowed = get('allowedMcpServers');
+  // Once one rule names a command, a local server's name is not enough.
+  const isByCommand = itemsIn(allowed).some((rule) => settingAt(rule, 'serverCommand'));
+  const isDenied = (rule: unknown): boolean =>
+    rule === `mcp__${SERVER_NAME}` || patternCovers(rule, `mcp__${SERVER_NAME}__${SAMPLE_TOOL}`);
+  return [
+    Array.isArray(allowed) && !allowed.some(isByCommand ? isOurCommand : isOurName) && omits('allowedMcpServers'),
+    itemsIn(get('deniedMcpServers')).some((rule) => isOurName(rule) || isOurCommand(rule)) &&
+      denies('deniedMcpServers'),
+    itemsIn(get('permissions.deny')).some(isDenied) && denies('permissions.deny'),
+    ...['disableAllHooks', 'allowManagedHooksOnly'].map((key) => withHook && get(key) === true && stopsHook(key)),
+  ];
+};
+
+const projectObstacles: ObstacleCheck = (get) =>
+  entriesIn(get('projects')).map(
+    ([folder, project]) =>
+      listsUs(settingAt(project, 'disabledMcpServers')) && denies(`disabledMcpServers of the project ${folder}`),
+  );
+
+const managed = (name: string): Connection['obstacles'][0][0] => ({
+  linux: `etc/claude-code/${name}`,
+  darwin: `Library/Application Support/ClaudeCode/${name}`,
+  win32: `Program Files/ClaudeCode/${name}`,
+});
 
 export const CLAUDE: Assistant = {
   id: 'claude',
@@ -41,5 +123,36 @@ export const CLAUDE: Assistant = {
       { names: ['.claude/commands/**/*.md'], at: ['home', ...UP_TO_START], lists },
       { ...SUBAGENTS, at: ['home', ...UP_TO_START] },
     ];
+  },
+  homeVariables: { '.claude': '$CLAUDE_CONFIG_DIR', '.claude.json': '$CLAUDE_CONFIG_DIR/.claude.json' },
+  formats: {
+    80: [
+      {
+        path: '.claude/rules',
+        files: MARKDOWN,
+        user: ['.claude/rules'],
+        scope: claudeScope,
+        keys: PATHS_KEYS,
+        imports: CLAUDE_IMPORTS,
+      },
+      { path: 'CLAUDE.md', user: ['.claude/CLAUDE.md'], imports: CLAUDE_IMPORTS },
+      { path: '.claude/CLAUDE.md', imports: CLAUDE_IMPORTS },
+      { path: 'CLAUDE.local.md', imports: CLAUDE_IMPORTS },
+      { ...COMMAND, path: '.claude/commands', user: ['.claude/commands'] },
+      skillsIn('.claude'),
+    ],
+  },
+  connection: {
+    files: ['.claude.json'],
+    key: 'mcpServers',
+    // Without `alwaysLoad`, its model gets only the tools' names.
+    entry: (command, args) => ({ type: 'stdio', command, args, alwaysLoad: true }),
+    hook: nestedHook('.claude/settings.json'),
+    obstacles: [
+      ['.claude.json', projectObstacles],
+      ['.claude/settings.json', settingsObstacles],
+      [managed('managed-settings.json'), settingsObstacles],
+      [managed('managed-mcp.json'), () => [omits('mcpServers')]],
+    ],
   },
 };

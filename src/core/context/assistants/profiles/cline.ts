@@ -1,6 +1,16 @@
+import type { Header } from '../../formats/header';
 import type { Assistant, Lookup } from '../assistant';
+import { COMMAND, PATHS_KEYS, projectSkills, skillsIn, TEXT } from '../formatParts';
 import { skills } from '../lookups';
-import { clineScope } from '../scopes';
+import { ALWAYS, anchoredGlobs, matching, never, type Scope } from '../scopes';
+
+function clineScope(header: Header): Scope {
+  if (header.faults.length > 0) return ALWAYS;
+  if (header.entry('paths')?.items?.length === 0) return never('Its list of "paths" is empty');
+  return matching(header.list('paths'), ALWAYS, anchoredGlobs);
+}
+
+const RULES = { scope: clineScope, keys: PATHS_KEYS };
 
 export const CLINE: Assistant = {
   id: 'cline',
@@ -30,5 +40,16 @@ export const CLINE: Assistant = {
       ...skills(['.cline'], ['home']),
       ...skills(['.cline', '.clinerules', '.claude'], ['start']),
     ];
+  },
+  formats: {
+    5: [projectSkills('.clinerules')],
+    30: [
+      { ...RULES, path: '.clinerules' },
+      { ...RULES, path: '.clinerules', files: new RegExp(`^(?!(workflows|hooks|skills)/).*(${TEXT.source})`, 'i') },
+      { ...RULES, path: '.cline/rules', files: TEXT, user: ['Documents/Cline/Rules', '.cline/rules'] },
+      { ...COMMAND, path: '.clinerules/workflows', files: TEXT },
+      { ...COMMAND, path: '.cline/workflows', files: TEXT, user: ['Documents/Cline/Workflows', '.cline/workflows'] },
+      skillsIn('.cline'),
+    ],
   },
 };

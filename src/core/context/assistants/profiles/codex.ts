@@ -1,6 +1,17 @@
-import type { Assistant } from '../assistant';
-import { codexSkill } from '../listings';
+import { basename, dirname } from 'pathe';
+import type { Assistant, Listing } from '../assistant';
+import { deniesIfFalse, nestedHook, omits, SERVER_NAME, stopsHook, type ObstacleCheck } from '../connection';
+import { skillsIn } from '../formatParts';
 import { ROOT_TO_START, skills } from '../lookups';
+
+/** Codex tells the model a skill's name and place only. */
+const codexSkill: Listing['entry'] = ({ header, path }) =>
+  header.text('description') ? { name: header.text('name') ?? basename(dirname(path)), description: '' } : undefined;
+
+const hookObstacles: ObstacleCheck = (get, { withHook }) =>
+  ['features.hooks', 'features.codex_hooks'].map((key) => withHook && get(key) === false && stopsHook(key));
+
+const REQUIREMENTS = 'etc/codex/requirements.toml';
 
 export const CODEX: Assistant = {
   id: 'codex',
@@ -30,5 +41,30 @@ export const CODEX: Assistant = {
         repeatsNames: true,
       }),
     ];
+  },
+  homeVariables: { '.codex': '$CODEX_HOME' },
+  formats: {
+    70: [skillsIn('.codex')],
+    90: [
+      { path: 'AGENTS.md', user: ['.codex/AGENTS.md', '.agents/AGENTS.md'], replaces: 'AGENT.md' },
+      { path: 'AGENTS.override.md', replaces: 'AGENTS.md' },
+      skillsIn('.agents'),
+    ],
+  },
+  connection: {
+    files: ['.codex/config.toml'],
+    key: 'mcp_servers',
+    // Without `required`, its first request does not wait for the tools.
+    entry: (command, args) => ({ command, args, required: true }),
+    hook: nestedHook('.codex/hooks.json'),
+    afterHook: 'Codex runs a hook only once you have approved it there.',
+    obstacles: [
+      ['.codex/config.toml', deniesIfFalse(`mcp_servers.${SERVER_NAME}.enabled`)],
+      ['.codex/config.toml', hookObstacles],
+      [
+        { linux: REQUIREMENTS, darwin: REQUIREMENTS, win32: 'ProgramData/OpenAI/Codex/requirements.toml' },
+        (get) => [!!get('mcp_servers') && !get(`mcp_servers.${SERVER_NAME}`) && omits('mcp_servers')],
+      ],
+    ],
   },
 };

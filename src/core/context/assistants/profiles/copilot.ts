@@ -1,8 +1,45 @@
-import type { Assistant } from '../assistant';
+import { basename, dirname } from 'pathe';
+import picomatch from 'picomatch';
+import { globMatcher } from '../../../workspace/globs';
+import type { Header } from '../../formats/header';
+import type { Assistant, Listing } from '../assistant';
+import { denies, listsUs, SERVER_NAME, stopsHook, type ObstacleCheck } from '../connection';
+import { projectSkills } from '../formatParts';
 import { COPILOT_IMPORTS } from '../imports';
-import { claudeSkill, copilotSkill } from '../listings';
-import { ROOT_TO_FILE, ROOT_TO_START, SUBAGENTS, UP_TO_START, skills } from '../lookups';
-import { copilotScope } from '../scopes';
+import { ROOT_TO_FILE, ROOT_TO_START, skills, SUBAGENTS, UP_TO_START } from '../lookups';
+import { ALWAYS, isEverything, never, type GlobSyntax, type Scope } from '../scopes';
+import { claudeSkill } from './claude';
+
+/** One matching glob is enough, so `!glob` takes nothing away. */
+const copilotGlobs: GlobSyntax =
+  (globs, { ignoresCase }) =>
+  (path) =>
+    globs.some((written) => {
+      const { negated } = picomatch.scan(written);
+      const glob = written.slice(negated ? 1 : 0);
+      return negated !== globMatcher(glob.includes('/') ? glob : `**/${glob}`, ignoresCase)(path);
+    });
+
+function copilotScope(header: Header): Scope {
+  if (header.list('excludeAgent')?.includes('coding-agent'))
+    return never('Its header says "excludeAgent: coding-agent"');
+  const globs = header.list('applyTo') ?? header.list('paths') ?? [];
+  if (globs.length === 0 || isEverything(globs.join())) return ALWAYS;
+  return { applies: 'matching', globs, syntax: copilotGlobs, isListed: true };
+}
+
+/** Copilot CLI needs a header that is valid YAML, but no key in it. */
+const copilotSkill: Listing['entry'] = ({ header, body, path, text }) => {
+  const description = header.text('description') ?? body.trim().replace(/\s+/g, ' ').slice(0, 1024);
+  const isValid = body !== text && !/^description: *[^\s"'|>].*: /m.test(text.slice(0, -body.length || undefined));
+  if (!isValid || description.length > 1024 || header.flag('disable-model-invocation')) return undefined;
+  return { name: header.text('name') ?? basename(dirname(path)), description };
+};
+
+const settingsObstacles: ObstacleCheck = (get, { withHook }) => [
+  listsUs(get('disabledMcpServers')) && denies('disabledMcpServers'),
+  withHook && get('disableAllHooks') === true && stopsHook('disableAllHooks'),
+];
 
 export const COPILOT: Assistant = {
   id: 'copilot',
@@ -41,5 +78,28 @@ export const COPILOT: Assistant = {
       { names: ['.claude/commands/*.md'], at: ROOT_TO_START, lists: { entry: claudeSkill } },
       SUBAGENTS,
     ];
+  },
+  homeVariables: { '.copilot': '$COPILOT_HOME' },
+  formats: {
+    10: [projectSkills('.github')],
+    55: [
+      { path: '.github/copilot-instructions.md', user: ['.copilot/copilot-instructions.md'], imports: COPILOT_IMPORTS },
+    ],
+  },
+  connection: {
+    files: ['.copilot/mcp-config.json'],
+    key: 'mcpServers',
+    entry: (command, args) => ({ type: 'local', command, args, tools: ['*'] }),
+    hook: {
+      file: `.copilot/hooks/${SERVER_NAME}.json`,
+      keys: ['hooks', 'sessionStart'],
+      version: 1,
+      entry: (line, isWindows) => ({ type: 'command', [isWindows ? 'powershell' : 'bash']: line }),
+      output: (additionalContext) => ({ additionalContext }),
+    },
+    obstacles: [
+      ['.copilot/settings.json', settingsObstacles],
+      ['.copilot/config.json', settingsObstacles],
+    ],
   },
 };

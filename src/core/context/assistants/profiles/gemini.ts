@@ -1,7 +1,58 @@
-import type { Assistant, Lookup } from '../assistant';
-import { geminiTrusts } from '../geminiTrust';
+import { dirname } from 'pathe';
+import type { Gate } from '../../../workspace/gate';
+import { isInside, toCorePath } from '../../../workspace/paths';
+import type { Assistant, Lookup, Start } from '../assistant';
+import {
+  denies,
+  deniesIfFalse,
+  itemsIn,
+  listsUs,
+  nestedHook,
+  omits,
+  SERVER_NAME,
+  stopsHook,
+  type ObstacleCheck,
+} from '../connection';
+import { FileFinder } from '../fileFinder';
+import { COMMAND, skillsIn } from '../formatParts';
+import { homeFile } from '../homePath';
 import { GEMINI_IMPORTS } from '../imports';
 import { ROOT_TO_START, skills } from '../lookups';
+import { parseSettings, Settings } from '../settings';
+
+/** Gemini CLI answers in a folder that it does not trust, but reads none of its files, and does not say so. */
+async function geminiTrusts(gate: Gate, { folder, startedAt }: Start): Promise<boolean> {
+  const { workspace } = gate;
+  const finder = new FileFinder(gate);
+  const chosen = workspace.variable('GEMINI_CLI_TRUST_WORKSPACE');
+  if (chosen === 'false' || workspace.variable('GEMINI_RESTRICTED_MODE') === 'true') return false;
+  if (chosen === 'true') return true;
+
+  async function valuesOf(name: string): Promise<object> {
+    const file = homeFile(workspace, GEMINI, `.gemini/${name}`) ?? '';
+    const isAsLoaded = ((await finder.stat(file))?.modified ?? Infinity) <= startedAt;
+    const read = isAsLoaded ? await finder.read(file, true) : undefined;
+    return (read?.state === 'loaded' && (await parseSettings(file, read.unredacted).catch(() => {}))) || {};
+  }
+  const settings = new Settings([{ values: await valuesOf('settings.json'), isFromRepository: false }]);
+  if (settings.flag('security.folderTrust.enabled') === false) return true;
+
+  const rules = Object.entries(await valuesOf('trustedFolders.json')).sort(([a], [b]) => b.length - a.length);
+  for (const [written, level] of rules) {
+    const path = toCorePath(written);
+    const place = await finder.stat(level === 'TRUST_PARENT' ? dirname(path) : path);
+    if (place && isInside(place.realPath, folder, workspace.ignoresCase))
+      return level === 'TRUST_FOLDER' || level === 'TRUST_PARENT';
+  }
+  return false;
+}
+
+const settingsObstacles: ObstacleCheck = (get, { withHook }) => [
+  itemsIn(get('mcp.allowed')).length > 0 && !listsUs(get('mcp.allowed')) && omits('mcp.allowed'),
+  listsUs(get('mcp.excluded')) && denies('mcp.excluded'),
+  get('admin.mcp.enabled') === false && denies('admin.mcp.enabled'),
+  withHook && get('hooksConfig.enabled') === false && stopsHook('hooksConfig.enabled'),
+];
 
 export const GEMINI: Assistant = {
   id: 'gemini',
@@ -32,5 +83,31 @@ export const GEMINI: Assistant = {
       ...skills(['.agents', '.gemini'], ['start'], listing),
       ...skills(['.agents', '.gemini'], ['home'], listing),
     ];
+  },
+  homeVariables: { '.': '$GEMINI_CLI_HOME' },
+  formats: {
+    50: [
+      { path: 'GEMINI.md', user: ['.gemini/GEMINI.md'], imports: GEMINI_IMPORTS },
+      { ...COMMAND, path: '.gemini/commands', files: /\.toml$/i, user: ['.gemini/commands'], keys: undefined },
+      skillsIn('.gemini'),
+    ],
+  },
+  connection: {
+    files: ['.gemini/settings.json'],
+    key: 'mcpServers',
+    entry: (command, args) => ({ command, args }),
+    hook: nestedHook('.gemini/settings.json'),
+    obstacles: [
+      ['.gemini/settings.json', settingsObstacles],
+      ['.gemini/mcp-server-enablement.json', deniesIfFalse(`${SERVER_NAME}.enabled`)],
+      [
+        {
+          linux: 'etc/gemini-cli/settings.json',
+          darwin: 'Library/Application Support/GeminiCli/settings.json',
+          win32: 'ProgramData/gemini-cli/settings.json',
+        },
+        settingsObstacles,
+      ],
+    ],
   },
 };

@@ -1,4 +1,5 @@
 import type { Assistant, Lookup } from '../assistant';
+import { denies, deniesIfFalse, entriesIn, itemsIn, omits, SERVER_NAME, type ObstacleCheck } from '../connection';
 import { ROOT_TO_START, skills } from '../lookups';
 
 /** Its versions differ in the `AGENTS.md` files that they look for. */
@@ -34,6 +35,29 @@ function hermesLookups(agentsFiles: Pick<Lookup, 'names' | 'at'>): Lookup[] {
 /** The agent that is tried when none is chosen. */
 export const HERMES_AGENT = { command: 'hermes acp', name: /^hermes-agent$/ };
 
+const HERMES_KEYS = {
+  context: 'Paths, globs or references to attach to every conversation.',
+  docs: 'Names for `@docs`, each as `NAME: ADDRESS` or `NAME: FOLDER`.',
+  inherit: '`false` drops the rule files of the directories above.',
+  model: 'The preferred model, among those of the provider that the user set up.',
+  personality: 'A line of tone, added after SOUL.md.',
+  readOnly: 'Files and folders that the model is not to change.',
+  tools: 'The built-in tools that the model may use.',
+  theory: '`false` neither loads nor maintains THEORY.MD.',
+};
+
+const settingsObstacles: ObstacleCheck = (get) => {
+  const lists = (toolsets: unknown, server: string): boolean =>
+    [server, `mcp-${server}`].some((name) => itemsIn(toolsets).includes(name));
+  const platforms = entriesIn(get('platform_toolsets')).map(([platform, toolsets]) => {
+    if (itemsIn(toolsets).includes('no_mcp')) return denies(`no_mcp in platform_toolsets.${platform}`);
+    // A list that names no server lets all of them in.
+    const isAllowList = entriesIn(get('mcp_servers')).some(([server]) => lists(toolsets, server));
+    return isAllowList && !lists(toolsets, SERVER_NAME) && omits(`platform_toolsets.${platform}`);
+  });
+  return [...platforms, lists(get('agent.disabled_toolsets'), SERVER_NAME) && denies('agent.disabled_toolsets')];
+};
+
 export const HERMES: Assistant = {
   id: 'hermes',
   name: 'Hermes Agent',
@@ -47,4 +71,14 @@ export const HERMES: Assistant = {
   olderLookups: [() => hermesLookups({ names: ['AGENTS.md', 'agents.md'], at: ['start'] })],
   // The least that it cuts at is 20,000 characters, headings included.
   surelyWhole: 19_500,
+  formats: { 100: ['HERMES.md', '.hermes.md'].map((path) => ({ path, configures: true, keys: HERMES_KEYS })) },
+  connection: {
+    files: ['$HERMES_HOME/config.yaml'],
+    key: 'mcp_servers',
+    entry: (command, args) => ({ command, args }),
+    obstacles: [
+      ['$HERMES_HOME/config.yaml', deniesIfFalse(`mcp_servers.${SERVER_NAME}.enabled`)],
+      ['$HERMES_HOME/config.yaml', settingsObstacles],
+    ],
+  },
 };

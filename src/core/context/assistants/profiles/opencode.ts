@@ -1,5 +1,25 @@
 import type { Assistant, Lookup } from '../assistant';
-import { ROOT_TO_START, UP_TO_START, skills } from '../lookups';
+import {
+  denies,
+  deniesIfFalse,
+  entriesIn,
+  patternCovers,
+  SAMPLE_TOOL,
+  SERVER_NAME,
+  type ObstacleCheck,
+} from '../connection';
+import { projectSkills } from '../formatParts';
+import { ROOT_TO_START, skills, UP_TO_START } from '../lookups';
+
+const SETTINGS = ['.config/opencode/opencode.json', '.config/opencode/opencode.jsonc'];
+
+const settingsObstacles: ObstacleCheck = (get) =>
+  ['tools', 'permission'].map((key) => {
+    // The last pattern that matches decides.
+    const rule = entriesIn(get(key)).findLast(([pattern]) => patternCovers(pattern, `${SERVER_NAME}_${SAMPLE_TOOL}`));
+    const verdict = rule ? rule[1] : get(key);
+    return (verdict === false || verdict === 'deny') && denies(key);
+  });
 
 export const OPENCODE: Assistant = {
   id: 'opencode',
@@ -10,7 +30,12 @@ export const OPENCODE: Assistant = {
   version: '1.19.5',
   signs: ['.opencode', 'opencode.json', 'opencode.jsonc'],
   settings: {
-    home: ['.config/opencode/opencode.json', '.config/opencode/opencode.jsonc'],
+    home: [
+      ...SETTINGS,
+      '$OPENCODE_CONFIG',
+      '$OPENCODE_CONFIG_DIR/opencode.json',
+      '$OPENCODE_CONFIG_DIR/opencode.jsonc',
+    ],
     project: ['opencode.json', 'opencode.jsonc', '.opencode/opencode.json', '.opencode/opencode.jsonc'],
     at: ROOT_TO_START,
   },
@@ -31,7 +56,20 @@ export const OPENCODE: Assistant = {
         })),
       ),
       ...skills(['.opencode', '.agents', '.claude'], UP_TO_START, { below: ['**'] }),
-      ...skills(['.config/opencode', '.opencode', '.agents', '.claude'], ['home'], { below: ['**'] }),
+      ...skills(['$OPENCODE_CONFIG_DIR', '.config/opencode', '.opencode', '.agents', '.claude'], ['home'], {
+        below: ['**'],
+      }),
     ];
+  },
+  homeVariables: { '.config/opencode/AGENTS.md': '$OPENCODE_CONFIG_DIR/AGENTS.md', '.config': '$XDG_CONFIG_HOME' },
+  formats: { 15: [projectSkills('.opencode')] },
+  connection: {
+    files: SETTINGS,
+    key: 'mcp',
+    entry: (command, args) => ({ type: 'local', command: [command, ...args] }),
+    obstacles: SETTINGS.flatMap((file) => [
+      [file, deniesIfFalse(`mcp.${SERVER_NAME}.enabled`)],
+      [file, settingsObstacles],
+    ]),
   },
 };

@@ -1,7 +1,25 @@
+import { globMatcher } from '../../../workspace/globs';
+import type { Header } from '../../formats/header';
 import type { Assistant, Lookup } from '../assistant';
+import { COMMAND, GLOBS_KEYS } from '../formatParts';
 import { LINKED_INSTRUCTIONS } from '../imports';
 import { skills } from '../lookups';
-import { applyToScope, pathsScope } from '../scopes';
+import { ALWAYS, isEverything, matching, type GlobSyntax, type Scope } from '../scopes';
+
+/** VS Code lets a pattern match at any depth. */
+const anyDepthGlobs: GlobSyntax =
+  (globs, { ignoresCase }) =>
+  (path) =>
+    globs.some((glob) => globMatcher(`**/${glob.replace(/^\.?\//, '')}`, ignoresCase)(path));
+
+function applyToScope(header: Header): Scope {
+  const globs = header.list('applyTo') ?? [];
+  if (globs.length === 0) return { applies: 'onRequest', isListed: true };
+  return globs.some(isEverything) ? ALWAYS : { applies: 'matching', globs, syntax: anyDepthGlobs, isListed: true };
+}
+
+const pathsScope = (header: Header): Scope =>
+  header.list('paths')?.some(isEverything) ? ALWAYS : matching(header.list('paths'), ALWAYS);
 
 export const VSCODE: Assistant = {
   id: 'vscode',
@@ -28,5 +46,17 @@ export const VSCODE: Assistant = {
       { ...scoped, names: ['.claude/rules/**/*.md'], scope: pathsScope },
       ...skills(['.github', '.claude', '.agents'], ['start']),
     ];
+  },
+  formats: {
+    70: [
+      {
+        path: '.github/instructions',
+        files: /\.instructions\.md$/i,
+        user: ['$COPILOT_HOME/instructions', '.copilot/instructions'],
+        scope: applyToScope,
+        keys: { description: GLOBS_KEYS.description, applyTo: GLOBS_KEYS.globs },
+      },
+      { ...COMMAND, path: '.github/prompts', files: /\.prompt\.md$/i },
+    ],
   },
 };

@@ -1,0 +1,33 @@
+import type { RuleFormat } from './assistant';
+
+export const MARKDOWN = /\.md$/i;
+export const TEXT = /\.(md|mdc|markdown|txt)$|(^|\/)[^./]+$/i;
+
+const description = 'What the rule is for. The model reads this to decide whether it needs the rule.';
+const globs = 'Load the rule when a file in play matches.';
+export const GLOBS_KEYS = { description, globs };
+export const ALWAYS_APPLY_KEYS = { ...GLOBS_KEYS, alwaysApply: '`true` always loads it.' };
+export const PATHS_KEYS = { paths: 'Load the rule only when a file in play matches these globs.' };
+
+export const SKILL: RuleFormat = {
+  path: 'skills',
+  kind: 'skill',
+  files: /\/SKILL\.md$/i,
+  depth: 3,
+  keys: {
+    name: "The folder's name, in lower-case letters, digits and hyphens.",
+    description: 'What the skill does and when to use it. The model reads this to decide.',
+    'disable-model-invocation': '`true` keeps it from the model until you call it.',
+  },
+};
+
+export const projectSkills = (folder: string): RuleFormat => ({ ...SKILL, path: `${folder}/skills` });
+
+/** Skills in a folder that the project and the home folder can both have. */
+export const skillsIn = (folder: string): RuleFormat => ({ ...projectSkills(folder), user: [`${folder}/skills`] });
+
+export const COMMAND: Omit<RuleFormat, 'path'> = {
+  kind: 'command',
+  files: MARKDOWN,
+  keys: { description: 'Shown in the list of commands.', 'argument-hint': 'What may follow its name.' },
+};

@@ -1,0 +1,33 @@
+import { join, resolve } from 'pathe';
+import { toCorePath } from '../../workspace/paths';
+import type { Workspace } from '../../workspace/workspace';
+import type { FormatOwner } from './assistant';
+
+type HomeFolders = Pick<Workspace, 'home' | 'hermesHome' | 'variable'>;
+
+/**
+ * Where a path in a tool's home folder lies, as a folder and the rest, which may be a glob. The path may start with
+ * a `$VARIABLE`, and lies nowhere while that is not set.
+ */
+export function homePath(
+  workspace: HomeFolders,
+  { homeVariables = {} }: FormatOwner,
+  path: string,
+): [folder: string, rest: string] | undefined {
+  const moved = Object.entries(homeVariables).flatMap(([usual, place]) => {
+    if (usual === '.') return /^[~/$]/.test(path) ? [] : `${place}/${path}`;
+    return `${path}/`.startsWith(`${usual}/`) ? place + path.slice(usual.length) : [];
+  });
+  for (const written of [...moved, path]) {
+    const [, name, rest = ''] = /^\$(\w+)\/?(.*)/.exec(written) ?? [];
+    if (!name) return [workspace.home, written];
+    const folder = name === 'HERMES_HOME' ? workspace.hermesHome : workspace.variable(name);
+    if (folder) return [toCorePath(resolve(folder)), rest];
+  }
+  return undefined;
+}
+
+export function homeFile(workspace: HomeFolders, owner: FormatOwner, path: string): string | undefined {
+  const place = homePath(workspace, owner, path);
+  return place && join(...place);
+}
