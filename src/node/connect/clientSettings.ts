@@ -56,6 +56,17 @@ export class ClientSettings {
     return files.filter((settings) => settings.get([client.key, SERVER_NAME]) !== undefined);
   }
 
+  /** Every file that we were added to, also in a home folder or profile that is not in use. */
+  async everyConnected(): Promise<SettingsFile[]> {
+    return [
+      ...new Set([
+        ...(await this.withServer()),
+        ...(await this.withHook()),
+        ...(await this.naming(Object.keys(this.receipt.files))),
+      ]),
+    ];
+  }
+
   /** The file of hooks, if it may hold ours. */
   withHook(): Promise<SettingsFile[]> {
     return this.naming(this.client.hook ? [settingsPath(this.client, this.place, this.client.hook.file)] : []);

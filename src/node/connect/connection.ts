@@ -76,7 +76,7 @@ export async function planConnection(
 /** Takes `--trust ROOT` out of the server's and the hook's command lines, and changes nothing else. */
 export async function planRevocation(client: Client, roots: string[], place: UserPlace): Promise<Plan> {
   const settings = await ClientSettings.read(client, place);
-  for (const file of await settings.withServer())
+  for (const file of await settings.everyConnected()) {
     for (const keys of START_KEYS.map((key) => [client.key, SERVER_NAME, key])) {
       const words = file.get(keys);
       if (!Array.isArray(words)) continue;
@@ -84,13 +84,13 @@ export async function planRevocation(client: Client, roots: string[], place: Use
       const kept = words.filter((_, n) => !revokesAt(n) && !revokesAt(n - 1));
       file.set(keys, kept);
     }
-  for (const file of await settings.withHook())
     for (const keys of client.hook ? ourHookCommands(file, client.hook) : []) {
       let line = `${String(file.get(keys))} `;
       for (const option of roots.map((root) => ` --trust ${quotedForShell(root)} `))
         while (line.includes(option)) line = line.replace(option, ' ');
       file.set(keys, line.slice(0, -1));
     }
+  }
   return { diff: await diffOfChanges(await settings.changes()), obstacles: [], apply: () => settings.write() };
 }
 

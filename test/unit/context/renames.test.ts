@@ -58,3 +58,14 @@ it.each([
 ])('the header %j after moving %s to %s is %j', async (header, from, to, expected) =>
   expect(await hermesFileAfter(withHeader(header), from, to)).toBe(withHeader(expected)),
 );
+
+it.each([
+  [{ 'CLAUDE.md': '@a.md' }, 'my a.md', '@my\\ a.md'],
+  [{ 'CLAUDE.md': '@a.md' }, '日本.md', '@./日本.md'],
+  [{ '.claude/rules/r.md': 'See @../../a.md#top.' }, 'my a.md', '@../../my\\ a.md'],
+  [{ 'CLAUDE.md': '@docs/x.md', 'docs/x.md': '@../a.md' }, 'my a.md', '@../my\\ a.md'],
+  [{ 'GEMINI.md': '@a.md' }, '1.md', '@./1.md'],
+  [{ 'GEMINI.md': '@a.md' }, 'my a.md', '@"my a.md"'],
+])('in %j, a.md moved to %s is written as its tool reads it, or else as we do: %s', async (rules, to, text) =>
+  expect(await editsFor({ ...rules, 'a.md': 'A' }, 'a.md', to)).toMatchObject([{ text }]),
+);

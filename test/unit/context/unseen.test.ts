@@ -99,3 +99,32 @@ it.each([
   ['the long form of a skill', { 'CLAUDE.md': 'C', 'skills/react/SKILL.md': 'S', 'skills/react/AGENTS.md': LONG }],
   ['an empty file', { 'CLAUDE.md': 'C', 'AGENTS.md': '\n' }],
 ])('is silent for %s', async (_, files) => expect(await unseen(files)).toEqual([]));
+
+const TARGETS = { 'a b.md': 'A', 'docs/b.md': 'B', 'docs/c.md': 'C', '_d.md': 'D', 'e.mdc': 'E' };
+
+it.each([
+  ['CLAUDE.md', '@"a b.md"', '@a\\ b.md'],
+  ['CLAUDE.md', 'See @"a b.md" first.', 'See @a\\ b.md first.'],
+  ['CLAUDE.md', '@docs/*.md', '@docs/b.md\n@docs/c.md'],
+  ['.claude/rules/r.md', '@..\\..\\docs\\b.md', '@../../docs/b.md'],
+  ['GEMINI.md', '@_d.md', '@./_d.md'],
+  ['.github/copilot-instructions.md', '@../docs/{b,c}.md', '@../docs/b.md\n@../docs/c.md'],
+])('%s with %j, which its tool leaves as text, is mended to %j', async (file, before, after) => {
+  const problems = await unseen({ ...TARGETS, [file]: before });
+  expect(placed(problems)).toEqual([`rule.unseen ${file}:1`]);
+  expect(fixed(before, problems[0].fixes[0])).toBe(after);
+  expect(await unseen({ ...TARGETS, [file]: after })).toEqual([]);
+});
+
+it.each([
+  [{ 'GEMINI.md': '@"a b.md"' }, 'GEMINI.md:1'],
+  [{ 'GEMINI.md': 'See @docs/b.md.' }, 'GEMINI.md:1'],
+  [{ 'CLAUDE.md': '@e.mdc' }, 'CLAUDE.md:1'],
+  [{ 'CLAUDE.md': '@AGENTS.md', 'AGENTS.md': 'Top.\n@e.mdc' }, 'AGENTS.md:2'],
+  [{ 'AGENTS.md': '@docs/*.md\n@"a b.md"', '.codex/config.toml': '' }, 'AGENTS.md:1'],
+  [{ 'AGENTS.md': '@~/mine.md', '~/mine.md': 'M', '.codex/config.toml': '' }, 'AGENTS.md:1'],
+])('%j has an import that the tool cannot spell, at %s', async (files, place) => {
+  const problems = await unseen({ ...TARGETS, ...files });
+  expect(placed(problems)).toEqual([`rule.unseen ${place}`]);
+  expect(problems[0].fixes).toMatchObject([SILENCE]);
+});

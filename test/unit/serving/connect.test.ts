@@ -272,3 +272,17 @@ it('asks first, and what it registers works once the program that wrote it is go
   fs.rmSync(`${home}/.local`, { recursive: true });
   expect(execSync(command, { cwd: root, env, encoding: 'utf8', stdio: 'pipe' })).toBe('');
 });
+
+it('connects the active profile of Hermes, and revokes a folder in every profile', async () => {
+  const { home, client, write, change, text } = settingsOf('hermes', '.hermes/config.yaml', 'a: 1\n');
+  const ofProfile = () => fs.readFileSync(`${home}/.hermes/profiles/work/config.yaml`, 'utf8');
+  write('../home/.hermes/profiles/work/config.yaml', 'b: 1\n');
+  write('../home/.hermes/active_profile', 'work\r\n');
+  await change({ trusted: ['/rules'] });
+  expect([text(), ofProfile()]).toEqual(['a: 1\n', expect.stringContaining('/rules')]);
+
+  write('../home/.hermes/active_profile', 'default\n');
+  await change({ trusted: ['/rules'] });
+  await (await planRevocation(client, ['/rules'], { home, env: {} })).apply();
+  for (const each of [text(), ofProfile()]) expect(each).toMatch(/^(?![^]*--trust)[^]*hermes-context/);
+});

@@ -1,14 +1,25 @@
-import { dirname, relative } from 'pathe';
+import { dirname, join, relative } from 'pathe';
+import { remember } from '../../base/memoize';
 import type { Fix, TextEdit } from '../../base/problems';
 import { isSent } from '../../base/state';
 import { listOf } from '../../base/text';
 import type { Gate } from '../../workspace/gate';
 import { childOf, foldName } from '../../workspace/paths';
-import type { Assistant } from '../assistants/assistant';
-import { assistantsInUse, Coverage, everySource, type Cell, type RuleFile } from '../assistants/coverage';
+import type { Assistant, ImportStyle, RuleFormat } from '../assistants/assistant';
+import {
+  assistantsInUse,
+  Coverage,
+  everySource,
+  sourcesByRealPath,
+  type Cell,
+  type RuleFile,
+} from '../assistants/coverage';
 import { FileFinder } from '../assistants/fileFinder';
 import type { AssistantSource } from '../assistants/reading';
 import { ruleFilesAmong } from '../assistants/ruleFiles';
+import { formatOf } from '../formats/formats';
+import { formatInclude } from '../includes/formatInclude';
+import type { Include, Source } from '../projectContext';
 import type { Check, CheckedProject, Finding } from './check';
 
 /** Rule files here are samples or test data, and nobody's instructions. */
@@ -27,10 +38,11 @@ async function run({ gate, sources }: CheckedProject, signal?: AbortSignal): Pro
   const rules: RuleFile[] = [];
   for (const rule of ruleFilesAmong(gate, sources))
     if (!NOT_RULES.test(gate.display(rule.file)) && !(await isOfSkill(finder, rule))) rules.push(rule);
+  const ours = new Map(sources.map((source) => [source.file, source]));
   const problems: Finding[] = [];
   for (const { assistant, isSure } of await assistantsInUse(finder)) {
     signal?.throwIfAborted();
-    const gaps = new Gaps(finder, new Coverage(finder, assistant), assistant);
+    const gaps = new Gaps(finder, new Coverage(finder, assistant), assistant, ours);
     for (const rule of rules) problems.push(...(await gaps.of(rule, isSure)));
     if (isSure) problems.push(...(await gaps.ofEverything(rules)));
   }
@@ -48,11 +60,22 @@ function isShared(root: string, { file, directory }: RuleFile): boolean {
 }
 
 class Gaps {
+  /** The assistant's own formats that have imports. */
+  private readonly importing: RuleFormat[];
+  private readonly style?: ImportStyle;
+
   constructor(
     private readonly finder: FileFinder,
     private readonly coverage: Coverage,
     private readonly assistant: Assistant,
-  ) {}
+    /** What our own loader makes of each file. */
+    private readonly ours: Map<string, Source>,
+  ) {
+    this.importing = Object.values(assistant.formats ?? {})
+      .flat()
+      .filter(({ imports }) => imports);
+    this.style = this.importing[0]?.imports;
+  }
 
   async of(rule: RuleFile, isSure: boolean): Promise<Finding[]> {
     const { name } = this.assistant;
@@ -62,6 +85,7 @@ class Gaps {
       const message = `${name} does not get all of ${path}. ${cell.reason}. Shorten the rules, or move a part into a skill.`;
       return [this.problem(rule, message)];
     }
+    if (this.importing.some((format) => format === formatOf(rule.file)?.format)) return this.ofImports(rule);
     if (!isSure || !isShared(this.finder.gate.root, rule)) return [];
     if (cell.verdict !== 'hidden' && cell.verdict !== 'notRead') return this.ofImports(rule);
     // An override is written to hide it, and a setting that leaves it out was chosen.
@@ -81,22 +105,51 @@ class Gaps {
     return [];
   }
 
-  /** Files that the rule imports on lines of their own, and that stay mere names for this assistant. */
-  private async ofImports(rule: RuleFile): Promise<Finding[]> {
+  /** The includes of a file that the assistant loads, at any depth, which stay mere names for it. */
+  private async ofImports(rule: RuleFile, ours = this.ours.get(rule.file)): Promise<Finding[]> {
     // Documents seldom say what is not done.
-    if (this.assistant.basis !== 'recordings') return [];
-    const sources = await this.sourcesFor(rule);
-    const lines = (await this.coverage.bodyOf(rule.file)).split('\n').map((line) => line.trim());
-    const lost = (sources.find(({ file }) => file === rule.file)?.includes ?? []).filter(
-      ({ verdict, written, realPath }) =>
-        verdict === 'leftAsText' &&
-        lines.includes(`@${written}`) &&
-        !sources.some((other) => other.realPath === realPath && isSent(other.state)),
-    );
-    if (!lost[0]) return [];
-    const names = listOf([...new Set(lost.map(({ path }) => path))]);
-    const message = `${this.assistant.name} does not load ${names}: the import stays as text. Move the rules into this file, or tell the model in words to read them.`;
-    return [{ message, ...lost[0].at }];
+    if (this.assistant.basis !== 'recordings' || !ours?.includes.length) return [];
+    const theirs = sourcesByRealPath((await this.coverage.workingIn(rule.directory)).sources);
+    if (!theirs.get(ours.realPath)?.some(({ state }) => isSent(state))) return [];
+    const findings: Finding[] = [];
+    const lost = new Map<unknown, Include[]>();
+    for (const include of ours.includes.filter(({ realPath, state }) => realPath || state === 'untrusted')) {
+      const found = theirs.get((await this.finder.stat(include.file))?.realPath) ?? [];
+      const awaitsApproval = found[0] && this.style?.within === 'start' && !this.finder.gate.rootOf(include.file);
+      if (awaitsApproval || found.some(({ verdict }) => verdict !== 'leftAsText'))
+        findings.push(...(await this.ofImports(rule, include)));
+      // An assistant without imports gets one finding for the file.
+      else if (include.realPath ? await this.coverage.bodyOf(include.file) : found[0])
+        remember(lost, this.style && include.at, () => []).push(include);
+    }
+    for (const includes of lost.values()) findings.push(...(await this.leftAsText(includes)));
+    return findings;
+  }
+
+  private async leftAsText(includes: Include[]): Promise<Finding[]> {
+    const at = includes[0]?.at;
+    if (!at) return [];
+    const names = listOf([...new Set(includes.map(({ path }) => path))]);
+    const start = `${this.assistant.name} does not load ${names}: the import stays as text.`;
+    const text = await this.respelled(at, includes);
+    if (!text)
+      return [{ message: `${start} Move the rules into this file, or tell the model in words to read them.`, ...at }];
+    const title = includes.length > 1 ? 'Import each file by its name' : `Write it as ${text}`;
+    return [{ message: `${start} ${title}.`, ...at, fixes: [{ kind: 'edit', title, edits: [{ at, text }] }] }];
+  }
+
+  /** The imports as the assistant spells them, if it would then follow each one. */
+  private async respelled({ file, line, columns }: Include['at'], includes: Include[]): Promise<string | undefined> {
+    const { style } = this;
+    const read = await this.finder.read(file, false);
+    if (!style || read.state !== 'loaded' || includes.some((each) => !this.finder.gate.rootOf(each.file)))
+      return undefined;
+    const own = read.text.split('\n')[line - 1] ?? '';
+    const text = includes.map((each) => formatInclude(dirname(file), each.file, style)).join('\n');
+    const changed = own.slice(0, columns[0]) + text + own.slice(columns[1]);
+    const found = (await style.find(changed)).filter(({ path }) => !style.refuses?.(path));
+    const isFollowed = (each: Include) => found.some(({ path }) => join(dirname(file), path) === each.file);
+    return changed !== own && includes.every(isFollowed) ? text : undefined;
   }
 
   /** Whether what it does load holds nearly all of the rule, or sends it to the rule in words. */
@@ -137,8 +190,7 @@ class Gaps {
     const verdict = await this.finder.gate.judge(target);
     // Through a link, the line would land in a file that others read too.
     if (verdict.state === 'allowed' ? verdict.realPath !== target : verdict.state !== 'missing') return undefined;
-    const path = relative(dirname(target), file);
-    return { file: target, text: `@${path}` };
+    return { file: target, text: formatInclude(dirname(target), file, this.style) };
   }
 
   private async sourcesFor({ directory }: RuleFile): Promise<AssistantSource[]> {
