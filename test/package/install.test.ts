@@ -1,7 +1,6 @@
 import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
-import { pathToFileURL } from 'node:url';
 import { expect, it } from 'vitest';
 import { mcpClient } from '../support/mcpClient';
 import { diskProject } from '../unit/support/diskProject';
@@ -14,17 +13,16 @@ const run = (cwd, command, ...args) =>
     shell: command === 'npm' && process.platform === 'win32',
   });
 
-/** A repository of this checkout's files as they are now. Installing builds, which must not touch our own dist/. */
-function copyOfCheckout() {
-  const copy = diskProject();
+/** Packs a copy of this checkout's files, since packing builds, which must not touch our own dist/. */
+function packedTarball() {
+  const { root, write } = diskProject();
   for (const file of run('.', 'git', 'ls-files', '-z', '-co', '--exclude-standard').split('\0')) {
-    if (file && fs.existsSync(file)) copy.write(file, fs.readFileSync(file));
+    if (file && fs.existsSync(file)) write(file, fs.readFileSync(file));
   }
-  copy.commit();
-  return copy.root;
+  fs.symlinkSync(path.resolve('node_modules'), `${root}/node_modules`, 'junction');
+  return path.join(root, run(root, 'npm', 'pack', '--silent').trim().split('\n').at(-1));
 }
 
-// For a git URL npm builds a clone, packs it as `npm pack` does, and installs the tarball, so this covers both.
 it('the command line, the server and the library run once npm has installed them', async () => {
   const { base, root } = diskProject({
     '.gitignore': 'node_modules\npackage*.json',
@@ -35,7 +33,7 @@ it('the command line, the server and the library run once npm has installed them
     'plugin.mjs': `import { expandIncludes } from 'hermes-context';
       console.log((await expandIncludes('@style.md', { file: 'AGENTS.md' })).text);`,
   });
-  run(root, 'npm', 'install', '--prefer-offline', '--no-audit', '--no-fund', `git+${pathToFileURL(copyOfCheckout())}`);
+  run(root, 'npm', 'install', '--prefer-offline', '--no-audit', '--no-fund', packedTarball());
   process.env.XDG_CACHE_HOME = `${base}/cache`;
 
   const cli = (...args) => run(root, 'npm', 'exec', '--offline', '--', 'hermes-context', ...args);

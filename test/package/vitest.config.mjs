@@ -3,5 +3,5 @@ import { defineConfig } from 'vitest/config';
 
 export default defineConfig({
   root: path.resolve(import.meta.dirname, '../..'),
-  test: { include: ['test/package/*.test.ts'], testTimeout: 900_000 },
+  test: { include: ['test/package/*.test.ts'], testTimeout: 300_000 },
 });
