@@ -8,7 +8,7 @@ import { Diffs } from './edits/diffs';
 import { log } from './log';
 import { Terminals } from './references/terminals';
 import { registerConnectCommands } from './serving/connectCommands';
-import { registerModelTools } from './serving/modelTools';
+import { registerModelTools, type Manifest } from './serving/modelTools';
 import { watchRevokedRoots } from './serving/revokedRoots';
 import { skillPath } from './theory/skillPath';
 import { Choices } from './workspace/choices';
@@ -32,7 +32,7 @@ export async function activate(extension: vscode.ExtensionContext): Promise<void
   const features = registerContextFeatures(projects, focus, hostOf, extension.extensionUri);
   extension.subscriptions.push(log, projects, codebases, terminals, diffs, features, chat);
   extension.subscriptions.push(
-    registerModelTools(projects, hostOf, extension.extension),
+    registerModelTools(projects, hostOf, extension.extension.packageJSON as Manifest),
     registerDocsCommands(projects, extension.secrets),
     registerConnectCommands(projects, extension.asAbsolutePath('dist')),
     watchRevokedRoots(projects, extension.globalState),

@@ -3,12 +3,10 @@ import type { HostFactory } from '../context/contextService';
 import { log } from '../log';
 import type { Projects } from '../workspace/projects';
 
+export type Manifest = { contributes: { languageModelTools: { name: string }[] } };
+
 /** The served tools, for the editor's own chat and for other extensions. Their code is read at the first call. */
-export function registerModelTools(
-  projects: Projects,
-  hostOf: HostFactory,
-  { packageJSON }: vscode.Extension<unknown>,
-): vscode.Disposable {
+export function registerModelTools(projects: Projects, hostOf: HostFactory, manifest: Manifest): vscode.Disposable {
   async function invoke(name: string, input: Record<string, unknown>, token: vscode.CancellationToken) {
     const { absolutePathsIn, SERVED_TOOLS, serveTool } = await import('../../core/operations/servedTools');
     const tool = SERVED_TOOLS.find((each) => `hermes_${each.name}` === name);
@@ -29,5 +27,5 @@ export function registerModelTools(
 
   const register = ({ name }: { name: string }) =>
     vscode.lm.registerTool<object>(name, { invoke: ({ input }, token) => invoke(name, { ...input }, token) });
-  return vscode.Disposable.from(...packageJSON.contributes.languageModelTools.map(register));
+  return vscode.Disposable.from(...manifest.contributes.languageModelTools.map(register));
 }

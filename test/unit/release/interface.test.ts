@@ -1,3 +1,4 @@
+import fs from 'node:fs';
 import { createRequire } from 'node:module';
 import path from 'node:path';
 import { expect, it, onTestFinished } from 'vitest';
@@ -29,8 +30,16 @@ it.each(Object.entries(released.settings))('the setting %s keeps its type, defau
   if (today.enum) expect(today.enum).toEqual(expect.arrayContaining(then.enum ?? ['any value']));
 });
 
-it('the problem codes keep their severities', () => {
-  const today = Object.keys(released.problems).map((code) => [code, problem(code, '').severity]);
+it('the problem codes keep their severities', async () => {
+  // A check declares its own severity, so it is run on a file that it finds fault with.
+  const theory = `See \`src/gone.ts\`.\n\n${'- [x] Done\n'.repeat(201)}`;
+  const project = diskProject({ 'THEORY.MD': theory, 'src/gone.ts': '', 'src/a.ts': '' });
+  project.commit();
+  fs.rmSync(`${project.root}/src/gone.ts`);
+  const { stdout } = await runCli(path.resolve('dist/cli.js'), { args: ['check', '--json'] }, project);
+  const found = JSON.parse(stdout).problems;
+  const severityOf = (code) => (found.find((each) => each.code === code) ?? problem(code, '')).severity;
+  const today = Object.keys(released.problems).map((code) => [code, severityOf(code)]);
   expect(Object.fromEntries(today)).toEqual(released.problems);
 });
 
