@@ -1,4 +1,4 @@
-import { loadSettings, openGraph } from '../core/context/loader';
+import { openGraph, selectContext } from '../core/context/loader';
 import type { ProjectSettings } from '../core/context/projectContext';
 import { listCallables, type Callable } from '../core/context/skills/callables';
 import type { Conversation, Turn } from '../core/conversation/conversation';
@@ -9,7 +9,7 @@ import { isPath, type ReferenceHost } from '../core/references/reference';
 import { sessionToResume } from '../core/request/agentMemory';
 import { layOutForAgent, type AgentPlace } from '../core/request/agentRequest';
 import type { SlashCall } from '../core/request/calledInMessage';
-import { gather, type Gathered } from '../core/request/gather';
+import { gather, selectRulesFor, type OutgoingMessage } from '../core/request/gather';
 import { layOut, type Prepared } from '../core/request/layOut';
 import { Withholding } from '../core/request/withholding';
 import { gateForModel } from '../core/workspace/release';
@@ -43,19 +43,22 @@ export class Requests {
     const project = this.host.project(conversation.folder);
     const filesInPlay = this.filesInPlay(conversation);
     const slashCall = await this.slashCallIn(conversation, text);
-    const open = async () =>
+    const openProject = async () =>
       project && {
         ...(await readPins(this.host, project.path)),
         host: this.hostForModel(conversation, project, options),
         request: project.contextRequest(filesInPlay),
         slashCall,
       };
-    return layOutFor(place, await gather(conversation, text, open, choose));
+    return this.prepareMessage(place, { conversation, text, openProject }, choose);
   }
 
-  /** The same request at another place, with its references as they were resolved. */
-  async withRulesReloaded(place: AgentPlace, { gathered }: Prepared, choose: ChooseModel): Promise<Prepared> {
-    return layOutFor(place, await gathered.withFiles([], choose));
+  /** A message that was prepared before gets its rules anew, and keeps its references as they were resolved. */
+  async prepareMessage(place: AgentPlace, message: OutgoingMessage, choose: ChooseModel): Promise<Prepared> {
+    const rules = await selectRulesFor(message);
+    const chosen = await choose(rules?.selection.config.model);
+    const gathered = await gather(message, rules, chosen);
+    return chosen?.session ? layOutForAgent(place, gathered, chosen.session) : layOut(place, gathered);
   }
 
   /** For a request that is made of the conversation alone, such as a summary. */
@@ -81,7 +84,7 @@ export class Requests {
     const project = this.host.project(conversation.folder);
     if (!project) return undefined;
     const request = project.contextRequest(this.filesInPlay(conversation));
-    return loadSettings(await openGraph(project.referenceHost().gate, request), request);
+    return (await selectContext(await openGraph(project.referenceHost().gate, request), request)).config;
   }
 
   /** The project's skills and commands that the user can call. One that has a name of ours goes by `project:NAME`. */
@@ -157,9 +160,4 @@ export class Requests {
     const { activeFile } = this.host;
     return activeFile ? [...filesInPlay, activeFile] : filesInPlay;
   }
-}
-
-async function layOutFor(place: AgentPlace, gathered: Gathered): Promise<Prepared> {
-  const session = gathered.chosen?.session;
-  return session ? layOutForAgent(place, gathered, session) : layOut(place, gathered);
 }

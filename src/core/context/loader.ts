@@ -13,7 +13,6 @@ import {
   type ContextChoices,
   type ContextRequest,
   type ProjectContext,
-  type ProjectSettings,
   type Source,
 } from './projectContext';
 import { readOnlyPathsOf } from './readOnlyPaths';
@@ -25,14 +24,9 @@ export async function loadProjectContext(gate: Gate, request: ContextRequest): P
   return loadFromGraph(await openGraph(gate, request), request);
 }
 
-/** The part of that result which is known before any include is read or any token counted. */
-export async function loadSettings(graph: IncludeGraph, request: ContextRequest): Promise<ProjectSettings> {
-  return (await select(graph, request)).config;
-}
-
 /** The names under `docs:` in the `.hermes.md` files that apply, the nearest file's first. */
 export async function loadDocsNames(gate: Gate, request: ContextRequest): Promise<DocsName[]> {
-  const { configFiles } = await select(await openGraph(gate, request), request);
+  const { configFiles } = await selectContext(await openGraph(gate, request), request);
   const { readDocsNames } = await import('./docsNames');
   return configFiles.toReversed().flatMap((document) => readDocsNames(gate, document).names);
 }
@@ -47,13 +41,17 @@ export async function openGraph(gate: Gate, choices: ContextChoices): Promise<In
 
 /** The editor keeps a graph between loads, so that a reload reads only the file that was edited. */
 export async function loadFromGraph(graph: IncludeGraph, request: ContextRequest): Promise<ProjectContext> {
-  const { folder, filesInPlay = [] } = request;
-  const { inPlay, rules, configFiles, config } = await select(graph, request);
-  rules.push(...(await selectTheory(graph, request, config.theory)));
+  return loadSelection(await selectContext(graph, request));
+}
+
+/** Reads the includes of the selected rules, and cuts them to the request's window. */
+export async function loadSelection(selection: ContextSelection): Promise<ProjectContext> {
+  const { graph, request, inPlay, configFiles, config } = selection;
+  const { folder, filesInPlay = [], window, knownSkills } = request;
+  const rules = [...selection.rules, ...(await selectTheory(graph, request, config.theory))];
 
   // A project without rules never pays for the tokenizer.
   const count = rules.length > 0 ? await loadTokenCounter() : () => 0;
-  const { window, knownSkills } = request;
   const prompt = await writePrompt(rules, { graph, count, window, knownSkills, personality: config.personality });
   const attached = await Promise.all(configFiles.map((document) => readContextEntries(graph, document)));
   const context = attached
@@ -95,7 +93,10 @@ function withEverySwitch({ gate, switchedOff }: IncludeGraph, sources: Source[],
   ];
 }
 
-async function select(graph: IncludeGraph, request: ContextRequest) {
+export type ContextSelection = Awaited<ReturnType<typeof selectContext>>;
+
+/** Which rules apply, and what they configure. No include is read yet, and no token counted. */
+export async function selectContext(graph: IncludeGraph, request: ContextRequest) {
   const inPlay = await placesInPlay(graph.gate, request.folder, request.filesInPlay ?? []);
   const rules = await selectRules(graph, request, inPlay);
   const configFiles = rules.flatMap(({ state, format, document }) =>
@@ -106,7 +107,7 @@ async function select(graph: IncludeGraph, request: ContextRequest) {
   if (readOnly.length > 0) config.readOnly = readOnly;
   config.theory &&= request.theory !== false;
   if (rules.some(({ offer }) => offer)) config.hasSkills = true;
-  return { inPlay, rules, configFiles, config };
+  return { graph, request, inPlay, rules, configFiles, config };
 }
 
 export function sourceOf(gate: Gate, rule: Rule, written?: Omit<Written, 'text' | 'problems'>): Source {

@@ -4,11 +4,11 @@ import { isSent } from '../base/state';
 import { loadTokenCounter, type CountTokens } from '../base/tokens';
 import { referencesOfEntries } from '../context/entryReferences';
 import { withUserFiles } from '../context/formats/userFiles';
-import { loadFromGraph, loadSettings, openGraph } from '../context/loader';
+import { loadSelection, openGraph, selectContext, type ContextSelection } from '../context/loader';
 import type { ContextRequest, ProjectContext, Source } from '../context/projectContext';
 import type { Conversation } from '../conversation/conversation';
 import { secretsOf } from '../conversation/conversationSecrets';
-import type { ChooseModel, ChosenModel } from '../model/backend';
+import type { ChosenModel } from '../model/backend';
 import { parseReferences } from '../references/grammar';
 import { bringsFiles } from '../references/kinds';
 import type { Attachment, Reference, ReferenceHost } from '../references/reference';
@@ -37,8 +37,31 @@ export interface ProjectSources {
 /** It comes from the user's `pin`, else from `context:`. */
 export type Pinned = Attachment & { pin?: Pin };
 
+/** A message that is being sent. One is kept for a whole turn, whose tool calls make it read again. */
+export interface OutgoingMessage {
+  conversation: Conversation;
+  text: string;
+  /** Gives the project with a new gate each time, or nothing when no folder is open. */
+  openProject(): Promise<ProjectSources | undefined>;
+  /** Set by the first reading, so that no reference is resolved again unless it is now refused. */
+  resolver?: ReferenceResolver;
+}
+
+/** What is known of a message before its model is chosen. */
+export interface MessageRules {
+  sources: ProjectSources;
+  selection: ContextSelection;
+  resolver: ReferenceResolver;
+  mentions: Reference[];
+  /** The skill or command that the message starts with. */
+  called?: Attachment;
+  ownFiles: string[];
+  withholding: Withholding;
+}
+
 /** All that a request is made of, read but not yet cut to size. */
 export interface Gathered {
+  message: OutgoingMessage;
   text: string;
   chosen?: ChosenModel;
   /** Absent with no folder open. Its host and request know the model. */
@@ -52,77 +75,75 @@ export interface Gathered {
   withholding: Withholding;
   typedSecrets: Problem[];
   count: CountTokens;
-  /** The same, judged anew and with more files in play. No reference is resolved again unless it is now refused. */
-  withFiles(filesInPlay: string[], choose: ChooseModel): Promise<Gathered>;
 }
 
 /**
- * The files that are mentioned or pinned decide which rules apply, those the model, and its window the rest.
- * `open` gives the project with a new gate each time, or nothing when no folder is open.
+ * The first step of a request. The files that are mentioned or pinned decide which rules apply, and those may prefer a
+ * model. Undefined when no folder is open.
  */
+export async function selectRulesFor(
+  message: OutgoingMessage,
+  moreFiles: string[] = [],
+): Promise<MessageRules | undefined> {
+  const { conversation, text } = message;
+  const sources = await message.openProject();
+  if (!sources) return undefined;
+  const { host, request, slashCall } = sources;
+  const graph = await openGraph(host.gate, request);
+  const called = slashCall && (await calledInMessage(graph, slashCall, await loadTokenCounter()));
+  const mentions = [...(await typedReferences(text, host)), ...(called?.references ?? [])];
+  const asked = slashCall?.argument || called?.attachment.content || text;
+  const resolver = (message.resolver ??= new ReferenceResolver(await questionOf(asked, host)));
+  const gate = await withUserFiles(host.gate, request);
+  const withholding = await Withholding.judge(conversation, gate, await resolver.drawnFrom());
+  await resolver.forget((path) => withholding.files.has(path));
+
+  const naming = [...sources.pins.map((pin) => referenceOfPin(pin, host)), ...mentions].filter(bringsFiles);
+  const named = await resolver.resolve(naming, { ...host, takesImages: true });
+  const ownFiles = [...new Set(named.flatMap(({ files }) => files))];
+  const filesInPlay = [...new Set([...(request.filesInPlay ?? []), ...ownFiles, ...moreFiles])];
+  const selection = await selectContext(graph, { ...request, filesInPlay });
+  return { sources, selection, resolver, mentions, called: called?.attachment, ownFiles, withholding };
+}
+
+/** The second step, once the model is chosen: loads the rules and resolves the other references for its window. */
 export async function gather(
-  conversation: Conversation,
-  text: string,
-  open: () => Promise<ProjectSources | undefined>,
-  choose: ChooseModel,
+  message: OutgoingMessage,
+  rules: MessageRules | undefined,
+  chosen?: ChosenModel,
 ): Promise<Gathered> {
-  const count = await loadTokenCounter();
-  const typed = async () => ({ text, typedSecrets: await typedSecretProblems(text, secretsOf(conversation)), count });
-  let resolver: ReferenceResolver | undefined;
+  const attached = await (rules ? attachmentsIn(rules, chosen) : attachmentsWithoutFolder(message));
+  const typedSecrets = await typedSecretProblems(message.text, secretsOf(message.conversation));
+  return { ...attached, message, text: message.text, chosen, typedSecrets, count: await loadTokenCounter() };
+}
 
-  const withFiles: Gathered['withFiles'] = async (moreFiles, chooseNow) => {
-    const sources = await open();
-    if (!sources) {
-      const mentioned = parseReferences(text)
-        .filter(({ kind }) => kind !== 'path')
-        .map(withoutFolder);
-      const withholding = await Withholding.judge(conversation, undefined);
-      return {
-        ...(await typed()),
-        chosen: await chooseNow(),
-        pinned: [],
-        mentioned,
-        ownFiles: [],
-        withholding,
-        withFiles,
-      };
-    }
-    const graph = await openGraph(sources.host.gate, sources.request);
-    const called = sources.slashCall && (await calledInMessage(graph, sources.slashCall, count));
-    const mentions = [...(await typedReferences(text, sources.host)), ...(called?.references ?? [])];
-    const asked = sources.slashCall?.argument || called?.attachment.content || text;
-    const references = (resolver ??= new ReferenceResolver(await questionOf(asked, sources.host)));
-    const gate = await withUserFiles(sources.host.gate, sources.request);
-    const withholding = await Withholding.judge(conversation, gate, await references.drawnFrom());
-    await references.forget((path) => withholding.files.has(path));
+type Attachments = Pick<Gathered, 'project' | 'pinned' | 'mentioned' | 'ownFiles' | 'withholding'>;
 
-    const pins = sources.pins.map((pin) => ({ pin, reference: referenceOfPin(pin, sources.host) }));
-    const naming = [...pins.map(({ reference }) => reference), ...mentions].filter(bringsFiles);
-    const named = await references.resolve(naming, { ...sources.host, takesImages: true });
-    const ownFiles = [...new Set(named.flatMap(({ files }) => files))];
+async function attachmentsIn(rules: MessageRules, chosen?: ChosenModel): Promise<Attachments> {
+  const { sources, selection, resolver, mentions, called, ownFiles, withholding } = rules;
+  const { window, takesImages } = chosen?.model ?? {};
+  const host = { ...sources.host, window, takesImages };
+  const request = { ...selection.request, window };
+  const context = await loadSelection({ ...selection, request });
+  const [mentioned, ...everyTime] = await Promise.all([
+    resolver.resolve(mentions, { ...host, filesInPlay: [...(host.filesInPlay ?? []), ...ownFiles] }),
+    resolver.resolve(referencesOfEntries(context.config.context, host), host),
+    ...sources.pins.map(async (pin) => {
+      const reference = referenceOfPin(pin, host);
+      return (await resolver.resolve([reference], host)).map((each) => ({ ...each, reference: reference.text, pin }));
+    }),
+  ]);
+  const once = markDuplicates(context.sources);
+  const attached = [...everyTime.flat().map(once), ...(called ? [called] : []), ...mentioned.map(once)];
+  const safe = await withoutKnownSecrets(host.gate, attached);
+  const pinned = safe.splice(0, everyTime.flat().length);
+  return { project: { ...sources, host, request, context }, pinned, mentioned: safe, ownFiles, withholding };
+}
 
-    const filesInPlay = [...new Set([...(sources.request.filesInPlay ?? []), ...ownFiles, ...moreFiles])];
-    const chosen = await chooseNow((await loadSettings(graph, { ...sources.request, filesInPlay })).model);
-    const { window, takesImages } = chosen?.model ?? {};
-    const request = { ...sources.request, filesInPlay, window };
-    const host = { ...sources.host, window, takesImages };
-    const context = await loadFromGraph(graph, request);
-
-    const [mentioned, ...everyTime] = await Promise.all([
-      references.resolve(mentions, { ...host, filesInPlay: [...(host.filesInPlay ?? []), ...ownFiles] }),
-      references.resolve(referencesOfEntries(context.config.context, host), host),
-      ...pins.map(async ({ pin, reference }) =>
-        (await references.resolve([reference], host)).map((each) => ({ ...each, reference: reference.text, pin })),
-      ),
-    ]);
-    const once = markDuplicates(context.sources);
-    const attached = [...everyTime.flat().map(once), ...(called ? [called.attachment] : []), ...mentioned.map(once)];
-    const safe = await withoutKnownSecrets(host.gate, attached);
-    const pinned = safe.splice(0, everyTime.flat().length);
-    const project = { ...sources, host, request, context };
-    return { ...(await typed()), chosen, project, pinned, mentioned: safe, ownFiles, withholding, withFiles };
-  };
-  return withFiles([], choose);
+async function attachmentsWithoutFolder({ conversation, text }: OutgoingMessage): Promise<Attachments> {
+  const references = parseReferences(text).filter(({ kind }) => kind !== 'path');
+  const withholding = await Withholding.judge(conversation, undefined);
+  return { pinned: [], mentioned: references.map(withoutFolder), ownFiles: [], withholding };
 }
 
 export const DUPLICATE: Partial<Attachment> = {

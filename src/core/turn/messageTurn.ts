@@ -3,6 +3,7 @@ import { keepSections } from '../conversation/conversation';
 import { isPart, unansweredCalls } from '../conversation/reply';
 import { BackendError, type ChosenModel } from '../model/backend';
 import { deliveryNotices } from '../request/agentRequest';
+import { gather, selectRulesFor } from '../request/gather';
 import { canUseTools, type Prepared } from '../request/layOut';
 import { promptAgent } from './agentTurn';
 import { LoopRequest } from './loopRequest';
@@ -68,9 +69,10 @@ async function runToolLoop(job: TurnJob, first: ChosenModel, prepared: Prepared,
     wasCutShort = isCutShort;
     await toolCalls.addEditorNews(last, setting);
 
-    const gathering = gathered.withFiles(conversation.filesInPlay, async (preferred) =>
-      preferred === project.context.config.model ? chosen : (chosen = await takeOver(job, chosen, preferred)),
-    );
+    const rules = await unlessStopped(selectRulesFor(gathered.message, conversation.filesInPlay), signal);
+    const preferred = rules?.selection.config.model;
+    if (preferred !== project.context.config.model) chosen = await takeOver(job, chosen, preferred);
+    const gathering = gather(gathered.message, rules, chosen);
     const round = turn.reply.slice(start).filter(isPart);
     notify(turn, ...request.add(turn, round, await unlessStopped(gathering, signal)));
     turn.attachments = request.chips;

@@ -1,6 +1,6 @@
 import { unlessStopped } from '../base/abort';
 import { messageOf } from '../base/problems';
-import { loadFromGraph, loadSettings, openGraph } from '../context/loader';
+import { loadSelection, openGraph, selectContext } from '../context/loader';
 import { flattenSources } from '../context/projectContext';
 import { resultOf, type ToolCall } from '../conversation/reply';
 import type { ToolSchema } from '../model/messages';
@@ -65,9 +65,9 @@ export class ToolCalls {
       if (drawnFrom.length > 0) turn.drawnFrom = { ...turn.drawnFrom, [call.id]: drawnFrom };
       conversation.filesInPlay = [...new Set([...conversation.filesInPlay, ...files])];
       // A call has changed nothing yet, and the files that it names may bring in a `tools:` that rules it out.
-      const graph = await openGraph(gate, request);
       const inPlay = { ...request, filesInPlay: conversation.filesInPlay };
-      const allowed = toolsFor(await loadSettings(graph, inPlay), gate.policy);
+      const selection = await selectContext(await openGraph(gate, request), inPlay);
+      const allowed = toolsFor(selection.config, gate.policy);
       if (!isError && !allowed.some(({ name }) => name === call.name))
         return {
           text: `The project does not allow ${call.name} here. It allows: ${namesOfTools(allowed)}.`,
@@ -81,7 +81,7 @@ export class ToolCalls {
       if (!changes) return { text, isError };
 
       // With the rules of these files' own folders, and the includes that are yet to be created.
-      const { sources } = await loadFromGraph(graph, inPlay);
+      const { sources } = await loadSelection(selection);
       const ruleFiles = flattenSources(sources).map(({ realPath, file }) => realPath ?? file);
       const outcome = await this.changes.review(call.id, changes, { ...host, ruleFiles });
       return outcome.isError || !text ? outcome : { text: `${outcome.text}\n${text}` };
