@@ -1,6 +1,5 @@
-import { BackendError, type FailureKind } from '../core/model/backend';
+import { BackendError, type FailureKind, type Remedy } from '../core/model/backend';
 import type { ModelEvent } from '../core/model/messages';
-import { quoting } from '../core/model/quote';
 import { asList, asText, at, parseJson } from './json';
 
 /** What a provider said when it failed, in an HTTP response or inside a stream. */
@@ -10,8 +9,6 @@ export interface ProviderFailure {
   body: unknown;
   retryAfter?: string | null;
 }
-
-export const CHOOSE_MODEL = '"Hermes: Choose Model"';
 
 const OVERFLOW =
   /context[ _](length|size|window)|maximum context|(prompt|input|request) (is )?too (long|large)|too many (input )?tokens|token limit|context limit|exceeds the maximum number of tokens/i;
@@ -26,29 +23,28 @@ const NO_MODEL =
 /** A failure that may pass by itself. `waitMs` is the provider's own word on when. */
 export class PassingError extends BackendError {
   constructor(
-    kind: FailureKind,
-    message: string,
-    /** The start of a sentence, which says who fails how. */
-    readonly summary: string,
+    { kind, reason, remedy, quote }: BackendError,
     readonly waitMs?: number,
   ) {
-    super(kind, message);
+    super(kind, reason, remedy, quote);
   }
 }
 
 /** `who` opens the sentence. `key` is hidden where the provider echoes it. */
 export function providerError(who: string, refusal: ProviderFailure, key?: string): BackendError {
   const words = errorTextOf(refusal.body);
-  const [kind, advice, passing] = diagnose(refusal, words, Boolean(key));
+  const [kind, reason, remedy, mayPass] = diagnose(refusal, words, Boolean(key));
   const quote = (key ? words.replaceAll(key, '[key]') : words).replace(/\s+/g, ' ').trim();
-  const said = quoting(quote.length > 400 ? `${quote.slice(0, 400)}…` : quote);
-  const message = `${who} ${advice}${said}`;
-  return passing
-    ? new PassingError(kind, message, `${who} ${passing}`, waitOf(refusal))
-    : new BackendError(kind, message);
+  const error = new BackendError(
+    kind,
+    `${who} ${reason}.`,
+    remedy,
+    quote.length > 400 ? `${quote.slice(0, 400)}…` : quote,
+  );
+  return mayPass ? new PassingError(error, waitOf(refusal)) : error;
 }
 
-type Diagnosis = [kind: FailureKind, advice: string, passing?: string];
+type Diagnosis = [kind: FailureKind, reason: string, remedy: Remedy, mayPass?: boolean];
 
 function diagnose(refusal: ProviderFailure, words: string, hasKey: boolean): Diagnosis {
   const { body } = refusal;
@@ -60,35 +56,43 @@ function diagnose(refusal: ProviderFailure, words: string, hasKey: boolean): Dia
   if (quotas.some((quota) => asText(at(quota, 'quotaId')).includes('PerDay')))
     return [
       'rateLimit',
-      "says that this model's quota for the day is used up. Choose another model, or raise the quota.",
+      "says that this model's quota for the day is used up",
+      'Choose another model, or raise the quota.',
     ];
   if (status === 402 || (NO_CREDIT.test(clues) && detailsOf(body, 'retryDelay').length === 0))
-    return ['rateLimit', 'says that the quota or credit is used up. Add credit, or choose another model.'];
+    return ['rateLimit', 'says that the quota or credit is used up', 'Add credit, or choose another model.'];
   // No wait helps a request that is larger than a whole minute's allowance.
   if ((status === 429 || RATE_LIMIT.test(clues)) && !/request too large/i.test(clues))
-    return ['rateLimit', `has hit a rate limit. Wait ${spelled(waitOf(refusal))}, then retry.`, 'has hit a rate limit'];
+    return ['rateLimit', 'has hit a rate limit', `Wait ${spelled(waitOf(refusal))}, then retry.`, true];
   if (status === 403)
-    return ['key', `denied access. Check that the key may use this model, or enter another with ${CHOOSE_MODEL}.`];
+    return ['key', 'denied access', (how) => `Check that the key may use this model, or enter another${how}.`];
   if (status === 401 || BAD_KEY.test(clues))
-    return ['key', `${hasKey ? 'rejected the key. Enter a new one' : 'needs a key. Enter one'} with ${CHOOSE_MODEL}.`];
+    return [
+      'key',
+      hasKey ? 'rejected the key' : 'needs a key',
+      (how) => `Enter ${hasKey ? 'a new one' : 'one'}${how}.`,
+    ];
   if (status === 413 || OVERFLOW.test(clues))
     return [
       'overflow',
-      "cannot fit the request in the model's context window. Remove references, start a new chat, or use a larger window.",
+      "cannot fit the request in the model's context window",
+      'Remove references, start a new chat, or use a larger window.',
     ];
   if (status === 529 || type === 'overloaded_error' || (status === 503 && /overloaded|high demand/i.test(clues)))
-    return ['server', 'is overloaded. Wait a moment, then retry.', 'is overloaded'];
-  if (NO_IMAGES.test(clues)) return ['model', 'takes no images with this model. Remove the image, or choose another.'];
-  if (NO_MODEL.test(clues)) return ['model', `does not have this model. Pick one with ${CHOOSE_MODEL}.`];
+    return ['server', 'is overloaded', 'Wait a moment, then retry.', true];
+  if (NO_IMAGES.test(clues))
+    return ['model', 'takes no images with this model', 'Remove the image, or choose another.'];
+  if (NO_MODEL.test(clues)) return ['model', 'does not have this model', (how) => `Pick one${how}.`];
   if (status === 404 || status === 405)
-    return ['connection', `has no such API (HTTP ${status}). Check the address, which usually ends in /v1.`];
+    return ['connection', `has no such API (HTTP ${status})`, 'Check the address, which usually ends in /v1.'];
   if (status && status >= 300 && status < 400)
-    return ['connection', `redirects elsewhere, which is not followed. Enter the final address with ${CHOOSE_MODEL}.`];
+    return ['connection', 'redirects elsewhere, which is not followed', (how) => `Enter the final address${how}.`];
   if (status && status < 500)
-    return ['server', `rejected the request (HTTP ${status}). Change what it objects to, or choose another model.`];
+    return ['server', `rejected the request (HTTP ${status})`, 'Change what it objects to, or choose another model.'];
   return [
     'server',
-    `failed${status ? ` (HTTP ${status})` : ''}. Retry, and check its log or status if it fails again.`,
+    status ? `failed (HTTP ${status})` : 'failed',
+    'Retry, and check its log or status if it fails again.',
   ];
 }
 
@@ -124,11 +128,16 @@ function duration(seconds: number): string {
 
 export function stalled(who: string, milliseconds: number): BackendError {
   const silence = duration(milliseconds / 1000);
-  return new BackendError('stream', `${who} stalled: it sent nothing for ${silence}. Retry, or send less context.`);
+  return new BackendError('stream', `${who} stalled: it sent nothing for ${silence}.`, 'Retry, or send less context.');
 }
 
-export function brokeOff(who: string): BackendError {
-  return new BackendError('stream', `${who} broke off before the reply was complete. Check that it is up, then retry.`);
+export function brokeOff(who: string, quote?: string): BackendError {
+  return new BackendError(
+    'stream',
+    `${who} broke off before the reply was complete.`,
+    'Check that it is up, then retry.',
+    quote,
+  );
 }
 
 export const AT_LENGTH_LIMIT =

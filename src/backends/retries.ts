@@ -24,7 +24,7 @@ export async function* withRetries(
       if (!(error instanceof PassingError) || hasOutput || usualWait === undefined) throw error;
       const wait = error.waitMs ?? usualWait;
       if (wait > LONGEST_WAIT_MS) throw error;
-      const text = `${error.summary}. Retry ${retries + 1} of ${WAITS_MS.length} follows after ${spelled(wait)}. Stop ends the wait.`;
+      const text = `${error.reason} Retry ${retries + 1} of ${WAITS_MS.length} follows after ${spelled(wait)}. Stop ends the wait.`;
       yield { type: 'notice', text, isWait: true };
       await sleep(wait, undefined, { signal }).catch(() => {});
     }

@@ -94,7 +94,7 @@ export class Sending {
       unlessStopped(this.requests.requireModel(conversation, turnsBefore(started), preferred), signal);
     const job = { ...started, choose };
     job.onChange();
-    await settle(job, async () => {
+    const failure = await settle(job, async () => {
       if (turn.summarizes === undefined && !turn.theory) return this.message(job, turn.text);
       const chosen = await choose((await this.requests.settingsOf(conversation))?.model);
       await this.requests.learnSecrets(conversation);
@@ -106,7 +106,7 @@ export class Sending {
       const { text, extra } = await this.rewrites.taskForAgent(job);
       return this.message(job, text, extra);
     });
-    if (turn.failure) this.host.logFailure('A turn')(turn.failure.message);
+    if (turn.failure) this.host.logFailure('A turn')(failure);
     this.undo.follow(conversation);
   }
 
@@ -118,7 +118,7 @@ export class Sending {
     const leftOut = prepared.delivery ? [] : prepared.earlier.slice(0, prepared.turnsLeftOut);
     // The rewrite may have changed THEORY.MD, which is among the rules.
     if (await this.rewriteBeforeLosing(job, leftOut))
-      prepared = await unlessStopped(this.requests.withRulesReloaded(place(), prepared, choose), signal);
+      prepared = await unlessStopped(this.requests.prepareMessage(place(), prepared.gathered.message, choose), signal);
 
     const chosen = prepared.gathered.chosen ?? (await choose());
     const reviewer = this.approvals.reviewerFor(chosen.session, {

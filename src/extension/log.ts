@@ -1,12 +1,12 @@
 import * as vscode from 'vscode';
 import { messageOf } from '../core/base/problems';
-import { withoutQuote } from '../core/model/quote';
+import { BackendError } from '../core/model/backend';
 
 /** Never log a key or a file's text. */
 export const log = vscode.window.createOutputChannel('Hermes', { log: true });
 
 export function logFailure(doing: string): (error: unknown) => void {
-  return (error) => log.error(`${doing}: ${withoutQuote(messageOf(error))}`);
+  return (error) => log.error(`${doing}: ${error instanceof BackendError ? error.unquoted : messageOf(error)}`);
 }
 
 export function showFailure(doing: string, error: unknown): void {

@@ -1,5 +1,5 @@
 import { parentPort, Worker, type WorkerOptions } from 'node:worker_threads';
-import { messageOf } from '../core/base/problems';
+import { ExplainedError, reasonOf } from '../core/base/problems';
 
 /** What a worker serves: methods that take plain data and give plain data. */
 type Methods<Api> = { [Name in keyof Api]: (input: never, signal: AbortSignal) => Promise<unknown> };
@@ -7,7 +7,8 @@ type InputOf<Api extends Methods<Api>, Name extends keyof Api> = Parameters<Api[
 type OutputOf<Api extends Methods<Api>, Name extends keyof Api> = Awaited<ReturnType<Api[Name]>>;
 
 type ToWorker = { id: number; method: PropertyKey; input: unknown } | { cancel: number };
-type FromWorker<News> = { id: number; result: unknown } | { id: number; failure: string } | { news: News };
+type Failure = { reason: string; remedy?: string };
+type FromWorker<News> = { id: number; result: unknown } | { id: number; failure: Failure } | { news: News };
 
 export const LIMITED_HEAP: WorkerOptions = { resourceLimits: { maxOldGenerationSizeMb: 1024 } };
 
@@ -32,7 +33,7 @@ export class Thread<Api extends Methods<Api>, News = never> {
       .on('message', (message: FromWorker<News>) => {
         if ('news' in message) onNews?.(message.news);
         else if ('result' in message) this.waiting.get(message.id)?.resolve(message.result);
-        else this.waiting.get(message.id)?.reject(new Error(message.failure));
+        else this.waiting.get(message.id)?.reject(errorOf(message.failure));
       });
     this.worker.unref();
   }
@@ -108,9 +109,17 @@ export function serveCalls<Api extends Methods<Api>>(api: Api): void {
     running.set(id, stop);
     void api[method as keyof Api](input as never, stop.signal)
       .then((result) => parentPort?.postMessage({ id, result }))
-      .catch((error) => parentPort?.postMessage({ id, failure: messageOf(error) }))
+      .catch((error) => parentPort?.postMessage({ id, failure: failureOf(error) }))
       .finally(() => running.delete(id));
   });
 }
+
+// An error loses its class on the way between threads.
+const failureOf = (error: unknown): Failure => ({
+  reason: reasonOf(error),
+  remedy: error instanceof ExplainedError ? error.remedy : undefined,
+});
+const errorOf = ({ reason, remedy }: Failure): Error =>
+  remedy ? new ExplainedError(reason, remedy) : new Error(reason);
 
 export const postNews = (news: unknown): void => parentPort?.postMessage({ news });

@@ -1,28 +1,28 @@
 import { messageOf } from '../../core/base/problems';
 import { BackendError } from '../../core/model/backend';
-import { quoting } from '../../core/model/quote';
-import { CHOOSE_MODEL, providerError, errorTextOf } from '../failures';
+import { errorTextOf, providerError } from '../failures';
 import { asText, at } from '../json';
 
 const AUTH_REQUIRED = -32000;
 const NOT_SET_UP = /no \w+ provider configured/i;
 
-export const said = (words: string): string => quoting(words.slice(0, 400));
+export const shortQuote = (words: string): string => words.slice(0, 400);
 
 export function notFound(program: string): BackendError {
   return new BackendError(
     'connection',
-    `The agent's program "${program}" was not found. Check that it is installed and on the editor's PATH, or give its absolute path with ${CHOOSE_MODEL}.`,
+    `The agent's program "${program}" was not found.`,
+    (how) => `Check that it is installed and on the editor's PATH, or give its absolute path${how}.`,
   );
 }
 
 export function didNotStart(who: string, what: string, words: string): BackendError {
   const remedy = 'Check that the command runs in a terminal and speaks the Agent Client Protocol.';
-  return new BackendError('connection', `${who} ${what}. ${remedy}${said(words)}`);
+  return new BackendError('connection', `${who} ${what}.`, remedy, shortQuote(words));
 }
 
 export function crashed(who: string, ending: string, words: string): BackendError {
-  return new BackendError('stream', `${who} broke off: it ${ending}. A retry starts it again.${said(words)}`);
+  return new BackendError('stream', `${who} broke off: it ${ending}.`, 'A retry starts it again.', shortQuote(words));
 }
 
 /** An error in answer to a request. An agent's key and model are its own affair, so the remedies differ from a server's. */
@@ -36,12 +36,16 @@ export function declined(who: string, error: unknown): BackendError {
   if (code === AUTH_REQUIRED || failure.kind === 'key')
     return new BackendError(
       'key',
-      `${who} is not signed in. Sign in with ${CHOOSE_MODEL}, or set its key with the agent's own command line.${said(words)}`,
+      `${who} is not signed in.`,
+      (how) => `Sign in${how}, or set its key with the agent's own command line.`,
+      shortQuote(words),
     );
   if (failure.kind === 'model' || NOT_SET_UP.test(words))
     return new BackendError(
       'model',
-      `${who} has no model that it can use. Pick one with ${CHOOSE_MODEL}, or with the agent's own command line.${said(words)}`,
+      `${who} has no model that it can use.`,
+      (how) => `Pick one${how}, or with the agent's own command line.`,
+      shortQuote(words),
     );
   return failure;
 }

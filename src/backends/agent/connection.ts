@@ -4,8 +4,8 @@ import { plural } from '../../core/base/text';
 import type { Assistant } from '../../core/context/assistants/assistant';
 import { ASSISTANTS } from '../../core/context/assistants/table';
 import type { AgentFiles } from '../../core/model/agentSession';
-import { BackendError } from '../../core/model/backend';
-import { crashed, declined, didNotStart, notFound, said } from './agentFailures';
+import { BackendError, quoting } from '../../core/model/backend';
+import { crashed, declined, didNotStart, notFound, shortQuote } from './agentFailures';
 import { AgentProcess } from './agentProcess';
 import { findProgram, parseCommand } from './command';
 import { isMissing, readFileForAgent, writeFile } from './fileRequests';
@@ -100,7 +100,7 @@ export class Connection {
     );
     if (greeting.protocolVersion !== sdk.PROTOCOL_VERSION) {
       const versions = `version ${greeting.protocolVersion} of the protocol, and this extension version ${sdk.PROTOCOL_VERSION}`;
-      throw new BackendError('connection', `${this.who} speaks ${versions}. Update the older of the two.`);
+      throw new BackendError('connection', `${this.who} speaks ${versions}.`, 'Update the older of the two.');
     }
     this.greeting = greeting;
   }
@@ -132,7 +132,7 @@ export class Connection {
     const { lines, first } = this.#noise;
     this.#noise = { lines: 0, first: '' };
     if (lines === 0) return undefined;
-    return `${this.who} printed ${plural(lines, 'line')} outside the protocol, which had no effect. Have it, or the script that starts it, log to stderr.${said(first)}`;
+    return `${this.who} printed ${plural(lines, 'line')} outside the protocol, which had no effect. Have it, or the script that starts it, log to stderr.${quoting(shortQuote(first))}`;
   }
 
   close(reason = this.#stopped()): void {

@@ -47,7 +47,8 @@ export async function listModels(client: ServerClient, signal: AbortSignal): Pro
   if (entries !== null && !Array.isArray(entries))
     throw new BackendError(
       'server',
-      `${client.who} sent no list of models. Check the address, which usually ends in /v1.`,
+      `${client.who} sent no list of models.`,
+      'Check the address, which usually ends in /v1.',
     );
   return asList(entries)
     .filter(canChat)

@@ -114,6 +114,6 @@ export class HttpExchange {
   /** An agent that has begun may have acted, so its failure is not one to retry. */
   #explain(body: unknown): BackendError {
     const error = this.client.explain({ body });
-    return this.options.isAgent ? new BackendError(error.kind, error.message) : error;
+    return this.options.isAgent ? new BackendError(error.kind, error.reason, error.remedy, error.quote) : error;
   }
 }

@@ -1,6 +1,6 @@
 import type { LanguageModelV3StreamPart as StreamPart } from '@ai-sdk/provider';
+import { quoting } from '../../core/model/backend';
 import type { ModelEvent, Opaque } from '../../core/model/messages';
-import { quoting } from '../../core/model/quote';
 import { AT_LENGTH_LIMIT, cutShort, FILTERED } from '../failures';
 import { asCount, asList, asText, at } from '../json';
 import type { Metadata } from './dialects';

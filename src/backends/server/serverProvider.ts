@@ -1,7 +1,6 @@
 import { remember } from '../../core/base/memoize';
-import { BackendError, type Backend } from '../../core/model/backend';
+import { BackendError, CHOOSE_MODEL, type Backend } from '../../core/model/backend';
 import type { Endpoint } from '../endpoint';
-import { CHOOSE_MODEL } from '../failures';
 import type { Provider } from '../provider';
 import { misconfiguredBackend } from '../standIns';
 import { isSameModel } from './catalog';

@@ -88,6 +88,18 @@ export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }
 
+/** Keeps the reason apart from the remedy, for lists that tell only the reason. Neither ends with a full stop. */
+export class ExplainedError extends Error {
+  constructor(
+    readonly reason: string,
+    readonly remedy: string,
+  ) {
+    super(`${reason}. ${remedy}`);
+  }
+}
+
+export const reasonOf = (error: unknown): string => (error instanceof ExplainedError ? error.reason : messageOf(error));
+
 /** `path:line: severity code message` */
 export function formatProblem({ path, line, severity, code, message }: Problem): string {
   return `${path ? `${path}:${line ?? 1}: ` : ''}${severity} ${code} ${message}`;

@@ -25,12 +25,33 @@ export type ChooseModel = (preferred?: string) => Promise<ChosenModel | undefine
 
 export type FailureKind = 'connection' | 'key' | 'rateLimit' | 'overflow' | 'model' | 'stream' | 'server';
 
-/** Its message names the cause and the remedy. */
+export const CHOOSE_MODEL = '"Hermes: Choose Model"';
+
+/** A function gets the words that point to Choose Model. They are empty when the user is already there. */
+export type Remedy = string | ((withChooseModel: string) => string);
+
+/** Ends a message with a server's or an agent's own words, if it has any. */
+export const quoting = (words: string): string => words && ` It said: ${words}`;
+
+const worded = (remedy: Remedy, pointer: string): string => (typeof remedy === 'string' ? remedy : remedy(pointer));
+
+/** Its message is the reason, the remedy and the quote. A failure that Choose Model cannot meet may be all reason. */
 export class BackendError extends Error {
+  /** The message for the log. The quote is left out, since it may repeat the request. */
+  readonly unquoted: string;
+
   constructor(
     readonly kind: FailureKind,
-    message: string,
+    readonly reason: string,
+    readonly remedy: Remedy = '',
+    readonly quote = '',
   ) {
-    super(message);
+    const unquoted = `${reason} ${worded(remedy, ` with ${CHOOSE_MODEL}`)}`.trimEnd();
+    super(unquoted + quoting(quote));
+    this.unquoted = unquoted;
+  }
+
+  get adviceInChooseModel(): string {
+    return worded(this.remedy, '') + quoting(this.quote);
   }
 }

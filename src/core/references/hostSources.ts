@@ -1,3 +1,4 @@
+import { ExplainedError } from '../base/problems';
 import type { DocsAnswer, DocsQuery, TextPage } from '../docs/search';
 import type { Gate } from '../workspace/gate';
 
@@ -69,12 +70,13 @@ export interface Page {
 }
 
 /** The server answered, but not with a page. */
-export class PageError extends Error {
+export class PageError extends ExplainedError {
   constructor(
-    message: string,
+    reason: string,
+    remedy: string,
     readonly status: number,
   ) {
-    super(message);
+    super(reason, remedy);
   }
 }
 
@@ -87,7 +89,7 @@ export interface ReadOptions {
   onBytes?: (count: number) => void;
 }
 
-export const NO_TEXT = 'the page has no text until its scripts run. Paste the text instead';
+export const NO_TEXT = ['the page has no text until its scripts run', 'Paste the text instead'] as const;
 
 export interface Web {
   /** Gives the origin to approve when a hop is local. Rejects with the cause and the remedy. */

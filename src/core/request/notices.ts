@@ -4,12 +4,14 @@ import { grouped, listOf } from '../base/text';
 import { formatTokens } from '../base/tokens';
 import type { ProjectContext } from '../context/projectContext';
 
+/** Their messages name the file, or are about no one line. */
+const WITHOUT_PLACE = ['budget.exceeded', 'file.encoding', 'file.truncated', 'injection.blocked'];
+
 /** `asker` is the reference or file that the problem belongs to. */
 export function noticeOf({ severity, message, code, path, line, fixes }: Problem, asker: string): Notice {
   const realPath = fixes?.find((fix) => fix.kind === 'approve')?.realPath;
   const origin = fixes?.find((fix) => fix.kind === 'approveUrl')?.origin;
-  const isAboutALine = path && line && code !== 'budget.exceeded' && !message.includes(path);
-  const text = isAboutALine ? `${path}:${line}: ${message}` : message;
+  const text = path && line && !WITHOUT_PLACE.includes(code) ? `${path}:${line}: ${message}` : message;
   if (code === 'secret.redacted' && path && line) return { severity, text, secrets: { path, lines: [line] } };
   return { severity, text, ...(realPath && { approval: { realPath, asker } }), ...(origin && { origin }) };
 }

@@ -22,13 +22,15 @@ export interface TurnJob {
   onChange: () => void;
 }
 
-/** Ends the turn after `work`, and never rejects: a failure is recorded beside the message and what came of the reply. */
-export async function settle(job: TurnJob, work: () => Promise<void>): Promise<void> {
+/** Ends the turn after `work`, and never rejects: a failure is recorded in the turn, and what was thrown is returned. */
+export async function settle(job: TurnJob, work: () => Promise<void>): Promise<unknown> {
   const { turn, signal } = job;
   const startedAt = Date.now();
+  let thrown: unknown;
   try {
     await work();
   } catch (error) {
+    thrown = error;
     const isKnown = error instanceof BackendError;
     const message = isKnown
       ? error.message
@@ -39,6 +41,7 @@ export async function settle(job: TurnJob, work: () => Promise<void>): Promise<v
   turn.time = { startedAt, endedAt: Date.now() };
   turn.status = turn.failure ? 'failed' : signal.aborted ? 'stopped' : 'done';
   job.onChange();
+  return thrown;
 }
 
 export const turnsBefore = ({ conversation, turn }: Pick<TurnJob, 'conversation' | 'turn'>): Turn[] =>

@@ -34,18 +34,16 @@ export class Exclusions {
     this.isCredential = credentialTest(workspace);
   }
 
-  /** Why `path` is forbidden, if it is. */
-  async forbids(path: string, isDirectory: boolean): Promise<string | undefined> {
+  /** Why `path` is forbidden, if it is. `where` follows the name of the ignore file. */
+  async forbids(path: string, isDirectory: boolean, where = ''): Promise<string | undefined> {
     if (this.isCredential(path, isDirectory))
       return 'may hold credentials, so it is never read. Use a copy without them';
     const relative = this.relative(path);
     for (const tree of this.forbidding) {
       if (await tree.matches(relative, isDirectory))
-        return `is excluded by ${tree.fileName}. Edit that file to allow it`;
+        return `is excluded by ${tree.fileName}${where}. Edit that file to allow it`;
     }
-    const outer = await this.outer();
-    const reason = await outer?.forbids(path, isDirectory);
-    return reason?.replace('. Edit', ' in a repository around this one. Edit');
+    return (await this.outer())?.forbids(path, isDirectory, ' in a repository around this one');
   }
 
   /** What a repository forbids stays forbidden in a submodule or clone inside it that is opened on its own. */

@@ -4,7 +4,6 @@ import * as vscode from 'vscode';
 import type { AgentBackend } from '../../backends/agent/agentBackend';
 import { notFound } from '../../backends/agent/agentFailures';
 import { findProgram, installedAgents, parseCommand } from '../../backends/agent/command';
-import { messageOf } from '../../core/base/problems';
 import { HERMES_AGENT } from '../../core/context/assistants/profiles/hermes';
 import { BackendError } from '../../core/model/backend';
 import { settings } from '../settings';
@@ -67,7 +66,7 @@ async function askRemedy(backend: AgentBackend, failure: unknown): Promise<Step>
   const retry: Step = { label: '$(refresh) Try again', next: 'retry' };
   const change: Step = { label: '$(edit) Change the command', next: 'change' };
   const [signIn] = signInStep(backend);
-  return pickRemedy(failure.message, signIn ? [signIn, retry, change] : [retry, change]);
+  return pickRemedy(failure, signIn ? [signIn, retry, change] : [retry, change]);
 }
 
 /** The agent keeps what it gets. No key passes through the extension. */
@@ -83,7 +82,7 @@ async function signIn(backend: AgentBackend, command: string): Promise<void> {
     else await whileBusy(`${method.name}: waiting for the agent…`, () => backend.signIn(method.id));
   } catch (error) {
     if (error instanceof vscode.CancellationError) throw error;
-    await pickRemedy(messageOf(error), [{ label: '$(arrow-left) Go back' }]);
+    await pickRemedy(error, [{ label: '$(arrow-left) Go back' }]);
   }
 }
 
@@ -105,7 +104,8 @@ async function runInTerminal(command: string, { name, args = [], env }: AuthMeth
   });
   const code = terminal.exitStatus?.code;
   if (code === undefined) throw new vscode.CancellationError();
-  if (code !== 0) throw new Error(`The sign-in ended with code ${code}. Try again, or try another way.`);
+  if (code !== 0)
+    throw new BackendError('key', `The sign-in ended with code ${code}.`, 'Try again, or try another way.');
 }
 
 function askCommand(value: string): Promise<string> {

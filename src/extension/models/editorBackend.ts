@@ -1,11 +1,10 @@
 import * as vscode from 'vscode';
-import { brokeOff, CHOOSE_MODEL, providerError } from '../../backends/failures';
+import { brokeOff, providerError } from '../../backends/failures';
 import { guardedStream, type Watch } from '../../backends/guardedStream';
 import { asCount, at, parseJson } from '../../backends/json';
 import { messageOf } from '../../core/base/problems';
 import { BackendError, type Backend } from '../../core/model/backend';
 import type { ModelEvent, ModelInfo, ModelRequest } from '../../core/model/messages';
-import { quoting } from '../../core/model/quote';
 import { toEditorMessages } from './editorMessages';
 import { DataPart, ThinkingPart } from './editorParts';
 
@@ -85,21 +84,22 @@ function eventsOf(part: unknown): ModelEvent[] {
 
 function explain(model: string, error: unknown, started: boolean): BackendError {
   const body = messageOf(error);
-  const said = quoting(body);
   switch (at(error, 'code')) {
     case 'NoPermissions':
       return new BackendError(
         'key',
-        `${model} may not be used. Sign in to its provider, allow Hermes Context in the Accounts menu, or pick another with ${CHOOSE_MODEL}.${said}`,
+        `${model} may not be used.`,
+        (how) => `Sign in to its provider, allow Hermes Context in the Accounts menu, or pick another${how}.`,
+        body,
       );
     case 'Blocked':
-      return new BackendError('rateLimit', `${model} is blocked by a quota or rate limit. Wait, then retry.${said}`);
+      return new BackendError('rateLimit', `${model} is blocked by a quota or rate limit.`, 'Wait, then retry.', body);
     case 'NotFound':
-      return new BackendError('model', `${model} is no longer offered. Pick another with ${CHOOSE_MODEL}.${said}`);
+      return new BackendError('model', `${model} is no longer offered.`, (how) => `Pick another${how}.`, body);
   }
   const failure = providerError(model, { body });
   if (failure.kind !== 'server') return failure;
-  if (started) return new BackendError('stream', brokeOff(model).message + said);
+  if (started) return brokeOff(model, body);
   if (!/fetch failed|ECONN|ENOTFOUND|net::ERR|network/i.test(body)) return failure;
-  return new BackendError('connection', `${model} could not be reached. Check your network, then retry.${said}`);
+  return new BackendError('connection', `${model} could not be reached.`, 'Check your network, then retry.', body);
 }

@@ -1,8 +1,7 @@
 import * as vscode from 'vscode';
-import { CHOOSE_MODEL } from '../../backends/failures';
 import type { Provider } from '../../backends/provider';
 import { misconfiguredBackend } from '../../backends/standIns';
-import { BackendError, type Backend } from '../../core/model/backend';
+import { BackendError, CHOOSE_MODEL, type Backend } from '../../core/model/backend';
 import { logFailure } from '../log';
 import { EDITOR, EditorBackend } from './editorBackend';
 

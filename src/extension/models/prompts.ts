@@ -1,7 +1,7 @@
 import * as vscode from 'vscode';
 import type { Endpoint } from '../../backends/endpoint';
-import { CHOOSE_MODEL } from '../../backends/failures';
 import { messageOf } from '../../core/base/problems';
+import { BackendError } from '../../core/model/backend';
 
 /** What the questions of Choose Model lead to. */
 export interface Choice {
@@ -24,10 +24,13 @@ export async function pick<T extends vscode.QuickPickItem>(placeHolder: string, 
   return answered(await vscode.window.showQuickPick(items, { ...COMMON, placeHolder, matchOnDescription: true }));
 }
 
-/** A picker shows one line of each text, so the cause heads it and the remedy stands under its first item. */
-export function pickRemedy<T extends vscode.QuickPickItem>(failure: string, [first, ...rest]: [T, ...T[]]): Promise<T> {
-  const [cause = '', ...remedy] = failure.replace(` with ${CHOOSE_MODEL}`, '').split(/(?<=\.) /);
-  return pick(cause, [{ ...first, detail: remedy.join(' ') }, ...rest]);
+/** A picker shows one line of each text, so the reason heads it and the remedy stands under its first item. */
+export function pickRemedy<T extends vscode.QuickPickItem>(
+  failure: unknown,
+  [first, ...rest]: [T, ...T[]],
+): Promise<T> {
+  if (!(failure instanceof BackendError)) return pick(messageOf(failure), [first, ...rest]);
+  return pick(failure.reason, [{ ...first, detail: failure.adviceInChooseModel }, ...rest]);
 }
 
 export async function ask(options: vscode.InputBoxOptions): Promise<string> {

@@ -1,12 +1,11 @@
 import { parseBaseUrl, type Api } from '../../backends/endpoint';
-import { CHOOSE_MODEL } from '../../backends/failures';
 import { asCount, asText } from '../../backends/json';
 import { PRESETS } from '../../backends/presets';
 import type { Provider } from '../../backends/provider';
 import { serverProvider } from '../../backends/server/serverProvider';
 import { unusable } from '../../backends/standIns';
 import { messageOf } from '../../core/base/problems';
-import { BackendError } from '../../core/model/backend';
+import { BackendError, CHOOSE_MODEL } from '../../core/model/backend';
 import { settings } from '../settings';
 import { configuredAgent, hermesIfItAnswers, type AgentPrograms } from './agents';
 import { EditorProvider } from './editorProvider';

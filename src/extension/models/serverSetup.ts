@@ -39,15 +39,19 @@ const TYPE_NAME: Next = { label: '$(edit) Type a model name', action: 'type', al
 
 async function askNext(endpoint: Endpoint): Promise<Next> {
   const models = await fetchModels(endpoint);
-  return typeof models === 'string' ? askRemedy(models) : askModel(models);
+  return models instanceof BackendError ? askRemedy(models) : askModel(models);
 }
 
 /** The models, or why there are none. */
-function fetchModels(endpoint: Endpoint): Promise<ListedModel[] | string> {
+function fetchModels(endpoint: Endpoint): Promise<ListedModel[] | BackendError> {
   return whileBusy(`Asking ${endpoint.baseUrl} for its models…`, (signal) =>
     listModels(new ServerClient(endpoint), signal).then(
-      (models) => (models.length > 0 ? models : 'The server lists no models. Download or load one, then try again.'),
-      (error) => (error instanceof BackendError ? error.message : `Listing failed: ${messageOf(error)}`),
+      (models) =>
+        models.length > 0
+          ? models
+          : new BackendError('model', 'The server lists no models.', 'Download or load one, then try again.'),
+      (error) =>
+        error instanceof BackendError ? error : new BackendError('server', `Listing failed: ${messageOf(error)}`),
     ),
   );
 }
@@ -61,7 +65,7 @@ function askModel(models: ListedModel[]): Promise<Next> {
   return pick('Which model?', [...items.sort((a, b) => a.label.localeCompare(b.label)), TYPE_NAME]);
 }
 
-function askRemedy(failure: string): Promise<Next> {
+function askRemedy(failure: BackendError): Promise<Next> {
   return pickRemedy<Next>(failure, [
     { label: '$(refresh) Try again', action: 'retry' },
     { label: '$(globe) Change the address', action: 'address' },

@@ -1,4 +1,5 @@
 import { remember } from '../../core/base/memoize';
+import { ExplainedError } from '../../core/base/problems';
 import { PageError, type Page, type ReadOptions } from '../../core/references/hostSources';
 import { isLocalHost, type LookUp } from './addresses';
 import { decompressed, get } from './get';
@@ -50,11 +51,11 @@ export async function download(
       const remedy = [401, 403].includes(status)
         ? 'Paste the text if it needs a login'
         : 'Check the address, or try later';
-      throw new PageError(`the server answered HTTP ${status}. ${remedy}`, status);
+      throw new PageError(`the server answered HTTP ${status}`, remedy, status);
     }
     url = targetOf(location, url);
   }
-  throw new Error(`it redirects more than ${MAX_REDIRECTS} times. Use the address that a browser ends at`);
+  throw new ExplainedError(`it redirects more than ${MAX_REDIRECTS} times`, 'Use the address that a browser ends at');
 }
 
 export async function needsApproval(
@@ -74,7 +75,7 @@ export async function needsApproval(
 function targetOf(location: string, from: URL): URL {
   const url = URL.canParse(location, from) ? new URL(location, from) : undefined;
   if (!url || !/^https?:$/.test(url.protocol) || url.username || url.password)
-    throw new Error('it redirects to something other than a plain web address. Paste the text instead');
+    throw new ExplainedError('it redirects to something other than a plain web address', 'Paste the text instead');
   url.hash = '';
   return url;
 }
@@ -88,7 +89,7 @@ export async function bytesOf(
   let size = 0;
   for await (const chunk of body ?? []) {
     onBytes?.(chunk.length);
-    if ((size += chunk.length) > MAX_BYTES) throw new Error('it is over 5 MB. Name a smaller page');
+    if ((size += chunk.length) > MAX_BYTES) throw new ExplainedError('it is over 5 MB', 'Name a smaller page');
     chunks.push(chunk);
   }
   return Buffer.concat(chunks);

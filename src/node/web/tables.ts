@@ -1,3 +1,4 @@
+import { ExplainedError } from '../../core/base/problems';
 import type Turndown from 'turndown';
 
 // A few bytes of markup can span millions of cells.
@@ -20,7 +21,7 @@ export function tableRules(turndown: Turndown): void {
         const width = spanOf(cell, 'colspan') || 1;
         const covered = grid.slice(top, top + (spanOf(cell, 'rowspan') || Infinity));
         if ((spanned += width * covered.length - 1) > MAX_SPANNED_CELLS)
-          throw new Error('its tables span too many cells. Paste the part that you need');
+          throw new ExplainedError('its tables span too many cells', 'Paste the part that you need');
         for (const [down, line] of covered.entries())
           for (let right = 0; right < width; right++) line[left + right] = down + right === 0 ? text : repeated;
         left += width;

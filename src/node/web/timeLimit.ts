@@ -1,5 +1,5 @@
 import { unlessStopped } from '../../core/base/abort';
-import { messageOf } from '../../core/base/problems';
+import { ExplainedError, messageOf } from '../../core/base/problems';
 import { PageError } from '../../core/references/hostSources';
 
 export const TIME_LIMIT_MS = 15_000;
@@ -19,18 +19,17 @@ export async function withinTime<T>(
     return await unlessStopped(request(signal), signal);
   } catch (error) {
     if (error instanceof PageError) throw error;
-    const reason = deadline.aborted
-      ? `it did not arrive within ${timeLimit / 1000} s. Try again later`
-      : explain(error);
-    throw new Error(reason, { cause: error });
+    if (deadline.aborted) throw new ExplainedError(`it did not arrive within ${timeLimit / 1000} s`, 'Try again later');
+    throw explain(error);
   }
 }
 
-function explain(error: unknown): string {
+function explain(error: unknown): unknown {
   const cause = error instanceof Error && error.cause ? error.cause : error;
   const { code } = cause as { code?: string };
   if (code === 'ENOTFOUND' || code === 'EAI_AGAIN')
-    return 'its host name was not found. Check the address and your connection';
-  if (!code && cause === error) return messageOf(error);
-  return `the connection failed (${code ?? messageOf(cause)}). Check the address, the server and your proxy`;
+    return new ExplainedError('its host name was not found', 'Check the address and your connection');
+  if (!code && cause === error) return error;
+  const remedy = 'Check the address, the server and your proxy';
+  return new ExplainedError(`the connection failed (${code ?? messageOf(cause)})`, remedy);
 }

@@ -41,13 +41,13 @@ async function pageOf(
   const type = /^[\w.+-]{1,30}\/[\w.+-]{1,80}/.exec(contentType.toLowerCase())?.[0] ?? '';
   const text = NOT_TEXT.test(type) ? undefined : await decodePage(bytes, contentType);
   if (text === undefined)
-    throw new PageError(`it is ${type || 'binary data'}, not text. Name a web page or a text file`, 200);
+    throw new PageError(`it is ${type || 'binary data'}, not text`, 'Name a web page or a text file', 200);
   const isHtml = type ? /html/.test(type) : /^\s*<(!doctype html|html)/i.test(text);
   if (!isHtml) return { url: url.href, text, language: /json|xml|markdown/.exec(type)?.[0] ?? '' };
   // Converting a page takes up to seconds, and a hostile one for ever.
   const converter = remember(converters, workerFile, () => new ThreadPool(workerFile, IDLE_MS));
   const converted = await converter.call('convert', { html: text, url: url.href, keepsAll }, signal);
   if ('location' in converted) return converted;
-  if (!converted.markdown && !(keepsAll && converted.links.length > 0)) throw new PageError(NO_TEXT, 200);
+  if (!converted.markdown && !(keepsAll && converted.links.length > 0)) throw new PageError(...NO_TEXT, 200);
   return { url: url.href, text: converted.markdown, language: 'markdown', links: converted.links };
 }

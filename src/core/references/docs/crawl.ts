@@ -1,5 +1,5 @@
 import { remember } from '../../base/memoize';
-import { messageOf } from '../../base/problems';
+import { ExplainedError, reasonOf } from '../../base/problems';
 import { grouped, listOf, plural } from '../../base/text';
 import { withoutLinkTargets } from '../../docs/prose';
 import type { TextPage } from '../../docs/search';
@@ -39,9 +39,6 @@ const NO_LOSS = [OUT_OF_BOUNDS, 404, 410];
 
 /** Any other failure may pass. */
 const isGone = (error: unknown): boolean => error instanceof PageError && NO_LOSS.includes(error.status);
-
-/** A failure without its remedy. */
-export const causeOf = (error: unknown): string => messageOf(error).split('. ')[0] ?? '';
 
 /** The folder that an address stands for. That of a file, such as `index.html`, is the one that holds it. */
 const folderOf = ({ origin, pathname }: URL): string =>
@@ -158,7 +155,8 @@ export class Crawl {
     if (this.pages.size > 0) return;
     if (this.unreadLists.length > 0)
       throw new Error(`no page was found, for want of ${listOf(this.unreadLists, 2)}. Attach single pages with @url`);
-    throw failure instanceof Error ? failure : new Error(home?.links ? NO_TEXT : 'it has no text. Check the address');
+    if (failure instanceof Error) throw failure;
+    throw home?.links ? new ExplainedError(...NO_TEXT) : new Error('it has no text. Check the address');
   }
 
   /** Undefined when it is not there. Some sites answer every address with their front page, and some with 403. */
@@ -168,7 +166,7 @@ export class Crawl {
       if (isOverloaded(error)) this.interrupt(SITE_LIMIT);
       this.signal.throwIfAborted();
       if (!(error instanceof PageError && error.status < 500))
-        this.unreadLists.push(`${url.pathname.slice(-100)} (${causeOf(error)})`);
+        this.unreadLists.push(`${url.pathname.slice(-100)} (${reasonOf(error)})`);
     });
     return page && !page.links ? page : undefined;
   }
@@ -223,7 +221,7 @@ export class Crawl {
       const page = await this.read(url);
       if (page.links || !/json|xml/.test(page.language)) this.keep(page);
       if (followsLinks) this.enqueue(page.links ?? [], page.url);
-      if (page.links && !page.text) throw new Error(NO_TEXT);
+      if (page.links && !page.text) throw new ExplainedError(...NO_TEXT);
       this.settled.add(url.href);
     } catch (error) {
       if (isOverloaded(error)) this.interrupt(SITE_LIMIT);
@@ -236,7 +234,7 @@ export class Crawl {
 
   private noteFailure({ href }: URL, error: unknown): void {
     this.seen.add(href);
-    this.failures.push(`${href.slice(0, 200)}: ${causeOf(error)}`);
+    this.failures.push(`${href.slice(0, 200)}: ${reasonOf(error)}`);
   }
 
   private hasFailed(): boolean {
@@ -276,10 +274,11 @@ export class Crawl {
   private async read(url: URL, isAnywhere = false): Promise<Page> {
     await this.waitForTurn(url);
     return this.fetch(url, async (hop) => {
-      if (!isAnywhere && !this.isBelow(hop)) throw new PageError('it is not below the address', OUT_OF_BOUNDS);
+      if (!isAnywhere && !this.isBelow(hop))
+        throw new PageError('it is not below the address', 'Name the address that it leads to', OUT_OF_BOUNDS);
       if ((await this.robotsOf(hop)).allows(hop)) return;
       if (this.seen.has(url.href)) this.disallowed++;
-      throw new PageError('its robots.txt forbids reading it. Attach single pages with @url', OUT_OF_BOUNDS);
+      throw new PageError('its robots.txt forbids reading it', 'Attach single pages with @url', OUT_OF_BOUNDS);
     });
   }
 

@@ -1,3 +1,4 @@
+import { ExplainedError } from '../../base/problems';
 import { isCheckout } from '../../workspace/checkouts';
 import type { Gate } from '../../workspace/gate';
 import { childOf, directoriesBetween, relativeInside } from '../../workspace/paths';
@@ -5,7 +6,7 @@ import type { Git, GitOptions, GitResult } from '../../workspace/workspace';
 import type { ReferenceHost } from '../reference';
 import { prefixOf } from '../roots';
 
-export class NoRepository extends Error {}
+export class NoRepository extends ExplainedError {}
 
 /** Git at a project root or in a submodule. A failure throws an error that names the cause and the remedy. */
 export class Repository {
@@ -25,10 +26,10 @@ export class Repository {
     const { gate, signal } = host;
     const { git } = gate.workspace;
     if (!git || gate.policy.restricted)
-      throw new Error('git does not run in Restricted Mode. Trust the workspace first');
+      throw new ExplainedError('git does not run in Restricted Mode', 'Trust the workspace first');
     // Left to itself, git would climb to a repository above the project.
     if (!(await isCheckout(gate.workspace, root))) {
-      throw new NoRepository('this project is not a git repository. Run git init, or mention files instead');
+      throw new NoRepository('this project is not a git repository', 'Run git init, or mention files instead');
     }
     return new Repository(gate, root, prefixOf(host, root), git, signal).prepared();
   }
@@ -51,7 +52,10 @@ export class Repository {
     this.filters = [...new Set(keys.flatMap((key) => /^filter\.(.*)\.(?:clean|process)$/s.exec(key)?.[1] ?? []))];
     // A command line cannot spell these names, so their programs could not be switched off.
     if (this.filters.some((name) => /[=\ufffd]/.test(name)))
-      throw new Error('a git filter here has a name with = or invalid text. Rename it in the git configuration');
+      throw new ExplainedError(
+        'a git filter here has a name with = or invalid text',
+        'Rename it in the git configuration',
+      );
     return this;
   }
 
@@ -65,7 +69,7 @@ export class Repository {
 
   async run(args: string[], options?: GitOptions): Promise<string> {
     const result = await this.attempt(args, options);
-    if (!result.ok) throw new Error(`${result.error}. Check that git works in this project`);
+    if (!result.ok) throw new ExplainedError(result.error, 'Check that git works in this project');
     return result.output;
   }
 

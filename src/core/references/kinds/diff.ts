@@ -1,4 +1,4 @@
-import { messageOf, problem } from '../../base/problems';
+import { ExplainedError, messageOf, problem, reasonOf } from '../../base/problems';
 import { loadTokenCounter } from '../../base/tokens';
 import { attachmentTokensFor } from '../budget';
 import { invalid } from '../failures';
@@ -50,7 +50,7 @@ async function mergeBase(repository: Repository, ref: string): Promise<string> {
   if (!commit) throw new UnknownRef('it has no such branch, tag or commit');
   const base = await repository.attempt(['merge-base', commit, 'HEAD']);
   if (!base.ok)
-    throw new Error('it shares no history with the current commit. Name another ref, or fetch more history');
+    throw new ExplainedError('it shares no history with the current commit', 'Name another ref, or fetch more history');
   return base.output.trim();
 }
 
@@ -91,7 +91,7 @@ async function describeAll(
       return invalid(reference, 'names no branch, tag or commit here. Correct the name, or fetch it');
     throw (faults[0] ?? failures[0])?.error;
   }
-  const notes = failures.map(({ name, error }) => `(left out: ${name}, because ${messageOf(error).split('. ')[0]})`);
+  const notes = failures.map(({ name, error }) => `(left out: ${name}, because ${reasonOf(error)})`);
   const resolved = await describe(reference, host, compared, notes);
   const problems = faults.map(({ name, error }) =>
     problem('reference.failed', `${reference.text} leaves out ${name}: ${messageOf(error)}.`, reference.origin),

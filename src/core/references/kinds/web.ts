@@ -1,9 +1,8 @@
-import { messageOf, problem } from '../../base/problems';
+import { messageOf, problem, reasonOf } from '../../base/problems';
 import { listOf, plural } from '../../base/text';
 import { attachedTokensFor } from '../../codebase/codebase';
 import { withoutLinkTargets } from '../../docs/prose';
 import type { TextPage } from '../../docs/search';
-import { causeOf } from '../docs/crawl';
 import { siteAddress } from '../docs/sites';
 import { isAddress } from '../docs/sources';
 import { failed, invalid } from '../failures';
@@ -60,7 +59,7 @@ async function search(reference: Reference, words: string, host: ReferenceHost, 
 
 /** The provider's summary stands in for a page that cannot be read. */
 async function pageOf(hit: SearchHit, web: Web, signal?: AbortSignal): Promise<TextPage & { failure?: string }> {
-  const page = await web.read(new URL(hit.url), signal, { keepsAll: true }).catch(causeOf);
+  const page = await web.read(new URL(hit.url), signal, { keepsAll: true }).catch(reasonOf);
   if (typeof page !== 'string' && 'text' in page && page.text.trim())
     return { url: page.url, text: withoutLinkTargets(page.text) };
   const text = `# ${hit.title.replace(/\s+/g, ' ')} (the search provider's summary)\n\n${hit.summary}`;
