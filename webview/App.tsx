@@ -1,15 +1,31 @@
 import { useCallback, useLayoutEffect, useReducer, useRef } from 'preact/hooks';
+import type { TurnView, CommandOutput } from '../src/protocol';
 import { Composer, type ComposerHandle } from './composer/Composer';
-import { Output } from './composer/Output';
 import { Icon } from './controls/Icon';
+import { IconButton } from './controls/IconButton';
 import { Notices } from './controls/Notices';
+import { memo } from './controls/memo';
 import { HistoryDialog } from './history/HistoryDialog';
 import { post, useUpdatesByFrame } from './host';
+import { Markdown } from './markdown/Markdown';
 import { RequestDialog } from './request/RequestDialog';
 import { initialState, reduce } from './state';
-import { Announcer } from './transcript/Announcer';
 import { Transcript } from './transcript/Transcript';
 import { Welcome } from './Welcome';
+import { replyText } from './transcript/TurnFooter';
+
+const Output = memo(({ output, onDismiss }: { output: CommandOutput; onDismiss: () => void }) => (
+  <section class={output.isError ? 'output error' : 'output'} aria-label={`Output of ${output.command}`}>
+    <header>
+      {output.isError && <Icon name="error" />}
+      <span class="name">{output.command}</span>
+      <IconButton icon="close" label="Dismiss" onClick={onDismiss} />
+    </header>
+    <div tabIndex={0}>
+      <Markdown text={output.markdown} growing={false} />
+    </div>
+  </section>
+));
 
 export function App() {
   const [state, dispatch] = useReducer(reduce, initialState);
@@ -53,5 +69,21 @@ export function App() {
       {history && <HistoryDialog {...history} onClose={() => dispatch({ type: 'closeHistory' })} />}
       {request && <RequestDialog request={request} onClose={() => dispatch({ type: 'closeRequest' })} />}
     </main>
+  );
+}
+
+/** A screen reader hears a reply once, when it is whole. A failure is an alert of its own. */
+function Announcer({ turn }: { turn?: TurnView }) {
+  const watched = useRef('');
+  if (turn?.status === 'running') watched.current = turn.id;
+  const words = { running: 'Waiting for the reply.', stopped: 'Stopped.', failed: '', done: 'Reply finished.' };
+  const isNews = turn?.id === watched.current;
+  const readsAloud = isNews && turn.status === 'done' && document.body.classList.contains('vscode-using-screen-reader');
+  const prompt = turn?.reply.filter((block) => block.type === 'prompt').find(({ outcome }) => !outcome);
+  const news = readsAloud ? replyText(turn) : isNews && words[turn.status];
+  return (
+    <div class="unseen" role="status">
+      {isNews && prompt ? `Your answer is needed: ${prompt.title}` : news}
+    </div>
   );
 }

@@ -1,10 +1,10 @@
-import { useRef, useState } from 'preact/hooks';
-import type { Answer, PromptBlock } from '../../src/protocol';
+import { useRef, useState, useLayoutEffect } from 'preact/hooks';
+import type { Answer, PromptBlock, Command } from '../../src/protocol';
 import { Fold } from '../controls/Fold';
 import { IconButton } from '../controls/IconButton';
 import { Button } from '../controls/toolkit';
+import { counted } from '../format';
 import { post } from '../host';
-import { CommandLine, ShellOutput } from './Command';
 import { Diff } from './Diff';
 
 interface PromptProps {
@@ -93,5 +93,32 @@ function OpenQuestion({ turnId, prompt, onAnswer }: PromptProps & { onAnswer: (a
         />
       )}
     </>
+  );
+}
+
+function CommandLine({ command: { line, folder, seconds } }: { command: Command }) {
+  return (
+    <>
+      <pre class="command">{line}</pre>
+      <p class="muted">
+        In {folder}, for at most {counted(seconds, 'second')}
+      </p>
+    </>
+  );
+}
+
+/** It shows its end, unless the user has scrolled away from there. */
+function ShellOutput({ text }: { text: string }) {
+  const box = useRef<HTMLPreElement>(null);
+  const follows = useRef(true);
+  useLayoutEffect(() => {
+    if (box.current && follows.current) box.current.scrollTop = box.current.scrollHeight;
+  }, [text]);
+  const onScroll = ({ currentTarget: { scrollTop, clientHeight, scrollHeight } }: { currentTarget: HTMLElement }) =>
+    (follows.current = scrollTop + clientHeight >= scrollHeight - 4);
+  return (
+    <pre class="printed" role="group" aria-label="Output" tabIndex={0} ref={box} onScroll={onScroll}>
+      {text}
+    </pre>
   );
 }

@@ -1,18 +1,19 @@
 import type { Ref } from 'preact';
-import { useImperativeHandle, useLayoutEffect, useRef } from 'preact/hooks';
-import type { DraftView, ModelLabel, QueuedMessage } from '../../src/protocol';
+import { useImperativeHandle, useLayoutEffect, useRef, useState } from 'preact/hooks';
+import type { DraftView, ModelLabel, QueuedMessage, Notice } from '../../src/protocol';
 import { Chips } from '../controls/Chips';
+import { Icon } from '../controls/Icon';
+import { IconButton } from '../controls/IconButton';
 import { memo } from '../controls/memo';
 import { Notices } from '../controls/Notices';
-import { post } from '../host';
+import { counted } from '../format';
+import { post, useUpdates } from '../host';
 import { AgentBar } from './AgentBar';
 import { BudgetBar } from './BudgetBar';
 import { MessageField } from './MessageField';
 import { Pins } from './Pins';
-import { Queue } from './Queue';
-import { RuleNotices } from './RuleNotices';
 import { Toolbar } from './Toolbar';
-import { useDraftText } from './useDraftText';
+import { typeOver } from './typeOver';
 import { postPastedFiles, useFileDrops } from './useFileDrops';
 import { usePicker } from './usePicker';
 
@@ -80,3 +81,68 @@ export const Composer = memo(({ handle, model, draft, queue, running }: Composer
     </section>
   );
 });
+
+/** Folded, since they stay for as long as the rules do. */
+function RuleNotices({ notices }: { notices: Notice[] }) {
+  const [open, setOpen] = useState(false);
+  if (notices.length === 0) return null;
+  return (
+    <details class="rule-notices" open={open} onToggle={(event) => setOpen(event.currentTarget.open)}>
+      <summary>
+        <Icon name="warning" />
+        {counted(notices.length, 'problem')} with the rules
+        <Icon name={open ? 'chevron-down' : 'chevron-right'} />
+      </summary>
+      <Notices notices={notices} />
+    </details>
+  );
+}
+
+/** `onTakeBack` is for moving the focus, since the button that had it goes away. */
+function Queue({ messages, onTakeBack }: { messages: QueuedMessage[]; onTakeBack: () => void }) {
+  if (messages.length === 0) return null;
+  const takeBack = (id: string) => {
+    post({ type: 'unqueue', messageId: id });
+    onTakeBack();
+  };
+  return (
+    <ul class="queue" aria-label="Queued messages">
+      {messages.map(({ id, text }) => (
+        <li key={id}>
+          <Icon name="history" />
+          <span class="muted">Queued</span>
+          <span class="name" title={text} dir="auto">
+            {text}
+          </span>
+          <IconButton icon="discard" label="Take back" onClick={() => takeBack(id)} />
+        </li>
+      ))}
+    </ul>
+  );
+}
+
+/** The text being written. It leaves the box only when the host has taken it, and the host keeps it through a reload. */
+function useDraftText() {
+  const box = useRef<HTMLTextAreaElement>(null);
+  const [text, set] = useState('');
+
+  const focus = () => box.current?.focus();
+
+  /** At the cursor, as a word of its own. */
+  const insert = (words: string) => {
+    if (!box.current) return;
+    const { value, selectionEnd } = box.current;
+    typeOver(box.current, selectionEnd, selectionEnd, /\S/.test(value[selectionEnd - 1] ?? '') ? ` ${words}` : words);
+  };
+
+  useUpdates((update) => {
+    const current = box.current?.value;
+    if (update.type === 'accepted' && current?.startsWith(update.text)) set(current.slice(update.text.length));
+    if (update.type === 'restoreDraft') set(current ? `${update.text}\n\n${current}` : update.text);
+    // These two close any dialog, and the box takes no focus until that is drawn.
+    if (update.type === 'focus') setTimeout(focus);
+    if (update.type === 'addToDraft') setTimeout(() => insert(`${update.text.trimEnd()} `));
+  });
+
+  return { box, text, set, insert, focus };
+}

@@ -1,8 +1,7 @@
 import { useState } from 'preact/hooks';
 import type { Chip } from '../../src/protocol';
-import { ChipFace } from '../controls/Chips';
+import { ChipFace, MoreButton } from '../controls/Chips';
 import { IconButton } from '../controls/IconButton';
-import { MoreButton } from '../controls/MoreButton';
 import { counted } from '../format';
 import { post } from '../host';
 

@@ -3,7 +3,6 @@ import type { Chip } from '../../src/protocol';
 import { estimate, shortCount } from '../format';
 import { post } from '../host';
 import { Icon, iconOfKind } from './Icon';
-import { MoreButton } from './MoreButton';
 
 const STATES: Record<Chip['state'], { words: string; tone: string }> = {
   loaded: { words: '', tone: '' },
@@ -103,5 +102,21 @@ export function ChipFace({ chip }: { chip: Chip }) {
     <span class={`chip ${tone}${chip.kind === 'web' ? ' whole' : ''}`} role="img" aria-label={title} title={title}>
       {content}
     </span>
+  );
+}
+
+interface MoreButtonProps {
+  label: string;
+  isOpen: boolean;
+  onToggle: (isOpen: boolean) => void;
+}
+
+/** A chip that shows or hides others. */
+export function MoreButton({ label, isOpen, onToggle }: MoreButtonProps) {
+  return (
+    <button class="chip more" aria-expanded={isOpen} onClick={() => onToggle(!isOpen)}>
+      <Icon name={isOpen ? 'chevron-up' : 'chevron-down'} />
+      <span class="name">{label}</span>
+    </button>
   );
 }

@@ -1,5 +1,4 @@
 import MarkdownIt from 'markdown-it';
-import { pathUnderscores } from './pathUnderscores';
 
 export type Token = ReturnType<MarkdownIt['parse']>[number];
 
@@ -13,6 +12,9 @@ export interface MarkdownBlock {
 const parser = new MarkdownIt({ html: false, linkify: true }).use(pathUnderscores);
 // File names such as README.md and main.py are also domain names.
 parser.linkify.set({ fuzzyLink: false, fuzzyEmail: false });
+
+// A name such as `__init__.py` or `__tests__/`, with a Windows separator before it, or underscores that follow a `/`.
+const IN_A_PATH = /(?:(?<=\w)\\)?_[\p{L}\p{N}_-]{1,100}_(?=[/\\][\p{L}_]|\.[a-z])|(?<=\/)_+(?=[\p{L}\p{N}])/uy;
 
 export function parseBlocks(text: string): MarkdownBlock[] {
   const blocks: MarkdownBlock[] = [];
@@ -43,4 +45,16 @@ export class GrowingText {
     }
     return [...this.settled, ...open];
   }
+}
+
+/** Keeps the underscores of a path from being read as emphasis. */
+function pathUnderscores(parser: MarkdownIt): void {
+  parser.inline.ruler.before('escape', 'path_underscores', (state, isLookingAhead) => {
+    IN_A_PATH.lastIndex = state.pos;
+    const [text] = IN_A_PATH.exec(state.src) ?? [];
+    if (!text) return false;
+    if (!isLookingAhead) state.pending += text;
+    state.pos += text.length;
+    return true;
+  });
 }

@@ -1,8 +1,35 @@
 import { h, type ComponentChild, type ComponentChildren } from 'preact';
+import { CopyButton, IconButton } from '../controls/IconButton';
+import { memo } from '../controls/memo';
 import { post } from '../host';
+import { Highlighted } from './Highlighted';
 import type { Token } from './blocks';
-import { CodeBlock } from './CodeBlock';
+import { piecesOf } from './pieces';
 import { citations, codeTarget, linkTarget, type LinkTarget } from './targets';
+
+interface CodeBlockProps {
+  code: string;
+  language: string;
+}
+
+const CodeBlock = memo(({ code, language }: CodeBlockProps) => {
+  const text = code.replace(/\n$/, '');
+  const pieces = piecesOf(text, language);
+  return (
+    <div class="code-block" role="group" aria-label={`${language} code`.trim()}>
+      <header>
+        <span class="muted">{language}</span>
+        <CopyButton label="Copy code" text={text} />
+        <IconButton icon="insert" label="Insert code" onClick={() => post({ type: 'insert', text })} />
+      </header>
+      <pre>
+        {pieces.map((piece, index) => (
+          <Highlighted key={index} code={piece} language={language} />
+        ))}
+      </pre>
+    </div>
+  );
+});
 
 /** Builds elements straight from the parser's tokens, so that a model's text is never read as HTML. */
 export function elementsOf(tokens: Token[]): ComponentChild[] {

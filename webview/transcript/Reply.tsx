@@ -1,9 +1,11 @@
-import type { TurnView } from '../../src/protocol';
+import type { TurnView, PlanBlock } from '../../src/protocol';
 import { CallRow } from '../activity/Call';
-import { AgentPlan } from '../activity/Plan';
 import { ApprovalPrompt } from '../activity/Prompt';
 import { Fold } from '../controls/Fold';
+import { Icon } from '../controls/Icon';
 import { Markdown } from '../markdown/Markdown';
+
+const ICONS = { pending: 'circle-large-outline', running: 'arrow-circle-right', done: 'pass-filled' };
 
 /** Set where the text is not addressed to the user, and so is folded. */
 function titleOfText({ summarizes, theory }: TurnView): string | undefined {
@@ -35,5 +37,23 @@ export function Reply({ turn }: { turn: TurnView }) {
         );
       })}
     </div>
+  );
+}
+
+function AgentPlan({ plan: { entries }, isLive }: { plan: PlanBlock; isLive: boolean }) {
+  const done = entries.filter(({ status }) => status === 'done').length;
+  return (
+    <Fold title={`Plan: ${done} of ${entries.length} done`} startsOpen={isLive}>
+      <ol class="plan" aria-label="Plan">
+        {entries.map(({ text, status }, index) => (
+          <li key={index} class={status}>
+            <span role="img" aria-label={status}>
+              <Icon name={ICONS[status]} />
+            </span>
+            <span>{text}</span>
+          </li>
+        ))}
+      </ol>
+    </Fold>
   );
 }

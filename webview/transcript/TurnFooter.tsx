@@ -2,7 +2,6 @@ import type { TurnView } from '../../src/protocol';
 import { CopyButton, IconButton } from '../controls/IconButton';
 import { counted, estimate, fullCount } from '../format';
 import { post } from '../host';
-import { Versions } from './Versions';
 
 export const replyText = ({ reply }: TurnView): string =>
   reply.flatMap((block) => (block.type === 'text' ? [block.text] : [])).join('\n\n');
@@ -39,5 +38,17 @@ export function TurnFooter({ turn, canRetry }: { turn: TurnView; canRetry: boole
         {summary}
       </span>
     </footer>
+  );
+}
+
+/** Steps through what Retry and editing replaced. It wraps around, so the focused button is never disabled. */
+function Versions({ turnId, current, count }: { turnId: string; current: number; count: number }) {
+  const show = (version: number) => post({ type: 'showVersion', turnId, version });
+  return (
+    <div class="versions when-idle" role="group" aria-label={`Version ${current} of ${count}`}>
+      <IconButton icon="chevron-left" label="Previous version" onClick={() => show(current - 1 || count)} />
+      <span class="muted" aria-live="polite">{`${current}/${count}`}</span>
+      <IconButton icon="chevron-right" label="Next version" onClick={() => show((current % count) + 1)} />
+    </div>
   );
 }

@@ -1,14 +1,13 @@
 import type * as acp from '@agentclientprotocol/sdk';
 import { messageOf } from '../../core/base/problems';
 import { plural } from '../../core/base/text';
-import type { Assistant } from '../../core/context/assistants/assistant';
+import type { Assistant, Agent } from '../../core/context/assistants/assistant';
 import { ASSISTANTS } from '../../core/context/assistants/table';
-import type { AgentFiles } from '../../core/model/agentSession';
+import { FileRefusal, type AgentFiles } from '../../core/model/agentSession';
 import { BackendError, quoting } from '../../core/model/backend';
 import { crashed, declined, didNotStart, notFound, shortQuote } from './agentFailures';
 import { AgentProcess } from './agentProcess';
 import { findProgram, parseCommand } from './command';
-import { isMissing, readFileForAgent, writeFile } from './fileRequests';
 
 /** Hermes loads many modules, and may start tool servers, before it answers. */
 const START_MS = 60_000;
@@ -37,6 +36,8 @@ export interface Listener {
   /** Undefined outside a turn of a conversation. */
   files(sessionId: string): AgentFiles | undefined;
 }
+
+const NOT_NOW = 'The editor serves files only while it waits for a reply in the chat.';
 
 /** One agent process, and the protocol spoken with it. Every failure is a `BackendError`. */
 export class Connection {
@@ -148,4 +149,23 @@ export class Connection {
   #stopped(): BackendError {
     return new BackendError('stream', `${this.who} was stopped. A retry starts it again.`);
   }
+}
+
+const isMissing = (error: unknown): boolean => error instanceof FileRefusal && error.isMissing;
+
+async function readFileForAgent({ path, line, limit }: acp.ReadTextFileRequest, files?: AgentFiles, agent?: Agent) {
+  if (!files) throw new FileRefusal(NOT_NOW);
+  const text = await files.read(path).catch((error: unknown) => {
+    if (isMissing(error) && agent?.wantsMissingAsEmpty) return '';
+    throw error;
+  });
+  const first = Math.max(0, (line ?? 1) - 1);
+  const lines = text.split(/(?<=\n)/).slice(first, first + (limit ?? Infinity));
+  return { content: lines.join('') };
+}
+
+async function writeFile({ path, content }: acp.WriteTextFileRequest, files?: AgentFiles, agent?: Agent) {
+  if (!files) throw new FileRefusal(NOT_NOW);
+  if (!agent?.writesByItself) await files.write(path, content);
+  return {};
 }

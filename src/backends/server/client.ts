@@ -1,9 +1,8 @@
 import type { BackendError } from '../../core/model/backend';
 import type { Endpoint } from '../endpoint';
-import { providerError, type ProviderFailure } from '../failures';
+import { providerError, unreachable, type ProviderFailure } from '../failures';
 import { parseJson } from '../json';
 import { presetAt, type DialectName } from '../presets';
-import { unreachable } from '../unreachable';
 
 const KEY_HEADERS = ['authorization', 'x-api-key', 'x-goog-api-key'];
 

@@ -1,9 +1,9 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import type { Backend } from '../../core/model/backend';
 import type { ModelEvent, ModelInfo, ModelRequest } from '../../core/model/messages';
-import { errorTextOf } from '../failures';
+import { errorTextOf, PassingError, spelled } from '../failures';
 import { guardedStream, type Watch } from '../guardedStream';
 import { PRESETS } from '../presets';
-import { withRetries } from '../retries';
 import { DIALECTS, MISTRAL_IDS, type ModelCall, type OptionalFeature } from './dialects';
 import { HttpExchange } from './exchange';
 import { toPrompt } from './prompt';
@@ -23,6 +23,10 @@ const REFUSALS: Record<OptionalFeature, RegExp> = {
   responses: /not supported (with|in|by) the responses api|operation is unsupported|model not supported/i,
   longReply: /max_tokens/,
 };
+
+/** Before each further try, where the provider names no time. */
+const WAITS_MS = [2000, 6000, 18_000];
+const LONGEST_WAIT_MS = 60_000;
 
 /** A model on a server, reached through one of the AI SDK's provider packages. */
 export class ServerBackend implements Backend {
@@ -106,5 +110,27 @@ export class ServerBackend implements Backend {
       yield { type: 'notice', text, dropsTools: true };
     }
     yield* this.#converse(request, watch, features);
+  }
+}
+
+/** Asks again after a rate limit or an overload, unless some of the reply has come. A cancel ends the wait quietly. */
+async function* withRetries(signal: AbortSignal, attempt: () => AsyncIterable<ModelEvent>): AsyncGenerator<ModelEvent> {
+  for (let retries = 0; !signal.aborted; retries++) {
+    let hasOutput = false;
+    try {
+      for await (const event of attempt()) {
+        hasOutput ||= event.type !== 'notice';
+        yield event;
+      }
+      return;
+    } catch (error) {
+      const usualWait = WAITS_MS[retries];
+      if (!(error instanceof PassingError) || hasOutput || usualWait === undefined) throw error;
+      const wait = error.waitMs ?? usualWait;
+      if (wait > LONGEST_WAIT_MS) throw error;
+      const text = `${error.reason} Retry ${retries + 1} of ${WAITS_MS.length} follows after ${spelled(wait)}. Stop ends the wait.`;
+      yield { type: 'notice', text, isWait: true };
+      await sleep(wait, undefined, { signal }).catch(() => {});
+    }
   }
 }

@@ -1,8 +1,7 @@
 import { remember } from '../../core/base/memoize';
 import { BackendError, CHOOSE_MODEL, type Backend } from '../../core/model/backend';
 import type { Endpoint } from '../endpoint';
-import type { Provider } from '../provider';
-import { misconfiguredBackend } from '../standIns';
+import { misconfiguredBackend, type Provider } from '../provider';
 import { isSameModel } from './catalog';
 import { Server, type ModelOptions } from './server';
 import { ServerBackend } from './serverBackend';

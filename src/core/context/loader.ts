@@ -1,3 +1,4 @@
+import { dirname } from 'pathe';
 import { distinctProblems } from '../base/problems';
 import { SEPARATOR } from '../base/text';
 import { loadTokenCounter } from '../base/tokens';
@@ -5,9 +6,11 @@ import type { DocsName } from '../references/hostSources';
 import type { Gate } from '../workspace/gate';
 import { mergeConfig } from './config';
 import { readContextEntries } from './contextEntries';
+import type { ContextDocument } from './document';
 import { placesInPlay } from './formats/discovery';
 import { withUserFiles } from './formats/userFiles';
 import { IncludeGraph } from './includes/includeGraph';
+import { resolveTargets } from './includes/targets';
 import {
   flattenSources,
   type ContextChoices,
@@ -15,7 +18,6 @@ import {
   type ProjectContext,
   type Source,
 } from './projectContext';
-import { readOnlyPathsOf } from './readOnlyPaths';
 import { writePrompt, type Written } from './prompt';
 import { displayOf, selectRules, selectTheory, type Rule } from './selection';
 
@@ -123,4 +125,12 @@ export function sourceOf(gate: Gate, rule: Rule, written?: Omit<Written, 'text' 
     switchedOn: rule.switchedOn,
     span: written?.span,
   };
+}
+
+/** The real paths of the files and folders that these `.hermes.md` files list under `readOnly:`. */
+async function readOnlyPathsOf(gate: Gate, documents: ContextDocument[]): Promise<string[]> {
+  const found = documents.flatMap(({ header, realPath }) =>
+    (header.values('readOnly') ?? []).map(({ text }) => resolveTargets(gate, [dirname(realPath)], text)),
+  );
+  return (await Promise.all(found)).flatMap(({ targets }) => targets.map(({ realPath, file }) => realPath ?? file));
 }

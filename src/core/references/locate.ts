@@ -1,9 +1,10 @@
 import { isAbsolute, join, relative } from 'pathe';
-import { MAX_PATH_LENGTH } from '../workspace/gate';
+import { remember } from '../base/memoize';
+import { MAX_PATH_LENGTH, type Gate } from '../workspace/gate';
+import { listFiles } from '../workspace/listing';
 import { nearestPath, respelled } from '../workspace/nearestName';
-import { isInside, parentOf, relativeInside, toCorePath } from '../workspace/paths';
+import { isInside, parentOf, relativeInside, toCorePath, childOf, foldFor } from '../workspace/paths';
 import { plainPath, resolveWrittenPath } from '../workspace/writtenPath';
-import { filesNamed } from './bareNames';
 import type { Reference, ReferenceHost } from './reference';
 import { CJK } from './values';
 
@@ -24,6 +25,12 @@ export interface Located {
   /** Set for a bare name that is no path: the files that have it. `path` is the file if there is only one. */
   namesakes?: string[];
 }
+
+// Without `file:` before it, a word such as `@alice` or `@cache` is no file's name.
+const LIKE_A_FILE = /\.\w+$|^[A-Z]\w+file$/;
+
+// A gate serves one job, so its listings are fresh.
+const listings = new WeakMap<Gate, Map<string, Promise<string[]>>>();
 
 /** What the user means by a reference's path, which may be just a file's name. */
 export async function locate(reference: Reference, host: Folders): Promise<Located> {
@@ -109,4 +116,24 @@ function readingsOf({ value, origin }: Reference, { gate, folders }: Folders): s
     : undefined;
   const paths = [...named, ...(expanded ? [expanded] : []), ...bases.map((base) => join(base, written))];
   return [...new Set(paths.map(toCorePath))];
+}
+
+/** The listed files that have a reference's value as their name: those of the open folders, else the project's. */
+async function filesNamed(
+  { kind, value }: Reference,
+  { gate, folders, signal }: Pick<ReferenceHost, 'gate' | 'folders' | 'signal'>,
+): Promise<string[]> {
+  const name = plainPath(value);
+  if (name.includes('/') || !(kind === 'file' || kind === 'git' || (kind === 'path' && LIKE_A_FILE.test(name))))
+    return [];
+  const fold = foldFor(gate.workspace.ignoresCase);
+  const wanted = fold(name);
+  const known = remember(listings, gate, () => new Map<string, Promise<string[]>>());
+  const namedIn = async (folder: string) =>
+    (await remember(known, folder, () => listFiles(gate, folder, signal)))
+      .filter((file) => fold(file.slice(file.lastIndexOf('/') + 1)) === wanted)
+      .map((file) => childOf(folder, file));
+
+  const inFolders = (await Promise.all(folders.map(({ path }) => namedIn(path)))).flat();
+  return inFolders.length > 0 ? [...new Set(inFolders)] : namedIn(gate.root);
 }

@@ -8,13 +8,12 @@ import { changeNews } from '../request/changeNews';
 import type { Gathered } from '../request/gather';
 import { noticeOf } from '../request/notices';
 import { resultKeyOf } from '../request/withholding';
-import type { ToolHost } from '../tools/tool';
-import { labelOfCall, namesOfTools, runTool, toolsFor } from '../tools/tools';
+import { pathFrom, type ToolHost } from '../tools/tool';
+import { labelOfCall, namesOfTools, runTool, toolsFor, pathsOfCall } from '../tools/tools';
 import { release } from '../workspace/release';
 import type { GatedText } from '../workspace/secrets';
 import { ChangeReview } from './changeReview';
 import { runCommandCall } from './commandCall';
-import { noteFailedEdit } from './failedEdit';
 import { NewErrors } from './newErrors';
 import type { Reviewer } from './reviewer';
 import { notify, turnsBefore, type TurnJob } from './turnJob';
@@ -107,4 +106,23 @@ export class ToolCalls {
       turn.drawnFrom[resultKeyOf(last)]?.push(...news.drawnFrom);
     }
   }
+}
+
+/**
+ * Notes which files a failed edit draws on. Its arguments may quote those that the model could read. Its result quotes
+ * none, so the model learns what happened even where a file is forbidden.
+ */
+async function noteFailedEdit(
+  { conversation, turn }: TurnJob,
+  call: ToolCall,
+  host: Omit<ToolHost, 'readOnly'>,
+): Promise<void> {
+  const quoted = new Set(turn.drawnFrom?.[call.id]);
+  for (const name of pathsOfCall(call)) {
+    const path = await pathFrom(name, { ...host, readOnly: [] });
+    const verdict = await host.gate.judge(path);
+    if (verdict.state === 'allowed') quoted.add(verdict.realPath);
+    else if (conversation.filesInPlay.includes(path)) quoted.add(path);
+  }
+  turn.drawnFrom = { ...turn.drawnFrom, [call.id]: [...quoted], [resultKeyOf(call)]: [] };
 }

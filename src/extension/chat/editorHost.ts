@@ -1,19 +1,21 @@
 import { createHash } from 'node:crypto';
+import fs from 'node:fs/promises';
 import os from 'node:os';
 import path from 'node:path';
 import * as vscode from 'vscode';
 import { asText } from '../../backends/json';
 import type { ChatHost, ChatPanel, ChatProject } from '../../chat/host';
+import type { Shell } from '../../core/turn/reviewer';
+import { decodeText, normalizeLineEnds } from '../../core/workspace/decode';
 import { ConversationStore } from '../../node/conversationStore';
 import { PastedFiles } from '../../node/pastedFiles';
 import { PinStore } from '../../node/pinStore';
 import { RememberedTexts } from '../../node/rememberedTexts';
+import { runInShell } from '../../node/runInShell';
 import type { Codebases } from '../codebase/codebases';
 import type { Diffs } from '../edits/diffs';
 import { editorChecker } from '../edits/editorChecker';
-import { editorShell } from '../edits/editorShell';
 import { editorWriter } from '../edits/editorWriter';
-import { watchSaves } from '../edits/watchSaves';
 import { logFailure } from '../log';
 import type { Models } from '../models/models';
 import { referenceHost } from '../references/host';
@@ -21,6 +23,8 @@ import type { Terminals } from '../references/terminals';
 import { settings } from '../settings';
 import { askWhetherToTrack } from '../theory/gitChoice';
 import { readTheorySkill } from '../theory/skill';
+import { pathOfDocument } from '../workspace/buffers';
+import type { Choices } from '../workspace/choices';
 import type { Focus } from '../workspace/focus';
 import type { Project } from '../workspace/project';
 import type { Projects } from '../workspace/projects';
@@ -121,4 +125,30 @@ function storageFolderOf({ globalStorageUri }: vscode.ExtensionContext): string 
   const { workspaceFile, workspaceFolders } = vscode.workspace;
   const identity = (workspaceFile ?? workspaceFolders?.[0]?.uri)?.toString() ?? 'no folder';
   return path.join(globalStorageUri.fsPath, 'chats', createHash('sha256').update(identity).digest('hex').slice(0, 16));
+}
+
+/** Allowed commands are among the user's choices, where no repository can write. */
+function editorShell(choices: Choices, keeper: string): Shell {
+  return {
+    isAllowed: ({ line, folder }) =>
+      choices.current.commands.some((each) => each.line === line && each.folder === folder),
+    allow: ({ line, folder }) => choices.update({ commands: [...choices.current.commands, { line, folder }] }),
+    run: (command, onOutput, signal) => runInShell(keeper, command, onOutput, signal),
+  };
+}
+
+/** Tells of each save in the editor, with the text on disk before and after it. Returns what stops that. */
+function watchSaves(listener: (file: string, before: string, after: string) => unknown): () => void {
+  const onDisk = new WeakMap<vscode.TextDocument, string | undefined>();
+  const read = async (document: vscode.TextDocument) => {
+    const decoded = await fs.readFile(document.uri.fsPath).then(decodeText, () => undefined);
+    onDisk.set(document, decoded?.text);
+  };
+  const subscriptions = vscode.Disposable.from(
+    vscode.workspace.onWillSaveTextDocument((event) => event.waitUntil(read(event.document))),
+    vscode.workspace.onDidSaveTextDocument((document) =>
+      listener(pathOfDocument(document), onDisk.get(document) ?? '', normalizeLineEnds(document.getText())),
+    ),
+  );
+  return () => void subscriptions.dispose();
 }

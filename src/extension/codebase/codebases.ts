@@ -1,6 +1,8 @@
 import * as vscode from 'vscode';
 import { remember } from '../../core/base/memoize';
-import type { Codebase } from '../../core/codebase/codebase';
+import { fenced } from '../../core/base/text';
+import { formatTokens } from '../../core/base/tokens';
+import type { Codebase, RepositoryMap } from '../../core/codebase/codebase';
 import { map } from '../../core/operations/map';
 import { isInside } from '../../core/workspace/paths';
 import { WorkerCodebase } from '../../node/codebase/workerCodebase';
@@ -9,7 +11,36 @@ import { pathOfDocument, unsavedDocuments } from '../workspace/buffers';
 import type { Project } from '../workspace/project';
 import type { FileEvent, Projects } from '../workspace/projects';
 import { IndexingProgress } from './indexingProgress';
-import { MapDocument } from './mapDocument';
+
+const URI = vscode.Uri.from({ scheme: 'hermes-map', path: '/Repository Map.md' });
+
+/** The read-only document that shows the last map asked for. */
+class MapDocument implements vscode.Disposable {
+  private text = 'Run "Hermes: Show Repository Map" to fill this page.\n';
+  private readonly changed = new vscode.EventEmitter<vscode.Uri>();
+  private readonly provider = vscode.workspace.registerTextDocumentContentProvider(URI.scheme, {
+    onDidChange: this.changed.event,
+    provideTextDocumentContent: () => this.text,
+  });
+
+  async show(name: string, { text, tokens, problems }: RepositoryMap): Promise<void> {
+    const notes = problems.map(({ code, path, line, message }) =>
+      code === 'secret.redacted' ? `${path}:${line}: ${message}` : message,
+    );
+    this.text = [
+      `# Repository map of ${name} (${formatTokens(tokens)})\n`,
+      text || 'There is nothing to show.\n',
+      ...(notes.length > 0 ? [`## Notes, not sent to the model\n\n${fenced(notes.join('\n'))}\n`] : []),
+    ].join('\n');
+    this.changed.fire(URI);
+    await vscode.window.showTextDocument(URI, { preview: true });
+  }
+
+  dispose(): void {
+    this.provider.dispose();
+    this.changed.dispose();
+  }
+}
 
 /** One index for each project root. None starts until it is asked something. */
 export class Codebases implements vscode.Disposable {

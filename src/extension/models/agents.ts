@@ -1,12 +1,10 @@
 import { homedir } from 'node:os';
 import * as vscode from 'vscode';
 import { AgentBackend } from '../../backends/agent/agentBackend';
-import { agentProvider } from '../../backends/agent/agentProvider';
 import { findProgram, parseCommand } from '../../backends/agent/command';
 import type { AgentOptions } from '../../backends/agent/connection';
 import { asText } from '../../backends/json';
-import type { Provider } from '../../backends/provider';
-import { unusable } from '../../backends/standIns';
+import { unusable, type Provider } from '../../backends/provider';
 import { messageOf } from '../../core/base/problems';
 import { HERMES_AGENT } from '../../core/context/assistants/profiles/hermes';
 import { BackendError, CHOOSE_MODEL } from '../../core/model/backend';
@@ -56,4 +54,15 @@ export async function hermesIfItAnswers(setup: Setup): Promise<Provider | undefi
     log.error(`Using the editor's models in place of Hermes Agent: ${(await redactSecrets(messageOf(error))).text}`);
     return undefined;
   }
+}
+
+function agentProvider(backend: AgentBackend): Provider {
+  return {
+    chosen: async () => backend,
+    async named(model) {
+      backend.tell(`The project asks for the model "${model}", but only you choose an agent's model.`);
+      return backend;
+    },
+    dispose: () => backend.dispose(),
+  };
 }

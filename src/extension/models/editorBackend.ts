@@ -2,11 +2,26 @@ import * as vscode from 'vscode';
 import { brokeOff, providerError } from '../../backends/failures';
 import { guardedStream, type Watch } from '../../backends/guardedStream';
 import { asCount, at, parseJson } from '../../backends/json';
+import { pastCall } from '../../backends/pastCall';
 import { messageOf } from '../../core/base/problems';
 import { BackendError, type Backend } from '../../core/model/backend';
-import type { ModelEvent, ModelInfo, ModelRequest } from '../../core/model/messages';
-import { toEditorMessages } from './editorMessages';
-import { DataPart, ThinkingPart } from './editorParts';
+import { partFor, type ModelEvent, type ModelInfo, type ModelRequest, type Part } from '../../core/model/messages';
+
+type Content = vscode.LanguageModelChatMessage['content'];
+
+/** The kinds of part that editors newer than our oldest have. Each is undefined where the editor lacks it. */
+interface NewerApi {
+  LanguageModelDataPart?: new (data: Uint8Array, mimeType: string) => { data: Uint8Array; mimeType: string };
+  LanguageModelThinkingPart?: new (value: string, id?: string, metadata?: object) => Thinking;
+}
+
+interface Thinking {
+  value: string | string[];
+  id?: string;
+  metadata?: object;
+}
+
+const { LanguageModelDataPart: DataPart, LanguageModelThinkingPart: ThinkingPart } = vscode as NewerApi;
 
 export const EDITOR = 'VS Code';
 
@@ -102,4 +117,35 @@ function explain(model: string, error: unknown, started: boolean): BackendError 
   if (started) return brokeOff(model, body);
   if (!/fetch failed|ECONN|ENOTFOUND|net::ERR|network/i.test(body)) return failure;
   return new BackendError('connection', `${model} could not be reached.`, 'Check your network, then retry.', body);
+}
+
+function toEditorMessages({ system, messages }: ModelRequest, info: ModelInfo): vscode.LanguageModelChatMessage[] {
+  const { User, Assistant } = vscode.LanguageModelChatMessageRole;
+  const converted = messages
+    .map(({ role, parts }) => {
+      const content = parts.flatMap((part) => partFor(info.source, part)).flatMap((part) => toEditorPart(part, info));
+      return new vscode.LanguageModelChatMessage(role === 'user' ? User : Assistant, content as Content);
+    })
+    .filter(({ content }) => content.length > 0);
+  return system ? [vscode.LanguageModelChatMessage.User(system), ...converted] : converted;
+}
+
+function toEditorPart(part: Part, { model, takesImages }: ModelInfo): object[] {
+  switch (part.type) {
+    case 'text':
+      return part.text ? [new vscode.LanguageModelTextPart(part.text)] : [];
+    case 'toolCall': {
+      const { name, input } = pastCall(part);
+      return [new vscode.LanguageModelToolCallPart(part.id, name, input)];
+    }
+    case 'toolResult':
+      return [new vscode.LanguageModelToolResultPart(part.id, [new vscode.LanguageModelTextPart(part.text)])];
+    case 'reasoning': {
+      const { id, metadata } = (part.opaque?.metadata ?? {}) as Partial<Thinking>;
+      return ThinkingPart ? [new ThinkingPart(part.text, id, metadata)] : [];
+    }
+    case 'image':
+      if (takesImages && DataPart) return [new DataPart(Buffer.from(part.base64, 'base64'), part.mediaType)];
+      throw new BackendError('model', `${model} takes no images. Remove the image, or choose another model.`);
+  }
 }

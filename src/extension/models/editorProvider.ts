@@ -1,6 +1,5 @@
 import * as vscode from 'vscode';
-import type { Provider } from '../../backends/provider';
-import { misconfiguredBackend } from '../../backends/standIns';
+import { misconfiguredBackend, type Provider } from '../../backends/provider';
 import { BackendError, CHOOSE_MODEL, type Backend } from '../../core/model/backend';
 import { logFailure } from '../log';
 import { EDITOR, EditorBackend } from './editorBackend';

@@ -1,7 +1,6 @@
 import * as vscode from 'vscode';
 import type { AgentOptions } from '../../backends/agent/connection';
-import type { Provider } from '../../backends/provider';
-import { withNotice } from '../../backends/standIns';
+import { withNotice, type Provider } from '../../backends/provider';
 import { remember } from '../../core/base/memoize';
 import type { Backend } from '../../core/model/backend';
 import { chooseModel } from './chooseModel';

@@ -1,9 +1,8 @@
 import { parseBaseUrl, type Api } from '../../backends/endpoint';
 import { asCount, asText } from '../../backends/json';
 import { PRESETS } from '../../backends/presets';
-import type { Provider } from '../../backends/provider';
+import { unusable, type Provider } from '../../backends/provider';
 import { serverProvider } from '../../backends/server/serverProvider';
-import { unusable } from '../../backends/standIns';
 import { messageOf } from '../../core/base/problems';
 import { BackendError, CHOOSE_MODEL } from '../../core/model/backend';
 import { settings } from '../settings';

@@ -1,11 +1,17 @@
 import type * as vscode from 'vscode';
-import { keyProblem, parseBaseUrl, travelsUnencrypted, type Api, type Endpoint } from '../../backends/endpoint';
+import {
+  keyProblem,
+  parseBaseUrl,
+  travelsUnencrypted,
+  parseWindow,
+  type Api,
+  type Endpoint,
+} from '../../backends/endpoint';
 import { asText } from '../../backends/json';
 import { presetAt, type Preset } from '../../backends/presets';
 import { listModels, type ListedModel } from '../../backends/server/catalog';
 import { ServerClient } from '../../backends/server/client';
 import { Server } from '../../backends/server/server';
-import { parseWindow } from '../../backends/window';
 import { messageOf } from '../../core/base/problems';
 import { grouped } from '../../core/base/text';
 import { DEFAULT_WINDOW, formatTokens } from '../../core/base/tokens';

@@ -1,9 +1,9 @@
 import path from 'node:path';
 import { remember } from '../../core/base/memoize';
 import { NO_TEXT, PageError, type Page, type Web } from '../../core/references/hostSources';
+import { decodeText, normalizeLineEnds } from '../../core/workspace/decode';
 import { ThreadPool } from '../thread';
 import { lookUpName } from './addresses';
-import { decodePage } from './charset';
 import { download, type Download } from './download';
 import type { PageWorker } from './pageWorker';
 import { TIME_LIMIT_MS, withinTime } from './timeLimit';
@@ -12,6 +12,10 @@ const IDLE_MS = 10_000;
 const NOT_TEXT = /^(image\/(?!svg)|audio\/|video\/|font\/|application\/(pdf|zip|gzip))/;
 
 const converters = new Map<string, ThreadPool<PageWorker>>();
+
+const CHARSET = /charset\s*=\s*["']?([\w:.-]+)/i;
+// No text is in this encoding, so it can stand for "none declared".
+const UNDECLARED = 'x-user-defined';
 
 export function createWeb(
   isApproved: (origin: string) => boolean,
@@ -50,4 +54,19 @@ async function pageOf(
   if ('location' in converted) return converted;
   if (!converted.markdown && !(keepsAll && converted.links.length > 0)) throw new PageError(...NO_TEXT, 200);
   return { url: url.href, text: converted.markdown, language: 'markdown', links: converted.links };
+}
+
+/** By its byte order mark, else its header, else what its markup declares, else as a file. Undefined for binary data. */
+export async function decodePage(bytes: Uint8Array, contentType: string): Promise<string | undefined> {
+  const { decodeBuffer, getEncoding } = await import('encoding-sniffer');
+  const options = {
+    transportLayerEncodingLabel: CHARSET.exec(contentType)?.[1],
+    defaultEncoding: UNDECLARED,
+    // In JSON or plain text a `<meta>` is only quoted, so just the byte order mark is read.
+    maxBytes: /html|xml|^$/i.test(contentType) ? 4096 : 3,
+  };
+  // "replacement" is the library's name for the encodings that browsers refuse.
+  if ([UNDECLARED, 'replacement'].includes(getEncoding(bytes, options))) return (await decodeText(bytes))?.text;
+  const text = decodeBuffer(Buffer.from(bytes), options);
+  return text.slice(0, 8000).includes('\0') ? undefined : normalizeLineEnds(text);
 }

@@ -1,6 +1,5 @@
 import { expect, it } from 'vitest';
-import { providerError } from '../../../src/backends/failures';
-import { unreachable } from '../../../src/backends/unreachable';
+import { providerError, unreachable } from '../../../src/backends/failures';
 
 it.each([
   [400, { error: { message: 'Too big', code: 'context_length_exceeded' } }, 'overflow', /Too big/],

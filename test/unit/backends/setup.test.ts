@@ -1,7 +1,6 @@
 import { describe, expect, it } from 'vitest';
-import { keyProblem, parseBaseUrl, travelsUnencrypted } from '../../../src/backends/endpoint';
+import { keyProblem, parseBaseUrl, travelsUnencrypted, parseWindow } from '../../../src/backends/endpoint';
 import { presetAt, PRESETS } from '../../../src/backends/presets';
-import { parseWindow } from '../../../src/backends/window';
 
 describe('an address', () => {
   it.each([

@@ -1,6 +1,6 @@
 import iconv from 'iconv-lite';
 import { expect, it } from 'vitest';
-import { decodePage } from '../../../src/node/web/charset';
+import { decodePage } from '../../../src/node/web/web';
 
 it.each([
   ['an undeclared UTF-8 page', 'text/html', '<p>é — 電車', 'utf8'],

@@ -1,7 +1,9 @@
+import type { IndexedFile } from '../index/indexedFile';
 import { countTerms, termsIn } from '../index/postings';
 import { wordsIn } from '../index/words';
-import { codeIn, isImport, type Passage } from '../passages/passage';
-import { targetOf } from './aliases';
+import { isSecondary } from '../outline';
+import { passagesOf } from '../passages/cutting';
+import { codeIn, isImport, isCallable, isType, pageOf, type Passage } from '../passages/passage';
 import { scaled, type Terms } from './bm25';
 import { mixAll, signalsAt, type PassageColumns } from './columns';
 import { ownerOf } from './definitions';
@@ -27,6 +29,11 @@ export interface Measured {
   passages: Passage[];
   columns: PassageColumns;
 }
+
+/** Of code, with the signature and the closing brace. */
+const ALIAS_LINES = 3;
+const BEFORE_VALUE = /\breturn\b|=>?\s|\{\s|:\n/;
+const FORWARDED = /^\s*(?:await |new )?(?:[\w$]+(?:\.|::|->))*([\w$]+)\s*(?:[(<;]|$)/;
 
 export function measurePassages(readings: TermPlaces[], question: Question, terms: Terms): Measured {
   const matched = readings.flatMap((reading, place) =>
@@ -107,4 +114,32 @@ function focusOf({ page, start, end }: Passage, { phrases }: Question, terms: Te
     return termsIn(countTerms(line)).reduce((sum, term) => sum + (terms.get(term) ?? 0), 0);
   });
   return start + worths.indexOf(worths.reduce((a, b) => Math.max(a, b)));
+}
+
+/**
+ * What an alias stands for: `const parse = _parse(Error)`, or a function that only calls another. It is looked for in
+ * the alias's own file, and then in the one of `files` that alone defines the name.
+ */
+async function targetOf(alias: Passage, files: ScoredFile[], reader: Reader): Promise<Passage | undefined> {
+  const { definition, page, size, end } = alias;
+  if (!definition || size > ALIAS_LINES || !(isCallable(definition) || definition.kind === 'constant')) return;
+  const code = codeIn(page, { start: Math.max(alias.start, definition.line), end }).map((line) => line.slice(0, 400));
+  const values = code
+    .join('\n')
+    .replace(/\/\*.*?\*\//g, '')
+    .split(BEFORE_VALUE)
+    .slice(1);
+  const names = values.flatMap((value) => FORWARDED.exec(value)?.[1] ?? []);
+  const targetsIn = ({ outline }: IndexedFile) =>
+    (outline?.definitions ?? []).filter(
+      (other) => names.includes(other.name) && other !== definition && !isType(other) && !isSecondary(other),
+    );
+  const definers = files.map(({ file }) => file).filter((file) => file.role === page.file.role && targetsIn(file)[0]);
+  const file = definers.length === 1 ? definers[0] : definers.find((each) => each === page.file);
+  const [reading] = await reader.read(file ? [file] : []);
+  if (!reading) return;
+  const targets = targetsIn(reading.file);
+  // Overloads come before the body.
+  const target = targets.findLast(({ container }) => container === definition.container) ?? targets.at(-1);
+  return passagesOf(pageOf(reading.file, reading.text)).find((passage) => passage.definition === target);
 }

@@ -1,12 +1,12 @@
 import { remember } from '../../base/memoize';
 import type { FileIndex } from '../index/fileIndex';
+import type { IndexedFile } from '../index/indexedFile';
 import { countTerms, termsIn } from '../index/postings';
 import type { Job } from '../job';
 import type { SourceTree } from '../source';
-import { bestPassageSignals } from './bestPassages';
 import { scaled, type Terms } from './bm25';
-import { measurePassages, rankPassages } from './byPassage';
-import { signalsAt } from './columns';
+import { measurePassages, rankPassages, type Measured } from './byPassage';
+import { signalsAt, againstSource, mixAll, type Columns } from './columns';
 import { definitionSignals } from './definitions';
 import { looseNameSignals } from './fileNames';
 import { edgesAmong, passAlong } from './graph';
@@ -14,7 +14,10 @@ import type { Question } from './question';
 import { best, RANKED_FILES, type ScoredFile, type Ranking } from './ranking';
 import { FILES_READ, Reader, readingSignals } from './reading';
 import { factorOf, neighbours, type Shortlist } from './shortlist';
-import { mix } from './weights';
+import { mix, passageWeightsFor } from './weights';
+
+/** A file's first passages hold the comment that says what it is for. */
+const OPENING_PASSAGES = 3;
 
 /** The second pass: parses the shortlist, and orders it by definitions, passages and references. */
 export async function rankByQuestion(
@@ -67,4 +70,24 @@ function nameRelevance(terms: Terms, question: Question): Ranking['relevance'] {
       const sum = own.reduce((all, term) => all + (terms.get(term) ?? 0), 0);
       return (sum / Math.sqrt(own.length || 1)) * (1 + (question.identifiers.get(name) ?? 0));
     });
+}
+
+/** The signals that each of `files` takes from its passages. */
+function bestPassageSignals(files: IndexedFile[], { passages, columns }: Measured, question: Question): Columns {
+  const members = new Map(files.map((file) => [file, new Array<number>()]));
+  passages.forEach(({ page }, at) => members.get(page.file)?.push(at));
+  const valuesOf = (column?: ArrayLike<number>) =>
+    [...members.values()].map((own) => own.map((at) => column?.[at] ?? 0));
+  const most = (values: number[]) => values.reduce((a, b) => Math.max(a, b), 0);
+  const scores = mixAll(columns, passages.length, passageWeightsFor(question));
+  const comments = valuesOf(columns.comments);
+  return {
+    definition: againstSource(valuesOf(scores).map(most), files),
+    // The power leaves out all but the good matches.
+    definitions: valuesOf(question.isShort ? columns.title : []).map(
+      (values) => Math.log1p(values.reduce((sum, value) => sum + value ** 4, 0)) / 2,
+    ),
+    comment: againstSource(comments.map(most), files),
+    opening: comments.map((values) => most(values.slice(0, OPENING_PASSAGES))),
+  };
 }

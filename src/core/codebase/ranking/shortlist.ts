@@ -1,15 +1,14 @@
 import type { RecentCommit } from '../history';
 import type { FileIndex } from '../index/fileIndex';
+import type { IndexedFile } from '../index/indexedFile';
 import { termIdsOf, wordsIn } from '../index/words';
-import { Matches, type Terms } from './bm25';
-import { changeSignals } from './changes';
+import { Matches, SATURATION, scaled, type Terms } from './bm25';
 import { againstSource, mixAll, signalsAt, type Columns } from './columns';
 import { fileNameScores } from './fileNames';
-import { folderLayoutOf } from './layout';
+import { folderLayoutOf, type Layout } from './layout';
 import { mentionSignals } from './mentions';
 import type { Question } from './question';
 import { best, type ScoredFile } from './ranking';
-import { folderScores } from './siblings';
 import { roleFactor } from './weights';
 
 export interface Shortlist {
@@ -18,6 +17,9 @@ export interface Shortlist {
   /** The question's terms, weighted by their rarity. */
   terms: Terms;
 }
+
+const RECENT_COMMITS = 1000;
+const BEST_IN_FOLDER = 3;
 
 /** The first pass: every file, by its words, path and history. It reads no outline, so what was parsed cannot change it. */
 export function shortlist(
@@ -86,4 +88,33 @@ export function neighbours(index: FileIndex, candidates: ScoredFile[], room: num
     others.map((file) => file.words),
   ).scores(wholes);
   return best(others.map((file, at) => ({ file, score: scores[at] ?? 0, signals: {} }))).slice(0, room);
+}
+
+/** How much each file was changed by commits whose subjects resemble the question. */
+function changeSignals({ paths, places }: Layout, commits: RecentCommit[], { terms }: Question): Columns {
+  const subjects = commits.map(({ subject }) => subject);
+  const [all, recent] = [new Float64Array(paths.length), new Float64Array(paths.length)];
+  new Matches(terms, subjects).scores(terms, SATURATION, 0.5).forEach((likeness, age) => {
+    if (likeness === 0) return;
+    const files = (commits[age]?.paths ?? []).map((path) => places.get(path) ?? -1).filter((file) => file >= 0);
+    const share = 1 / Math.sqrt(files.length);
+    for (const file of files) {
+      // The powers let the few commits on the same subject outweigh the many that share a word.
+      all[file] = (all[file] ?? 0) + share * likeness ** 4;
+      if (age < RECENT_COMMITS) recent[file] = (recent[file] ?? 0) + share * 10 * likeness ** 3;
+    }
+  });
+  return { commits: scaled(all), recentCommits: recent.map((sum) => Math.log1p(sum) / 4) };
+}
+
+/** For each file, the mean score of the best source files in its folder. A fault often lies beside its symptom. */
+function folderScores(files: IndexedFile[], scores: Float64Array): Float64Array {
+  const means = new Float64Array(files.length);
+  for (const members of folderLayoutOf(files).folders) {
+    const own = members.filter((at) => files[at]?.role === 'source').map((at) => scores[at] ?? 0);
+    const best = own.sort((a, b) => b - a).slice(0, BEST_IN_FOLDER);
+    const mean = best.reduce((sum, score) => sum + score, 0) / (best.length || 1);
+    for (const at of members) means[at] = mean;
+  }
+  return scaled(means);
 }

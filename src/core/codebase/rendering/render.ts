@@ -1,5 +1,6 @@
+import { remember } from '../../base/memoize';
 import { problem } from '../../base/problems';
-import { fenced, printable } from '../../base/text';
+import { fenced, printable, compareText, plural } from '../../base/text';
 import type { CountTokens } from '../../base/tokens';
 import type { RankedFile, RepositoryMap } from '../codebase';
 import type { FileIndex } from '../index/fileIndex';
@@ -7,7 +8,6 @@ import type { IndexedFile } from '../index/indexedFile';
 import type { ScoredFile, Ranking } from '../ranking/ranking';
 import type { SourceTree } from '../source';
 import type { RenderedExcerpt } from './excerpts';
-import { renderFolders } from './folders';
 import { packExcerpts } from './packing';
 import { openToShow, range, type ShownFile } from './shownFile';
 import { renderSignatures } from './signatures';
@@ -20,6 +20,12 @@ const ALWAYS_NAMED = 10;
 /** A file in the map may take this part of what is left, or the minimum if that is more. */
 const FILE_SHARE = 1 / 10;
 const FILE_MINIMUM = 70;
+
+const HEADING = 'Top-level folders:\n';
+const SUBFOLDERS = 6;
+
+/** An index keeps its list of paths until a file comes or goes. */
+const largestIn = new WeakMap<string[], ReturnType<typeof bySize>>();
 
 /** Lays out one ranking: excerpts, the map and the folders. */
 export class MapRenderer {
@@ -116,4 +122,32 @@ export class MapRenderer {
     line = this.excerpts.find(({ path }) => path === file.path)?.line ?? line;
     return { path: file.path, score: Number(score.toPrecision(4)), ...(line && { line }) };
   }
+}
+
+/** The largest folders, each with its largest subfolders. Empty when nothing fits. */
+function renderFolders(paths: string[], budget: number, count: CountTokens): string {
+  const largest = remember(largestIn, paths, () => bySize(paths));
+  const moreLine = (left: number) => (left > 0 ? `- … ${plural(left, 'more folder')}\n` : '');
+  const rows: string[] = [];
+  let left = budget - count(HEADING) - count(moreLine(largest.length));
+  for (const [name, { files, below }] of largest) {
+    const names = [...below].sort(([a, x], [b, y]) => y - x || compareText(a, b)).map(([sub]) => `${printable(sub)}/`);
+    if (names.length > SUBFOLDERS) names.splice(SUBFOLDERS, Infinity, '…');
+    const row = `- ${printable(name)}/ (${plural(files, 'file')})${names.length > 0 ? `: ${names.join(' ')}` : ''}\n`;
+    if ((left -= count(row)) < 0) break;
+    rows.push(row);
+  }
+  return rows.length > 0 ? HEADING + rows.join('') + moreLine(largest.length - rows.length) : '';
+}
+
+function bySize(paths: string[]) {
+  const folders = new Map<string, { files: number; below: Map<string, number> }>();
+  for (const path of paths) {
+    const [top = '', second = '', third] = path.split('/', 3);
+    if (!second) continue;
+    const folder = remember(folders, top, () => ({ files: 0, below: new Map<string, number>() }));
+    folder.files++;
+    if (third) folder.below.set(second, (folder.below.get(second) ?? 0) + 1);
+  }
+  return [...folders].sort(([a, first], [b, second]) => second.files - first.files || compareText(a, b));
 }

@@ -1,20 +1,25 @@
 import { messageOf, problem, reasonOf } from '../../base/problems';
 import { listOf, plural } from '../../base/text';
 import { attachedTokensFor } from '../../codebase/codebase';
-import { withoutLinkTargets } from '../../docs/prose';
+import { withoutLinkTargets, fencedLines } from '../../docs/prose';
 import type { TextPage } from '../../docs/search';
+import type { Gate } from '../../workspace/gate';
 import { siteAddress } from '../docs/sites';
 import { isAddress } from '../docs/sources';
 import { failed, invalid } from '../failures';
 import { formatReference } from '../format';
 import type { SearchHit, Web } from '../hostSources';
 import type { Reference, ReferenceHost, Resolved, Resolver } from '../reference';
-import { searchWordsOf } from '../searchWords';
 import { FETCHED_ON_SENDING } from './url';
 
 const PAGES_READ = 5;
 const NO_PROVIDER =
   'has no search provider. Run "Hermes: Set Up Web Search", or on the command line pass --web-search with brave, tavily or searxng=ADDRESS';
+
+// The strictest provider takes no more.
+const MAX_WORDS = 50;
+const MAX_CHARACTERS = 400;
+const MARKER = /\[REDACTED [^\]]*\]/g;
 
 export const resolveWeb: Resolver = async (written, host, question) => {
   if (!host.searchProvider) return failed(written, NO_PROVIDER);
@@ -65,4 +70,23 @@ async function pageOf(hit: SearchHit, web: Web, signal?: AbortSignal): Promise<T
   const text = `# ${hit.title.replace(/\s+/g, ' ')} (the search provider's summary)\n\n${hit.summary}`;
   const failure = typeof page === 'string' ? page : 'text' in page ? 'it has no text' : 'it is not a public address';
   return { url: hit.url, text, failure };
+}
+
+/** What goes to a search provider: one line, without pasted code and likely secrets. */
+async function searchWordsOf(gate: Gate, written: string): Promise<{ words: string; leftOut: string[] }> {
+  const { text, secrets } = await gate.redact(written);
+  const lines = text.replace(MARKER, ' ').split(/\r?\n/);
+  const isFenced = fencedLines(lines);
+  const all = lines.flatMap((line, at) => (isFenced[at] ? [] : (line.match(/[^\s\p{Cc}]+/gu) ?? [])));
+  const words = all
+    .slice(0, MAX_WORDS)
+    .join(' ')
+    .slice(0, MAX_CHARACTERS)
+    .replace(/[\s\ud800-\udbff]$/, '');
+  const leftOut = [
+    secrets.length > 0 && 'a likely secret',
+    isFenced.includes(true) && 'the fenced code',
+    words !== all.join(' ') && `all after ${MAX_WORDS} words or ${MAX_CHARACTERS} characters`,
+  ].filter((what) => what !== false);
+  return { words: /[\p{L}\p{N}]/u.test(words) ? words : '', leftOut };
 }
