@@ -6,6 +6,7 @@ import { assistantWithId } from '../../src/core/context/assistants/table';
 import { createDiskWorkspace } from '../../src/node/diskWorkspace';
 import { agentAt, folder } from '../unit/agent/support';
 import { scriptedChat } from '../unit/chat/scriptedChat';
+import { writeFiles } from './scratch';
 import { scriptedModel } from './scriptedModel';
 import { SETUPS } from './setups';
 
@@ -26,20 +27,13 @@ const RULES = {
 const rulesIn = (text) => text.match(/RULE-[a-z]+/g)?.sort();
 const EACH_ONCE = rulesIn(Object.values(RULES).join());
 
-function write(directory, files) {
-  for (const [name, text] of Object.entries(files)) {
-    fs.mkdirSync(path.dirname(path.join(directory, name)), { recursive: true });
-    fs.writeFileSync(path.join(directory, name), text);
-  }
-}
-
 /** Our chat, on a new repository, with the real agent and a home folder of its own. */
 async function chatWith(id, files = {}, { home: homeFiles = {}, env = {} } = {}) {
   const setup = SETUPS[id];
   const model = await scriptedModel();
   const [root, home] = ['project-', 'home-'].map((name) => fs.mkdtempSync(path.join(folder, name)));
-  write(root, files);
-  write(home, { ...setup.home(model.url, root), ...homeFiles });
+  writeFiles(root, files);
+  writeFiles(home, { ...setup.home(model.url, root), ...homeFiles });
   execFileSync('git', ['init', '-q', root]);
   for (const [name, value] of Object.entries({ HOME: home, ...setup.env(model.url), ...env })) vi.stubEnv(name, value);
 

@@ -1,6 +1,9 @@
 const KEY = 'made-up';
 
-/** By the id in the table of assistants: what points an agent at the model at `url`, and how that model calls its tools. */
+/**
+ * By the id in the table of assistants: what points an assistant at the model at `url`, the arguments before a prompt
+ * that make it take one turn and end, and how that model calls its tools.
+ */
 export const SETUPS = {
   opencode: {
     home: (url) => ({
@@ -18,6 +21,7 @@ export const SETUPS = {
       }),
     }),
     env: () => ({ OPENCODE_DISABLE_MODELS_FETCH: '1', OPENCODE_DISABLE_LSP_DOWNLOAD: '1', npm_config_offline: 'true' }),
+    oneTurn: ['run', '--title', 'One turn'],
     read: (filePath) => ({ name: 'read', input: { filePath } }),
     edit: (filePath, oldString, newString) => ({ name: 'edit', input: { filePath, oldString, newString } }),
     write: (filePath, content) => ({ name: 'write', input: { filePath, content } }),
@@ -33,6 +37,7 @@ export const SETUPS = {
       '.gemini/trustedFolders.json': JSON.stringify({ [root]: 'TRUST_FOLDER' }),
     }),
     env: (url) => ({ GEMINI_API_KEY: KEY, GOOGLE_GEMINI_BASE_URL: url }),
+    oneTurn: ['-p'],
     read: (file_path) => ({ name: 'read_file', input: { file_path } }),
     edit: (file_path, old_string, new_string) => ({
       name: 'replace',
@@ -41,25 +46,29 @@ export const SETUPS = {
     write: (file_path, content) => ({ name: 'write_file', input: { file_path, content } }),
   },
   claude: {
-    home: () => ({}),
+    home: (_, root) => ({ '.claude.json': JSON.stringify({ projects: { [root]: { hasTrustDialogAccepted: true } } }) }),
+    oneTurn: ['-p'],
     env: (url) => ({ ANTHROPIC_API_KEY: KEY, ANTHROPIC_BASE_URL: url, CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: '1' }),
     read: (file_path) => ({ name: 'Read', input: { file_path } }),
   },
   codex: {
-    home: (url) => ({
+    home: (url, root) => ({
       '.codex/config.toml': [
         'model_provider = "scripted"',
         'check_for_update_on_startup = false',
         'analytics.enabled = false',
-        'features = { plugins = false, apps = false }',
+        'features = { plugins = false, apps = false, daemon_auto_start = false }',
+        `projects.${JSON.stringify(root)}.trust_level = "trusted"`,
         `model_providers.scripted = { name = "scripted", base_url = "${url}/v1", env_key = "SCRIPTED_KEY" }`,
       ].join('\n'),
     }),
     env: () => ({ SCRIPTED_KEY: KEY }),
+    oneTurn: ['exec'],
     read: (file) => ({ name: 'exec', input: `text(await tools.exec_command({ cmd: "cat ${file}", login: false }))` }),
   },
   copilot: {
-    home: () => ({}),
+    home: (_, root) => ({ '.copilot/config.json': JSON.stringify({ trustedFolders: [root] }) }),
+    oneTurn: ['--disable-client-telemetry', '-p'],
     env: (url) => ({
       COPILOT_OFFLINE: 'true',
       COPILOT_AUTO_UPDATE: 'false',
