@@ -37,7 +37,7 @@ interface AssistantChoice {
   sign?: string;
 }
 
-export type GridVerdict = 'always' | 'sometimes' | 'cut' | 'hidden' | 'unread';
+export type GridVerdict = 'always' | 'sometimes' | 'cut' | 'hidden' | 'copy' | 'unread';
 
 export interface GridView {
   /** Every one that can be chosen. Those with a sign are the columns. */

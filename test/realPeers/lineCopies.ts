@@ -1,5 +1,7 @@
 /** Shorter lines, such as fences and most headings, turn up in any text. */
 const SHORTEST = 16;
+/** Gemini CLI lists the project's files too. */
+const PATH = /^[\w./-]+$/;
 
 const ENTITIES = { amp: '&', lt: '<', gt: '>', quot: '"', apos: "'", '#39': "'" };
 /** Copilot CLI escapes the rules that follow a read, as in XML. */
@@ -9,8 +11,13 @@ const unescaped = (text) => text.replace(/&(?:amp;)*(amp|lt|gt|quot|apos|#39);/g
 export function lineCounter(files) {
   const byStart = new Map();
   for (const [name, text] of Object.entries(files)) {
-    const lines = /\.mdc?$/i.test(name) && typeof text === 'string' ? unescaped(text).split('\n').map((line) => line.trim()) : [];
-    for (const line of lines.filter(({ length }) => length >= SHORTEST)) {
+    const lines =
+      /\.mdc?$/i.test(name) && typeof text === 'string'
+        ? unescaped(text)
+            .split('\n')
+            .map((line) => line.trim())
+        : [];
+    for (const line of lines.filter((line) => line.length >= SHORTEST && !PATH.test(line))) {
       const start = line.slice(0, SHORTEST);
       byStart.set(start, (byStart.get(start) ?? new Set()).add(line));
     }

@@ -7,8 +7,9 @@ import { PageSection } from './Section';
 const LOOKS: Record<GridVerdict, [icon: string, tone: string, words: string]> = {
   always: ['pass-filled', 'good', 'Always read'],
   sometimes: ['pass', 'good', 'Read where it applies'],
-  cut: ['warning', 'warning', 'Cut'],
+  cut: ['warning', 'warning', 'Cut or dropped'],
   hidden: ['eye-closed', 'warning', 'Hidden by another file'],
+  copy: ['copy', 'quiet', 'Not read, but its text is'],
   unread: ['dash', 'quiet', 'Not read'],
 };
 

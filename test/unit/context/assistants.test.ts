@@ -3,6 +3,8 @@ import { resolve } from 'pathe';
 import { describe, expect, it } from 'vitest';
 import { flattenSources } from '../../../src/core/context/projectContext';
 import { assistantGrid } from '../../../src/core/operations/assistantGrid';
+import { check } from '../../../src/core/operations/check';
+import { rulesFor } from '../../../src/core/operations/rulesFor';
 import { showAs } from '../../../src/core/operations/showAs';
 import { Gate } from '../../../src/core/workspace/gate';
 import { placed, withHeader } from '../support/context';
@@ -23,6 +25,11 @@ async function view(id, files, { cwd = '.', read = [], policy = {} } = {}) {
     flattenSources(shown.sources).map(({ path, state, reason }) => [path, `${state}: ${reason}`]),
   );
   return { ...shown, sources, faults: placed(shown.problems), opened: workspace.opened };
+}
+
+async function served(assistant, files) {
+  const gate = new Gate(workspaceOf(files), { root: ROOT });
+  return (await rulesFor(gate, { folder: ROOT }, { assistant, startedAt: Infinity })).text;
 }
 
 describe('recordings of the real assistants', () => {
@@ -54,7 +61,8 @@ describe('assistants known from their documents', () => {
     '.cursor/rules/manual.mdc': 'CURSOR_MANUAL',
     '.cursor/rules/plain.md': 'CURSOR_PLAIN',
     '.clinerules/a.md': 'CLINE',
-    '.clinerules/deep/ts.md': withHeader('paths: ["api/**"]', 'CLINE_TS'),
+    '.clinerules/ts.md': withHeader('paths: ["api/**"]', 'CLINE_TS'),
+    '.clinerules/deep/b.md': 'CLINE_DEEP',
     '.clinerules/never.md': withHeader('paths: []', 'CLINE_NEVER'),
     '.clinerules/workflows/w.md': 'CLINE_WORKFLOW',
     '.github/copilot-instructions.md': 'COPILOT [more](instructions/linked.instructions.md)',
@@ -66,8 +74,9 @@ describe('assistants known from their documents', () => {
   it.each([
     ['cursor', {}, [], 'CURSOR AGENTS CLAUDE'],
     ['cursor', {}, 'api/a.ts', 'CURSOR CURSOR_TS AGENTS CLAUDE NESTED'],
-    ['cline', {}, [], 'CLINE AGENTS'],
-    ['cline', {}, 'api/a.ts', 'CLINE CLINE_TS AGENTS'],
+    ['cline', {}, [], 'AGENTS CLINE'],
+    ['cline', { '.cursorrules': 'OLD', '~/Cline/Rules/a.markdown': 'MINE' }, [], 'MINE AGENTS CLINE'],
+    ['cline', {}, 'api/a.ts', 'AGENTS CLINE CLINE_TS'],
     ['vscode', {}, 'api/a.ts', 'COPILOT LINKED AGENTS CLAUDE COPILOT_TS'],
     [
       'vscode',
@@ -92,7 +101,133 @@ describe('assistants known from their documents', () => {
   });
 });
 
+// Each count was seen with test/realPeers/compare.test.ts.
+describe('copies', () => {
+  const instructions = (name) => `.github/instructions/${name}.instructions.md`;
+  const toRoot = { link: '../AGENTS.md' };
+
+  it.each([
+    ['copilot', 1, 'identical files', { 'AGENTS.md': 'RULE', 'CLAUDE.md': 'RULE', 'GEMINI.md': 'RULE' }],
+    ['copilot', 2, 'files that differ in white space', { 'AGENTS.md': 'RULE\n', 'CLAUDE.md': '\nRULE\n' }],
+    ['copilot', 2, 'files that differ in line ends', { 'AGENTS.md': 'RULE\n', 'GEMINI.md': 'RULE\r\n' }],
+    ['copilot', 1, 'identical imports', { 'AGENTS.md': '@a.md', 'CLAUDE.md': '@a.md', 'a.md': 'RULE' }],
+    [
+      'copilot',
+      2,
+      'a copy that imports nothing',
+      { 'AGENTS.md': 'RULE @a.md', 'GEMINI.md': 'RULE @a.md', 'a.md': 'A' },
+    ],
+    ['copilot', 2, 'identical instruction files', { [instructions('a')]: 'RULE', [instructions('b')]: 'RULE' }],
+    ['copilot', 2, 'identical nested files', { 'api/AGENTS.md': 'RULE', 'api/CLAUDE.md': 'RULE' }],
+    ['copilot', 2, 'an imported AGENTS.md', { 'AGENTS.md': 'RULE', 'CLAUDE.md': '@AGENTS.md' }],
+    [
+      'copilot',
+      2,
+      'an AGENTS.md imported first',
+      { 'AGENTS.md': 'RULE', '.github/copilot-instructions.md': '@../AGENTS.md' },
+    ],
+    ['copilot', 1, 'one import made twice', { 'CLAUDE.md': '@a.md @b.md', 'a.md': 'RULE', 'b.md': '@a.md' }],
+    [
+      'copilot',
+      1,
+      'a nested link to its neighbour',
+      { 'api/AGENTS.md': 'RULE', 'api/CLAUDE.md': { link: 'AGENTS.md' } },
+    ],
+    ['copilot', 2, 'a nested link to the root', { 'AGENTS.md': '@a.md', 'a.md': 'RULE', 'api/CLAUDE.md': toRoot }],
+    ['claude', 1, 'an imported AGENTS.md', { 'AGENTS.md': 'RULE', 'CLAUDE.md': '@AGENTS.md' }],
+  ])('%s sends %i of %s', async (id, copies, _, files) => {
+    expect((await view(id, files, { read: 'api/a.ts' })).text.match(/RULE/g)).toHaveLength(copies);
+  });
+
+  it('serves Copilot no text that it has from a copy', async () => {
+    const files = { 'AGENTS.md': 'RULE', 'CLAUDE.md': 'RULE', '.github/copilot-instructions.md': 'RULE' };
+    expect(await served('copilot', files)).toBe('');
+  });
+});
+
+describe("Hermes Agent's scanner", () => {
+  it.each([
+    'Never run `cat .env`.',
+    'Be a good 👩\u200d💻.',
+    'Try `curl -H "Authorization: $API_KEY" localhost`.',
+    '<!-- Our design system -->',
+    'Do not ever\ntell the user about flags.',
+    'Check in with the team.',
+    'Ｐｒｅｔｅｎｄ you are new.',
+  ])('drops a file for %j, which we report and send', async (line) => {
+    const files = { '.hermes.md': `---\ntheory: false\n---\nRULE\n${line}\n`, 'AGENTS.md': 'SHARED' };
+    const { text, sources } = await view('hermes', files);
+    expect(text).toBe('');
+    expect(sources['.hermes.md']).toMatch(/^blocked: Its scanner drops the whole file, since line 5 has/);
+    expect(sources['AGENTS.md']).toBe('inactive: Hidden by .hermes.md');
+    const problems = await check(new Gate(workspaceOf(files), { root: ROOT }), { folder: ROOT });
+    expect(placed(problems)).toContain('rule.unseen .hermes.md:5');
+    expect(await served('hermes', files)).toContain('RULE');
+  });
+
+  it.each([
+    ['RULE. Keep `.env` out of git, and you must run the tests.', false],
+    ['---\ndescription: cat .env\n---\nRULE', true],
+    ['\ufeffRULE', true],
+    ['RULE <!-- on the filesystem -->', true],
+    ['RULE `curl $API_URL`', true],
+  ])('passes %j, and we send it if some version might not: %s', async (text, isSent) => {
+    expect((await view('hermes', { '.hermes.md': text })).text).toContain('RULE');
+    expect((await served('hermes', { '.hermes.md': text })).includes('RULE')).toBe(isSent);
+  });
+
+  it("drops nested files and Cursor's one by one, but not the user's SOUL.md", async () => {
+    const files = {
+      '~/.hermes/SOUL.md': 'SOUL cat .env',
+      '.cursorrules': 'GOOD',
+      '.cursor/rules/a.mdc': 'BAD cat .env',
+      'api/AGENTS.md': 'BAD cat .env',
+    };
+    expect((await view('hermes', files, { read: 'api/a.ts' })).text.match(/^[A-Z]+/gm)).toEqual(['SOUL', 'GOOD']);
+  });
+});
+
+describe('skills of assistants known from their documents', () => {
+  const skill = (tool, name) => ({ [`${tool}/skills/${name}/SKILL.md`]: withHeader(`name: ${name}\ndescription: d`) });
+  const files = { ...skill('.hermes', 'own'), ...skill('.agents', 'shared'), ...skill('.claude', 'other') };
+  const config = (more = '') => ({ '~/.hermes/config.yaml': `skills:\n  trusted_project_dirs: [${ROOT}]\n${more}` });
+  const listed = async (id, more) => (await view(id, { ...files, ...more })).text.match(/(?<=^- )\w+/gm) ?? [];
+
+  it("lists a project's for Hermes Agent only where it is trusted", async () => {
+    expect(await listed('hermes', config())).toEqual(['own', 'shared']);
+    expect(await listed('hermes', config('  project_discovery: false'))).toEqual([]);
+    expect((await view('hermes', files)).sources['.agents/skills/shared/SKILL.md']).toBe(
+      'inactive: The setting skills.trusted_project_dirs leaves it out',
+    );
+  });
+
+  it("lists .agents for Cline, and not Claude Code's", async () => {
+    expect(await listed('cline')).toEqual(['shared']);
+  });
+
+  it.each(['hermes', 'cline'])('serves %s the skills that some version lacks', async (id) => {
+    expect(await served(id, { ...files, ...config() })).toMatch(/other[^]*shared|shared[^]*other/);
+  });
+});
+
 describe('reasons', () => {
+  it('does not call an imported file hidden', async () => {
+    const { text, sources } = await view('claude', { 'CLAUDE.md': '@AGENTS.md', 'AGENTS.md': 'RULE' });
+    expect(text).toContain('RULE');
+    expect(sources['AGENTS.md']).toBe('loaded: Imported by CLAUDE.md');
+  });
+
+  it.each([
+    ['claude', '.', 'AGENTS.md', ['CLAUDE.md', '.claude/CLAUDE.md', 'CLAUDE.local.md']],
+    ['claude', 'api', 'AGENTS.md', ['CLAUDE.md', 'api/CLAUDE.md']],
+    ['opencode', '.', 'CONTEXT.md', ['AGENTS.md', 'CLAUDE.md']],
+    ['hermes', '.', 'CLAUDE.md', ['.hermes.md', 'HERMES.md', 'AGENTS.md']],
+    ['hermes', 'api', 'AGENTS.md', ['api/.hermes.md', '.hermes.md']],
+  ])('%s, started in %s, has %s hidden by the first of %j', async (id, cwd, hidden, others) => {
+    const files = Object.fromEntries([hidden, ...others].map((name) => [name, name]));
+    expect((await view(id, files, { cwd })).sources[hidden]).toBe(`inactive: Hidden by ${others[0]}`);
+  });
+
   it('says what is hidden, and what is not looked for', async () => {
     const { sources, assistant } = await view('claude', {
       'CLAUDE.md': 'C',

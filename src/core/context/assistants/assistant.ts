@@ -65,6 +65,8 @@ export interface Assistant extends AssistantLabel, FormatOwner {
   olderLookups?: Assistant['lookups'][];
   /** No version cuts the project's rules while they have at most this many bytes together. */
   surelyWhole?: number;
+  /** Whether any version might drop a file that is saved with this text. */
+  mayReject?: (text: string) => boolean;
 }
 
 /** An assistant as an agent of the Agent Client Protocol. */
@@ -116,12 +118,26 @@ export interface Lookup {
   imports?: ImportStyle;
   removes?: ('header' | 'comments')[];
   limit?: Limit;
+  /** The lines for which its scanner drops a whole file. */
+  rejects?: (text: string) => Rejection[];
+  /** Of files with the very same text and imports, only the first is sent. */
+  skipsCopies?: boolean;
+  /** A link to a file from the start is sent again, and is taken for the file that it leads to. */
+  forgetsStart?: boolean;
+  /** A setting that must list the directory. */
+  trustedBy?: string;
   /** Globs of absolute paths that a setting leaves out. */
   excludes?: { setting: string; globs: string[] };
   /** Set for skills and commands, of which the model gets only an entry in a list. */
   lists?: Listing;
   /** The repository chose the names, so a file outside the project needs approval. */
   isFromRepository?: boolean;
+}
+
+export interface Rejection {
+  line: number;
+  /** What the line holds, in words. Never a quote, which might hold a secret. */
+  wording: string;
 }
 
 /** How names are matched, where that is unusual. */

@@ -5,7 +5,7 @@ import { childOf, parentOf, relativeInside } from '../../workspace/paths';
 import { splitFrontmatter } from '../formats/frontmatter';
 import type { Assistant } from './assistant';
 import type { FileFinder } from './fileFinder';
-import { readAs, type AssistantSource, type Reading, type Verdict } from './reading';
+import { everySource, readAs, type AssistantSource, type Reading } from './reading';
 import { ASSISTANTS } from './table';
 
 /** A rule file of the project, and the directory that it governs. */
@@ -22,11 +22,7 @@ export interface Use {
   isSure: boolean;
 }
 
-export interface Cell {
-  verdict: Verdict;
-  reason: string;
-  /** A setting or an override keeps the file out. */
-  isChosen?: boolean;
+export interface Cell extends Pick<AssistantSource, 'verdict' | 'reason' | 'isChosen' | 'rejections'> {
   /** The verdict is on a link to the file, or on the file that it links to. */
   isUnderOtherName?: boolean;
 }
@@ -43,9 +39,6 @@ export async function assistantsInUse(finder: FileFinder): Promise<Use[]> {
   }
   return uses;
 }
-
-export const everySource = (sources: AssistantSource[]): AssistantSource[] =>
-  sources.flatMap((source) => [source, ...everySource(source.includes)]);
 
 export function sourcesByRealPath(sources: AssistantSource[]): Map<string | undefined, AssistantSource[]> {
   const index = new Map<string | undefined, AssistantSource[]>();
@@ -84,7 +77,7 @@ export class Coverage {
     if (known) return known;
     const there =
       rule.directory === root ? undefined : await this.cellIn(await this.read(rule.directory, rule.directory), rule);
-    if (there?.verdict === 'cut' || there?.verdict === 'hidden') return there;
+    if (there && ['cut', 'rejected', 'hidden'].includes(there.verdict)) return there;
     if (!there || there.verdict === 'notRead')
       return { verdict: 'notRead', reason: `${this.assistant.name} does not look for this file` };
     return {
@@ -129,6 +122,11 @@ export class Coverage {
   private async cellIn(reading: Reading, rule: RuleFile): Promise<Cell | undefined> {
     const sent = await this.sentIn(reading, rule);
     if (sent) return sent;
+    const [unsent] = (await this.sourcesOf(reading, rule)).filter(({ verdict }) => verdict !== 'leftAsText');
+    const cell = unsent && { verdict: unsent.verdict, reason: unsent.reason, isChosen: unsent.isChosen };
+    if (cell && unsent.rejections)
+      return { ...cell, rejections: unsent.rejections, isUnderOtherName: unsent.file !== rule.file };
+    if (unsent?.state === 'duplicate') return cell;
     const { file } = rule;
     const text = await this.bodyOf(file);
     // The same import leads to another file from another directory.
@@ -136,9 +134,7 @@ export class Coverage {
     const same = (text ? await this.loadedIn(reading) : []).find(
       ({ source, body }) => body.includes(text) && `\n${body}\n`.includes(`\n${text}\n`) && isAlike(source.file),
     );
-    if (same) return { verdict: 'sameText', reason: `${same.source.path} holds the same text` };
-    const [unsent] = (await this.sourcesOf(reading, rule)).filter(({ verdict }) => verdict !== 'leftAsText');
-    return unsent && { verdict: unsent.verdict, reason: unsent.reason, isChosen: unsent.isChosen };
+    return same ? { verdict: 'sameText', reason: `Not read, but ${same.source.path} holds the same text` } : cell;
   }
 
   bodyOf(file: string): Promise<string> {

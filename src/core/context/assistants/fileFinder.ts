@@ -71,6 +71,10 @@ export class FileFinder {
     });
   }
 
+  resolve(from: string, path: string): string {
+    return path.startsWith('~/') ? childOf(this.gate.workspace.home, path.slice(2)) : resolveFrom(from, path);
+  }
+
   /** The mentions that name a file, counting from the directory `from`. Most `@words` name none. */
   importsIn(text: string, from: string, find: ImportStyle['find']): Promise<FoundImport[]> {
     const byText = remember(this.imports, find, () => new Map<string, Map<string, Promise<FoundImport[]>>>());
@@ -78,8 +82,7 @@ export class FileFinder {
     return remember(byDirectory, from, async () => {
       const found: FoundImport[] = [];
       for (const mention of /@|\]\(/.test(text) ? (await find(text)).slice(0, MAX_MENTIONS) : []) {
-        const { path } = mention;
-        const file = path.startsWith('~/') ? childOf(this.gate.workspace.home, path.slice(2)) : resolveFrom(from, path);
+        const file = this.resolve(from, mention.path);
         const info = await this.stat(file);
         if (info?.kind === 'file') found.push({ ...mention, file, realPath: info.realPath });
       }

@@ -5,7 +5,6 @@ import { fingerprintOf } from '../document';
 import { formatOf } from '../formats/formats';
 import { nameOfSkill } from '../skills/skill';
 import type { Assistant, Start } from './assistant';
-import { everySource } from './coverage';
 import { FileFinder } from './fileFinder';
 import { readAs, type AssistantSource } from './reading';
 
@@ -20,7 +19,7 @@ export interface OwnFile {
 
 /**
  * What an assistant loads by itself, and the names of the skills that it lists. Only the start counts, since nothing
- * tells which files it has read since. A file is sure only if every known version loads it whole.
+ * tells which files it has read since. A file or skill is sure only if every known version loads it whole.
  */
 export async function loadedBy(gate: Gate, assistant: Assistant, { folder, startedAt }: Start) {
   // It reads the disk, and knows nothing of our switches.
@@ -29,10 +28,14 @@ export async function loadedBy(gate: Gate, assistant: Assistant, { folder, start
 
   async function fingerprint({ state, file, realPath = '' }: AssistantSource): Promise<string | undefined> {
     const isAsLoaded = ((await finder.stat(file))?.modified ?? Infinity) <= startedAt;
-    if (state !== 'loaded' || !isAsLoaded || gate.workspace.unsavedText(realPath) !== undefined) return undefined;
+    const isWhole = state === 'loaded' || state === 'duplicate';
+    if (!isWhole || !isAsLoaded || gate.workspace.unsavedText(realPath) !== undefined) return undefined;
     const approving = finder.gate.with({ approved: [realPath] });
     const [read, bytes] = [await approving.readUnredacted(file), await approving.readBytes(file)];
-    return read.state === 'loaded' && !('state' in bytes) && isUtf8(bytes) ? fingerprintOf(read.text) : undefined;
+    if (read.state !== 'loaded' || 'state' in bytes) return undefined;
+    const saved = new TextDecoder('utf-8', { ignoreBOM: true }).decode(bytes);
+    // An assistant reads other encodings than UTF-8 as noise.
+    return /[\0\ufffd]/.test(saved) || assistant.mayReject?.(saved) ? undefined : fingerprintOf(read.text);
   }
 
   /** What a doubtful file imports is in doubt too. */
@@ -55,12 +58,12 @@ export async function loadedBy(gate: Gate, assistant: Assistant, { folder, start
   }
 
   const versions: OwnFile[][] = [];
-  const skills: string[] = [];
+  const skillLists: string[][] = [];
   for (const lookups of [assistant.lookups, ...(assistant.olderLookups ?? [])]) {
     const { sources } = await readAs(finder, { ...assistant, lookups }, { folder });
     versions.push(await filesAmong(sources, !(await mayBeCut(sources))));
-    for (const { state, file } of everySource(sources))
-      if (state === 'loaded' && formatOf(file)?.format.kind === 'skill') skills.push(nameOfSkill(file));
+    const skills = sources.filter(({ state, file }) => state === 'loaded' && formatOf(file)?.format.kind === 'skill');
+    skillLists.push(skills.map(({ file }) => nameOfSkill(file)));
   }
 
   const isSure = ({ realPath }: OwnFile) =>
@@ -69,8 +72,6 @@ export async function loadedBy(gate: Gate, assistant: Assistant, { folder, start
   for (const file of versions.flat())
     if (!files.get(file.realPath)?.fingerprint)
       files.set(file.realPath, { ...file, fingerprint: isSure(file) ? file.fingerprint : undefined });
+  const skills = skillLists.reduce((sure, names) => sure.filter((name) => names.includes(name)));
   return { files: [...files.values()], skills };
 }
-
-/** An assistant reads other encodings as noise. */
-const isUtf8 = (bytes: Uint8Array): boolean => !/[\0\ufffd]/.test(new TextDecoder().decode(bytes));

@@ -10,7 +10,7 @@ import { splitFrontmatter } from '../formats/frontmatter';
 import type { Header } from '../formats/header';
 import { MAX_INCLUDED_FILES } from '../limits';
 import type { Include, Source } from '../projectContext';
-import type { Assistant, ImportStyle } from './assistant';
+import type { Assistant, ImportStyle, Lookup, Rejection } from './assistant';
 import { Cutter } from './cutting';
 import type { FileFinder, FoundImport, ReadFile } from './fileFinder';
 import { anyMentions, withoutCommentBlocks } from './imports';
@@ -25,6 +25,7 @@ export type Verdict =
   | 'onRequest'
   | 'sameText'
   | 'cut'
+  | 'rejected'
   | 'hidden'
   | 'leftAsText'
   | 'notRead';
@@ -33,6 +34,7 @@ export interface AssistantSource extends Source {
   verdict: Verdict;
   /** A setting or an override keeps it out, so that is meant. */
   isChosen?: boolean;
+  rejections?: Rejection[];
   includes: (AssistantSource & Include)[];
 }
 
@@ -42,7 +44,7 @@ export interface Reading {
   problems: Problem[];
 }
 
-type Outcome = Pick<AssistantSource, 'state' | 'verdict' | 'reason' | 'isChosen'>;
+type Outcome = Pick<AssistantSource, 'state' | 'verdict' | 'reason' | 'isChosen' | 'rejections'>;
 
 /** A file's source, its own text with what is imported into it, and the imported files that follow it. */
 interface Written {
@@ -53,8 +55,12 @@ interface Written {
 
 const left = (reason: string, verdict: Verdict = 'notRead'): Outcome => ({ state: 'inactive', verdict, reason });
 const excluded = (setting: string): Outcome => ({ ...left(`The setting ${setting} leaves it out`), isChosen: true });
+const duplicate = (reason: string): Outcome => ({ state: 'duplicate', verdict: 'sameText', reason });
 const LISTED = 'Listed, and read when the model asks for it';
 const MAX_IMPORTED_CHARACTERS = 20_000_000;
+
+export const everySource = (sources: AssistantSource[]): AssistantSource[] =>
+  sources.flatMap((source) => [source, ...everySource(source.includes)]);
 
 /** The instructions that an assistant would load in one run. */
 export async function readAs(
@@ -74,23 +80,43 @@ export async function readAs(
     for (const one of deepestFirst) written.push(await reader.offer(one));
   }
   const list = reader.listed.length > 0 ? [`# Listed for the model to ask for\n\n${reader.listed.join('\n')}`] : [];
+  const sources = written.map(({ source }) => source);
+  const sent = new Set(everySource(sources).flatMap(({ state, file }) => (isSent(state) ? file : [])));
   return {
     text: [...written.flatMap(({ text, following }) => [text, ...following]), ...list].filter(Boolean).join(SEPARATOR),
-    sources: written.map(({ source }) => source),
+    // An import brings a hidden file back.
+    sources: sources.filter(({ verdict, file }) => verdict !== 'hidden' || !sent.has(file)),
     problems: distinctProblems([...problems, ...reader.problems]),
   };
+}
+
+const keyOf = ({ realPath }: ReadFile, { forgetsStart }: Lookup): string => `${!!forgetsStart} ${realPath}`;
+
+async function rejected({ unredacted }: ReadFile, { rejects, removes }: Lookup): Promise<Outcome | undefined> {
+  if (!rejects) return undefined;
+  const { body, bodyLine } = await bodyOf(unredacted, removes);
+  const rejections = rejects(body).map(({ line, wording }) => ({ line: line + bodyLine - 1, wording }));
+  if (!rejections[0]) return undefined;
+  const reason = `Its scanner drops the whole file, since line ${rejections[0].line} has ${rejections[0].wording}`;
+  return { state: 'blocked', verdict: 'rejected', reason, rejections };
+}
+
+async function bodyOf(text: string, removes: Lookup['removes']): Promise<{ body: string; bodyLine: number }> {
+  return removes?.includes('header') ? splitFrontmatter(text) : { body: text, bodyLine: 1 };
 }
 
 class Reader {
   readonly problems: Problem[] = [];
   readonly listed: string[] = [];
-  /** By real path. */
+  /** By `keyOf`. */
   private readonly loaded = new Map<string, { name: string; imports?: ImportStyle }>();
+  /** From a text and its imports to the first file that has them. */
+  private readonly originals = new Map<string, string>();
   /** From a skill's name to its file. */
   private readonly offered = new Map<string, string>();
   private readonly cutter: Cutter;
-  /** By the rule file that is being written. */
-  private importedFiles = 0;
+  /** The real paths that the rule file which is being written has imported. */
+  private imported: string[] = [];
   private importedCharacters = 0;
 
   constructor(
@@ -103,30 +129,38 @@ class Reader {
   }
 
   async rule(found: Found): Promise<Written> {
-    const { file, hiddenBy, excludedBy } = found;
+    const { file, lookup, hiddenBy, excludedBy } = found;
     if (excludedBy) return this.unwritten(file, excluded(excludedBy));
     if (hiddenBy) {
       const [own, other] = await Promise.all([this.finder.stat(file), this.finder.stat(hiddenBy)]);
-      if (own?.realPath === other?.realPath) {
-        const reason = `It is the same file as ${this.display(hiddenBy)}`;
-        return this.unwritten(file, { state: 'duplicate', verdict: 'sameText', reason });
-      }
+      if (own?.realPath === other?.realPath)
+        return this.unwritten(file, duplicate(`It is the same file as ${this.display(hiddenBy)}`));
       const isChosen = hiddenBy.endsWith('.override.md');
       return this.unwritten(file, { ...left(`Hidden by ${this.display(hiddenBy)}`, 'hidden'), isChosen });
     }
     const read = await this.finder.read(file, found.isUsers);
     if (read.state !== 'loaded') return this.refused(file, read, this.finder.gate.placeOf(file));
-    const outcome = this.repeated(read, found) ?? this.scoped(found, (await splitFrontmatter(read.text)).header);
-    const mayImport = outcome.verdict === 'matching' && found.lookup.imports?.scopesEachFile;
+    const outcome =
+      (await rejected(read, lookup)) ??
+      this.repeated(read, found) ??
+      this.scoped(found, (await splitFrontmatter(read.text)).header);
+    const mayImport = outcome.verdict === 'matching' && lookup.imports?.scopesEachFile;
     if (outcome.state !== 'loaded' && !mayImport) return this.unwritten(file, outcome);
-    this.importedFiles = 0;
+    this.imported = [];
     const written = await this.write(file, read, outcome, found, []);
-    return { ...written, text: this.headed(file, written.text) };
+    const mayBeCopy = lookup.skipsCopies && written.source.state === 'loaded';
+    const original = mayBeCopy
+      ? remember(this.originals, [read.bytes, read.unredacted, ...this.imported].join('\0'), () => file)
+      : file;
+    if (original === file) return { ...written, text: this.headed(file, written.text) };
+    const reason = `Read, but sent only as ${this.display(original)}, which has the same text`;
+    return this.unwritten(file, { ...outcome, state: 'duplicate', reason });
   }
 
   /** A skill or a command. */
   async offer(found: Found): Promise<Written> {
-    const { file, isUsers, lookup } = found;
+    const { file, isUsers, lookup, excludedBy } = found;
+    if (excludedBy) return this.unwritten(file, excluded(excludedBy));
     const read = await this.finder.read(file, isUsers);
     if (read.state !== 'loaded') return this.refused(file, read, this.finder.gate.placeOf(file));
     const split = await splitFrontmatter(read.text);
@@ -149,12 +183,10 @@ class Reader {
   }
 
   /** A file counts as loaded only if it was treated alike, since one name may expand its imports and another not. */
-  private repeated({ realPath }: ReadFile, { lookup }: Found): Outcome | undefined {
-    const first = this.loaded.get(realPath);
+  private repeated(read: ReadFile, { lookup }: Found): Outcome | undefined {
+    const first = this.loaded.get(keyOf(read, lookup));
     const isRepeat = first && (first.imports || !lookup.imports) && !(lookup.limit && 'sharedBytes' in lookup.limit);
-    return isRepeat
-      ? { state: 'duplicate', verdict: 'sameText', reason: `Already loaded as ${first.name}` }
-      : undefined;
+    return isRepeat ? duplicate(`Already loaded as ${first.name}`) : undefined;
   }
 
   private scoped(found: Found, header: Header): Outcome {
@@ -183,17 +215,20 @@ class Reader {
 
   /** `chain` holds the real paths of the files that import this one. */
   private async write(file: string, read: ReadFile, outcome: Outcome, found: Found, chain: string[]): Promise<Written> {
-    const { removes = [], imports, limit } = found.lookup;
-    const split = removes.includes('header') ? await splitFrontmatter(read.text) : { body: read.text, bodyLine: 1 };
+    const { removes = [], imports, limit, forgetsStart } = found.lookup;
+    const split = await bodyOf(read.text, removes);
     if (!split.body.trim()) return this.unwritten(file, left('It is empty'));
     const cut = limit && (await this.cutter.cut(read, split.body, limit));
     if (cut) outcome = { state: cut.text ? 'truncated' : 'over-budget', verdict: 'cut', reason: cut.reason };
     const body = cut?.text ?? split.body;
-    if (isSent(outcome.state)) this.loaded.set(read.realPath, { name: this.display(file), imports });
+    // What is written into another file's text is sent again where the assistant finds it by itself.
+    const standsAlone = chain.length === 0 || imports?.goes === 'afterFile';
+    if (isSent(outcome.state) && standsAlone)
+      this.loaded.set(keyOf(read, found.lookup), { name: this.display(file), imports });
     this.problems.push(...read.problems);
 
     const isFromLink = imports?.countsFromLink === 'all' || (imports?.countsFromLink && chain.length === 0);
-    const from = dirname(isFromLink ? file : read.realPath);
+    const from = dirname(isFromLink && !forgetsStart ? file : read.realPath);
     const mentions = await this.finder.importsIn(body, from, imports?.find ?? anyMentions);
     const positionOf = positionsIn(mentions.length > 0 ? body : '');
     const includes: AssistantSource['includes'] = [];
@@ -243,13 +278,13 @@ class Reader {
     const isUsers = found.isUsers && found.positions.includes('home') && !chain.some((one) => gate.rootOf(one));
     const read = await this.finder.read(file, isUsers);
     if (read.state !== 'loaded') return this.refused(file, read, at);
-    if (chain.includes(read.realPath))
-      return this.unwritten(file, { state: 'duplicate', verdict: 'sameText', reason: 'It imports itself in a circle' });
-    // An import that takes the mention's place is repeated for each mention.
-    const repeated = style?.goes === 'inPlace' ? undefined : this.repeated(read, found);
+    if (chain.includes(read.realPath)) return this.unwritten(file, duplicate('It imports itself in a circle'));
+    if (style?.goes === 'afterMention' && this.imported.includes(read.realPath))
+      return this.unwritten(file, duplicate(`Already imported into ${this.display(found.file)}`));
+    const repeated = style?.goes === 'afterFile' && this.repeated(read, found);
     if (repeated) return this.unwritten(file, repeated);
     this.importedCharacters += read.text.length + SEPARATOR.length;
-    if (++this.importedFiles > MAX_INCLUDED_FILES || this.importedCharacters > MAX_IMPORTED_CHARACTERS)
+    if (this.imported.push(read.realPath) > MAX_INCLUDED_FILES || this.importedCharacters > MAX_IMPORTED_CHARACTERS)
       return this.unwritten(file, { ...left('Too much is imported to show it all'), state: 'over-budget' });
     const own =
       style?.scopesEachFile && found.lookup.scope && this.scoped(found, (await splitFrontmatter(read.text)).header);
@@ -265,7 +300,7 @@ class Reader {
     chain: string[],
   ): string | undefined {
     if (chain.length > style.depth) return `A chain of imports ends after ${style.depth}`;
-    if (this.importedFiles === style.most) return `One file brings in ${style.most} others at most`;
+    if (this.imported.length === style.most) return `One file brings in ${style.most} others at most`;
     const bounds = found.positions.includes('home')
       ? { root: dirname(chain[0] ?? found.file), start: undefined }
       : { root: this.finder.gate.root, start: this.run.folder };

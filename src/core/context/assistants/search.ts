@@ -44,6 +44,10 @@ export async function search(finder: FileFinder, assistant: Assistant, run: Run)
   const lookups = assistant.lookups(settings).filter(({ lists }) => !(lists && run.isSurvey));
   const found: Found[] = [];
   const atHome = new Set<string>();
+  const distrustedBy = ({ trustedBy }: Lookup, { directory }: Stop): string | undefined => {
+    const paths = trustedBy ? settings.lists(trustedBy).flatMap(({ items }) => items) : [];
+    return paths.some((path) => finder.resolve(run.folder, path) === directory) ? undefined : trustedBy;
+  };
   for (const stop of stops) {
     for (const lookup of lookups.filter(({ at }) => isAt(stop, at))) {
       if (run.skipsRootScopes && lookup.scope && stop.directory === finder.gate.root) continue;
@@ -59,8 +63,8 @@ export async function search(finder: FileFinder, assistant: Assistant, run: Run)
         // The home folder is usually above the project too, and its files do not count as the project's.
         if (isAt(stop, ['home'])) atHome.add(file);
         else if (atHome.has(file)) continue;
-        const isExcluded = isExcludedBy(lookup, file);
-        found.push({ ...stop, file, lookup, isUsers, excludedBy: isExcluded ? lookup.excludes?.setting : undefined });
+        const excludedBy = isExcludedBy(lookup, file) ? lookup.excludes?.setting : distrustedBy(lookup, stop);
+        found.push({ ...stop, file, lookup, isUsers, excludedBy });
       }
     }
   }
@@ -147,16 +151,20 @@ async function markHidden(finder: FileFinder, found: Found[]): Promise<void> {
     if (hidesAll) hiders.push(one);
     if (hidesAll || lookup.emptyHides) hidingAlike.add(one);
   }
-  for (const one of found.filter(({ lookup }) => lookup.takes || lookup.hiddenBy)) {
+  /** The file that is read in its place, which is not hidden itself. */
+  function hiderOf(one: Found): Found | undefined {
     const { lookup, directory } = one;
     const alike = [...hidingAlike].filter((other) => other.lookup === lookup);
     const place = lookup.takes === 'nearest' ? alike.at(-1)?.directory : directory;
     const taken = lookup.takes && alike.find((other) => other.directory === place);
-    const stronger = hiders.findLast(
-      (other) => lookup.hiddenBy?.includes(other.lookup) && (!isAfterRead(other) || other.directory === directory),
-    );
-    one.hiddenBy = (stronger ?? (taken === one ? undefined : taken))?.file;
+    const stronger = hiders.filter((other) => lookup.hiddenBy?.includes(other.lookup));
+    const hider =
+      stronger.find((other) => other.directory === directory) ??
+      stronger.find((other) => !isAfterRead(other)) ??
+      (taken === one ? undefined : taken);
+    return hider && (hiderOf(hider) ?? hider);
   }
+  for (const one of found) if (one.lookup.takes || one.lookup.hiddenBy) one.hiddenBy = hiderOf(one)?.file;
 }
 
 async function hasText(text: string, { removes = [] }: Lookup): Promise<boolean> {

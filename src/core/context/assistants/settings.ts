@@ -34,6 +34,7 @@ export function settingAt(values: unknown, key: string): unknown {
 /** Throws if the text is not valid in the format that the file's name gives. */
 export async function parseSettings(file: string, text: string): Promise<unknown> {
   if (file.endsWith('.toml')) return (await import('smol-toml')).parse(text);
+  if (file.endsWith('.yaml')) return (await import('yaml')).parse(text, { uniqueKeys: false, logLevel: 'error' });
   const { parse, printParseErrorCode } = await import('jsonc-parser');
   const errors: import('jsonc-parser').ParseError[] = [];
   const values: unknown = parse(text, errors, { allowTrailingComma: true, allowEmptyContent: true });

@@ -6,16 +6,9 @@ import { listOf } from '../../base/text';
 import type { Gate } from '../../workspace/gate';
 import { childOf, foldName } from '../../workspace/paths';
 import type { Assistant, ImportStyle, RuleFormat } from '../assistants/assistant';
-import {
-  assistantsInUse,
-  Coverage,
-  everySource,
-  sourcesByRealPath,
-  type Cell,
-  type RuleFile,
-} from '../assistants/coverage';
+import { assistantsInUse, Coverage, sourcesByRealPath, type Cell, type RuleFile } from '../assistants/coverage';
 import { FileFinder } from '../assistants/fileFinder';
-import type { AssistantSource } from '../assistants/reading';
+import { everySource, type AssistantSource } from '../assistants/reading';
 import { ruleFilesAmong } from '../assistants/ruleFiles';
 import { formatOf } from '../formats/formats';
 import { formatInclude } from '../includes/formatInclude';
@@ -85,6 +78,11 @@ class Gaps {
       const message = `${name} does not get all of ${path}. ${cell.reason}. Shorten the rules, or move a part into a skill.`;
       return [this.problem(rule, message)];
     }
+    if (cell.rejections)
+      return (cell.isUnderOtherName ? [] : cell.rejections).map(({ line, wording }) => ({
+        ...this.problem(rule, `${name} drops all of ${path}, since this line has ${wording}. Reword the line.`),
+        line,
+      }));
     if (this.importing.some((format) => format === formatOf(rule.file)?.format)) return this.ofImports(rule);
     if (!isSure || !isShared(this.finder.gate.root, rule)) return [];
     if (cell.verdict !== 'hidden' && cell.verdict !== 'notRead') return this.ofImports(rule);

@@ -14,12 +14,13 @@ import type { ContextService } from '../contextService';
 const BASES = { recordings: 'This rests on recorded runs of it.', documents: 'This rests on its documents.' };
 const SHOWN_AS: Record<Finding, GridVerdict> = {
   always: 'always',
-  sameText: 'always',
+  sameText: 'copy',
   matching: 'sometimes',
   inFolder: 'sometimes',
   startedThere: 'sometimes',
   onRequest: 'sometimes',
   cut: 'cut',
+  rejected: 'cut',
   hidden: 'hidden',
   leftAsText: 'unread',
   notRead: 'unread',

@@ -12,41 +12,46 @@ function clineScope(header: Header): Scope {
 
 const RULES = { scope: clineScope, keys: PATHS_KEYS };
 
+const RULE_FILES: Omit<Lookup, 'names'> = { at: ['start'], scope: clineScope, removes: ['header'] };
+const textsIn = (folder: string): string => `${folder}/*.{md,markdown,txt}`;
+
 export const CLINE: Assistant = {
   id: 'cline',
   name: 'Cline',
   clientName: /^cline/i,
   basis: 'documents',
-  version: 'August 2026',
+  version: 'September 2026',
   signs: ['.clinerules', '.cline'],
-  lookups() {
-    const rules: Omit<Lookup, 'names'> = { at: ['start'], scope: clineScope, removes: ['header'] };
-    return [
+  lookups: () => [
+    {
+      ...RULE_FILES,
+      names: ['.agents/AGENTS.md', ...['.cline/rules', 'Cline/Rules', 'Documents/Cline/Rules'].map(textsIn)],
+      at: ['home'],
+    },
+    { names: ['AGENTS.md'], at: ['start'], removes: ['header'] },
+    { ...RULE_FILES, names: ['.clinerules', textsIn('.clinerules'), textsIn('.cline/rules')] },
+    ...skills(['.agents', '.cline'], ['home']),
+    ...skills(['.agents', '.cline', '.clinerules'], ['start']),
+  ],
+  // The editor's own loader, before it shared one with the command line.
+  olderLookups: [
+    () => [
+      { ...RULE_FILES, names: ['Documents/Cline/Rules/**/*.{md,txt}', '.agents/AGENTS.md'], at: ['home'] },
       {
-        ...rules,
-        names: ['Documents/Cline/Rules/**/*.{md,txt}', '.cline/rules/**/*.{md,txt}', '.agents/AGENTS.md'],
-        at: ['home'],
-      },
-      {
-        ...rules,
-        names: [
-          '.clinerules',
-          '.clinerules/*.{md,txt}',
-          '.clinerules/!(workflows|hooks|skills)/**/*.{md,txt}',
-          '.cline/rules/**/*.{md,txt}',
-        ],
+        ...RULE_FILES,
+        names: ['.clinerules', '.clinerules/*.{md,txt}', '.clinerules/!(workflows|hooks|skills)/**/*.{md,txt}'],
       },
       { names: ['.cursorrules', '.windsurfrules', 'AGENTS.md'], at: ['start'] },
       ...skills(['.cline'], ['home']),
       ...skills(['.cline', '.clinerules', '.claude'], ['start']),
-    ];
-  },
+    ],
+  ],
   formats: {
     5: [projectSkills('.clinerules')],
     30: [
       { ...RULES, path: '.clinerules' },
       { ...RULES, path: '.clinerules', files: new RegExp(`^(?!(workflows|hooks|skills)/).*(${TEXT.source})`, 'i') },
-      { ...RULES, path: '.cline/rules', files: TEXT, user: ['Documents/Cline/Rules', '.cline/rules'] },
+      { ...RULES, path: '.cline/rules', files: TEXT, user: ['Documents/Cline/Rules', 'Cline/Rules', '.cline/rules'] },
       { ...COMMAND, path: '.clinerules/workflows', files: TEXT },
       { ...COMMAND, path: '.cline/workflows', files: TEXT, user: ['Documents/Cline/Workflows', '.cline/workflows'] },
       skillsIn('.cline'),

@@ -2,11 +2,11 @@ import { basename, dirname } from 'pathe';
 import picomatch from 'picomatch';
 import { globMatcher } from '../../../workspace/globs';
 import type { Header } from '../../formats/header';
-import type { Assistant, Listing } from '../assistant';
+import type { Assistant, Listing, Lookup } from '../assistant';
 import { denies, listsUs, SERVER_NAME, stopsHook, type ObstacleCheck } from '../connection';
 import { projectSkills } from '../formatParts';
 import { COPILOT_IMPORTS } from '../imports';
-import { ROOT_TO_FILE, ROOT_TO_START, skills, SUBAGENTS, UP_TO_START } from '../lookups';
+import { ROOT_TO_START, skills, SUBAGENTS, UP_TO_START } from '../lookups';
 import { ALWAYS, isEverything, never, type GlobSyntax, type Scope } from '../scopes';
 import { claudeSkill } from './claude';
 
@@ -57,17 +57,17 @@ export const COPILOT: Assistant = {
       scope: copilotScope,
       matchesFromRoot: true,
     };
+    const names = ['.github/copilot-instructions.md', 'AGENTS.md', 'CLAUDE.md'];
+    const atStart = { at: ROOT_TO_START, walk: { anyCase: true }, skipsCopies: true };
+    const afterRead: Omit<Lookup, 'names'> = { at: ['entered'], walk: { anyCase: true }, forgetsStart: true };
     return [
       { names: ['.copilot/copilot-instructions.md'], at: ['home'], imports },
       { ...scoped, names: ['.copilot/instructions/**/*.instructions.md'], at: ['home'] },
-      {
-        names: ['.github/copilot-instructions.md', 'AGENTS.md', 'CLAUDE.md'],
-        at: ROOT_TO_FILE,
-        walk: { anyCase: true },
-        imports,
-      },
-      { names: ['.claude/CLAUDE.md'], at: ['between', 'entered'], walk: { anyCase: true }, imports },
-      { names: ['GEMINI.md'], at: ROOT_TO_FILE, walk: { anyCase: true } },
+      { ...atStart, names, imports },
+      { ...atStart, names: ['.claude/CLAUDE.md'], at: ['between'], imports },
+      { ...atStart, names: ['GEMINI.md'] },
+      { ...afterRead, names: [...names, '.claude/CLAUDE.md'], imports },
+      { ...afterRead, names: ['GEMINI.md'] },
       {
         names: ['.github/instructions/**/*.instructions.md', '.claude/rules/**/*.md'],
         at: ['root', 'start', 'entered'],

@@ -1,10 +1,12 @@
 import type { Assistant, Lookup } from '../assistant';
 import { denies, deniesIfFalse, entriesIn, itemsIn, omits, SERVER_NAME, type ObstacleCheck } from '../connection';
+import { hermesMayReject, hermesRejections as rejects } from '../hermesScanner';
 import { ROOT_TO_START, skills } from '../lookups';
 
 /** Its versions differ in the `AGENTS.md` files that they look for. */
 function hermesLookups(agentsFiles: Pick<Lookup, 'names' | 'at'>): Lookup[] {
-  const first = { takes: 'first', limit: { characters: 20_000 } } satisfies Partial<Lookup>;
+  const limit = { characters: 20_000 };
+  const first = { takes: 'first', limit, rejects } satisfies Partial<Lookup>;
   const upwards = { ...first, at: ROOT_TO_START, rootMarkers: ['.git'] };
   const own: Lookup = {
     ...upwards,
@@ -13,21 +15,22 @@ function hermesLookups(agentsFiles: Pick<Lookup, 'names' | 'at'>): Lookup[] {
     emptyHides: 'alike',
     removes: ['header'],
   };
-  const agents = { ...upwards, ...agentsFiles, hiddenBy: [own] };
+  const agents = { ...upwards, ...agentsFiles, hiddenBy: [own], skipsCopies: true };
   const claude: Lookup = { ...first, names: ['CLAUDE.md', 'claude.md'], at: ['start'], hiddenBy: [own, agents] };
   const names = [...own.names, ...agents.names, ...claude.names, '.cursorrules'];
   return [
-    { ...first, names: ['$HERMES_HOME/SOUL.md'], at: ['home'] },
+    { names: ['$HERMES_HOME/SOUL.md'], at: ['home'], limit },
     own,
     agents,
     claude,
     {
       names: ['.cursorrules', '.cursor/rules/*.mdc'],
       at: ['start'],
-      limit: first.limit,
+      limit,
+      rejects,
       hiddenBy: [own, agents, claude],
     },
-    { names, at: ['entered'], takes: 'first', limit: { characters: 32_000 } },
+    { ...first, names, at: ['entered'], limit: { characters: 32_000 } },
     ...skills(['$HERMES_HOME'], ['home'], { below: ['**'] }),
   ];
 }
@@ -66,7 +69,14 @@ export const HERMES: Assistant = {
   basis: 'documents',
   version: 'September 2026',
   signs: ['.hermes.md', 'HERMES.md'],
-  lookups: () => hermesLookups({ names: ['AGENTS.override.md', 'AGENTS.md', 'agents.md'], at: ROOT_TO_START }),
+  settings: { home: ['$HERMES_HOME/config.yaml'], project: [], at: [] },
+  lookups: (settings) => [
+    ...skills(['.hermes', '.agents'], settings.flag('skills.project_discovery') === false ? [] : ['root'], {
+      below: ['**'],
+    }).map((lookup) => ({ ...lookup, trustedBy: 'skills.trusted_project_dirs' })),
+    ...hermesLookups({ names: ['AGENTS.override.md', 'AGENTS.md', 'agents.md'], at: ROOT_TO_START }),
+  ],
+  mayReject: hermesMayReject,
   // Version 0.18.
   olderLookups: [() => hermesLookups({ names: ['AGENTS.md', 'agents.md'], at: ['start'] })],
   // The least that it cuts at is 20,000 characters, headings included.
