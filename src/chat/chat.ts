@@ -50,9 +50,9 @@ export class Chat {
       this.draft.followConversation();
       this.queue.advance();
     });
-    this.list = new ConversationList(host, this.autosave, this.open, () => this.draft.restart());
     this.approvals = new Approvals(host);
     this.requests = new Requests(host, this.approvals);
+    this.list = new ConversationList(host, this.autosave, this.open, this.requests, () => this.draft.restart());
     this.rewrites = new TheoryRewrites(host, this.requests);
     this.draft = new Draft(host, this.open, this.requests);
     this.undo = new Undo(host, this.open);

@@ -8,6 +8,7 @@ import type { Autosave } from './autosave';
 import type { ChatHost, ConversationListing } from './host';
 import type { OpenConversation } from './openConversation';
 import { removePastedFiles } from './pasting';
+import type { Requests } from './requests';
 import { followingChats, readAllPins } from './storedChats';
 
 const MAX_TITLE = 200;
@@ -23,6 +24,7 @@ export class ConversationList {
     private readonly host: ChatHost,
     private readonly autosave: Autosave,
     private readonly current: OpenConversation,
+    private readonly requests: Requests,
     private readonly onPinsChange: () => void,
   ) {}
 
@@ -105,6 +107,7 @@ export class ConversationList {
         .match(/[\p{L}\p{N}]+/gu)
         ?.join('-')
         .slice(0, 60) ?? 'chat';
+    await this.requests.learnSecrets(conversation);
     await this.host.saveExport(`${name}.md`, await exportAsMarkdown(conversation));
   }
 

@@ -61,7 +61,7 @@ export class Requests {
     return chosen?.session ? layOutForAgent(place, gathered, chosen.session) : layOut(place, gathered);
   }
 
-  /** For a request that is made of the conversation alone, such as a summary. */
+  /** For what is made of the conversation alone, such as a summary or an export. */
   async learnSecrets(conversation: Conversation): Promise<void> {
     const project = this.host.project(conversation.folder);
     if (project) await Withholding.judge(conversation, this.hostForModel(conversation, project, {}).gate);

@@ -1,6 +1,9 @@
+import { remember } from '../base/memoize';
 import { decodeText } from './decode';
 import { MAX_FILE_BYTES, type Gate } from './gate';
-import { isNotebook, outputLinesOf } from './notebook';
+import { globMatcher, isGlob } from './globs';
+import { cellsOf, isNotebook, outputLinesOf } from './notebook';
+import { namesIn, ownersOf, type HunkLine } from './outputNames';
 import { resolveFrom } from './paths';
 import { withoutEscapes } from './plainText';
 import { REDACTION_MARKER } from './secrets';
@@ -16,13 +19,15 @@ export interface ScreenedOutput {
   drawnFrom: string[];
 }
 
+/** A forbidden file or a notebook. */
+interface Guarded {
+  shown: string;
+  /** Absent for a forbidden file. Both texts are spelled as in JSON. */
+  notebook?: { cells: string; outputs: string };
+}
+
 const MARKER = `${REDACTION_MARKER} line that you may not read]`;
-const MOST_NAMES = 2000;
 const MOST_READ = 200;
-const ARGUMENT = /"([^"\n]+)"|'([^'\n]+)'|((?:\\ |[^\s"'|;&<>()=])+)/g;
-/** Before a colon at the start of a line, as grep prints it, or any word with a dot or a slash. */
-const OPENING_NAME = /^([^:\n]{1,300}):/gm;
-const WORD = /[^\s"'`:,;()[\]<>=]{1,300}/g;
 /** What grep, diff, `cat -n` and a compiler's excerpt put before a file's line. */
 const LOCATOR = /^\s*(?:(?:[^:\n]+:)?(?:>?\s*\d+\s*[-:|│\t ])+|[^:\n]+?-\d+-|[-+>|]|[^:\n]+:)/;
 /** A shorter line, such as `else`, tells nothing and stands in every file. */
@@ -34,54 +39,113 @@ export async function screenOutput(
   command: string,
   folder: string,
 ): Promise<ScreenedOutput> {
-  const { unsendable, forbiddenNames, drawnFrom } = await judgeNamed(gate, namesIn(command, output), folder);
+  const written = output.split('\n');
+  const owners = ownersOf(written);
+  const { names, globs, folders } = namesIn(command, output, folder);
+  const files = new NamedFiles(gate);
+  // A diff gives paths from the root, and its file may be gone.
+  for (const name of new Set(owners.flatMap((owner) => owner?.names ?? [])))
+    for (const base of new Set([...folders, gate.rootOf(folder) ?? gate.root])) await files.add(name, base, true);
+  for (const glob of globs)
+    for (const base of folders) for (const name of await expanded(gate, glob, base)) await files.add(name, base, false);
+  for (const name of names) for (const base of folders) await files.add(name, base, false);
+
   const hiddenFrom = new Set<string>();
-  const lines = output.split('\n').map((line) => {
-    const opening = line.slice(0, Math.max(0, line.indexOf(':')));
-    const locator = LOCATOR.exec(line.slice(0, 400))?.[0] ?? '';
-    const located = forbiddenNames.get(opening) ?? unsendable.get(line.slice(locator.length).trim());
-    const file = located ?? unsendable.get(line.trim());
-    if (!file) return line;
-    hiddenFrom.add(file);
-    return `${located && !unsendable.has(line.trim()) ? locator : ''}${MARKER}`;
+  const lines = written.map((line, at) => {
+    const hidden = files.judge(line, owners[at]);
+    if (!hidden) return line;
+    hiddenFrom.add(hidden.shown);
+    return `${hidden.kept}${MARKER}`;
   });
-  return { text: lines.join('\n'), hiddenFrom: [...hiddenFrom], drawnFrom };
+  return { text: lines.join('\n'), hiddenFrom: [...hiddenFrom], drawnFrom: [...files.allowed] };
 }
 
-function namesIn(command: string, output: string): string[] {
-  const names = new Set<string>();
-  for (const [, double, single, bare] of command.matchAll(ARGUMENT))
-    // `git show HEAD:PATH` names a file too.
-    for (const name of [double ?? single ?? bare?.replaceAll('\\ ', ' ') ?? '', bare?.split(':').at(-1)])
-      names.add(name ?? '');
-  for (const [, name = ''] of output.matchAll(OPENING_NAME)) if (/[./]/.test(name)) names.add(name);
-  // A diff puts `a/` or `b/` before a path.
-  for (const [word] of output.matchAll(WORD)) if (/[./]\w/.test(word)) names.add(word).add(word.replace(/^[ab]\//, ''));
-  return [...names].filter(Boolean).slice(0, MOST_NAMES);
+/** The names that a shell makes of `glob`. */
+async function expanded(gate: Gate, glob: string, folder: string): Promise<string[]> {
+  let names = [''];
+  for (const [at, part] of glob.split('/').entries()) {
+    const matches = globMatcher(part, gate.workspace.ignoresCase);
+    const longer = names.map(async (name) => {
+      const start = at === 0 ? '' : `${name}/`;
+      if (!isGlob(part)) return start + part;
+      const path = resolveFrom(folder, start || '.');
+      const entries = gate.rootOf(path) ? await gate.workspace.readDirectory(path) : [];
+      return entries.flatMap((entry) => (matches(entry.name) ? start + entry.name : []));
+    });
+    names = (await Promise.all(longer)).flat().slice(0, MOST_READ);
+  }
+  return names;
 }
 
-async function judgeNamed(gate: Gate, names: string[], folder: string) {
+class NamedFiles {
+  readonly allowed = new Set<string>();
+  private readonly guardedByPath = new Map<string, Promise<Guarded>>();
+  private readonly guardedByName = new Map<string, Guarded>();
   /** The name of each line's file. */
-  const unsendable = new Map<string, string>();
-  const forbiddenNames = new Map<string, string>();
-  const drawnFrom = new Set<string>();
-  const read = new Set<string>();
-  for (const name of names) {
+  private readonly unsendable = new Map<string, string>();
+
+  constructor(private readonly gate: Gate) {}
+
+  async add(name: string, folder: string, mayBeGone: boolean): Promise<void> {
+    const { gate } = this;
     const path = resolveFrom(folder, name);
     // Nothing outside the project is looked at, so that output cannot be used to probe for files.
-    const info = gate.rootOf(path) ? await gate.workspace.stat(path) : undefined;
-    if (info?.kind !== 'file') continue;
+    if (!gate.rootOf(path)) return;
+    const info = await gate.workspace.stat(path);
+    if (info ? info.kind !== 'file' : !mayBeGone) return;
     const { state } = await gate.judge(path);
-    const shown = gate.display(path);
-    if (state === 'allowed') drawnFrom.add(info.realPath);
-    if (state === 'forbidden') forbiddenNames.set(name, shown);
-    const hasUnsendable = state === 'forbidden' || (state === 'allowed' && isNotebook(path));
-    if (!hasUnsendable || info.size > MAX_FILE_BYTES || read.has(path) || read.add(path).size > MOST_READ) continue;
-    const text = (await gate.workspace.readBytes(path).then(decodeText, () => undefined))?.text ?? '';
-    for (const line of state === 'forbidden' ? text.split('\n') : outputLinesOf(text)) {
-      const plain = withoutEscapes(line).trim();
-      if (plain.length >= LEAST_TELLING && /[\p{L}\p{N}]/u.test(plain)) unsendable.set(plain, shown);
-    }
+    if (info && state === 'allowed') this.allowed.add(info.realPath);
+    const isForbidden = state === 'forbidden';
+    if (!isForbidden && (!isNotebook(path) || state === 'untrusted')) return;
+    if (!info && this.guardedByName.has(name)) return;
+    const isRead = info !== undefined && info.size <= MAX_FILE_BYTES && this.guardedByPath.size < MOST_READ;
+    this.guardedByName.set(name, await remember(this.guardedByPath, path, () => this.guard(path, isForbidden, isRead)));
   }
-  return { unsendable, forbiddenNames, drawnFrom: [...drawnFrom] };
+
+  /** Undefined if the line may be sent. Otherwise its file, and the start that tells where it is from. */
+  judge(line: string, hunk?: HunkLine): { shown: string; kept: string } | undefined {
+    for (const name of hunk?.names ?? []) {
+      const [file, signs] = [this.guardedByName.get(name), hunk?.signs];
+      if (file && !isInCells(file, line.slice(signs))) return { shown: file.shown, kept: line.slice(0, signs) };
+    }
+    const whole = this.unsendable.get(line.trim());
+    if (whole) return { shown: whole, kept: '' };
+    // grep puts a colon after the name of a line that matches, and a dash after that of a line around it.
+    for (const { index } of line.slice(0, 300).matchAll(/[:-]/g)) {
+      const file = this.guardedByName.get(line.slice(0, index));
+      if (!file) continue;
+      const kept = line.slice(0, index + 1) + (/^(?:\d+[:-])*/.exec(line.slice(index + 1))?.[0] ?? '');
+      const rest = line.slice(kept.length);
+      // After a dash, it may be the rest of another file's name.
+      const isQuoted = line[index] === ':' ? mayBeUnsendable(file, rest) : this.unsendable.has(rest.trim());
+      if (isQuoted) return { shown: file.shown, kept };
+    }
+    const locator = LOCATOR.exec(line.slice(0, 400))?.[0] ?? '';
+    const shown = this.unsendable.get(line.slice(locator.length).trim());
+    return shown ? { shown, kept: locator } : undefined;
+  }
+
+  private async guard(path: string, isForbidden: boolean, isRead: boolean): Promise<Guarded> {
+    const shown = this.gate.display(path);
+    const decoded = isRead ? await this.gate.workspace.readBytes(path).then(decodeText, () => undefined) : undefined;
+    const text = decoded?.text ?? '';
+    const lines = isForbidden ? text.split('\n') : outputLinesOf(text);
+    for (const line of lines) {
+      const plain = withoutEscapes(line).trim();
+      if (plain.length >= LEAST_TELLING && /[\p{L}\p{N}]/u.test(plain)) this.unsendable.set(plain, shown);
+    }
+    if (isForbidden) return { shown };
+    return { shown, notebook: { cells: JSON.stringify(cellsOf(text) ?? ''), outputs: lines.join('\n') } };
+  }
+}
+
+/** A diff shows earlier outputs too, so of a notebook only what its cells hold is known to be none. */
+function isInCells({ notebook }: Guarded, line: string): boolean {
+  const source = line.trim().replace(/^"|(?:\\n)?",?$/g, '');
+  return notebook !== undefined && (!/[\p{L}\p{N}]/u.test(source) || notebook.cells.includes(source));
+}
+
+/** What follows a notebook's name may also be a linter's or a test's own words. */
+function mayBeUnsendable(file: Guarded, piece: string): boolean {
+  return !file.notebook || (file.notebook.outputs.includes(piece.trim()) && !isInCells(file, piece));
 }

@@ -3,10 +3,10 @@ import { remember } from '../base/memoize';
 import { credentialTest } from './credentials';
 import { decodeText, normalizeLineEnds } from './decode';
 import { isDependencyFolder, marksDependencies } from './dependencies';
+import { environmentSecrets } from './environmentSecrets';
 import type { KnownSecret, KnownSecrets } from './knownSecrets';
 import { childOf, directoriesBetween, isInside } from './paths';
 import { redactSecrets } from './secrets';
-import { Threshold, isSecret } from './secretValues';
 import type { Workspace } from './workspace';
 
 /** Of each root, the nearest first. Credential files lie beside a manifest, and seldom deep. */
@@ -14,8 +14,6 @@ const MOST_FOLDERS = 500;
 const MOST_BYTES = 1024 * 1024;
 
 const ENVIRONMENT = /^\.(env|flaskenv|dev\.vars|Renviron)/i;
-const VARIABLE = /^(?:export +)?([\w.]+) *= *["']?([^\s"']+)/gm;
-const PUBLIC_NAME = /public|publishable|(^|_)(ids?|name|bucket|region|host|version|sha|commit|model|domain)$/i;
 /** Files whose passwords have no name with an equals sign or a colon before them. */
 const UNNAMED_PASSWORDS: [name: RegExp, password: RegExp][] = [
   [/netrc|authinfo|msmtprc|fetchmailrc/i, /\bpassword\s+"?([^\s"]+)/g],
@@ -88,11 +86,8 @@ export class CredentialReader {
 async function valuesIn(text: string, name: string): Promise<KnownSecret[]> {
   const isEnvironment = ENVIRONMENT.test(name);
   const { secrets } = await redactSecrets(text, isEnvironment ? '.env' : name);
-  // Here a random value is a secret under almost any name.
-  const variables = [...(isEnvironment ? text.matchAll(VARIABLE) : [])].flatMap(([, variable = '', value = '']) =>
-    !PUBLIC_NAME.test(variable) && isSecret(value, Threshold.generated) ? value : [],
-  );
+  if (isEnvironment) return environmentSecrets(text, secrets);
   const pattern = UNNAMED_PASSWORDS.find(([names]) => names.test(name))?.[1];
-  const unnamed = [...(pattern ? text.matchAll(pattern) : [])].map(([, value = '']) => value);
-  return [...secrets, ...[...variables, ...unnamed].map((value) => ({ value, kind: 'secret' }))];
+  const unnamed = [...(pattern ? text.matchAll(pattern) : [])].map(([, value = '']) => ({ value, kind: 'secret' }));
+  return [...secrets, ...unnamed];
 }

@@ -16,12 +16,19 @@ const PIECE_LENGTH = 6;
 /** Tokens of one service all begin alike, and each would be compared wherever one of them stands. */
 const MOST_SHARING_A_PIECE = 8;
 const WORD_CHARACTER = /[\p{L}\p{N}_]/u;
+const RUNS = ['01234567890', 'abcdefghijklmnopqrstuvwxyz'];
+const JOINED_WORDS = /^[a-z]+\d?(?:[-_/.:](?:[a-z]+\d?|\d{1,3}))+$/;
+
+/** No service issues a key such as `token-1` or `v1/rules`. It is a test's or a mistake, and code has the same words. */
+export const isMadeUp = ({ value, kind }: KnownSecret): boolean =>
+  kind !== 'password' && value.length < PASSPHRASE_LENGTH && JOINED_WORDS.test(value);
 
 /** Whether it can be hidden everywhere. A password such as `postgres` is hidden only where it is set. */
 function isDistinctive(value: string): boolean {
   if (value.length < PIECE_LENGTH || isPlaceholder(value)) return false;
+  if (RUNS.some((run) => run.includes(value.toLowerCase()))) return false;
   if (value.length >= PASSPHRASE_LENGTH || /^\d{8,}$/.test(value)) return true;
-  return isSecret(value, Threshold.notJustWords) && !namesASecret(value);
+  return isSecret(value.replaceAll(' ', ''), Threshold.notJustWords) && !namesASecret(value);
 }
 
 /** Five bits a step, so that a character has left the 30 bits once a whole piece has followed it. */

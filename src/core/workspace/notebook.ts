@@ -1,6 +1,7 @@
 import { normalizeLineEnds } from './decode';
 
-export const isNotebook = (path: string): boolean => /\.ipynb$/i.test(path);
+/** Also the copy that an editor or a merge leaves beside it. */
+export const isNotebook = (path: string): boolean => /\.ipynb(~|\.(bak|backup|old|orig|save))?$/i.test(path);
 
 type Cell = { cell_type?: unknown; source?: unknown } | null;
 

@@ -66,6 +66,13 @@ function rowAt(text: string, from: number, { cell }: Format): Row | undefined {
   return undefined;
 }
 
+/** A row that says "password" is no header. But a spreadsheet pads a title above its header with empty cells. */
+function mayPrecede(above: Row | undefined, { cells }: Row): boolean {
+  if (above?.cells.length !== cells.length) return true;
+  const isTitle = above.cells.filter(({ text }) => text).length <= cells.length / 2;
+  return isTitle && new Set(cells.map(({ text }) => text.toLowerCase())).size === cells.length;
+}
+
 /** The table whose header is `line`. */
 function tableAt(text: string, from: number, line: string, previous: number): Table | undefined {
   for (const format of FORMATS) {
@@ -75,8 +82,7 @@ function tableAt(text: string, from: number, line: string, previous: number): Ta
     if (!columns.some(Boolean)) continue;
     const rule = matchAt(RULE, text, header.next)?.[0];
     if (format === BARS && rule) return { format, columns, isData: /[+┼]|^-+\s*$/.test(rule) };
-    // A row that says "password" is no header.
-    const isFirst = from === 0 || rowAt(text, previous, format)?.cells.length !== columns.length;
+    const isFirst = from === 0 || mayPrecede(rowAt(text, previous, format), header);
     if (columns.length < 2 || !(isFirst || rule)) continue;
     if (format !== ALIGNED) return { format, columns, isData: !/[,;|] |^[ \t]/.test(line) };
     if (rule || line === line.toUpperCase()) return { format, columns, isData: false };

@@ -47,6 +47,16 @@ it('a summary in a new window hides a value that became known after a reply quot
   expect(last(chat)).toContain('Use [REDACTED');
 });
 
+it('an export in a new window hides a value of .env that an edit showed', async () => {
+  const chat = scriptedChat({ '.env': `TOKEN=${VALUE}`, 'a.py': `send("${VALUE}")\nx = 1\n` }, INFO);
+  await chat.send('Edit', [[call('edit_file', { path: 'a.py', old_text: 'x = 1', new_text: 'x = 2' })]]);
+  chat.conversation.id = 'not yet known to this window';
+  let exported;
+  chat.editor.saveExport = async (_, text) => void (exported = text);
+  await chat.chat.list.export();
+  expect(exported).toContain('send("[REDACTED');
+});
+
 it('what the user types is sent as typed, with a warning', async () => {
   const chat = scriptedChat({ '.env': `TOKEN=${VALUE}` }, INFO);
   const turn = await chat.send(`Is ${VALUE} right?`);
@@ -106,6 +116,12 @@ it.each([
   ['cat -n pay\\ roll.txt', '     1\tCANARY earns little'],
   ['grep -rno CAN.* .', './pay roll.txt:1:CANARY earns'],
   ['git diff', '--- a/hr/pay.py\n+++ b/hr/pay.py\n-pay("CANARY")'],
+  ['cat h*/*.py', 'pay("CANARY")'],
+  ['cd hr && cat pay.py', 'pay("CANARY")'],
+  ['git -C hr show HEAD:./pay.py', 'pay("CANARY")'],
+  ['grep -r -A1 x .', './hr/pay.py:x\n./hr/pay.py-pay("CANARY")'],
+  ['git log -p', '--- a/hr/pay.py\n+++ b/hr/pay.py\n@@ -1,2 +1 @@ def CANARY():\n-old("CANARY")\n--- CANARY'],
+  ['git show', '--- "a/hr/pay\\303\\251.py"\n+++ /dev/null\n@@ -1 +0,0 @@\n-gone("CANARY")'],
   ['python main.py', '  File "/project/hr/pay.py", line 1\n    pay("CANARY")'],
 ])('%s prints no line of a forbidden file to the model', async (command, output) => {
   const files = {
@@ -117,6 +133,29 @@ it.each([
   const turn = await run(chat, command, `${output}\nAll is well\n`);
   expect([last(chat).includes('CANARY'), last(chat).includes('All is well')]).toEqual([false, true]);
   expect(noticesOf(turn).join()).toMatch(/holds lines of .*pay/);
+});
+
+it.each([
+  ['git diff', '--- a/a.ipynb\n+++ b/a.ipynb\n@@ -1,2 +1,2 @@\n-      "CANARY of last week"\n+    "rows = load()"'],
+  ['grep -rnoE "CAN.{5}|rows.*[)]" .', './a.ipynb:9:CANARY o\n./a.ipynb:14:rows = load()'],
+  ['ruff check', 'a.ipynb:cell 1:1:8: F821 Undefined name in rows = load()'],
+])("%s prints a notebook's code to the model, and no output of any version", async (command, output) => {
+  const chat = scriptedChat({ 'a.ipynb': notebookWith('rows = load()', 'CANARY of today') }, INFO);
+  await run(chat, command, output);
+  expect([last(chat).includes('CANARY'), last(chat).includes('rows = load()')]).toEqual([false, true]);
+});
+
+it('in a diff, the file after a forbidden one is sent', async () => {
+  const chat = scriptedChat({ '.hermesignore': 'hr/', 'a.py': 'new()' }, INFO);
+  const diffOf = (name, line) => `--- a/${name}\n+++ b/${name}\n@@ -1 +0,0 @@\n-${line}\n`;
+  await run(chat, 'git diff', diffOf('hr/pay.py', 'CANARY') + diffOf('a.py', 'old()'));
+  expect(last(chat)).toContain(`-[REDACTED line that you may not read]\n${diffOf('a.py', 'old()')}`);
+});
+
+it('the copy that a merge leaves of a notebook is sent without its outputs', async () => {
+  const chat = scriptedChat({ 'a.ipynb.orig': notebookWith('x = 1', 'CANARY') }, INFO);
+  await chat.send('@a.ipynb.orig');
+  expect([last(chat).includes('CANARY'), last(chat).includes('x = 1')]).toEqual([false, true]);
 });
 
 it("a turn tells of a file's secrets in one line", async () => {

@@ -51,6 +51,9 @@ it.each([
   ['.env', `HOST=localhost\nTOKEN=${VALUE}`],
   ['apps/api/.env.local', `export STRIPE="${VALUE}" # live\r\n`],
   ['.env', `DATABASE_URL=postgres://app:${VALUE}@localhost/app`],
+  ['.env', `  # OLD=${VALUE} # until May`],
+  ['.env', `RPC_URL=https://eth.node.test/v2/${VALUE}?chain=1`],
+  ['.env', `DATABASE_URL=postgres://app:%71${VALUE.slice(1, 12)}%34${VALUE.slice(13)}@localhost/app`],
   ['config/master.key', `${VALUE}\n`],
   ['.npmrc', `//registry.example/:_authToken=${VALUE}`],
   ['.netrc', `machine localhost login me password ${VALUE}`],
@@ -70,6 +73,34 @@ it.each([
     { restricted: true },
   ],
 ])('nothing is learned from %s', async (_, files, policy) => expect(await logWith(files, policy)).toContain(VALUE));
+
+async function afterReading(name, text, other) {
+  const gate = gateForModel(memoryGate({ [name]: text, 'other.txt': other }));
+  await gate.read(`/project/${name}`);
+  return (await gate.read('/project/other.txt')).text;
+}
+
+it.each([
+  ['DB_PASSWORD="Xk9#mP2$vL 8qR"', 'Xk9#mP2$vL 8qR'],
+  ['MNEMONIC="gravity machine north sort system filter"', 'gravity machine north sort system filter'],
+  ['API_TOKEN=blue-cat-42', 'blue-cat-42'],
+  ['HEROKU=3f9a8b7c-6d5e-4f3a-8b1c-0d9e8f7a6b5c', '3f9a8b7c-6d5e-4f3a-8b1c-0d9e8f7a6b5c'],
+])('with %s in .env, the value is hidden elsewhere', async (text, value) =>
+  expect(await afterReading('.env', text, `said ${value} twice`)).toMatch(/^said \[REDACTED \w+\] twice$/),
+);
+
+it.each([
+  ['.env', 'EMBEDDER=all-MiniLM-L6-v2', 'load("all-MiniLM-L6-v2")'],
+  ['.env', 'DATE_FORMAT=YYYY-MM-DDTHH:mm:ss.SSSZ', 'format("YYYY-MM-DDTHH:mm:ss.SSSZ")'],
+  ['.env', `PRICE_PRO=price_${VALUE}`, `plan("price_${VALUE}")`],
+  ['.env', 'DB_USER=shop2go\nDB_PASSWORD=shop2go', 'import shop2go'],
+  ['.env', 'DB_PASSWORD=12345678', 'const seed = 12345678;'],
+  ['route.ts', 'export const GET = withApiKey({ apiKey: "v1/rules" });', 'import "@/api/v1/rules/validation";'],
+  ['a.test.ts', 'const accessToken = "token-1";', 'id: "email-token-1"'],
+  ['a.test.ts', 'const secret = "abcdefghijklmnop";', 'const letters = "abcdefghijklmnopqrstuvwxyz";'],
+])('%s with %s hides nothing in %s', async (name, text, other) =>
+  expect(await afterReading(name, text, other)).toBe(other),
+);
 
 it("a worktree's link to a shared .env counts", async () =>
   expect(await logWith({ '.env': { link: '/main/.env' }, '/main/.env': `TOKEN=${VALUE}` })).not.toContain(VALUE));

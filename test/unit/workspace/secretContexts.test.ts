@@ -25,6 +25,8 @@ describe('a table', () => {
     ['users.csv', '\ufeff"Password";"Note"\n"§";"a;b"\n§;"two\nlines"\n"§";c'],
     ['users.csv', 'note,password\n"a, ""b""",§'],
     ['users.csv', '2024,E-mail*,Password,\na,b,§,\nstray\nc,d,§,'],
+    ['users.csv', 'Accounts in May,,\n,,\nname,password,city\nfirst,§,Lyon'],
+    ['users.csv', 'Person,,Login,\nname,city,user,password\nfirst,Lyon,one,§'],
     ['users.tsv', 'name\tdb_password\nfirst\t§'],
     [undefined, '$ cat users.csv\nname,password\nfirst,§\n$ ls\na,b'],
     [undefined, ' id | password\n----+----------\n  1 | §\n  2 | §\n(2 rows)'],
@@ -43,6 +45,7 @@ describe('a table', () => {
   ]);
   leaves([
     ['words.csv', 'id,en,fr\nlogin,Login,Connexion\npassword,Password,Passe\nusername,Username,Identifiant'],
+    ['words.csv', 'id,en,fr\n,,\npassword,Password,Passe\nusername,Username,Identifiant'],
     ['report.csv', 'user,password_enabled,password_last_used\nci,true,2024-03-01T10:22:31+00:00'],
     ['usage.csv', 'model,tokens,token\nlarge,123456,hello'],
     ['a.md', '| Method | Password |\n| --- | --- |\n| ssh | supported |'],
