@@ -54,7 +54,7 @@ export interface Assistant extends AssistantLabel, FormatOwner {
   /** Paths in the project's root which show that it is used. Rule files below them are its own. */
   signs: string[];
   /** A file that others read too, and that is all which many of its users have. */
-  weakSign?: string;
+  sharedSign?: string;
   /** The files that can import a rule for it, from the rule's own directory. The first is the one to create. */
   bridge?: string[];
   /** Paths in the home folder, and in the project's directories at these positions. Later files win. */
@@ -64,7 +64,7 @@ export interface Assistant extends AssistantLabel, FormatOwner {
   /** Those of older versions that are still in use, and that read other files. */
   olderLookups?: Assistant['lookups'][];
   /** No version cuts the project's rules while they have at most this many bytes together. */
-  surelyWhole?: number;
+  neverCutBytes?: number;
   /** Whether any version might drop a file that is saved with this text. */
   mayReject?: (text: string) => boolean;
 }
@@ -91,9 +91,9 @@ export interface Start {
 /**
  * Where a directory lies for one run. `above` is over the repository's root, `between` is under the root and over the
  * start, and `entered` leads from the start to a file that was read.
- * Where there is no repository, each directory over the start is `above` and also `aboveLoose`.
+ * Where there is no repository, each directory over the start is `above` and also `aboveWithoutRepository`.
  */
-export type Position = 'home' | 'above' | 'aboveLoose' | 'root' | 'between' | 'start' | 'entered';
+export type Position = 'home' | 'above' | 'aboveWithoutRepository' | 'root' | 'between' | 'start' | 'entered';
 
 /** One kind of file that an assistant looks for. */
 export interface Lookup {
@@ -151,14 +151,15 @@ export interface Walk {
   takesOutermost?: boolean;
 }
 
-export interface Mention {
+/** A path that an assistant takes for an import, and its offsets in the text. */
+export interface WrittenImport {
   start: number;
   end: number;
   path: string;
 }
 
 export interface ImportStyle {
-  find: (text: string) => Mention[] | Promise<Mention[]>;
+  find: (text: string) => WrittenImport[] | Promise<WrittenImport[]>;
   /** The most imports in a chain. */
   depth: number;
   /** The most files that one rule file brings in. */

@@ -15,7 +15,7 @@ export interface Connection {
   /** What the user must still do once the hook is added. */
   afterHook?: string;
   /** The files whose settings may keep us out. An administrator's file has a path for each system. */
-  obstacles: [file: string | Record<'linux' | 'darwin' | 'win32', string>, ObstacleCheck][];
+  obstacles: [file: string | Record<'linux' | 'darwin' | 'win32', string>, SettingTests][];
 }
 
 export interface SessionHook {
@@ -30,11 +30,13 @@ export interface SessionHook {
   folderVariable?: string;
 }
 
-/** Returns the start of a sentence for each setting in one file that keeps us out, and false for the others. */
-export type ObstacleCheck = (
-  get: (dottedKey: string) => unknown,
-  ours: { commandLine: string[]; withHook?: boolean },
-) => (string | false | undefined)[];
+/** How a setting keeps us out: by listing only others, by naming us, by switching hooks off, or by one item. */
+export type Obstacle = 'omits' | 'denies' | 'stopsHook' | { deniedBy: string };
+
+type SettingTest = (value: unknown, others: { commandLine: string[]; servers: string[] }) => Obstacle | false;
+
+/** By the dotted key of a setting, where `*` stands for each key. A test runs only for a setting that is there. */
+export type SettingTests = Record<string, SettingTest>;
 
 export const nestedHook = (file: string): SessionHook => ({
   file,
@@ -44,16 +46,12 @@ export const nestedHook = (file: string): SessionHook => ({
 });
 
 export const itemsIn = (value: unknown): unknown[] => (Array.isArray(value) ? value : []);
-export const entriesIn = (value: unknown): [string, unknown][] =>
-  typeof value === 'object' ? Object.entries(value ?? {}) : [];
-export const listsUs = (list: unknown): boolean => itemsIn(list).includes(SERVER_NAME);
 export const patternCovers = (pattern: unknown, name: string): boolean =>
   typeof pattern === 'string' && globMatcher(pattern, false)(name);
 
-export const omits = (key: string): string => `${key} allows only the servers that it lists. Add ${SERVER_NAME} to it`;
-export const denies = (key: string): string => `${key} shuts out ${SERVER_NAME}. Change that`;
-export const stopsHook = (key: string): string => `${key} keeps the hook from running. Change that`;
-
-export const deniesIfFalse =
-  (key: string): ObstacleCheck =>
-  (get) => [get(key) === false && denies(key)];
+export const deniesIfFalse: SettingTest = (value) => value === false && 'denies';
+export const deniesIfListed: SettingTest = (list) => itemsIn(list).includes(SERVER_NAME) && 'denies';
+export const stopsHookIf =
+  (flag: boolean): SettingTest =>
+  (value) =>
+    value === flag && 'stopsHook';

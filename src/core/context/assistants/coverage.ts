@@ -31,11 +31,11 @@ export interface Cell extends Pick<AssistantSource, 'verdict' | 'reason' | 'isCh
 export async function assistantsInUse(finder: FileFinder): Promise<Use[]> {
   const uses: Use[] = [];
   for (const assistant of ASSISTANTS) {
-    const { signs, weakSign } = assistant;
-    const paths = [...signs, ...(weakSign ? [weakSign] : [])];
+    const { signs, sharedSign } = assistant;
+    const paths = [...signs, ...(sharedSign ? [sharedSign] : [])];
     const infos = await Promise.all(paths.map((path) => finder.stat(childOf(finder.gate.root, path))));
     const sign = paths[infos.findIndex(Boolean)];
-    if (sign) uses.push({ assistant, sign, isSure: sign !== weakSign });
+    if (sign) uses.push({ assistant, sign, isSure: sign !== sharedSign });
   }
   return uses;
 }

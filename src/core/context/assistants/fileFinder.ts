@@ -6,14 +6,14 @@ import { globMatcher, isGlob } from '../../workspace/globs';
 import { childOf, foldName, resolveFrom } from '../../workspace/paths';
 import type { DirectoryEntry, FileInfo } from '../../workspace/workspace';
 import { MAX_MENTIONS } from '../limits';
-import type { ImportStyle, Mention, Walk } from './assistant';
+import type { ImportStyle, Walk, WrittenImport } from './assistant';
 
 export interface ReadFile extends GatedFile {
   /** As it is saved, or would be. */
   bytes: number;
 }
 
-export interface FoundImport extends Mention {
+export interface FoundImport extends WrittenImport {
   file: string;
   realPath: string;
 }

@@ -7,7 +7,7 @@ const standardSkill: Listing['entry'] = ({ header }) => {
 };
 
 export const ROOT_TO_START: Position[] = ['root', 'between', 'start'];
-export const UP_TO_START: Position[] = ['aboveLoose', ...ROOT_TO_START];
+export const UP_TO_START: Position[] = ['aboveWithoutRepository', ...ROOT_TO_START];
 export const ROOT_TO_FILE: Position[] = [...ROOT_TO_START, 'entered'];
 
 export const SUBAGENTS: Lookup = {

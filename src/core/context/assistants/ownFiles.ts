@@ -54,7 +54,7 @@ export async function loadedBy(gate: Gate, assistant: Assistant, { folder, start
   async function mayBeCut(sources: AssistantSource[]): Promise<boolean> {
     const sent = sources.filter(({ verdict, file }) => verdict === 'always' && gate.rootOf(file));
     const sizes = await Promise.all(sent.map(async ({ file }) => ((await finder.stat(file))?.size ?? 0) + file.length));
-    return sizes.reduce((sum, size) => sum + size, 0) > (assistant.surelyWhole ?? Infinity);
+    return sizes.reduce((sum, size) => sum + size, 0) > (assistant.neverCutBytes ?? Infinity);
   }
 
   const versions: OwnFile[][] = [];

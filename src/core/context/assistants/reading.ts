@@ -13,7 +13,7 @@ import type { Include, Source } from '../projectContext';
 import type { Assistant, ImportStyle, Lookup, Rejection } from './assistant';
 import { Cutter } from './cutting';
 import type { FileFinder, FoundImport, ReadFile } from './fileFinder';
-import { anyMentions, withoutCommentBlocks } from './imports';
+import { importsInProse, withoutCommentBlocks } from './imports';
 import { isAfterRead, isExcludedBy, search, type Found, type Run } from './search';
 
 /** When an assistant gets a file, or why it does not. */
@@ -229,7 +229,7 @@ class Reader {
 
     const isFromLink = imports?.countsFromLink === 'all' || (imports?.countsFromLink && chain.length === 0);
     const from = dirname(isFromLink && !forgetsStart ? file : read.realPath);
-    const mentions = await this.finder.importsIn(body, from, imports?.find ?? anyMentions);
+    const mentions = await this.finder.importsIn(body, from, imports?.find ?? importsInProse);
     const positionOf = positionsIn(mentions.length > 0 ? body : '');
     const includes: AssistantSource['includes'] = [];
     const following: string[] = [];

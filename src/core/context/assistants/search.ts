@@ -83,7 +83,9 @@ async function stopsOf(finder: FileFinder, { folder, filesRead = [], isSurvey }:
   const stops: Stop[] = [];
   const top = isInside(root, folder) ? root : folder;
   if (!isSurvey && !policy.restricted) {
-    const positions: Position[] = (await finder.stat(childOf(top, '.git'))) ? ['above'] : ['above', 'aboveLoose'];
+    const positions: Position[] = (await finder.stat(childOf(top, '.git')))
+      ? ['above']
+      : ['above', 'aboveWithoutRepository'];
     for (let directory = parentOf(top); directory; directory = parentOf(directory))
       stops.unshift({ directory, positions });
     stops.unshift({ directory: workspace.home, positions: ['home'] });

@@ -8,7 +8,7 @@ import type { ImportStyle } from '../assistants/assistant';
 import type { ContextDocument } from '../document';
 import { formatOf } from '../formats/formats';
 import { MAX_MENTIONS } from '../limits';
-import { endsLikeFile, findMentions, hasBareSpace, type Mention } from './includeSyntax';
+import { endsLikeFile, findAtPaths, hasBareSpace, type AtPath } from './includeSyntax';
 import { resolveTargets, type Target, type Targets } from './targets';
 
 /** A place where a document asks for files. */
@@ -34,7 +34,7 @@ export interface Sites {
 /** Decides which of a document's `@path`s are includes. With its tool's `style`, those in sentences count too, and all that the tool imports. */
 export async function findSites(gate: Gate, document: ContextDocument, style?: ImportStyle): Promise<Sites> {
   const { realPath, file, body, bodyLine } = document;
-  const lines = await findMentions(body);
+  const lines = await findAtPaths(body);
   const found: Sites = { sites: [], problems: [] };
   if (lines.length === 0) return found;
   const bases = includeBases(file, realPath);
@@ -47,7 +47,7 @@ export async function findSites(gate: Gate, document: ContextDocument, style?: I
       found.problems.push(problem('budget.exceeded', message, { ...gate.placeOf(realPath), line: bodyLine + index }));
       break;
     }
-    const siteOf = async ({ written, columns }: Mention, isInline: boolean): Promise<Site> => {
+    const siteOf = async ({ written, columns }: AtPath, isInline: boolean): Promise<Site> => {
       const at = { path: gate.display(realPath), file: realPath, line: bodyLine + index, columns };
       return {
         written,
@@ -96,8 +96,8 @@ export async function findSites(gate: Gate, document: ContextDocument, style?: I
 }
 
 /** The paths that a file's own tool finds in it, by 0-based line. A `#fragment` is no part of one. */
-async function toolImports(body: string, style?: ImportStyle): Promise<Map<number, Mention[]>> {
-  const byLine = new Map<number, Mention[]>();
+async function toolImports(body: string, style?: ImportStyle): Promise<Map<number, AtPath[]>> {
+  const byLine = new Map<number, AtPath[]>();
   const positionOf = positionsIn(style ? body : '');
   for (const { start, end, path } of (await style?.find(body))?.slice(0, MAX_MENTIONS) ?? []) {
     const { line, column } = positionOf(start);

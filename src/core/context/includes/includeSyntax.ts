@@ -4,7 +4,7 @@ import { MAX_PROSE_LINE, parseMarkdown, withoutCodeSpans } from '../formats/mark
 import { MAX_MENTIONS } from '../limits';
 
 /** An `@path` that may turn out to be an include. */
-export interface Mention {
+export interface AtPath {
   /** Without quotes. */
   written: string;
   /** From the `@` to the end of the path. */
@@ -13,15 +13,15 @@ export interface Mention {
   looksLikePath: boolean;
 }
 
-export interface MentionLine {
+export interface AtPathLine {
   /** 0-based, in the text that was parsed. */
   index: number;
   /** The offsets of what an include replaces: the line, without its line end. */
   start: number;
   end: number;
   /** Set when the line could be one path and nothing else. */
-  whole?: Mention;
-  inline: Mention[];
+  whole?: AtPath;
+  inline: AtPath[];
 }
 
 const KNOWN_EXTENSION =
@@ -29,10 +29,10 @@ const KNOWN_EXTENSION =
 const INLINE = /(?<![\w@/\\.+-])@(?:"([^"]+)"|'([^']+)'|((?:\\ |[^\s`"'<>，。；：、）])+))/g;
 
 /** The lines outside code blocks and HTML comments that hold an `@path`, up to the first that is past the limit. */
-export const findMentions = memoizeByText(async (text): Promise<MentionLine[]> => {
+export const findAtPaths = memoizeByText(async (text): Promise<AtPathLine[]> => {
   if (!text.includes('@')) return [];
   const { lines, isCode, uncommented } = await parseMarkdown(text);
-  const found: MentionLine[] = [];
+  const found: AtPathLine[] = [];
   let start = 0;
   for (const [index, line] of uncommented.entries()) {
     if (!isCode[index] && line.length <= MAX_PROSE_LINE && line.includes('@')) {
@@ -47,7 +47,7 @@ export const findMentions = memoizeByText(async (text): Promise<MentionLine[]> =
   return found;
 });
 
-function wholeLine(line: string): Mention | undefined {
+function wholeLine(line: string): AtPath | undefined {
   const trimmed = line.trim();
   if (!/^@\S/.test(trimmed)) return undefined;
   const quoted = /^@(["'`])(.+)\1$/.exec(trimmed)?.[2];
@@ -55,7 +55,7 @@ function wholeLine(line: string): Mention | undefined {
   return mention(quoted ?? trimmed.slice(1), [column, column + trimmed.length], quoted !== undefined);
 }
 
-function inlineMentions(line: string): Mention[] {
+function inlineMentions(line: string): AtPath[] {
   return [...withoutCodeSpans(line).matchAll(INLINE)].flatMap(
     ({ index, 0: all, 1: double, 2: single, 3: bare = '' }) => {
       const quoted = double ?? single;
@@ -66,7 +66,7 @@ function inlineMentions(line: string): Mention[] {
   );
 }
 
-function mention(written: string, columns: [number, number], isQuoted: boolean): Mention {
+function mention(written: string, columns: [number, number], isQuoted: boolean): AtPath {
   const startsLikePath = /^(~|\.\.?[/\\])/.test(written) || startsWithVariable(written);
   const isOneWord = isQuoted || !hasBareSpace(written);
   return { written, columns, looksLikePath: startsLikePath || (isOneWord && endsLikeFile(written)) };

@@ -8,7 +8,7 @@ import { parseMarkdown } from '../formats/markdown';
 import { allFileLinks, asLinkTarget, type Link } from '../formats/namedPaths';
 import { flattenSources, type Source } from '../projectContext';
 import { includeBases } from './includeSites';
-import { findMentions } from './includeSyntax';
+import { findAtPaths } from './includeSyntax';
 import { distinctEdits, editsAfterMoves, includeEdit, Mover } from './renames';
 import { resolveTargets } from './targets';
 
@@ -63,7 +63,7 @@ function linkBases({ root }: Gate, file: string, { isFromRoot }: Link): string[]
 
 async function ownIncludeEdits(gate: Gate, mover: Mover, file: string, text: string): Promise<TextEdit[]> {
   const edits: TextEdit[] = [];
-  for (const { index, whole, inline } of await findMentions(text))
+  for (const { index, whole, inline } of await findAtPaths(text))
     for (const mention of whole ? [whole, ...inline] : inline) {
       const { written, columns, looksLikePath } = mention;
       const [target] = (await resolveTargets(gate, includeBases(file, file), written, file)).targets;

@@ -1,27 +1,45 @@
 import ignore from 'ignore';
-import { basename, dirname } from 'pathe';
+import { basename, dirname, extname } from 'pathe';
 import { isSafeGlob } from '../../../workspace/globs';
 import type { Header } from '../../formats/header';
-import type { Assistant, Listing, Lookup } from '../assistant';
+import type { Assistant, ImportStyle, Listing, Lookup } from '../assistant';
 import {
-  denies,
-  entriesIn,
+  deniesIfListed,
   itemsIn,
-  listsUs,
   nestedHook,
-  omits,
   patternCovers,
   SAMPLE_TOOL,
   SERVER_NAME,
-  stopsHook,
+  stopsHookIf,
   type Connection,
-  type ObstacleCheck,
+  type SettingTests,
 } from '../connection';
 import { COMMAND, MARKDOWN, PATHS_KEYS, skillsIn } from '../formatParts';
-import { CLAUDE_IMPORTS } from '../imports';
+import { importsInProse } from '../imports';
 import { ROOT_TO_FILE, SUBAGENTS, UP_TO_START } from '../lookups';
 import { ALWAYS, matching, type Scope } from '../scopes';
 import { settingAt } from '../settings';
+
+/** Those that Claude Code was seen to import. It leaves `.mdc`, `.mdx` and `.markdown` as text. */
+const CLAUDE_EXTENSIONS = new Set(
+  `adoc asciidoc astro bash bat c cc cfg cjs clj cljs cmake cmd conf config cpp cs css csv cts cxx dart diff edn
+  ejs elm env erb erl ex exs f90 fish go gql gradle graphql h hbs hpp hrl hs htm html hxx ini java js json jsx kt
+  kts latex less lock log lua make makefile md mjs ml mts org patch php pl pm properties proto ps1 pug py pyi pyw
+  r rake rb rs rst sass sbt scala scss sh sql svelte swift tex text toml ts tsx txt vue xml yaml yml zsh`.split(/\s+/),
+);
+
+const CLAUDE_IMPORTS: ImportStyle = {
+  find: importsInProse,
+  spell: (path) => (/[#`]|[^\S ]/.test(path) ? undefined : path.replace(/^[^\w.~/$%-]/, './$&').replaceAll(' ', '\\ ')),
+  depth: 4,
+  within: 'start',
+  goes: 'afterFile',
+  scopesEachFile: true,
+  refuses(path) {
+    const extension = extname(path).slice(1).toLowerCase();
+    return !extension || CLAUDE_EXTENSIONS.has(extension) ? undefined : `It imports no .${extension} file`;
+  },
+};
 
 const MAX_PATTERNS = 1000;
 
@@ -56,29 +74,25 @@ export const claudeSkill: Listing['entry'] = ({ header, body, path }) => {
   return { name, description: [about, header.text('when_to_use')].filter(Boolean).join(' - ').slice(0, 1536) };
 };
 
-const settingsObstacles: ObstacleCheck = (get, { commandLine, withHook }) => {
-  const isOurCommand = (rule: unknown): boolean =>
-    JSON.stringify(settingAt(rule, 'serverCommand')) === JSON.stringify(commandLine);
-  const isOurName = (rule: unknown): boolean => settingAt(rule, 'serverName') === SERVER_NAME;
-  const allowed = get('allowedMcpServers');
-  // Once one rule names a command, a local server's name is not enough.
-  const isByCommand = itemsIn(allowed).some((rule) => settingAt(rule, 'serverCommand'));
-  const isDenied = (rule: unknown): boolean =>
-    rule === `mcp__${SERVER_NAME}` || patternCovers(rule, `mcp__${SERVER_NAME}__${SAMPLE_TOOL}`);
-  return [
-    Array.isArray(allowed) && !allowed.some(isByCommand ? isOurCommand : isOurName) && omits('allowedMcpServers'),
-    itemsIn(get('deniedMcpServers')).some((rule) => isOurName(rule) || isOurCommand(rule)) &&
-      denies('deniedMcpServers'),
-    itemsIn(get('permissions.deny')).some(isDenied) && denies('permissions.deny'),
-    ...['disableAllHooks', 'allowManagedHooksOnly'].map((key) => withHook && get(key) === true && stopsHook(key)),
-  ];
-};
+const namesUs = (rule: unknown): boolean => settingAt(rule, 'serverName') === SERVER_NAME;
+const startsUs = (rule: unknown, commandLine: string[]): boolean =>
+  JSON.stringify(settingAt(rule, 'serverCommand')) === JSON.stringify(commandLine);
+const coversTools = (rule: unknown): boolean =>
+  rule === `mcp__${SERVER_NAME}` || patternCovers(rule, `mcp__${SERVER_NAME}__${SAMPLE_TOOL}`);
 
-const projectObstacles: ObstacleCheck = (get) =>
-  entriesIn(get('projects')).map(
-    ([folder, project]) =>
-      listsUs(settingAt(project, 'disabledMcpServers')) && denies(`disabledMcpServers of the project ${folder}`),
-  );
+const OBSTACLES: SettingTests = {
+  allowedMcpServers(rules, { commandLine }) {
+    // Once one rule names a command, a local server's name is not enough.
+    const isByCommand = itemsIn(rules).some((rule) => settingAt(rule, 'serverCommand'));
+    const allows = (rule: unknown): boolean => (isByCommand ? startsUs(rule, commandLine) : namesUs(rule));
+    return Array.isArray(rules) && !rules.some(allows) && 'omits';
+  },
+  deniedMcpServers: (rules, { commandLine }) =>
+    itemsIn(rules).some((rule) => namesUs(rule) || startsUs(rule, commandLine)) && 'denies',
+  'permissions.deny': (rules) => itemsIn(rules).some(coversTools) && 'denies',
+  disableAllHooks: stopsHookIf(true),
+  allowManagedHooksOnly: stopsHookIf(true),
+};
 
 const managed = (name: string): Connection['obstacles'][0][0] => ({
   linux: `etc/claude-code/${name}`,
@@ -119,7 +133,12 @@ export const CLAUDE: Assistant = {
       { ...memory, names: ['.claude/rules/**/*.md'], at: ['home', ...memory.at], scope: claudeScope },
       local,
       { names: ['.claude/skills/*/SKILL.md'], at: ['home'], lists, scope: claudeScope },
-      { names: ['.claude/skills/*/SKILL.md'], at: ['aboveLoose', ...ROOT_TO_FILE], lists, scope: claudeScope },
+      {
+        names: ['.claude/skills/*/SKILL.md'],
+        at: ['aboveWithoutRepository', ...ROOT_TO_FILE],
+        lists,
+        scope: claudeScope,
+      },
       { names: ['.claude/commands/**/*.md'], at: ['home', ...UP_TO_START], lists },
       { ...SUBAGENTS, at: ['home', ...UP_TO_START] },
     ];
@@ -149,10 +168,10 @@ export const CLAUDE: Assistant = {
     entry: (command, args) => ({ type: 'stdio', command, args, alwaysLoad: true }),
     hook: nestedHook('.claude/settings.json'),
     obstacles: [
-      ['.claude.json', projectObstacles],
-      ['.claude/settings.json', settingsObstacles],
-      [managed('managed-settings.json'), settingsObstacles],
-      [managed('managed-mcp.json'), () => [omits('mcpServers')]],
+      ['.claude.json', { 'projects.*.disabledMcpServers': deniesIfListed }],
+      ['.claude/settings.json', OBSTACLES],
+      [managed('managed-settings.json'), OBSTACLES],
+      [managed('managed-mcp.json'), { mcpServers: () => 'omits' }],
     ],
   },
 };

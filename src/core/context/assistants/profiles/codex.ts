@@ -1,6 +1,6 @@
 import { basename, dirname } from 'pathe';
 import type { Assistant, Listing } from '../assistant';
-import { deniesIfFalse, nestedHook, omits, SERVER_NAME, stopsHook, type ObstacleCheck } from '../connection';
+import { deniesIfFalse, nestedHook, SERVER_NAME, stopsHookIf } from '../connection';
 import { skillsIn } from '../formatParts';
 import { ROOT_TO_START, skills } from '../lookups';
 
@@ -8,9 +8,11 @@ import { ROOT_TO_START, skills } from '../lookups';
 const codexSkill: Listing['entry'] = ({ header, path }) =>
   header.text('description') ? { name: header.text('name') ?? basename(dirname(path)), description: '' } : undefined;
 
-const hookObstacles: ObstacleCheck = (get, { withHook }) =>
-  ['features.hooks', 'features.codex_hooks'].map((key) => withHook && get(key) === false && stopsHook(key));
-
+const OBSTACLES = {
+  [`mcp_servers.${SERVER_NAME}.enabled`]: deniesIfFalse,
+  'features.hooks': stopsHookIf(false),
+  'features.codex_hooks': stopsHookIf(false),
+};
 const REQUIREMENTS = 'etc/codex/requirements.toml';
 
 export const CODEX: Assistant = {
@@ -21,7 +23,7 @@ export const CODEX: Assistant = {
   basis: 'recordings',
   version: '0.177.3',
   signs: ['.codex', 'AGENTS.override.md'],
-  weakSign: 'AGENTS.md',
+  sharedSign: 'AGENTS.md',
   settings: { home: ['.codex/config.toml'], project: ['.codex/config.toml'], at: ROOT_TO_START },
   lookups(settings) {
     const fallbacks = settings.lists('project_doc_fallback_filenames').at(-1)?.items ?? [];
@@ -59,11 +61,10 @@ export const CODEX: Assistant = {
     hook: nestedHook('.codex/hooks.json'),
     afterHook: 'Codex runs a hook only once you have approved it there.',
     obstacles: [
-      ['.codex/config.toml', deniesIfFalse(`mcp_servers.${SERVER_NAME}.enabled`)],
-      ['.codex/config.toml', hookObstacles],
+      ['.codex/config.toml', OBSTACLES],
       [
         { linux: REQUIREMENTS, darwin: REQUIREMENTS, win32: 'ProgramData/OpenAI/Codex/requirements.toml' },
-        (get) => [!!get('mcp_servers') && !get(`mcp_servers.${SERVER_NAME}`) && omits('mcp_servers')],
+        { mcp_servers: (_, { servers }) => !servers.includes(SERVER_NAME) && 'omits' },
       ],
     ],
   },

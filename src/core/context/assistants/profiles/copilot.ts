@@ -1,14 +1,35 @@
-import { basename, dirname } from 'pathe';
+import { basename, dirname, extname } from 'pathe';
 import picomatch from 'picomatch';
 import { globMatcher } from '../../../workspace/globs';
 import type { Header } from '../../formats/header';
-import type { Assistant, Listing, Lookup } from '../assistant';
-import { denies, listsUs, SERVER_NAME, stopsHook, type ObstacleCheck } from '../connection';
+import { blank, withoutCodeSpans } from '../../formats/markdown';
+import type { Assistant, ImportStyle, Listing, Lookup } from '../assistant';
+import { deniesIfListed, SERVER_NAME, stopsHookIf } from '../connection';
 import { projectSkills } from '../formatParts';
-import { COPILOT_IMPORTS } from '../imports';
+import { importsMatching } from '../imports';
 import { ROOT_TO_START, skills, SUBAGENTS, UP_TO_START } from '../lookups';
 import { ALWAYS, isEverything, never, type GlobSyntax, type Scope } from '../scopes';
 import { claudeSkill } from './claude';
+
+/** Copilot CLI goes line by line, and any fence opens or closes a block. */
+const COPILOT_IMPORTS: ImportStyle = {
+  find(text) {
+    let isCode = false;
+    const prose = text.replace(/.+/g, (line) => {
+      const isFence = /^\s*(```|~~~)/.test(line);
+      if (isFence) isCode = !isCode;
+      return isFence || isCode ? blank(line) : withoutCodeSpans(line);
+    });
+    return importsMatching(prose, /(?<![\w@.-])@[^\s"'`<>]+/g, (path) => path.replace(/[.,;:!?)\]}]{1,20}$/, ''));
+  },
+  depth: 8,
+  most: 64,
+  countsFromLink: 'ruleFile',
+  within: 'root',
+  goes: 'afterMention',
+  refuses: (path) =>
+    /^[/~]/.test(path) ? 'It imports relative paths only' : extname(path) ? undefined : 'It needs a file extension',
+};
 
 /** One matching glob is enough, so `!glob` takes nothing away. */
 const copilotGlobs: GlobSyntax =
@@ -36,10 +57,7 @@ const copilotSkill: Listing['entry'] = ({ header, body, path, text }) => {
   return { name: header.text('name') ?? basename(dirname(path)), description };
 };
 
-const settingsObstacles: ObstacleCheck = (get, { withHook }) => [
-  listsUs(get('disabledMcpServers')) && denies('disabledMcpServers'),
-  withHook && get('disableAllHooks') === true && stopsHook('disableAllHooks'),
-];
+const OBSTACLES = { disabledMcpServers: deniesIfListed, disableAllHooks: stopsHookIf(true) };
 
 export const COPILOT: Assistant = {
   id: 'copilot',
@@ -97,9 +115,6 @@ export const COPILOT: Assistant = {
       entry: (line, isWindows) => ({ type: 'command', [isWindows ? 'powershell' : 'bash']: line }),
       output: (additionalContext) => ({ additionalContext }),
     },
-    obstacles: [
-      ['.copilot/settings.json', settingsObstacles],
-      ['.copilot/config.json', settingsObstacles],
-    ],
+    obstacles: ['settings', 'config'].map((name) => [`.copilot/${name}.json`, OBSTACLES]),
   },
 };

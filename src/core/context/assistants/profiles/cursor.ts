@@ -1,21 +1,26 @@
 import type { Header } from '../../formats/header';
-import type { Assistant } from '../assistant';
-import { denies, itemsIn, patternCovers, SAMPLE_TOOL, SERVER_NAME, type ObstacleCheck } from '../connection';
+import type { Assistant, ImportStyle } from '../assistant';
+import { itemsIn, patternCovers, SAMPLE_TOOL, SERVER_NAME } from '../connection';
 import { ALWAYS_APPLY_KEYS, COMMAND, skillsIn } from '../formatParts';
-import { CURSOR_MENTIONS } from '../imports';
+import { importsInProse } from '../imports';
 import { skills } from '../lookups';
 import { ALWAYS, matching, type Scope } from '../scopes';
+
+const CURSOR_MENTIONS: ImportStyle = {
+  find: importsInProse,
+  depth: 1,
+  within: 'root',
+  goes: 'afterFile',
+  refuses: () => "Cursor's documents do not say whether it loads the file or only points to it",
+};
 
 function cursorScope(header: Header): Scope {
   if (header.flag('alwaysApply')) return ALWAYS;
   return matching(header.list('globs'), { applies: 'onRequest', isListed: !!header.text('description') });
 }
 
-const settingsObstacles: ObstacleCheck = (get) => [
-  itemsIn(get('permissions.deny')).some((rule) =>
-    patternCovers(/^Mcp\((.+)\)$/.exec(String(rule))?.[1], `${SERVER_NAME}:${SAMPLE_TOOL}`),
-  ) && denies('permissions.deny'),
-];
+const coversTools = (rule: unknown): boolean =>
+  patternCovers(/^Mcp\((.+)\)$/.exec(String(rule))?.[1], `${SERVER_NAME}:${SAMPLE_TOOL}`);
 
 export const CURSOR: Assistant = {
   id: 'cursor',
@@ -56,6 +61,8 @@ export const CURSOR: Assistant = {
       output: (text) => ({ additional_context: text }),
       folderVariable: 'CURSOR_PROJECT_DIR',
     },
-    obstacles: [['.cursor/cli-config.json', settingsObstacles]],
+    obstacles: [
+      ['.cursor/cli-config.json', { 'permissions.deny': (rules) => itemsIn(rules).some(coversTools) && 'denies' }],
+    ],
   },
 };

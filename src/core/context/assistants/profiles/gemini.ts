@@ -1,24 +1,36 @@
 import { dirname } from 'pathe';
 import type { Gate } from '../../../workspace/gate';
 import { isInside, toCorePath } from '../../../workspace/paths';
-import type { Assistant, Lookup, Start } from '../assistant';
+import type { Assistant, ImportStyle, Lookup, Start } from '../assistant';
 import {
-  denies,
   deniesIfFalse,
+  deniesIfListed,
   itemsIn,
-  listsUs,
   nestedHook,
-  omits,
   SERVER_NAME,
-  stopsHook,
-  type ObstacleCheck,
+  stopsHookIf,
+  type SettingTests,
 } from '../connection';
 import { FileFinder } from '../fileFinder';
 import { COMMAND, skillsIn } from '../formatParts';
 import { homeFile } from '../homePath';
-import { GEMINI_IMPORTS } from '../imports';
+import { importsMatching } from '../imports';
 import { ROOT_TO_START, skills } from '../lookups';
 import { parseSettings, Settings } from '../settings';
+
+/** Gemini CLI takes all up to the next space for the path, and all between backticks for code. */
+const GEMINI_IMPORTS: ImportStyle = {
+  find: (text) =>
+    importsMatching(
+      text.replace(/(`{1,20})[^]*?\1/g, (code) => code.replaceAll('@', '_')),
+      /(?<![^ \t\n])@[./A-Za-z][^ \t\n]*/g,
+    ),
+  spell: (path) => (/\s/.test(path) ? undefined : path.replace(/^[^./A-Za-z~$%]/, './$&')),
+  depth: 5,
+  within: 'root',
+  goes: 'inPlace',
+  countsFromLink: 'all',
+};
 
 /** Gemini CLI answers in a folder that it does not trust, but reads none of its files, and does not say so. */
 async function geminiTrusts(gate: Gate, { folder, startedAt }: Start): Promise<boolean> {
@@ -47,12 +59,17 @@ async function geminiTrusts(gate: Gate, { folder, startedAt }: Start): Promise<b
   return false;
 }
 
-const settingsObstacles: ObstacleCheck = (get, { withHook }) => [
-  itemsIn(get('mcp.allowed')).length > 0 && !listsUs(get('mcp.allowed')) && omits('mcp.allowed'),
-  listsUs(get('mcp.excluded')) && denies('mcp.excluded'),
-  get('admin.mcp.enabled') === false && denies('admin.mcp.enabled'),
-  withHook && get('hooksConfig.enabled') === false && stopsHook('hooksConfig.enabled'),
-];
+const OBSTACLES: SettingTests = {
+  'mcp.allowed': (list) => itemsIn(list).length > 0 && !itemsIn(list).includes(SERVER_NAME) && 'omits',
+  'mcp.excluded': deniesIfListed,
+  'admin.mcp.enabled': deniesIfFalse,
+  'hooksConfig.enabled': stopsHookIf(false),
+};
+const MANAGED = {
+  linux: 'etc/gemini-cli/settings.json',
+  darwin: 'Library/Application Support/GeminiCli/settings.json',
+  win32: 'ProgramData/gemini-cli/settings.json',
+};
 
 export const GEMINI: Assistant = {
   id: 'gemini',
@@ -98,16 +115,9 @@ export const GEMINI: Assistant = {
     entry: (command, args) => ({ command, args }),
     hook: nestedHook('.gemini/settings.json'),
     obstacles: [
-      ['.gemini/settings.json', settingsObstacles],
-      ['.gemini/mcp-server-enablement.json', deniesIfFalse(`${SERVER_NAME}.enabled`)],
-      [
-        {
-          linux: 'etc/gemini-cli/settings.json',
-          darwin: 'Library/Application Support/GeminiCli/settings.json',
-          win32: 'ProgramData/gemini-cli/settings.json',
-        },
-        settingsObstacles,
-      ],
+      ['.gemini/settings.json', OBSTACLES],
+      ['.gemini/mcp-server-enablement.json', { [`${SERVER_NAME}.enabled`]: deniesIfFalse }],
+      [MANAGED, OBSTACLES],
     ],
   },
 };

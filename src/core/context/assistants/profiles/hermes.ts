@@ -1,5 +1,5 @@
 import type { Assistant, Lookup } from '../assistant';
-import { denies, deniesIfFalse, entriesIn, itemsIn, omits, SERVER_NAME, type ObstacleCheck } from '../connection';
+import { deniesIfFalse, itemsIn, SERVER_NAME, type SettingTests } from '../connection';
 import { hermesMayReject, hermesRejections as rejects } from '../hermesScanner';
 import { ROOT_TO_START, skills } from '../lookups';
 
@@ -49,16 +49,17 @@ const HERMES_KEYS = {
   theory: '`false` neither loads nor maintains THEORY.MD.',
 };
 
-const settingsObstacles: ObstacleCheck = (get) => {
-  const lists = (toolsets: unknown, server: string): boolean =>
-    [server, `mcp-${server}`].some((name) => itemsIn(toolsets).includes(name));
-  const platforms = entriesIn(get('platform_toolsets')).map(([platform, toolsets]) => {
-    if (itemsIn(toolsets).includes('no_mcp')) return denies(`no_mcp in platform_toolsets.${platform}`);
+const listsServer = (toolsets: unknown, server: string): boolean =>
+  [server, `mcp-${server}`].some((name) => itemsIn(toolsets).includes(name));
+
+const OBSTACLES: SettingTests = {
+  [`mcp_servers.${SERVER_NAME}.enabled`]: deniesIfFalse,
+  'platform_toolsets.*'(toolsets, { servers }) {
+    if (itemsIn(toolsets).includes('no_mcp')) return { deniedBy: 'no_mcp' };
     // A list that names no server lets all of them in.
-    const isAllowList = entriesIn(get('mcp_servers')).some(([server]) => lists(toolsets, server));
-    return isAllowList && !lists(toolsets, SERVER_NAME) && omits(`platform_toolsets.${platform}`);
-  });
-  return [...platforms, lists(get('agent.disabled_toolsets'), SERVER_NAME) && denies('agent.disabled_toolsets')];
+    return servers.some((server) => listsServer(toolsets, server)) && !listsServer(toolsets, SERVER_NAME) && 'omits';
+  },
+  'agent.disabled_toolsets': (toolsets) => listsServer(toolsets, SERVER_NAME) && 'denies',
 };
 
 export const HERMES: Assistant = {
@@ -80,15 +81,12 @@ export const HERMES: Assistant = {
   // Version 0.18.
   olderLookups: [() => hermesLookups({ names: ['AGENTS.md', 'agents.md'], at: ['start'] })],
   // The least that it cuts at is 20,000 characters, headings included.
-  surelyWhole: 19_500,
+  neverCutBytes: 19_500,
   formats: { 100: ['HERMES.md', '.hermes.md'].map((path) => ({ path, configures: true, keys: HERMES_KEYS })) },
   connection: {
     files: ['$HERMES_HOME/config.yaml'],
     key: 'mcp_servers',
     entry: (command, args) => ({ command, args }),
-    obstacles: [
-      ['$HERMES_HOME/config.yaml', deniesIfFalse(`mcp_servers.${SERVER_NAME}.enabled`)],
-      ['$HERMES_HOME/config.yaml', settingsObstacles],
-    ],
+    obstacles: [['$HERMES_HOME/config.yaml', OBSTACLES]],
   },
 };

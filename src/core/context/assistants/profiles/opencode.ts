@@ -1,25 +1,18 @@
 import type { Assistant, Lookup } from '../assistant';
-import {
-  denies,
-  deniesIfFalse,
-  entriesIn,
-  patternCovers,
-  SAMPLE_TOOL,
-  SERVER_NAME,
-  type ObstacleCheck,
-} from '../connection';
+import { deniesIfFalse, patternCovers, SAMPLE_TOOL, SERVER_NAME } from '../connection';
 import { projectSkills } from '../formatParts';
 import { ROOT_TO_START, skills, UP_TO_START } from '../lookups';
 
 const SETTINGS = ['.config/opencode/opencode.json', '.config/opencode/opencode.jsonc'];
 
-const settingsObstacles: ObstacleCheck = (get) =>
-  ['tools', 'permission'].map((key) => {
-    // The last pattern that matches decides.
-    const rule = entriesIn(get(key)).findLast(([pattern]) => patternCovers(pattern, `${SERVER_NAME}_${SAMPLE_TOOL}`));
-    const verdict = rule ? rule[1] : get(key);
-    return (verdict === false || verdict === 'deny') && denies(key);
-  });
+/** One verdict for all tools, or patterns of which the last that matches decides. */
+function deniesTools(rules: unknown): 'denies' | false {
+  const rule = Object.entries(rules ?? {}).findLast(([glob]) => patternCovers(glob, `${SERVER_NAME}_${SAMPLE_TOOL}`));
+  const verdict: unknown = rule ? rule[1] : rules;
+  return (verdict === false || verdict === 'deny') && 'denies';
+}
+
+const OBSTACLES = { [`mcp.${SERVER_NAME}.enabled`]: deniesIfFalse, tools: deniesTools, permission: deniesTools };
 
 export const OPENCODE: Assistant = {
   id: 'opencode',
@@ -67,9 +60,6 @@ export const OPENCODE: Assistant = {
     files: SETTINGS,
     key: 'mcp',
     entry: (command, args) => ({ type: 'local', command: [command, ...args] }),
-    obstacles: SETTINGS.flatMap((file) => [
-      [file, deniesIfFalse(`mcp.${SERVER_NAME}.enabled`)],
-      [file, settingsObstacles],
-    ]),
+    obstacles: SETTINGS.map((file) => [file, OBSTACLES]),
   },
 };

@@ -1,10 +1,19 @@
 import { globMatcher } from '../../../workspace/globs';
 import type { Header } from '../../formats/header';
-import type { Assistant, Lookup } from '../assistant';
+import type { Assistant, ImportStyle, Lookup } from '../assistant';
 import { COMMAND, GLOBS_KEYS } from '../formatParts';
-import { LINKED_INSTRUCTIONS } from '../imports';
+import { importsMatching, withoutCode } from '../imports';
 import { skills } from '../lookups';
 import { ALWAYS, isEverything, matching, type GlobSyntax, type Scope } from '../scopes';
+
+/** VS Code has no `@` imports, but follows Markdown links to other instruction files. */
+const LINKED_INSTRUCTIONS: ImportStyle = {
+  find: async (text) =>
+    importsMatching(await withoutCode(text), /(?<=\])\([^\s():]{1,500}[.-]instructions\.md(?=[)#])/g),
+  depth: 20,
+  within: 'root',
+  goes: 'afterFile',
+};
 
 /** VS Code lets a pattern match at any depth. */
 const anyDepthGlobs: GlobSyntax =
