@@ -8,8 +8,7 @@ import { BackendError, type Backend, type ChooseModel, type ChosenModel } from '
 import { isPath, type ReferenceHost } from '../core/references/reference';
 import { sessionToResume } from '../core/request/agentMemory';
 import { layOutForAgent, type AgentPlace } from '../core/request/agentRequest';
-import type { SlashCall } from '../core/request/calledInMessage';
-import { gather, selectRulesFor, type OutgoingMessage } from '../core/request/gather';
+import { gather, selectRulesFor, type SlashCall, type OutgoingMessage } from '../core/request/gather';
 import { layOut, type Prepared } from '../core/request/layOut';
 import { Withholding } from '../core/request/withholding';
 import { gateForModel } from '../core/workspace/release';

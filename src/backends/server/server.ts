@@ -12,6 +12,7 @@ export interface ModelOptions {
   window?: number;
   stallMs?: number;
 }
+
 const FRESH_MS = 60_000;
 const PATIENCE_MS = 3000;
 

@@ -1,8 +1,10 @@
+import type { Problem } from '../base/problems';
 import { loadTokenCounter } from '../base/tokens';
+import { isInside } from '../workspace/paths';
 import type { MapRequest, RepositoryMap } from './codebase';
 import type { RecentCommit } from './history';
-import type { FileIndex } from './index/fileIndex';
-import { narrowed } from './index/narrowedIndex';
+import { FileIndex } from './index/fileIndex';
+import type { IndexedFile } from './index/indexedFile';
 import type { Job } from './job';
 import { rankByCallers } from './ranking/byCallers';
 import { rankByCentrality } from './ranking/byCentrality';
@@ -13,6 +15,30 @@ import type { Ranking } from './ranking/ranking';
 import { shortlist } from './ranking/shortlist';
 import { MapRenderer } from './rendering/render';
 import type { SourceTree } from './source';
+
+/** The part of an index that lies in some folders, for one answer. What it parses is kept by the whole. */
+class NarrowedIndex extends FileIndex {
+  private readonly kept: IndexedFile[];
+
+  constructor(
+    private readonly whole: FileIndex,
+    private readonly covers: (path: string) => boolean,
+  ) {
+    super(() => Promise.resolve({ failure: 'was not parsed' }));
+    this.paths = whole.paths.filter(covers);
+    this.kept = whole.files.filter(({ path }) => covers(path));
+    this.parse = whole.parse.bind(whole);
+    this.history = whole.history.bind(whole);
+  }
+
+  override get files(): IndexedFile[] {
+    return this.kept;
+  }
+
+  override get problems(): Problem[] {
+    return this.whole.problems.filter(({ path }) => path === undefined || this.covers(path));
+  }
+}
 
 /** Ranks the files of an index that was refreshed from `source`. The result is the same however much was parsed before. */
 export async function rank(
@@ -58,4 +84,11 @@ export async function answer(
   const budget = request.tokens > 0 ? Math.min(Math.floor(request.tokens), Number.MAX_SAFE_INTEGER) : 0;
   const map = await new MapRenderer(index, ranking, source, count).render(budget);
   return { ...map, problems: [...index.problems, ...map.problems] };
+}
+
+/** `folders` are absolute. Without any, it is the whole index. */
+function narrowed(index: FileIndex, source: SourceTree, folders: string[] = []): FileIndex {
+  const inside = folders.flatMap((folder) => source.relative(folder) ?? []);
+  if (folders.length === 0 || inside.includes('')) return index;
+  return new NarrowedIndex(index, (path) => inside.some((folder) => isInside(folder, path, source.ignoresCase)));
 }

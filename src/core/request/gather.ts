@@ -4,14 +4,18 @@ import { isSent } from '../base/state';
 import { loadTokenCounter, type CountTokens } from '../base/tokens';
 import { referencesOfEntries } from '../context/entryReferences';
 import { withUserFiles } from '../context/formats/userFiles';
+import type { IncludeGraph } from '../context/includes/includeGraph';
 import { loadSelection, openGraph, selectContext, type ContextSelection } from '../context/loader';
 import type { ContextRequest, ProjectContext, Source } from '../context/projectContext';
+import { call } from '../context/skills/call';
+import type { Callable } from '../context/skills/callables';
 import type { Conversation } from '../conversation/conversation';
 import { secretsOf } from '../conversation/conversationSecrets';
 import type { ChosenModel } from '../model/backend';
 import { parseReferences } from '../references/grammar';
-import { bringsFiles } from '../references/kinds';
+import { bringsFiles, kindNamed } from '../references/kinds';
 import type { Attachment, Reference, ReferenceHost } from '../references/reference';
+import { CALLED, renderAttachment } from '../references/render';
 import {
   questionOf,
   ReferenceResolver,
@@ -19,7 +23,6 @@ import {
   typedSecretProblems,
   withoutKnownSecrets,
 } from '../references/resolve';
-import { calledInMessage, type SlashCall } from './calledInMessage';
 import { referenceOfPin, type Pin } from './pins';
 import { Withholding } from './withholding';
 
@@ -75,6 +78,12 @@ export interface Gathered {
   withholding: Withholding;
   typedSecrets: Problem[];
   count: CountTokens;
+}
+
+/** The skill or command that a message starts with. */
+export interface SlashCall {
+  callable: Callable;
+  argument: string;
 }
 
 /**
@@ -170,4 +179,20 @@ function markDuplicates(sources: Source[]): (attachment: Pinned) => Pinned {
 function withoutFolder({ kind, text: reference }: Reference): Attachment {
   const problems = [problem('reference.failed', `${reference} needs an open folder. Open one, or paste the text.`)];
   return { reference, kind, key: reference, state: 'unreadable', content: '', tokens: 0, files: [], problems };
+}
+
+/** Its text as the message's first attachment, and the references in that text. */
+async function calledInMessage(graph: IncludeGraph, { callable, argument }: SlashCall, count: CountTokens) {
+  const reference = `/${callable.name}`;
+  const called = { ...(await call(graph, callable, argument)), reference, kind: CALLED };
+  const tokens = called.state === 'loaded' ? count(renderAttachment(called)) : 0;
+  const attachment: Attachment = { ...called, key: `${reference} ${argument}`, tokens, files: [] };
+
+  const typed = new Set(parseReferences(argument).map(({ text }) => text));
+  const origin = graph.gate.placeOf(callable.file);
+  const references = parseReferences(called.content)
+    .filter(({ text }) => !typed.has(text))
+    // With an origin, what only the user may ask for is refused.
+    .map((each): Reference => (kindNamed(each.kind)?.userOnly ? { ...each, origin } : each));
+  return { attachment, references };
 }

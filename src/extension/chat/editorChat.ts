@@ -1,16 +1,18 @@
 import * as vscode from 'vscode';
+import type { AgentOptions } from '../../backends/agent/connection';
 import { Chat } from '../../chat/chat';
 import { storedChats } from '../../chat/storedChats';
+import { IN_OUR_CHAT } from '../../core/model/agentSession';
 import type { ReferenceHost } from '../../core/references/reference';
 import type { Intent } from '../../protocol';
 import { agentStarts } from '../models/agentStarts';
 import { Models } from '../models/models';
-import { serverForAgent } from '../serving/serverForAgent';
 import { referencesToAdd } from '../references/addToChat';
 import { referenceHost } from '../references/host';
 import { Picker } from '../references/picker';
 import { installSkill } from '../theory/skill';
 import type { Project } from '../workspace/project';
+import type { Projects } from '../workspace/projects';
 import { insertCode, openFile, runOwnCommand } from './editorActions';
 import { editorHost, type EditorServices } from './editorHost';
 import { Panel } from './panel';
@@ -148,3 +150,16 @@ export class EditorChat implements vscode.Disposable {
     this.panel.post({ type: 'agentStart', isWaiting: agentStarts.isWaiting });
   }
 }
+
+/**
+ * Our server, for an agent in our own panel. It takes the switches as they are when the session starts. It gets no
+ * approvals, since those could not be revoked.
+ */
+const serverForAgent =
+  (projects: Projects, cli: string): AgentOptions['servers'] =>
+  (folder) => {
+    if (projects.all.length === 0) return [];
+    const args = [cli, 'mcp', '--cwd', folder, ...projects.choices.switchedOff.flatMap((file) => ['--without', file])];
+    const env = ['ELECTRON_RUN_AS_NODE', IN_OUR_CHAT].map((name) => ({ name, value: '1' }));
+    return [{ name: 'hermes-context', command: process.execPath, args, env }];
+  };

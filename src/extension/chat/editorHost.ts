@@ -7,6 +7,7 @@ import { asText } from '../../backends/json';
 import type { ChatHost, ChatPanel, ChatProject } from '../../chat/host';
 import type { Shell } from '../../core/turn/reviewer';
 import { decodeText, normalizeLineEnds } from '../../core/workspace/decode';
+import type { Workspace } from '../../core/workspace/workspace';
 import { ConversationStore } from '../../node/conversationStore';
 import { PastedFiles } from '../../node/pastedFiles';
 import { PinStore } from '../../node/pinStore';
@@ -21,7 +22,6 @@ import type { Models } from '../models/models';
 import { referenceHost } from '../references/host';
 import type { Terminals } from '../references/terminals';
 import { settings } from '../settings';
-import { askWhetherToTrack } from '../theory/gitChoice';
 import { readTheorySkill } from '../theory/skill';
 import { pathOfDocument } from '../workspace/buffers';
 import type { Choices } from '../workspace/choices';
@@ -151,4 +151,27 @@ function watchSaves(listener: (file: string, before: string, after: string) => u
     ),
   );
   return () => void subscriptions.dispose();
+}
+
+/** Asked once, when the file is first created. Keeping it private changes no file that the team sees. */
+async function askWhetherToTrack({ git }: Workspace, root: string, name: string): Promise<void> {
+  const excludes = await git?.(root, ['rev-parse', '--git-path', 'info/exclude']);
+  if (!git || !excludes?.ok) return;
+  const [track, keep] = ['Track it', 'Keep it to myself'];
+  const answer = await vscode.window.showInformationMessage(
+    `Should git track ${name}, so that your team shares it?`,
+    track,
+    keep,
+  );
+  if (answer === track) {
+    const added = await git(root, ['add', '--intent-to-add', '--', name]);
+    if (!added.ok)
+      void vscode.window.showWarningMessage(
+        `Hermes: git did not take ${name}. Check that .gitignore does not match it.`,
+      );
+  } else if (answer === keep) {
+    const file = path.resolve(root, excludes.output.trim());
+    await fs.mkdir(path.dirname(file), { recursive: true });
+    await fs.appendFile(file, `\n/${name}\n`);
+  }
 }
