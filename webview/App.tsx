@@ -7,7 +7,7 @@ import { Notices } from './controls/Notices';
 import { memo } from './controls/memo';
 import { HistoryDialog } from './history/HistoryDialog';
 import { post, useUpdatesByFrame } from './host';
-import { Markdown } from './markdown/Markdown';
+import { MarkdownView } from './markdown/Markdown';
 import { RequestDialog } from './request/RequestDialog';
 import { initialState, reduce } from './state';
 import { Transcript } from './transcript/Transcript';
@@ -22,7 +22,7 @@ const Output = memo(({ output, onDismiss }: { output: CommandOutput; onDismiss: 
       <IconButton icon="close" label="Dismiss" onClick={onDismiss} />
     </header>
     <div tabIndex={0}>
-      <Markdown text={output.markdown} growing={false} />
+      <MarkdownView text={output.markdown} growing={false} />
     </div>
   </section>
 ));

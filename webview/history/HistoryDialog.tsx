@@ -6,7 +6,7 @@ import { Sheet } from '../controls/Sheet';
 import { counted } from '../format';
 import { post } from '../host';
 import { HistoryRow } from './HistoryRow';
-import { matching } from './rows';
+import { rowsMatching } from './rows';
 
 interface HistoryDialogProps {
   rows: ConversationRow[];
@@ -18,7 +18,7 @@ export function HistoryDialog({ rows, notices, onClose }: HistoryDialogProps) {
   const [filter, setFilter] = useState('');
   const body = useRef<HTMLDivElement>(null);
   const search = useRef<HTMLInputElement>(null);
-  const shown = matching(rows, filter);
+  const shown = rowsMatching(rows, filter);
   // On opening, and when the row that had the focus is deleted.
   useLayoutEffect(() => {
     if (!body.current?.contains(document.activeElement)) search.current?.focus();

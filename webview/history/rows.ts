@@ -3,7 +3,7 @@ import type { ConversationRow } from '../../src/protocol';
 const plain = (text: string) => text.normalize('NFKD').replace(/\p{M}/gu, '').toLowerCase();
 
 /** Those whose title holds every word, whatever its case and accents. */
-export function matching(rows: ConversationRow[], filter: string): ConversationRow[] {
+export function rowsMatching(rows: ConversationRow[], filter: string): ConversationRow[] {
   const words = plain(filter).split(/\s+/);
   return rows.filter(({ title }) => words.every((word) => plain(title).includes(word)));
 }

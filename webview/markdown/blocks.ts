@@ -3,7 +3,7 @@ import MarkdownIt from 'markdown-it';
 export type Token = ReturnType<MarkdownIt['parse']>[number];
 
 /** A top-level paragraph, list, table or fence. */
-export interface MarkdownBlock {
+export interface TokenBlock {
   tokens: Token[];
   /** 0-based, in the text that was parsed. */
   line: number;
@@ -16,8 +16,8 @@ parser.linkify.set({ fuzzyLink: false, fuzzyEmail: false });
 // A name such as `__init__.py` or `__tests__/`, with a Windows separator before it, or underscores that follow a `/`.
 const IN_A_PATH = /(?:(?<=\w)\\)?_[\p{L}\p{N}_-]{1,100}_(?=[/\\][\p{L}_]|\.[a-z])|(?<=\/)_+(?=[\p{L}\p{N}])/uy;
 
-export function parseBlocks(text: string): MarkdownBlock[] {
-  const blocks: MarkdownBlock[] = [];
+export function parseBlocks(text: string): TokenBlock[] {
+  const blocks: TokenBlock[] = [];
   for (const token of parser.parse(text, {})) {
     if (token.level === 0 && token.nesting >= 0) blocks.push({ tokens: [], line: token.map?.[0] ?? 0 });
     blocks.at(-1)?.tokens.push(token);
@@ -30,10 +30,10 @@ const OPEN_BLOCKS = 2;
 
 /** Parses a text as it grows. Blocks that can no longer change are parsed once and keep their identity. */
 export class GrowingText {
-  private settled: MarkdownBlock[] = [];
+  private settled: TokenBlock[] = [];
   private settledText = '';
 
-  blocks(text: string): MarkdownBlock[] {
+  blocks(text: string): TokenBlock[] {
     if (!text.startsWith(this.settledText)) [this.settled, this.settledText] = [[], ''];
     const rest = text.slice(this.settledText.length);
     const open = parseBlocks(rest);

@@ -3,7 +3,7 @@ import { CallRow } from '../activity/Call';
 import { ApprovalPrompt } from '../activity/Prompt';
 import { Fold } from '../controls/Fold';
 import { Icon } from '../controls/Icon';
-import { Markdown } from '../markdown/Markdown';
+import { MarkdownView } from '../markdown/Markdown';
 
 const ICONS = { pending: 'circle-large-outline', running: 'arrow-circle-right', done: 'pass-filled' };
 
@@ -26,7 +26,7 @@ export function Reply({ turn }: { turn: TurnView }) {
           return <ApprovalPrompt key={index} turnId={turn.id} prompt={block} followsItsCall={followsItsCall} />;
         }
         const growing = status === 'running' && index === reply.length - 1;
-        const markdown = <Markdown key={index} text={block.text} growing={growing} />;
+        const markdown = <MarkdownView key={index} text={block.text} growing={growing} />;
         const title = block.type === 'reasoning' ? (growing ? 'Thinking…' : 'Reasoning') : titleOfText(turn);
         return title ? (
           <Fold key={index} title={title} busy={growing}>

@@ -8,7 +8,7 @@ import { textOf } from '../../core/model/sections';
 import type { AgentChoice } from '../../protocol';
 import { cutShort, EMPTY_REPLY, stalled } from '../failures';
 import { sendChoice } from './choices';
-import type { Connection } from './connection';
+import type { AgentConnection } from './connection';
 import { SessionState } from './sessionState';
 import { CANCELLED, TurnEvents } from './turnEvents';
 
@@ -45,7 +45,7 @@ export class AcpSession extends SessionState implements AgentSession {
 
   constructor(
     readonly id: string,
-    private readonly connection: Connection,
+    private readonly connection: AgentConnection,
     private readonly owner: SessionOwner,
   ) {
     super();

@@ -5,7 +5,7 @@ import { BackendError, type Backend } from '../../core/model/backend';
 import type { ModelEvent, ModelInfo, ModelRequest } from '../../core/model/messages';
 import type { AcpSession, SessionOwner } from './acpSession';
 import { parseCommand } from './command';
-import type { AgentOptions, Connection } from './connection';
+import type { AgentOptions, AgentConnection } from './connection';
 import { RunningAgent } from './runningAgent';
 
 /** A preview opens a session at each keystroke, which must not start a broken agent each time. */
@@ -24,7 +24,7 @@ export class AgentBackend implements Backend {
   readonly #name: string;
   readonly #notices = new Map<string, 'due' | 'told'>();
   readonly #owner: SessionOwner;
-  #greeted?: Connection;
+  #greeted?: AgentConnection;
   #openings = 0;
   #isDisposed = false;
 

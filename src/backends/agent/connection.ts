@@ -40,7 +40,7 @@ export interface Listener {
 const NOT_NOW = 'The editor serves files only while it waits for a reply in the chat.';
 
 /** One agent process, and the protocol spoken with it. Every failure is a `BackendError`. */
-export class Connection {
+export class AgentConnection {
   readonly who: string;
   greeting?: acp.InitializeResponse;
   #process?: AgentProcess;

@@ -2,7 +2,7 @@ import type * as acp from '@agentclientprotocol/sdk';
 import { remember } from '../../core/base/memoize';
 import { messageOf } from '../../core/base/problems';
 import { AcpSession, type SessionOwner } from './acpSession';
-import { Connection, type AgentOptions } from './connection';
+import { AgentConnection, type AgentOptions } from './connection';
 import { CANCELLED } from './turnEvents';
 
 /** Commands and the window follow the answer that opens a session, if they come at all. */
@@ -11,7 +11,7 @@ const HERMES_INTRODUCTION_MS = 3000;
 
 /** The agent of one folder, with its sessions. */
 export class RunningAgent {
-  readonly connection: Connection;
+  readonly connection: AgentConnection;
   readonly ready: Promise<void>;
   readonly #sessions = new Map<string, AcpSession>();
   /** Undefined for one that the agent has lost. */
@@ -25,7 +25,7 @@ export class RunningAgent {
     private readonly folder: string,
     private readonly owner: SessionOwner,
   ) {
-    this.connection = new Connection(options);
+    this.connection = new AgentConnection(options);
     this.ready = this.connection.start(folder, {
       update: ({ sessionId, update }) => {
         if (/_chunk$/.test(update.sessionUpdate)) this.#replayed.add(sessionId);

@@ -1,7 +1,7 @@
 import { problem, type Problem } from '../base/problems';
 import { isCheckout, isSecondCheckout } from '../workspace/checkouts';
 import { isDependencyFolder } from '../workspace/dependencies';
-import type { Gate, Verdict } from '../workspace/gate';
+import type { Gate, GateVerdict } from '../workspace/gate';
 import { listFiles, listDirectory } from '../workspace/listing';
 import { childOf, relativeInside } from '../workspace/paths';
 import { readRecentCommits, type RecentCommits } from './history';
@@ -11,7 +11,7 @@ export interface Stamp {
   version?: string;
   size: number;
   /** Spares the read that follows a second look at the disk. */
-  verdict?: Verdict;
+  verdict?: GateVerdict;
 }
 
 /** The tree that is indexed: a project behind its gate, or a commit. Paths are relative to the root. */

@@ -40,7 +40,7 @@ interface Room {
 }
 
 /** Takes more than the room only when the text would, even with nothing attached. */
-export function attach(label: string, gathered: Gathered, room: Room): Attached {
+export function fitMessage(label: string, gathered: Gathered, room: Room): Attached {
   const { text, count } = gathered;
   let allowance = room.attachments;
   for (;;) {

@@ -10,7 +10,7 @@ import { gated, section, type GatedSection, type Section } from '../model/sectio
 import { attachmentTokensFor, crowdingProblems } from '../references/budget';
 import { toolsFor } from '../tools/tools';
 import type { AgentDelivery } from './agentMemory';
-import { attach } from './attachmentSections';
+import { fitMessage } from './attachmentSections';
 import { changeNews } from './changeNews';
 import type { Gathered } from './gather';
 import { exchangesOf, fitHistory, refreshed, withoutPinnedLines } from './history';
@@ -102,7 +102,7 @@ export function layOut(place: RequestPlace, gathered: Gathered, options: LayOutO
   const news = changeNews(conversation, earlier, gathered);
   const told = news ? [{ ...section('user', 'Changes to files', news.text, count), drawnFrom: news.drawnFrom }] : [];
   const attachedRoom = { attachments: attachmentTokensFor(window), total: room - leastHistory - tokensOf(told) };
-  const attached = attach(`Message ${earlier.length + 1}`, gathered, attachedRoom);
+  const attached = fitMessage(`Message ${earlier.length + 1}`, gathered, attachedRoom);
   const { pinned, attachments, chips } = attached;
   const message = [...attached.message, ...told];
   const unrepeated = withoutPinnedLines(exchanges, earlier, attachments.slice(0, gathered.pinned.length), count);

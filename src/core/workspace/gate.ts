@@ -32,7 +32,7 @@ export interface Refusal {
   binary?: FileInfo;
 }
 
-export type Verdict = ({ state: 'allowed' } & FileInfo) | Refusal;
+export type GateVerdict = ({ state: 'allowed' } & FileInfo) | Refusal;
 
 export interface UnredactedFile extends Decoded {
   state: 'loaded';
@@ -121,7 +121,7 @@ export class Gate {
   }
 
   /** Judges the path as written and the real path, and opens neither. */
-  async judge(path: string): Promise<Verdict> {
+  async judge(path: string): Promise<GateVerdict> {
     // Each folder on the way is judged too, which takes time and memory by the square of the length.
     if (path.length > MAX_PATH_LENGTH) return unreadable('is longer than a path can be. Correct it');
     // Even a look at a network path contacts its host.
@@ -158,7 +158,7 @@ export class Gate {
   }
 
   /** The lines of `read` with their secrets, for an index or a search. Pass the verdict if it is at hand. */
-  async readPlain(path: string, verdict?: Verdict): Promise<(UnredactedFile & { stored: string }) | Refusal> {
+  async readPlain(path: string, verdict?: GateVerdict): Promise<(UnredactedFile & { stored: string }) | Refusal> {
     const file = await this.readJudged(verdict ?? (await this.judge(path)));
     if (file.state !== 'loaded') return file;
     const text = plainTextOf(file.text, path, file.realPath);
@@ -172,7 +172,7 @@ export class Gate {
   }
 
   /** The same, for a path that is judged already. */
-  async readJudged(verdict: Verdict): Promise<UnredactedFile | Refusal> {
+  async readJudged(verdict: GateVerdict): Promise<UnredactedFile | Refusal> {
     const file = asFile(verdict);
     if (file.state !== 'allowed') return file;
     const { realPath } = file;
@@ -220,7 +220,7 @@ export class Gate {
 
 const unreadable = (reason: string): Refusal => ({ state: 'unreadable', reason });
 
-function asFile(verdict: Verdict): Verdict {
+function asFile(verdict: GateVerdict): GateVerdict {
   if (verdict.state !== 'allowed') return verdict;
   if (verdict.kind === 'directory') return unreadable('is a folder. Name a file in it');
   if (verdict.kind === 'other') return unreadable('is a device, pipe or socket. Name a text file instead');

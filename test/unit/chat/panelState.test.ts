@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import { age, matching } from '../../../webview/history/rows';
+import { age, rowsMatching } from '../../../webview/history/rows';
 import { initialState, reduce } from '../../../webview/state';
 
 const after = (...actions) => actions.reduce(reduce, initialState);
@@ -30,7 +30,7 @@ it.each([
   ['fare parser', []],
 ])('the filter "%s" leaves %j', (filter, titles) => {
   const rows = [{ title: 'Résumé parser' }, { title: 'Fare (v2)' }];
-  expect(matching(rows, filter).map(({ title }) => title)).toEqual(titles);
+  expect(rowsMatching(rows, filter).map(({ title }) => title)).toEqual(titles);
 });
 
 it.each([
