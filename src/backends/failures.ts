@@ -20,7 +20,7 @@ const NO_IMAGES = /image[ _](input|url)s? (is |are )?(not|only) supported|suppor
 const NO_MODEL =
   /^model: |model_not_found|(unknown|invalid|no such|not a valid) model|model\b.{0,120}(not found|not exist)/i;
 
-/** A failure that may pass by itself. `waitMs` is the provider's own word on when. */
+/** A failure that may end by itself. `waitMs` is how long the provider says to wait. */
 export class PassingError extends BackendError {
   constructor(
     { kind, reason, remedy, quote }: BackendError,

@@ -14,7 +14,7 @@ export interface Watch {
 }
 
 /**
- * Gives any provider's events the manners that `Backend.stream` promises: a cancel ends it at once and quietly, even
+ * Gives any provider's events the behaviour that `Backend.stream` promises: a cancel ends it at once and quietly, even
  * if the provider ignores it; silence and an empty reply are reported; every failure is a `BackendError`.
  */
 export async function* guardedStream(

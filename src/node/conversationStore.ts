@@ -53,7 +53,7 @@ export class ConversationStore {
           await this.files.withLock(id, () => this.write(conversation, running));
         } catch (error) {
           this.changed(conversation);
-          failure = whyStorageFailed(error, this.folder);
+          failure = `${whyStorageFailed(error, this.folder)}.`;
         }
         if (conversation.id !== id) copies.push(conversation);
       }
@@ -81,7 +81,7 @@ export class ConversationStore {
     const unread: (FoundFile & { id: string })[] = [];
     const listing = () => ({ rows: [...rows.values()].sort(newestFirst), notices });
     const report = (error: unknown) =>
-      void notices.push({ severity: 'warning', text: whyStorageFailed(error, this.folder) });
+      void notices.push({ severity: 'warning', text: `${whyStorageFailed(error, this.folder)}.` });
     const lookUp = async (id: string) => {
       const found = rows.has(id) ? undefined : await this.files.find(id);
       const row = found && (await this.files.cachedRow(id, found.stamp));
@@ -111,7 +111,7 @@ export class ConversationStore {
       try {
         await this.files.remove(conversation.id);
       } catch (error) {
-        throw new Error(`The conversation was not deleted. ${whyStorageFailed(error, this.folder)}`, { cause: error });
+        throw new Error(`The conversation was not deleted. ${whyStorageFailed(error, this.folder)}.`, { cause: error });
       }
       this.deleted.add(conversation);
       this.unsaved.delete(conversation);

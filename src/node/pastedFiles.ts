@@ -18,7 +18,7 @@ export class PastedFiles {
       await fs.mkdir(path.join(this.folder, own), { recursive: true, mode: 0o700 });
       await fs.writeFile(path.join(this.folder, own, plainName), base64, { encoding: 'base64', mode: 0o600 });
     } catch (error) {
-      throw new Error(`${name} was not attached. ${whyStorageFailed(error, this.folder)}`, { cause: error });
+      throw new Error(`${name} was not attached. ${whyStorageFailed(error, this.folder)}.`, { cause: error });
     }
     return `${own}/${plainName}`;
   }

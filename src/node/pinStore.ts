@@ -46,7 +46,7 @@ export class PinStore {
       const damaged = names.filter((name) => name.endsWith(DAMAGED));
       return { pins, notices: damaged.map((name) => damagedNotice(path.join(this.folder, name))) };
     } catch (error) {
-      const text = `Your pins are not attached. ${whyStorageFailed(error, this.folder)}`;
+      const text = `Your pins are not attached. ${whyStorageFailed(error, this.folder)}.`;
       return { pins: [], notices: [{ severity: 'warning', text }] };
     }
   }
@@ -59,7 +59,7 @@ export class PinStore {
         await writeAtomically(this.file, JSON.stringify(stored));
       });
     } catch (error) {
-      throw new Error(`Your pins were not changed. ${whyStorageFailed(error, this.folder)}`, { cause: error });
+      throw new Error(`Your pins were not changed. ${whyStorageFailed(error, this.folder)}.`, { cause: error });
     }
   }
 }

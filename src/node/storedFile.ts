@@ -38,10 +38,10 @@ export const damagedNotice = (file: string) => ({
   text: `A damaged file was set aside as ${file}. Take what you need from it, then delete it.`,
 });
 
-/** The cause and the remedy, as a sentence. */
+/** The cause and the remedy, without a final full stop. */
 export function whyStorageFailed(error: unknown, folder: string): string {
   const code = codeOf(error) ?? '';
-  if (['ENOSPC', 'EDQUOT'].includes(code)) return `The disk that holds ${folder} is full. Free some space.`;
-  if (['EACCES', 'EPERM', 'EROFS'].includes(code)) return `Access to ${folder} is denied. Make it writable.`;
-  return code ? `${messageOf(error)}. Check ${folder}.` : `${messageOf(error)}.`;
+  if (['ENOSPC', 'EDQUOT'].includes(code)) return `The disk that holds ${folder} is full. Free some space`;
+  if (['EACCES', 'EPERM', 'EROFS'].includes(code)) return `Access to ${folder} is denied. Make it writable`;
+  return code ? `${messageOf(error)}. Check ${folder}` : messageOf(error);
 }

@@ -25,7 +25,7 @@ export function crashed(who: string, ending: string, words: string): BackendErro
   return new BackendError('stream', `${who} broke off: it ${ending}.`, 'A retry starts it again.', shortQuote(words));
 }
 
-/** An error in answer to a request. An agent's key and model are its own affair, so the remedies differ from a server's. */
+/** An error in answer to a request. An agent keeps its own key and model, so the remedies differ from a server's. */
 export function declined(who: string, error: unknown): BackendError {
   const code = at(error, 'code');
   const data = at(error, 'data');

@@ -18,7 +18,7 @@ export interface AgentOptions {
   keeper: string;
   /** Whether the agent is offered our reading and writing of files. It takes a project. */
   servesFiles?: boolean;
-  /** From the settings. The agent's own word counts for more. */
+  /** From the settings. A window that the agent reports overrides it. */
   window?: number;
   /** The Model Context Protocol servers that a session in `folder` gets. */
   servers?: (folder: string) => acp.McpServer[];

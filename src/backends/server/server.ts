@@ -8,7 +8,7 @@ import { readStatusPages } from './statusPages';
 
 export interface ModelOptions {
   model: string;
-  /** From the settings. The server's own word counts for more. */
+  /** From the settings. A window that the server reports overrides it. */
   window?: number;
   stallMs?: number;
 }

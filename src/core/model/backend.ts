@@ -35,7 +35,7 @@ export const quoting = (words: string): string => words && ` It said: ${words}`;
 
 const worded = (remedy: Remedy, pointer: string): string => (typeof remedy === 'string' ? remedy : remedy(pointer));
 
-/** Its message is the reason, the remedy and the quote. A failure that Choose Model cannot meet may be all reason. */
+/** Its message is the reason, the remedy and the quote. Keep the first two apart if Choose Model may show it. */
 export class BackendError extends Error {
   /** The message for the log. The quote is left out, since it may repeat the request. */
   readonly unquoted: string;

@@ -48,7 +48,7 @@ export async function applyChanges(changes: FileChange[], newFileMode = 0o666): 
   } catch (error) {
     if (error instanceof StaleChangeError) throw error;
     const outcome = (await rollBack(committed)).join(' ') || 'Nothing was changed.';
-    throw new Error(`${file} cannot be written. ${whyStorageFailed(error, 'it or its folder')} ${outcome}`, {
+    throw new Error(`${file} cannot be written. ${whyStorageFailed(error, 'it or its folder')}. ${outcome}`, {
       cause: error,
     });
   } finally {

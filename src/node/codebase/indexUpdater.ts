@@ -3,7 +3,7 @@ import type { Job } from '../../core/codebase/job';
 import type { SourceTree } from '../../core/codebase/source';
 import type { ProjectState } from './projectState';
 
-/** Watchers miss changes, so their word is checked when the last look at every file is older. */
+/** Watchers miss changes, so every file is checked again after this long. */
 const TRUST_MILLISECONDS = 30_000;
 
 /** Keeps an index up to date with what the host reports, and looks at as few files as it can. */

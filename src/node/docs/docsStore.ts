@@ -76,7 +76,7 @@ export class DiskDocsStore implements DocsStore {
 
   private write(file: string, text: string): Promise<void> {
     return writeAtomically(file, text).catch((error) => {
-      throw new Error(`it could not be stored. ${whyStorageFailed(error, this.folder).slice(0, -1)}`);
+      throw new Error(`it could not be stored. ${whyStorageFailed(error, this.folder)}`);
     });
   }
 
