@@ -16,7 +16,7 @@ const ADDRESS = /^[a-z][\w+]*:\/\/(?:[^/:@]*:([^/]+)@)?[^/?]*(.*)/;
 /** Shorter parts of an address are the ids of public things as often as keys. */
 const KEY_IN_PATH = /[\w-]{24,}/g;
 
-const isRandom = (value: string): boolean => isNoise(value) || (value.match(UNBROKEN) ?? []).some(looksGenerated);
+const isRandom = (value: string): boolean => (value.match(UNBROKEN) ?? []).some(looksGenerated);
 
 /** `redacted` is what would be hidden in any file of settings. Here a random value is a secret under almost any name. */
 export function environmentSecrets(text: string, redacted: KnownSecret[]): KnownSecret[] {
@@ -38,7 +38,7 @@ export function environmentSecrets(text: string, redacted: KnownSecret[]): Known
 function randomPartsOf(value: string): string[] {
   const path = ADDRESS.exec(value)?.[2];
   if (path !== undefined) return (path.match(KEY_IN_PATH) ?? []).filter(isRandom);
-  return isRandom(value) && !PUBLIC_VALUE.test(value) ? [value] : [];
+  return isNoise(value) ? [value] : value.split(/\s+/).filter((word) => isRandom(word) && !PUBLIC_VALUE.test(word));
 }
 
 function percentDecoded(value: string): string {

@@ -54,6 +54,7 @@ it.each([
   ['.env', `  # OLD=${VALUE} # until May`],
   ['.env', `RPC_URL=https://eth.node.test/v2/${VALUE}?chain=1`],
   ['.env', `DATABASE_URL=postgres://app:%71${VALUE.slice(1, 12)}%34${VALUE.slice(13)}@localhost/app`],
+  ['.env', `SERVICE=the new one is ${VALUE}`],
   ['config/master.key', `${VALUE}\n`],
   ['.npmrc', `//registry.example/:_authToken=${VALUE}`],
   ['.netrc', `machine localhost login me password ${VALUE}`],
