@@ -142,6 +142,23 @@ it('quotes a completed path that has spaces', async () => {
   await problems('.hermes.md').toEqual(['file.missing:1']);
 });
 
+it('completes a path in CLAUDE.md as Claude Code reads it', async () => {
+  editor.write('api/My Notes/the plan.md', 'PLAN');
+  editor.write('api/CLAUDE.md', '@');
+  await expect.poll(() => completions('api/CLAUDE.md')).toContain('My Notes/');
+  await editor.open('api/CLAUDE.md');
+  await editor.press('End');
+  await editor.type('My');
+  await editor.execute('editor.action.triggerSuggest');
+  for (const name of ['My Notes/', 'the plan.md']) {
+    await editor.page.locator('.suggest-widget.visible .monaco-list-row.focused', { hasText: name }).waitFor();
+    await editor.press('Tab');
+  }
+  await expect.poll(() => editor.text()).toBe('@My\\ Notes/the\\ plan.md');
+  await editor.reset();
+  for (const path of ['api/My Notes', 'api/CLAUDE.md']) editor.remove(path);
+});
+
 it('updates and saves includes and context: entries when a file is renamed', async () => {
   const rename = (from, to) =>
     editor.evaluate(

@@ -29,7 +29,7 @@ export const CLIENTS: Client[] = ASSISTANTS.flatMap((each) => (each.connection ?
 /** The absolute path of a file in a client's home folder. */
 export function settingsPath(client: Client, { home, env }: UserPlace, file: string): string {
   const folders = { home, hermesHome: hermesHome(home, env), variable: (name: string) => env[name] };
-  return path.normalize(homeFile(folders, client, file) ?? file);
+  return path.normalize(homeFile(folders, client, file, process.cwd()) ?? file);
 }
 
 /** The files that a client reads servers from. The first is the one to add ours to. */

@@ -1,5 +1,4 @@
-import { join, resolve } from 'pathe';
-import { toCorePath } from '../../workspace/paths';
+import { resolveFrom, toCorePath } from '../../workspace/paths';
 import type { Workspace } from '../../workspace/workspace';
 import type { FormatOwner } from './assistant';
 
@@ -7,12 +6,13 @@ type HomeFolders = Pick<Workspace, 'home' | 'hermesHome' | 'variable'>;
 
 /**
  * Where a path in a tool's home folder lies, as a folder and the rest, which may be a glob. The path may start with
- * a `$VARIABLE`, and lies nowhere while that is not set.
+ * a `$VARIABLE`, and lies nowhere while that is not set. A relative value counts from `cwd`.
  */
 export function homePath(
   workspace: HomeFolders,
   { homeVariables = {} }: FormatOwner,
   path: string,
+  cwd: string,
 ): [folder: string, rest: string] | undefined {
   const moved = Object.entries(homeVariables).flatMap(([usual, place]) => {
     if (usual === '.') return /^[~/$]/.test(path) ? [] : `${place}/${path}`;
@@ -22,12 +22,12 @@ export function homePath(
     const [, name, rest = ''] = /^\$(\w+)\/?(.*)/.exec(written) ?? [];
     if (!name) return [workspace.home, written];
     const folder = name === 'HERMES_HOME' ? workspace.hermesHome : workspace.variable(name);
-    if (folder) return [toCorePath(resolve(folder)), rest];
+    if (folder) return [resolveFrom(cwd, toCorePath(folder)), rest];
   }
   return undefined;
 }
 
-export function homeFile(workspace: HomeFolders, owner: FormatOwner, path: string): string | undefined {
-  const place = homePath(workspace, owner, path);
-  return place && join(...place);
+export function homeFile(workspace: HomeFolders, owner: FormatOwner, path: string, cwd: string): string | undefined {
+  const place = homePath(workspace, owner, path, cwd);
+  return place && resolveFrom(...place);
 }

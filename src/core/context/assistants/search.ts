@@ -40,7 +40,7 @@ export const isAfterRead = ({ positions }: Stop): boolean => positions.includes(
 /** The files that an assistant comes upon, in its order, and which of them hide others. */
 export async function search(finder: FileFinder, assistant: Assistant, run: Run) {
   const stops = await stopsOf(finder, run);
-  const { settings, problems } = await readSettings(finder, assistant, stops);
+  const { settings, problems } = await readSettings(finder, assistant, stops, run);
   const lookups = assistant.lookups(settings).filter(({ lists }) => !(lists && run.isSurvey));
   const found: Found[] = [];
   const atHome = new Set<string>();
@@ -55,7 +55,7 @@ export async function search(finder: FileFinder, assistant: Assistant, run: Run)
       const isUsers = isAt(stop, ['home', 'above']) && !lookup.isFromRepository;
       const lists = lookup.names.map(async (name) => {
         const place = isAt(stop, ['home'])
-          ? homePath(finder.gate.workspace, assistant, name)
+          ? homePath(finder.gate.workspace, assistant, name, run.folder)
           : ([stop.directory, name] as const);
         return place ? finder.find(place[0], place[1], { ...lookup.walk, isUsers }) : [];
       });
@@ -117,14 +117,14 @@ async function isWithinMarkers(
   return directory === folder;
 }
 
-async function readSettings(finder: FileFinder, assistant: Assistant, stops: Stop[]) {
+async function readSettings(finder: FileFinder, assistant: Assistant, stops: Stop[], { folder }: Run) {
   const { name, settings: files } = assistant;
   const layers = [];
   const problems: Problem[] = [];
   for (const stop of stops) {
     const isHome = isAt(stop, ['home']);
     for (const path of (isHome ? files?.home : files && isAt(stop, files.at) ? files.project : []) ?? []) {
-      const file = isHome ? homeFile(finder.gate.workspace, assistant, path) : childOf(stop.directory, path);
+      const file = isHome ? homeFile(finder.gate.workspace, assistant, path, folder) : childOf(stop.directory, path);
       if (!file || !(await finder.stat(file))) continue;
       const read = await finder.read(file, isHome);
       if (read.state !== 'loaded') continue;

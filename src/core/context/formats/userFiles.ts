@@ -7,9 +7,9 @@ import { OWNED_FORMATS, SOUL } from './formats';
 
 const soulOf = ({ workspace }: Gate) => childOf(workspace.hermesHome, 'SOUL.md');
 
-const placesOf = ({ workspace }: Gate) =>
+const placesOf = ({ workspace, root }: Gate) =>
   OWNED_FORMATS.flatMap(({ owner, format }) =>
-    [...new Set(format.user?.flatMap((path) => homeFile(workspace, owner, path) ?? []))].map((place) => ({
+    [...new Set(format.user?.flatMap((path) => homeFile(workspace, owner, path, root) ?? []))].map((place) => ({
       format,
       place,
     })),

@@ -41,7 +41,7 @@ async function geminiTrusts(gate: Gate, { folder, startedAt }: Start): Promise<b
   if (chosen === 'true') return true;
 
   async function valuesOf(name: string): Promise<object> {
-    const file = homeFile(workspace, GEMINI, `.gemini/${name}`) ?? '';
+    const file = homeFile(workspace, GEMINI, `.gemini/${name}`, folder) ?? '';
     const isAsLoaded = ((await finder.stat(file))?.modified ?? Infinity) <= startedAt;
     const read = isAsLoaded ? await finder.read(file, true) : undefined;
     return (read?.state === 'loaded' && (await parseSettings(file, read.unredacted).catch(() => {}))) || {};
