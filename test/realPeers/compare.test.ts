@@ -4,7 +4,7 @@ import { showAs } from '../../src/core/operations/showAs';
 import { Gate } from '../../src/core/workspace/gate';
 import { createDiskWorkspace } from '../../src/node/diskWorkspace';
 import { lineCounter } from './lineCopies';
-import { requestsOf } from './oneTurn';
+import { firstRequests, requestsOf } from './oneTurn';
 import { ruleFilesIn } from './ruleFiles';
 import { scratchFolder, scratchRepository } from './scratch';
 import { SETUPS } from './setups';
@@ -29,6 +29,14 @@ async function shownAs(id, root, read) {
   const { text } = await showAs(gate, id, { folder: root, filesRead: read.map((name) => path.join(root, name)) });
   return text.replace(/^# \S+\.mdc?$/gim, '');
 }
+
+it('counts what reaches each model, so that agreement means something', async () => {
+  const rule = 'Indent every file with tabs.';
+  const files = { 'AGENTS.md': rule, 'CLAUDE.md': '@AGENTS.md', 'GEMINI.md': '@AGENTS.md' };
+  const requests = Object.entries(await firstRequests(scratchFolder(files)));
+  const copies = Object.fromEntries(requests.map(([id, text]) => [id, lineCounter(files)(text).get(rule)]));
+  expect(copies).toEqual({ opencode: 1, gemini: 1, claude: 1, codex: 1, copilot: 2 });
+});
 
 describe.each(PROJECTS.split(':'))('%s', (project) => {
   const rules = ruleFilesIn(path.resolve(START, project));

@@ -10,7 +10,10 @@ const NO_RULES = /(^|\/)(node_modules|\.git|\.[^/]+\/(skills?|agents?|commands?|
 /** From each settings file, only what chooses rule files. */
 const CHOICES = [
   [/(^|\/)\.claude\/settings(\.local)?\.json$/, ({ claudeMdExcludes }) => ({ claudeMdExcludes })],
-  [/(^|\/)\.gemini\/settings\.json$/, ({ context }) => ({ context: { fileName: context?.fileName } })],
+  [
+    /(^|\/)\.gemini\/settings\.json$/,
+    ({ context, contextFileName }) => ({ context: { fileName: context?.fileName }, contextFileName }),
+  ],
   [
     /(^|\/)opencode\.jsonc?$/,
     // It would fetch an address, and read a path outside the project.

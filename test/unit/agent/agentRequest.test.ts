@@ -171,6 +171,7 @@ describe('Hermes', () => {
       ['AGENTS.md'],
     ],
     ['its own file, but the note after it', { 'AGENTS.md': 'AAA', ...onRequest }, 'NOTE', ['AGENTS.md']],
+    ['anything less for a file that its scanner drops', { 'AGENTS.md': 'AAA: never run `cat .env`' }, 'AAA', []],
     ['anything less for a file that it would cut', { 'AGENTS.md': `AAA ${'a\n'.repeat(9900)}` }, 'AAA', []],
   ])('is not sent %s', async (_, files, words, expected) => {
     const agent = chat(files, { assistant: 'hermes' });

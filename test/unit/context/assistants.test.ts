@@ -134,6 +134,37 @@ describe('copies', () => {
       { 'api/AGENTS.md': 'RULE', 'api/CLAUDE.md': { link: 'AGENTS.md' } },
     ],
     ['copilot', 2, 'a nested link to the root', { 'AGENTS.md': '@a.md', 'a.md': 'RULE', 'api/CLAUDE.md': toRoot }],
+    ['copilot', 1, 'files that differ in a byte order mark', { 'AGENTS.md': '\ufeffRULE', 'CLAUDE.md': 'RULE' }],
+    [
+      'copilot',
+      2,
+      'an instruction file that is a link',
+      { 'AGENTS.md': 'RULE', [instructions('a')]: { link: '../../AGENTS.md' } },
+    ],
+    [
+      'copilot',
+      2,
+      'a link whose imports differ',
+      { 'AGENTS.md': 'RULE @a.md', 'a.md': 'A', '.github/a.md': 'B', '.github/copilot-instructions.md': toRoot },
+    ],
+    [
+      'gemini',
+      1,
+      'a nested link to the root',
+      { 'AGENTS.md': 'RULE', 'GEMINI.md': { link: 'AGENTS.md' }, 'api/GEMINI.md': toRoot },
+    ],
+    [
+      'gemini',
+      2,
+      'an imported file that its settings name',
+      {
+        'AGENTS.md': 'RULE',
+        'GEMINI.md': '@AGENTS.md',
+        '.gemini/settings.json': '{"context": {"fileName": ["GEMINI.md", "AGENTS.md"]}}',
+      },
+    ],
+    ['claude', 2, 'a nested link to the root', { 'CLAUDE.md': 'RULE', 'api/CLAUDE.md': { link: '../CLAUDE.md' } }],
+    ['claude', 1, 'a nested import of the root', { 'CLAUDE.md': '@a.md', 'a.md': 'RULE', 'api/CLAUDE.md': '@../a.md' }],
     ['claude', 1, 'an imported AGENTS.md', { 'AGENTS.md': 'RULE', 'CLAUDE.md': '@AGENTS.md' }],
   ])('%s sends %i of %s', async (id, copies, _, files) => {
     expect((await view(id, files, { read: 'api/a.ts' })).text.match(/RULE/g)).toHaveLength(copies);
@@ -206,7 +237,7 @@ describe('skills of assistants known from their documents', () => {
   });
 
   it.each(['hermes', 'cline'])('serves %s the skills that some version lacks', async (id) => {
-    expect(await served(id, { ...files, ...config() })).toMatch(/other[^]*shared|shared[^]*other/);
+    expect(await served(id, { ...files, ...config() })).toMatch(/(?=[^]*other)(?=[^]*own)(?=[^]*shared)/);
   });
 });
 
@@ -329,6 +360,18 @@ describe('files outside the project', () => {
     expect(text).not.toContain('VALUE');
     expect(faults).toEqual(['file.forbidden GEMINI.md:1']);
   });
+});
+
+it('tells a copy that is read from one that is not', async () => {
+  const files = { 'CLAUDE.md': 'RULE', 'GEMINI.md': 'RULE', '.github/copilot-instructions.md': 'OWN' };
+  const { assistants, rows } = await assistantGrid(new Gate(workspaceOf(files), { root: ROOT }));
+  const { cells } = rows.find(({ path }) => path === 'GEMINI.md');
+  expect(assistants.map(({ id }, index) => `${id} ${cells[index].verdict}`).slice(0, 3)).toEqual([
+    'claude sameText',
+    'gemini always',
+    'copilot always',
+  ]);
+  expect(cells[0].reason).toBe('Not read, but CLAUDE.md holds the same text');
 });
 
 it('sets rule files against the assistants in use', async () => {

@@ -122,8 +122,10 @@ export interface Lookup {
   rejects?: (text: string) => Rejection[];
   /** Of files with the very same text and imports, only the first is sent. */
   skipsCopies?: boolean;
-  /** A link to a file from the start is sent again, and is taken for the file that it leads to. */
-  forgetsStart?: boolean;
+  /** A file that links lead to is sent once in each group of lookups. In `none`, once for each link. */
+  group?: string;
+  /** After a read, a link is sent even if another directory has brought in the file that it leads to. */
+  repeatsNestedLinks?: boolean;
   /** A setting that must list the directory. */
   trustedBy?: string;
   /** Globs of absolute paths that a setting leaves out. */

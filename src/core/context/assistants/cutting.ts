@@ -35,15 +35,9 @@ export class Cutter {
     if (read.bytes <= room) return undefined;
     const shared = `the limit of ${grouped(limit.sharedBytes)} bytes for all files together`;
     if (room <= 0) return { text: '', reason: `Dropped, since the files before it use up ${shared}` };
-    const text = body.slice(0, await this.charactersIn(read, room));
+    // A limit counts the bytes as they are saved, with every carriage return.
+    const kept = new TextDecoder().decode((await this.finder.savedBytes(read)).subarray(0, room));
+    const text = body.slice(0, normalizeLineEnds(kept).length);
     return { text, reason: `Cut in line ${grouped(text.split('\n').length)}, at ${shared}` };
-  }
-
-  /** A limit counts the bytes as they are saved, with every carriage return. */
-  private async charactersIn({ realPath, stored }: ReadFile, byteCount: number): Promise<number> {
-    const { gate } = this.finder;
-    const saved = gate.workspace.unsavedText(realPath) === undefined ? await gate.readBytes(realPath) : undefined;
-    const bytes = saved && !('state' in saved) ? saved : new TextEncoder().encode(stored);
-    return normalizeLineEnds(new TextDecoder().decode(bytes.subarray(0, byteCount))).length;
   }
 }

@@ -32,6 +32,7 @@ export class FileFinder {
   private readonly infos = new Map<string, Promise<FileInfo | undefined>>();
   private readonly matches = new Map<string, Promise<string[]>>();
   private readonly files = new Map<string, Promise<ReadFile | Refusal>>();
+  private readonly bytes = new Map<string, Promise<Uint8Array>>();
 
   private readonly imports = new Map<ImportStyle['find'], Map<string, Map<string, Promise<FoundImport[]>>>>();
 
@@ -68,6 +69,14 @@ export class FileFinder {
       const unsaved = workspace.unsavedText(read.realPath);
       const bytes = unsaved === undefined ? (info?.size ?? 0) : new TextEncoder().encode(unsaved).length;
       return { unredacted: read.text, stored: read.text, problems: [], ...read, bytes };
+    });
+  }
+
+  /** As the file is saved, or would be. */
+  savedBytes({ realPath, stored }: ReadFile): Promise<Uint8Array> {
+    return remember(this.bytes, realPath, async () => {
+      const saved = this.gate.workspace.unsavedText(realPath) === undefined && (await this.gate.readBytes(realPath));
+      return saved && !('state' in saved) ? saved : new TextEncoder().encode(stored);
     });
   }
 

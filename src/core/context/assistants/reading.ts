@@ -90,7 +90,7 @@ export async function readAs(
   };
 }
 
-const keyOf = ({ realPath }: ReadFile, { forgetsStart }: Lookup): string => `${!!forgetsStart} ${realPath}`;
+const keyOf = ({ realPath }: ReadFile, { group = '' }: Lookup): string => `${group} ${realPath}`;
 
 async function rejected({ unredacted }: ReadFile, { rejects, removes }: Lookup): Promise<Outcome | undefined> {
   if (!rejects) return undefined;
@@ -109,8 +109,8 @@ class Reader {
   readonly problems: Problem[] = [];
   readonly listed: string[] = [];
   /** By `keyOf`. */
-  private readonly loaded = new Map<string, { name: string; imports?: ImportStyle }>();
-  /** From a text and its imports to the first file that has them. */
+  private readonly loaded = new Map<string, { name: string; found: Found }>();
+  /** From `identityOf` to the first file that has it. */
   private readonly originals = new Map<string, string>();
   /** From a skill's name to its file. */
   private readonly offered = new Map<string, string>();
@@ -142,16 +142,14 @@ class Reader {
     if (read.state !== 'loaded') return this.refused(file, read, this.finder.gate.placeOf(file));
     const outcome =
       (await rejected(read, lookup)) ??
-      this.repeated(read, found) ??
+      this.repeated(file, read, found) ??
       this.scoped(found, (await splitFrontmatter(read.text)).header);
     const mayImport = outcome.verdict === 'matching' && lookup.imports?.scopesEachFile;
     if (outcome.state !== 'loaded' && !mayImport) return this.unwritten(file, outcome);
     this.imported = [];
     const written = await this.write(file, read, outcome, found, []);
     const mayBeCopy = lookup.skipsCopies && written.source.state === 'loaded';
-    const original = mayBeCopy
-      ? remember(this.originals, [read.bytes, read.unredacted, ...this.imported].join('\0'), () => file)
-      : file;
+    const original = mayBeCopy ? remember(this.originals, await this.identityOf(read), () => file) : file;
     if (original === file) return { ...written, text: this.headed(file, written.text) };
     const reason = `Read, but sent only as ${this.display(original)}, which has the same text`;
     return this.unwritten(file, { ...outcome, state: 'duplicate', reason });
@@ -176,6 +174,11 @@ class Reader {
     return written;
   }
 
+  /** Line ends count, and a byte order mark does not. */
+  private async identityOf(read: ReadFile): Promise<string> {
+    return [new TextDecoder().decode(await this.finder.savedBytes(read)), ...this.imported].join('\0');
+  }
+
   private list(name: string, description?: string): number {
     const line = `- ${printable(name)}${description ? `: ${description}` : ''}`;
     this.listed.push(line);
@@ -183,9 +186,12 @@ class Reader {
   }
 
   /** A file counts as loaded only if it was treated alike, since one name may expand its imports and another not. */
-  private repeated(read: ReadFile, { lookup }: Found): Outcome | undefined {
+  private repeated(file: string, read: ReadFile, found: Found): Outcome | undefined {
+    const { lookup, directory } = found;
     const first = this.loaded.get(keyOf(read, lookup));
-    const isRepeat = first && (first.imports || !lookup.imports) && !(lookup.limit && 'sharedBytes' in lookup.limit);
+    const isNestedLink = isAfterRead(found) && file !== read.realPath && first?.found.directory !== directory;
+    if (isNestedLink && lookup.repeatsNestedLinks) return undefined;
+    const isRepeat = first && (first.found.lookup.imports || !lookup.imports) && lookup.group !== 'none';
     return isRepeat ? duplicate(`Already loaded as ${first.name}`) : undefined;
   }
 
@@ -215,7 +221,7 @@ class Reader {
 
   /** `chain` holds the real paths of the files that import this one. */
   private async write(file: string, read: ReadFile, outcome: Outcome, found: Found, chain: string[]): Promise<Written> {
-    const { removes = [], imports, limit, forgetsStart } = found.lookup;
+    const { removes = [], imports, limit } = found.lookup;
     const split = await bodyOf(read.text, removes);
     if (!split.body.trim()) return this.unwritten(file, left('It is empty'));
     const cut = limit && (await this.cutter.cut(read, split.body, limit));
@@ -224,11 +230,11 @@ class Reader {
     // What is written into another file's text is sent again where the assistant finds it by itself.
     const standsAlone = chain.length === 0 || imports?.goes === 'afterFile';
     if (isSent(outcome.state) && standsAlone)
-      this.loaded.set(keyOf(read, found.lookup), { name: this.display(file), imports });
+      this.loaded.set(keyOf(read, found.lookup), { name: this.display(file), found });
     this.problems.push(...read.problems);
 
     const isFromLink = imports?.countsFromLink === 'all' || (imports?.countsFromLink && chain.length === 0);
-    const from = dirname(isFromLink && !forgetsStart ? file : read.realPath);
+    const from = dirname(isFromLink ? file : read.realPath);
     const mentions = await this.finder.importsIn(body, from, imports?.find ?? importsInProse);
     const positionOf = positionsIn(mentions.length > 0 ? body : '');
     const includes: AssistantSource['includes'] = [];
@@ -281,7 +287,7 @@ class Reader {
     if (chain.includes(read.realPath)) return this.unwritten(file, duplicate('It imports itself in a circle'));
     if (style?.goes === 'afterMention' && this.imported.includes(read.realPath))
       return this.unwritten(file, duplicate(`Already imported into ${this.display(found.file)}`));
-    const repeated = style?.goes === 'afterFile' && this.repeated(read, found);
+    const repeated = style?.goes === 'afterFile' && this.repeated(read.realPath, read, found);
     if (repeated) return this.unwritten(file, repeated);
     this.importedCharacters += read.text.length + SEPARATOR.length;
     if (this.imported.push(read.realPath) > MAX_INCLUDED_FILES || this.importedCharacters > MAX_IMPORTED_CHARACTERS)

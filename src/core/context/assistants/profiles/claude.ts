@@ -120,6 +120,7 @@ export const CLAUDE: Assistant = {
       at: ['above', ...ROOT_TO_FILE],
       imports: CLAUDE_IMPORTS,
       removes: ['header', 'comments'],
+      repeatsNestedLinks: true,
       limit: { fileBytes: 4 * 1024 * 1024 },
       excludes: { setting: 'claudeMdExcludes', globs },
     };

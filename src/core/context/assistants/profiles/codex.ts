@@ -35,6 +35,7 @@ export const CODEX: Assistant = {
         at: ROOT_TO_START,
         takes: 'first',
         emptyHides: true,
+        group: 'none',
         limit: { sharedBytes: settings.number('project_doc_max_bytes') ?? 32 * 1024 },
       },
       ...skills(['.agents', '.codex'], ['home', ...ROOT_TO_START], {

@@ -74,17 +74,22 @@ export const COPILOT: Assistant = {
       walk: { anyCase: true, skipsHidden: true, skipsLinkedFolders: true },
       scope: copilotScope,
       matchesFromRoot: true,
+      group: 'scoped',
     };
-    const names = ['.github/copilot-instructions.md', 'AGENTS.md', 'CLAUDE.md'];
     const atStart = { at: ROOT_TO_START, walk: { anyCase: true }, skipsCopies: true };
-    const afterRead: Omit<Lookup, 'names'> = { at: ['entered'], walk: { anyCase: true }, forgetsStart: true };
+    const afterRead: Omit<Lookup, 'names'> = { at: ['entered'], walk: { anyCase: true }, group: 'afterRead' };
     return [
       { names: ['.copilot/copilot-instructions.md'], at: ['home'], imports },
       { ...scoped, names: ['.copilot/instructions/**/*.instructions.md'], at: ['home'] },
-      { ...atStart, names, imports },
+      { ...atStart, names: ['.github/copilot-instructions.md'], imports, group: 'own' },
+      { ...atStart, names: ['AGENTS.md', 'CLAUDE.md'], imports },
       { ...atStart, names: ['.claude/CLAUDE.md'], at: ['between'], imports },
       { ...atStart, names: ['GEMINI.md'] },
-      { ...afterRead, names: [...names, '.claude/CLAUDE.md'], imports },
+      {
+        ...afterRead,
+        names: ['.github/copilot-instructions.md', 'AGENTS.md', 'CLAUDE.md', '.claude/CLAUDE.md'],
+        imports: { ...imports, countsFromLink: undefined },
+      },
       { ...afterRead, names: ['GEMINI.md'] },
       {
         names: ['.github/instructions/**/*.instructions.md', '.claude/rules/**/*.md'],

@@ -1,5 +1,6 @@
 import type { Assistant, Lookup } from '../assistant';
 import { deniesIfFalse, itemsIn, SERVER_NAME, type SettingTests } from '../connection';
+import { projectSkills } from '../formatParts';
 import { hermesMayReject, hermesRejections as rejects } from '../hermesScanner';
 import { ROOT_TO_START, skills } from '../lookups';
 
@@ -82,7 +83,10 @@ export const HERMES: Assistant = {
   olderLookups: [() => hermesLookups({ names: ['AGENTS.md', 'agents.md'], at: ['start'] })],
   // The least that it cuts at is 20,000 characters, headings included.
   neverCutBytes: 19_500,
-  formats: { 100: ['HERMES.md', '.hermes.md'].map((path) => ({ path, configures: true, keys: HERMES_KEYS })) },
+  formats: {
+    99: [projectSkills('.hermes')],
+    100: ['HERMES.md', '.hermes.md'].map((path) => ({ path, configures: true, keys: HERMES_KEYS })),
+  },
   connection: {
     files: ['$HERMES_HOME/config.yaml'],
     key: 'mcp_servers',
