@@ -51,7 +51,8 @@ export interface TextEdit {
 
 /** A remedy. Paths are absolute. */
 export type Fix =
-  | { kind: 'edit'; title: string; edits: TextEdit[]; isPreferred?: boolean }
+  /** `check --fix` makes the edits that are certain. */
+  | { kind: 'edit'; title: string; edits: TextEdit[]; isPreferred?: boolean; isCertain?: boolean }
   /** Moves the problem's file, or the skill's folder that holds it. */
   | { kind: 'move'; from: string; to: string }
   | { kind: 'approve'; realPath: string }
@@ -64,6 +65,8 @@ export interface Problem extends Place {
   severity: Severity;
   /** Names the cause and the remedy. */
   message: string;
+  /** The false text of a stale claim. */
+  subject?: string;
   fixes?: Fix[];
 }
 
@@ -106,6 +109,6 @@ export function formatProblem({ path, line, severity, code, message }: Problem):
 }
 
 /** The fields that the command line and the library promise. */
-export function reportedProblem({ code, severity, message, path, line }: Problem): Problem {
-  return { code, severity, message, path, line };
+export function reportedProblem({ code, severity, message, path, line, subject }: Problem): Problem {
+  return { code, severity, message, path, line, ...(subject && { subject }) };
 }

@@ -39,6 +39,10 @@ export interface CheckedRule extends Markdown {
   bases: string[];
 }
 
+/** A redacted secret or an escape moves a line's columns, and a fix would then replace the wrong text. */
+export const isAsWritten = ({ writtenLines, lines }: CheckedRule, line: number): boolean =>
+  writtenLines[line - 1]?.startsWith(lines[line - 1] ?? '') ?? false;
+
 /** The editor checks again after each edit. A file that it has not read again keeps its findings while the listing lasts. */
 export function forEachRule(check: (project: CheckedProject, rule: CheckedRule) => Promise<Finding[]>): Check['run'] {
   const findings = new WeakMap<ProjectFiles, WeakMap<ContextDocument, Promise<Finding[]>>>();

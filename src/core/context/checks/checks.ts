@@ -5,26 +5,17 @@ import { formatOf, THEORY } from '../formats/formats';
 import { MAX_PROSE_LINE, parseBody } from '../formats/markdown';
 import type { IncludeGraph } from '../includes/includeGraph';
 import { flattenSources, type Source } from '../projectContext';
-import type { Check, CheckedRule, Finding } from './check';
-import { deadCommands } from './deadCommands';
-import { deadPaths } from './deadPaths';
+import { isAsWritten, type Check, type CheckedRule, type Finding } from './check';
 import { misplacedRules } from './misplacedRules';
 import { ProjectFiles } from './projectFiles';
 import { withoutSilenced } from './silencing';
+import { staleClaims } from './staleClaims';
 import { longTheory } from './theoryLength';
 import { logLikeTheory } from './theoryLog';
 import { unmatchedGlobs } from './unmatchedGlobs';
 import { unseenRules } from './unseenRules';
 
-const CHECKS: Check[] = [
-  deadPaths,
-  deadCommands,
-  unmatchedGlobs,
-  misplacedRules,
-  unseenRules,
-  longTheory,
-  logLikeTheory,
-];
+const CHECKS: Check[] = [staleClaims, unmatchedGlobs, misplacedRules, unseenRules, longTheory, logLikeTheory];
 
 const MAX_LINES = 10_000;
 
@@ -54,14 +45,11 @@ export async function runChecks(graph: IncludeGraph, all: Source[], options: Che
 }
 
 function problemOf(found: Finding, { code, theoryCode = code, severity }: Check, rule?: CheckedRule): Problem {
-  const index = (found.line ?? 1) - 1;
-  // A redacted secret or an escape moves the columns, and a fix would then replace the wrong text.
-  const isAsWritten = !rule || !found.columns || rule.writtenLines[index]?.startsWith(rule.lines[index] ?? '');
-  const place = isAsWritten ? {} : { columns: undefined, fixes: [] };
+  const place = !rule || !found.columns || isAsWritten(rule, found.line ?? 1) ? {} : { columns: undefined, fixes: [] };
   return { code: rule?.isTheory ? theoryCode : code, severity, ...found, ...place };
 }
 
-async function checkedRulesOf(graph: IncludeGraph, sources: Source[]): Promise<CheckedRule[]> {
+export async function checkedRulesOf(graph: IncludeGraph, sources: Source[]): Promise<CheckedRule[]> {
   const { gate } = graph;
   const rules = new Map<string, CheckedRule>();
   for (const top of sources) {

@@ -2,12 +2,17 @@ import { remember } from '../../base/memoize';
 import { batchesOf } from '../../base/pauses';
 import { globMatcher } from '../../workspace/globs';
 
-const nameOf = (path: string) => path.slice(path.lastIndexOf('/') + 1).normalize('NFC');
+const nameOf = (path: string) =>
+  path
+    .slice(path.lastIndexOf('/') + 1)
+    .normalize('NFC')
+    .toLowerCase();
 
 /** Files and their folders, found by how their paths end: rules often write a path from some package's folder. */
 export class PathTails {
   private readonly all = new Set<string>();
   private readonly byName = new Map<string, string[]>();
+  private readonly children = new Map<string, string[]>();
 
   static async of(files: Iterable<string>): Promise<PathTails> {
     const tails = new PathTails();
@@ -17,6 +22,18 @@ export class PathTails {
 
   has(path: string): boolean {
     return this.all.has(path);
+  }
+
+  /** The names in a folder. The root is the empty path. */
+  namesIn(folder: string): string[] {
+    return this.children.get(folder) ?? [];
+  }
+
+  /** Those that end in `tail` if letter case is ignored. */
+  endingInAnyCase(tail: string): string[] {
+    const end = `/${tail.normalize('NFC').toLowerCase()}`;
+    const named = this.byName.get(nameOf(tail)) ?? [];
+    return named.filter((path) => `/${path.normalize('NFC').toLowerCase()}`.endsWith(end));
   }
 
   /** In the order that they were given. `tail` may have a `*` after its first folder. */
@@ -33,7 +50,9 @@ export class PathTails {
   private add(file: string): void {
     for (let path = file; path && !this.all.has(path); path = path.slice(0, Math.max(0, path.lastIndexOf('/')))) {
       this.all.add(path);
+      const slash = path.lastIndexOf('/');
       remember(this.byName, nameOf(path), () => []).push(path);
+      remember(this.children, path.slice(0, Math.max(0, slash)), () => []).push(path.slice(slash + 1));
     }
   }
 }

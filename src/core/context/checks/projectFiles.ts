@@ -1,3 +1,4 @@
+import { remember } from '../../base/memoize';
 import type { Gate } from '../../workspace/gate';
 import { listFiles } from '../../workspace/listing';
 import { readHistory, type History } from './history';
@@ -8,8 +9,14 @@ export class ProjectFiles {
   private listing?: Promise<string[]>;
   private index?: Promise<PathTails>;
   private log?: Promise<History | undefined>;
+  private readonly facts = new Map<unknown, Promise<unknown>>();
 
   constructor(private readonly gate: Gate) {}
+
+  /** Whatever `read` makes of the listed files. */
+  once<T>(read: (gate: Gate, files: string[]) => Promise<T>): Promise<T> {
+    return remember(this.facts, read, async () => read(this.gate, await this.list())) as Promise<T>;
+  }
 
   /** With those that a sparse checkout leaves off the disk. */
   list(): Promise<string[]> {
@@ -21,6 +28,11 @@ export class ProjectFiles {
 
   tails(): Promise<PathTails> {
     return (this.index ??= this.list().then((files) => PathTails.of(files)));
+  }
+
+  /** Why the history is not whole, with the remedy. */
+  async gap(): Promise<string | undefined> {
+    return (await this.history())?.gap;
   }
 
   history(): Promise<History | undefined> {

@@ -2,7 +2,8 @@ import { readDefinedCommands, type DefinedCommands } from '../../project/defined
 import { codeSpansIn } from '../formats/markdown';
 import type { LinePlace } from '../formats/namedPaths';
 import { MAX_MENTIONS } from '../limits';
-import type { Check, CheckedProject, CheckedRule, Finding } from './check';
+import type { CheckedRule } from '../checks/check';
+import type { ClaimJudge } from './claim';
 import { withoutSamples } from './wording';
 
 interface Runner {
@@ -40,25 +41,20 @@ const RUNNERS: Runner[] = [
 ];
 
 /** Scripts and make targets that no manifest in the project has. */
-export const deadCommands: Check = { code: 'rule.stale', theoryCode: 'theory.stale', severity: 'warning', run };
-
-async function run({ gate, files, rules }: CheckedProject): Promise<Finding[]> {
-  const calls = rules.flatMap((rule) =>
-    callsIn(rule)
-      .slice(0, MAX_MENTIONS)
-      .map((found) => ({ ...found, rule })),
-  );
+export const judgeCommands: ClaimJudge = async ({ gate, files }, rule) => {
+  const calls = callsIn(rule).slice(0, MAX_MENTIONS);
   if (calls.length === 0) return [];
-  const defined = await readDefinedCommands(gate, await files.list());
-  return calls
-    .filter(({ runner, name }) => runner.lacks(defined, name))
-    .map(({ runner, name, rule, line, columns }) => ({
-      message: `${runner.fault} "${name}". Correct the command, or remove it.`,
-      ...rule.place,
-      line,
-      columns,
-    }));
-}
+  const defined = await files.once(readDefinedCommands);
+  return calls.map(({ runner, name, line, columns }) => ({
+    kind: 'command',
+    subject: name,
+    line,
+    columns,
+    ...(runner.lacks(defined, name)
+      ? { refutation: { evidence: `${runner.fault} "${name}".` } }
+      : { target: { file: gate.root } }),
+  }));
+};
 
 function callsIn(rule: CheckedRule): (LinePlace & { runner: Runner; name: string })[] {
   const commandsIn = (line: string, index: number) =>

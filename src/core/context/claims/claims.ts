@@ -1,0 +1,24 @@
+import { remember } from '../../base/memoize';
+import type { CheckedProject, CheckedRule } from '../checks/check';
+import type { ProjectFiles } from '../checks/projectFiles';
+import type { ContextDocument } from '../document';
+import type { ClaimJudge, JudgedClaim } from './claim';
+import { judgeCommands } from './commands';
+import { judgeLinks } from './links';
+import { judgeNames } from './names';
+import { judgePaths } from './paths';
+import { judgeTrees } from './trees';
+
+const JUDGES: ClaimJudge[] = [judgeLinks, judgePaths, judgeTrees, judgeCommands, judgeNames];
+
+const judged = new WeakMap<ProjectFiles, WeakMap<ContextDocument, Promise<JudgedClaim[]>>>();
+
+/** A file that the editor has not read again keeps its verdicts for as long as the project's files are known. */
+export function claimsOf(project: CheckedProject, rule: CheckedRule): Promise<JudgedClaim[]> {
+  const known = remember(judged, project.files, () => new WeakMap());
+  return remember(known, rule.document, async () => {
+    const claims: JudgedClaim[] = [];
+    for (const judge of JUDGES) claims.push(...(await judge(project, rule)));
+    return claims;
+  });
+}

@@ -1,0 +1,217 @@
+/** Functions, classes, members, variables of the environment, flags and keys. */
+import { remember } from '../../base/memoize';
+import { pauses } from '../../base/pauses';
+import { childOf } from '../../workspace/paths';
+import type { CheckedProject, CheckedRule } from '../checks/check';
+import type { ProjectFiles } from '../checks/projectFiles';
+import { codeSpansIn } from '../formats/markdown';
+import { quotedPaths } from '../formats/namedPaths';
+import { MAX_MENTIONS } from '../limits';
+import type { ClaimJudge, ClaimTarget, JudgedClaim, Refutation } from './claim';
+import { CodeWords, isTestFile, wordsOfCode } from './codeWords';
+import { definitionLineOf } from './definitions';
+import { FormerNames } from './formerNames';
+import { isDistinctive, symbolsIn, type NamedSymbol } from './namedSymbols';
+import { CodeSymbols, type CodePlace, type Owner } from './owners';
+import { twinAmong } from './twins';
+import * as wording from './wording';
+
+const TOO_MUCH_HISTORY =
+  'the old code that they may stand in is over 100 MB, or is not in this clone. Check them by hand';
+const PARTIAL_CODE =
+  'a part of the code is not checked out, or is past the first 200 MB. Check them in a whole checkout';
+
+export const judgeNames: ClaimJudge = async (project, rule) => {
+  const symbols = symbolsIn(rule).slice(0, MAX_MENTIONS);
+  // Most words of prose are no names of code, and are not worth reading the project for.
+  if (symbols.every(({ setting }) => setting === 'prose')) return [];
+  const judge = new NameJudge(project, rule, await knowledgeOf(project));
+  const pause = pauses();
+  const claims: JudgedClaim[] = [];
+  // Last, since prose reads no old code for itself.
+  for (const symbol of symbols.sort((a, b) => Number(a.setting === 'prose') - Number(b.setting === 'prose'))) {
+    await pause();
+    const { name: subject, line, columns, owner } = symbol;
+    // What follows a false owner is false for the same cause.
+    const follows = claims.at(-1);
+    if (owner && follows?.refutation && follows.line === line && follows.subject === owner.name) continue;
+    const verdict = await judge.verdictOn(symbol);
+    if (verdict) claims.push({ kind: 'name', subject, line, columns, ...verdict });
+  }
+  return claims;
+};
+
+interface Knowledge {
+  code: CodeSymbols;
+  former?: FormerNames;
+  /** The code's distinctive words, by their letters alone. */
+  byLetters: () => Map<string, string>;
+}
+
+const knowledge = new WeakMap<ProjectFiles, Promise<Knowledge>>();
+const lettersOf = (name: string): string => name.replace(/[-_]/g, '').toLowerCase();
+
+function knowledgeOf({ gate, files }: CheckedProject): Promise<Knowledge> {
+  return remember(knowledge, files, async () => {
+    const [words, history] = await Promise.all([files.once(CodeWords.read), files.history()]);
+    let letters: Map<string, string> | undefined;
+    return {
+      code: new CodeSymbols(gate, words),
+      former: history && new FormerNames(gate, history.head, words),
+      byLetters: () => (letters ??= new Map(Array.from(words.all, (word) => [lettersOf(word), word]))),
+    };
+  });
+}
+
+/** A name's definition is looked for only when someone asks for it, since most are never asked for. */
+export async function definitionOfTarget(project: CheckedProject, target: ClaimTarget): Promise<ClaimTarget> {
+  const place = target.symbol && (await (await knowledgeOf(project)).code.definitionOf(target.symbol));
+  return place ? { file: childOf(project.gate.root, place.path), line: place.line } : target;
+}
+
+type Verdict = Partial<JudgedClaim> | undefined;
+
+class NameJudge {
+  constructor(
+    private readonly project: CheckedProject,
+    private readonly rule: CheckedRule,
+    private readonly known: Knowledge,
+  ) {}
+
+  /** Undefined for what is no claim. */
+  async verdictOn(symbol: NamedSymbol): Promise<Verdict> {
+    const { code } = this.known;
+    const { name, owner: written, setting } = symbol;
+    const owner =
+      written && !name.includes('-') && !written.name.includes('-')
+        ? await code.ownerNamed(written.name, written.separator)
+        : undefined;
+    if (written && owner) {
+      const place = (await code.memberOf(owner, name, symbol.isCalled)) ?? (await code.useOf(written.name, name));
+      if (place) return this.at(place);
+      return this.isNoClaim(symbol)
+        ? undefined
+        : this.unlessPartial(await this.memberEvidence(symbol, written.name + written.separator + name, owner));
+    }
+    const [holder] = code.words.filesWith(name);
+    const isAlive =
+      holder !== undefined && (!isTestFile(holder) || !isDistinctive(name) || (await code.definitionOf(name)));
+    if (isAlive)
+      return setting === 'span'
+        ? { target: { file: childOf(this.project.gate.root, holder), symbol: name } }
+        : undefined;
+    if (this.isNoClaim(symbol) || !isDistinctive(name)) return undefined;
+    // Frameworks derive flags, keys and variables from names in another letter case.
+    const spelled = this.known.byLetters().get(lettersOf(name));
+    if (spelled && spelled !== name && (/-|^[A-Z_\d]+$/.test(name) || /-|^[A-Z_\d]+$/.test(spelled))) return undefined;
+    const past = await this.historyEvidence(symbol);
+    if (past?.refutation) return this.unlessPartial(past.refutation);
+    if (holder !== undefined || setting !== 'span' || written) return undefined;
+    return this.unlessPartial(await this.slipEvidence(symbol), past?.gap);
+  }
+
+  private at({ path, line }: CodePlace): Verdict {
+    return { target: { file: childOf(this.project.gate.root, path), line } };
+  }
+
+  private async unlessPartial(refutation?: Refutation, gap?: string): Promise<Verdict> {
+    if (refutation && this.known.code.words.isPartial) return { gap: PARTIAL_CODE };
+    return refutation ? { refutation } : { gap: gap ?? (await this.project.files.gap()) };
+  }
+
+  private isNoClaim(symbol: NamedSymbol): boolean {
+    const { rule } = this;
+    if (wording.isOutOfTime(rule, symbol.line)) return true;
+    if (!rule.isCode[symbol.line - 1])
+      return wording.isSaidToBeGone(rule.lines, symbol) || wording.isDenied(rule.lines, symbol);
+    // In a sample, the nearest comment tells a bad example from a good one.
+    const above = rule.lines
+      .slice(0, symbol.line)
+      .findLast((text) =>
+        /^\s*(```|~~~)|(\/\/|#).*(\b(bad|wrong|avoid|don't|never|before|old|deprecated|incorrect|good|correct|after|new|do|prefer)\b|[❌✅])/iu.test(
+          text,
+        ),
+      );
+    return /\b(bad|wrong|avoid|don't|never|before|old|deprecated|incorrect)\b|❌/iu.test(above ?? '');
+  }
+
+  private async memberEvidence(symbol: NamedSymbol, subject: string, owner: Owner): Promise<Refutation | undefined> {
+    const { code, former } = this.known;
+    const { name, isCalled, setting } = symbol;
+    const { path } = owner.place;
+    const isNowhere = code.words.filesWith(name).length === 0;
+    const isConstant = owner.hasOwnConstants && /^[A-Z]/.test(name);
+    const commit = await former?.commitThatNamed(this.rule.place.path, name);
+    const old = commit && (await former?.textOf({ commit, path }));
+    if (commit && old && definitionLineOf(path, old, name) && (isNowhere || !owner.isOpen))
+      return former?.removalOf(name, { commit, path }, subject);
+    if (isNowhere && isDistinctive(name)) {
+      const past = await this.historyEvidence(symbol);
+      if (past?.refutation) return past.refutation;
+    }
+    const mayBeMadeUp = wording.isGivenAsExample(this.rule.lines, symbol) || wording.isYetToBe(this.rule.lines, symbol);
+    if (
+      (owner.isOpen && !isConstant) ||
+      (mayBeMadeUp && setting !== 'sample') ||
+      (setting === 'sample' && !isCalled && !isConstant)
+    )
+      return undefined;
+    const twin = twinAmong(name, await code.membersOf(owner), 2);
+    const text = twin && (await code.definitionAmong(owner.paths, twin)) ? twin : undefined;
+    const evidence = `\`${symbol.owner?.name}\`, in ${path}, has no \`${name}\`.${text ? ` It has \`${text}\`.` : ''}`;
+    return { evidence, replacement: text ? { text } : undefined };
+  }
+
+  /** The project itself defined it when the rule first named it. A variable, flag or key need only have been used. */
+  private async historyEvidence({ name, setting }: NamedSymbol): Promise<Verdict> {
+    const { former } = this.known;
+    if (!former) return undefined;
+    const isKey = /-|^[A-Z_\d]+$/.test(name);
+    const isWhole =
+      setting === 'prose' || (await former.readCommit(await former.commitThatNamed(this.rule.place.path, name)));
+    for (const file of former.filesWith(name)) {
+      const text = await former.textOf(file);
+      if (text === undefined || (isTestFile(file.path) && !/^test/i.test(name))) continue;
+      const isOwn = isKey
+        ? setting !== 'prose' && setting !== 'sample' && wordsOfCode(file.path, text).has(name)
+        : definitionLineOf(file.path, text, name);
+      if (isOwn) return { refutation: await former.removalOf(name, file, name) };
+    }
+    return isWhole ? undefined : { gap: TOO_MUCH_HISTORY };
+  }
+
+  /** For a name in backticks that the code never had. */
+  private async slipEvidence(symbol: NamedSymbol): Promise<Refutation | undefined> {
+    const { code } = this.known;
+    const { lines } = this.rule;
+    const { name } = symbol;
+    if (wording.isGivenAsExample(lines, symbol) || wording.isYetToBe(lines, symbol) || /-|^[A-Z_\d]+$/.test(name))
+      return undefined;
+    const present = await this.project.files.tails();
+    // As in "`roundFare()` in `src/fare.ts`".
+    const after = /^[^`]*`\W{0,3}(?:\w+ ){0,2}?(?:in|from) (`[^`]+`)/.exec(wording.textAfter(lines, symbol))?.[1];
+    const [file, other] = present.endingIn(quotedPaths([after ?? ''])[0]?.path ?? '');
+    if (file && !other && (await code.textOf(file))) {
+      const twin = twinAmong(name, wordsOfCode(file, await code.textOf(file)), 2);
+      return {
+        evidence: `${file} has no \`${name}\`, and neither has any other code.${twin ? ` It has \`${twin}\`.` : ''}`,
+        replacement: twin ? { text: twin } : undefined,
+      };
+    }
+    const [first = '', ...rest] = wording.wordsOfName(name);
+    const shares = (word: string): boolean =>
+      word.length > 5 && (word.toLowerCase().startsWith(first) || word.toLowerCase().endsWith(rest.at(-1) ?? first));
+    const isAlike = (word: string): boolean =>
+      shares(word) && word.includes('_') === name.includes('_') && /^[A-Z]/.test(word) === /^[A-Z]/.test(name);
+    const twin = twinAmong(name, [...code.words.all].filter(isAlike));
+    const place = twin ? await code.definitionOf(twin) : undefined;
+    if (
+      !twin ||
+      !place ||
+      isTestFile(place.path) ||
+      codeSpansIn(lines[symbol.line - 1] ?? '').some(({ text }) => text.includes(twin))
+    )
+      return undefined;
+    return { evidence: `No code has \`${name}\`, but ${place.path} defines \`${twin}\`.`, replacement: { text: twin } };
+  }
+}
