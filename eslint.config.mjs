@@ -4,6 +4,7 @@ import { defineConfig } from 'eslint/config';
 import globals from 'globals';
 import typescript from 'typescript-eslint';
 import { importOrder } from './scripts/importOrder.mjs';
+import { uniqueExports } from './scripts/uniqueExports.mjs';
 
 const message = 'Imports run one way: see docs/architecture.md.';
 const vscode = { regex: '^vscode$', message };
@@ -33,9 +34,10 @@ export default defineConfig(
     files: ['src/**/*.ts', 'webview/**/*.{ts,tsx}'],
     extends: [typescript.configs.recommendedTypeChecked],
     languageOptions: { parserOptions: { projectService: true } },
-    plugins: { local: { rules: { 'import-order': importOrder } } },
+    plugins: { local: { rules: { 'import-order': importOrder, 'unique-exports': uniqueExports } } },
     rules: {
       'local/import-order': 'error',
+      'local/unique-exports': 'error',
       '@typescript-eslint/require-await': 'off',
       '@typescript-eslint/no-non-null-assertion': 'error',
     },
