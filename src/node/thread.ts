@@ -55,7 +55,7 @@ export class Thread<Api extends Methods<Api>, News = never> {
     this.worker.ref();
     signal?.addEventListener('abort', cancel);
     try {
-      return (await new Promise((resolve, reject) => this.waiting.set(id, { resolve, reject }))) as OutputOf<Api, Name>;
+      return await new Promise((resolve, reject) => this.waiting.set(id, { resolve, reject }));
     } finally {
       signal?.removeEventListener('abort', cancel);
       this.waiting.delete(id);
