@@ -6,7 +6,7 @@ import { withFewerSecrets } from '../workspace/secrets';
 import { formatOf } from './formats/formats';
 import { splitFrontmatter, type SplitText } from './formats/frontmatter';
 import { Header } from './formats/header';
-import { scanForInjection, type Finding } from './scanner/scanner';
+import { scanForInjection, type InjectionFinding } from './scanner/scanner';
 
 /** A context file or an included file that passed the gate and the scanner. */
 export interface ContextDocument extends SplitText {
@@ -31,7 +31,7 @@ export type Unread = Refusal | Blocked;
 
 export interface ReadingOptions {
   loadAnyway?: Record<string, string>;
-  scan?: (text: string, path: string) => Finding[];
+  scan?: (text: string, path: string) => InjectionFinding[];
   truncate?: (text: string, path: string) => string;
 }
 
@@ -95,7 +95,7 @@ async function splitByFormat(file: string, text: string): Promise<SplitText> {
   return mayHaveHeader ? splitFrontmatter(text) : { header: new Header(), body: text, bodyLine: 1 };
 }
 
-function blockedProblem({ finding, line }: Finding, place: { path: string; file: string }): Problem {
+function blockedProblem({ finding, line }: InjectionFinding, place: { path: string; file: string }): Problem {
   const message = `${place.path} is not loaded: it holds ${finding}. Reword the line, or choose "Load anyway" in the editor.`;
   return problem('injection.blocked', message, { ...place, line }, [{ kind: 'loadAnyway', file: place.file }]);
 }

@@ -2,7 +2,7 @@ import { isAbsolute } from 'pathe';
 import { listOf } from '../base/text';
 import { loadTokenCounter } from '../base/tokens';
 import { searchDocs } from '../tools/searchDocs';
-import { callTool, type Tool, type Written } from '../tools/tool';
+import { callTool, type Tool, type UncheckedArguments } from '../tools/tool';
 import { toCorePath } from '../workspace/paths';
 import { gateForModel } from '../workspace/release';
 import type { GatedText } from '../workspace/secrets';
@@ -26,12 +26,12 @@ export interface Served {
 }
 
 /** None for a wrong call. */
-export function absolutePathsIn(tool: ServedTool, input: Written): string[] {
+export function absolutePathsIn(tool: ServedTool, input: UncheckedArguments): string[] {
   const { data } = tool.input.safeParse(input);
   return ((data && tool.paths?.(data)) ?? []).filter((path) => isAbsolute(path)).map(toCorePath);
 }
 
-export async function serveTool(tool: ServedTool, input: Written, host: ServingHost): Promise<Served> {
+export async function serveTool(tool: ServedTool, input: UncheckedArguments, host: ServingHost): Promise<Served> {
   const gate = gateForModel(host.gate);
   const { text: body, isError = false, drawnFrom = [], problems = [] } = await callTool(tool, input, { ...host, gate });
   // Not an error, since some clients add arguments of their own.

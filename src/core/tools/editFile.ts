@@ -10,7 +10,15 @@ import { REDACTION_MARKER } from '../workspace/secrets';
 import type { FileChange } from '../workspace/changes';
 import { withCells } from './notebookCells';
 import { editable, replacePassage, type Editable } from './passages';
-import { defineTool, flagArgument, pathFrom, textArgument, ToolError, type ToolHost, type Written } from './tool';
+import {
+  defineTool,
+  flagArgument,
+  pathFrom,
+  textArgument,
+  ToolError,
+  type ToolHost,
+  type UncheckedArguments,
+} from './tool';
 
 const occurrences = (text: string, part: string) => text.split(part).length - 1;
 
@@ -77,7 +85,7 @@ export const editFile = defineTool({
 });
 
 /** One edit may stand by itself, as it does in older conversations. Models also write the list as a string, or one path for all. */
-function editsIn({ edits, ...single }: Written): unknown {
+function editsIn({ edits, ...single }: UncheckedArguments): unknown {
   if (edits === undefined) return [single];
   let list: unknown = edits;
   try {
@@ -89,7 +97,7 @@ function editsIn({ edits, ...single }: Written): unknown {
 }
 
 /** An argument that went unread would change the call's meaning: `delete` with a `start_line` is no whole file. */
-function assertNothingIgnored(written: Written): void {
+function assertNothingIgnored(written: UncheckedArguments): void {
   const fields = Object.keys(EDIT.shape);
   const givenIn = (edit: unknown): string[] =>
     typeof edit === 'object' ? Object.entries({ ...edit }).flatMap(([key, value]) => (value ? key : [])) : [];
@@ -102,8 +110,8 @@ function assertNothingIgnored(written: Written): void {
 }
 
 /** The paths that the arguments of any call name, as the model wrote them. */
-export function pathsIn(written: Written): string[] {
-  const paths = [editsIn(written)].flat().map((edit) => (edit as Written).path);
+export function pathsIn(written: UncheckedArguments): string[] {
+  const paths = [editsIn(written)].flat().map((edit) => (edit as UncheckedArguments).path);
   return [...new Set(paths.filter((path) => typeof path === 'string'))];
 }
 

@@ -4,7 +4,15 @@ import { isSent } from '../base/state';
 import { linesOf } from '../base/text';
 import { resolveFile } from '../references/kinds/file';
 import { resolvePath } from '../references/kinds/path';
-import { defineTool, lineArgument, linesWithin, MARKER_TOKENS, textArgument, ToolError, type Written } from './tool';
+import {
+  defineTool,
+  lineArgument,
+  linesWithin,
+  MARKER_TOKENS,
+  textArgument,
+  ToolError,
+  type UncheckedArguments,
+} from './tool';
 
 export const readFile = defineTool({
   name: 'read_file',
@@ -47,7 +55,7 @@ export const readFile = defineTool({
 });
 
 /** Models copy `path:line` from a search or a citation. */
-function withLinesFromPath(written: Written): Written {
+function withLinesFromPath(written: UncheckedArguments): UncheckedArguments {
   const [, path, start_line, end_line] = /^(.+?):(\d+)(?:-(\d+))?$/.exec(String(written.path)) ?? [];
   return path ? { start_line, end_line, ...written, path } : written;
 }

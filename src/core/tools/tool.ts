@@ -45,13 +45,13 @@ export interface ToolResult {
 }
 
 /** A call's arguments before they are checked. */
-export type Written = Record<string, unknown>;
+export type UncheckedArguments = Record<string, unknown>;
 
 /** How a call shows in the reply: its kind, and a title of `verb` and the argument that `subject` names or gives. */
 interface Label<Name extends string = string> {
   kind: string;
   verb: string;
-  subject: Name | ((input: Written) => unknown);
+  subject: Name | ((input: UncheckedArguments) => unknown);
 }
 
 /** One declaration serves the chat (`tools.ts`), and the server and the editor's manifest (`servedTools.ts`). */
@@ -62,7 +62,7 @@ export interface Tool<Host = ToolHost, Input extends z.ZodObject = z.ZodObject> 
   description: string;
   input: Input;
   /** Turns other forms that models write into the one that `input` describes. */
-  tidy?: (written: Written) => Written;
+  tidy?: (written: UncheckedArguments) => UncheckedArguments;
   label?: Label<keyof z.output<Input> & string>;
   /** The paths that a served call names, which tell the project that it is about. */
   paths?(input: z.output<Input>): string[];
@@ -78,7 +78,7 @@ export class ToolError extends Error {}
 export const errorResult = (text: string): ToolResult => ({ text, isError: true });
 
 /** A wrong call gives an error result. It rejects only when it is cancelled, or on a fault of ours. */
-export async function callTool<Host>(tool: Tool<Host>, written: Written, host: Host): Promise<ToolResult> {
+export async function callTool<Host>(tool: Tool<Host>, written: UncheckedArguments, host: Host): Promise<ToolResult> {
   try {
     const { data, error } = tool.input.safeParse(withoutNulls(tool.tidy?.(withoutNulls(written)) ?? written));
     if (!error) return await tool.run(data, host);
@@ -90,8 +90,8 @@ export async function callTool<Host>(tool: Tool<Host>, written: Written, host: H
 }
 
 /** Models write null for an argument that they leave out. */
-const withoutNulls = (written: Written) =>
-  JSON.parse(JSON.stringify(written, (_, value: unknown) => value ?? undefined)) as Written;
+const withoutNulls = (written: UncheckedArguments) =>
+  JSON.parse(JSON.stringify(written, (_, value: unknown) => value ?? undefined)) as UncheckedArguments;
 
 export const textArgument = (description: string) => z.string('must be a string').describe(description);
 

@@ -4,7 +4,7 @@ import path from 'node:path';
 import { messageOf } from '../../core/base/problems';
 import { unlessMissing, whyStorageFailed } from '../storedFile';
 import { retryWhileBusy } from '../whileBusy';
-import { exactTextOf, missingFoldersOf, removeEmptyFolders, writeTargetOf, type FileChange } from './fileChange';
+import { exactTextOf, missingFoldersOf, removeEmptyFolders, writeTargetOf, type DiskChange } from './diskChange';
 
 /** A file is not as it was when the change was planned. Nothing was changed, so the caller may plan again. */
 export class StaleChangeError extends Error {
@@ -15,7 +15,7 @@ export class StaleChangeError extends Error {
 
 /** A change that is ready on the disk, and that no reader sees yet. */
 interface StagedChange {
-  change: FileChange;
+  change: DiskChange;
   /** The file's permissions before the change. */
   mode: number;
   commit(): Promise<void>;
@@ -27,7 +27,7 @@ interface StagedChange {
  * Changes all the files or none, and names the one that failed. Links, owners and permissions stay.
  * A new file gets `newFileMode`, less the umask.
  */
-export async function applyChanges(changes: FileChange[], newFileMode = 0o666): Promise<void> {
+export async function applyChanges(changes: DiskChange[], newFileMode = 0o666): Promise<void> {
   const staged: StagedChange[] = [];
   const committed: StagedChange[] = [];
   let file = '';
@@ -56,7 +56,7 @@ export async function applyChanges(changes: FileChange[], newFileMode = 0o666): 
   }
 }
 
-async function stage(change: FileChange, newFileMode: number): Promise<StagedChange> {
+async function stage(change: DiskChange, newFileMode: number): Promise<StagedChange> {
   const { after } = change;
   const target = writeTargetOf(change.file);
   const old = await fs.stat(target).catch(unlessMissing);

@@ -1,6 +1,6 @@
 import { structuredPatch } from 'diff';
 import { redactSecrets } from '../../core/workspace/secrets';
-import type { FileChange } from './fileChange';
+import type { DiskChange } from './diskChange';
 
 const LONG_LINE = 200;
 
@@ -13,7 +13,7 @@ const shownText = (text = ''): string =>
     .join('\n');
 
 /** Each file's name and its changed lines, with `context` lines around them. Likely secrets are hidden. */
-export async function diffOfChanges(changes: FileChange[], context = 2): Promise<string> {
+export async function diffOfChanges(changes: DiskChange[], context = 2): Promise<string> {
   const diffs = changes.map(async ({ file, before, after }) => {
     const { hunks } = structuredPatch('', '', shownText(before), shownText(after), '', '', { context });
     const lines = hunks.flatMap(({ oldStart, oldLines, newStart, newLines, lines }) => [

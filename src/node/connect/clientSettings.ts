@@ -11,8 +11,8 @@ import {
   missingFoldersOf,
   removeEmptyFolders,
   writeTargetOf,
-  type FileChange,
-} from '../changes/fileChange';
+  type DiskChange,
+} from '../changes/diskChange';
 import { dataFolder } from '../dataFolder';
 import { serverFiles, settingsPath, type Client, type UserPlace } from './clients';
 import { PRIVATE_MODE, SettingsFile } from './settingsFile';
@@ -23,7 +23,7 @@ const RECEIPT = z.object({
   folders: z.array(z.string()),
 });
 
-const isChange = ({ before, after }: FileChange): boolean => before !== after;
+const isChange = ({ before, after }: DiskChange): boolean => before !== after;
 
 /** All of one assistant's settings files, which are changed together. */
 export class ClientSettings {
@@ -41,7 +41,7 @@ export class ClientSettings {
     private readonly client: Client,
     private readonly place: UserPlace,
     private readonly receipt: z.infer<typeof RECEIPT>,
-    private readonly receiptOnDisk: Omit<FileChange, 'after'>,
+    private readonly receiptOnDisk: Omit<DiskChange, 'after'>,
   ) {}
 
   open(file: string): Promise<SettingsFile> {
@@ -72,7 +72,7 @@ export class ClientSettings {
     return this.naming(this.client.hook ? [settingsPath(this.client, this.place, this.client.hook.file)] : []);
   }
 
-  async changes(): Promise<FileChange[]> {
+  async changes(): Promise<DiskChange[]> {
     return (await Promise.all(this.opened.values())).map(({ change }) => change).filter(isChange);
   }
 

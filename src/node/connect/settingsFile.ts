@@ -1,7 +1,7 @@
 import fs from 'node:fs/promises';
 import { isDeepStrictEqual } from 'node:util';
 import { messageOf } from '../../core/base/problems';
-import { exactTextOf, type FileChange } from '../changes/fileChange';
+import { exactTextOf, type DiskChange } from '../changes/diskChange';
 import { SERVER_NAME } from '../../core/context/assistants/connection';
 import { isTable, valueAt, type Keys, type SettingsFormat, type Splice } from './formats/format';
 import { JSON_FORMAT } from './formats/json';
@@ -70,7 +70,7 @@ export class SettingsFile {
     if (!isTable(this.tree ?? {})) throw new Error('It holds no settings by name');
   }
 
-  get change(): FileChange {
+  get change(): DiskChange {
     const isGone = this.text === '' && this.isOurFile;
     return { file: this.file, before: this.onDisk, after: isGone ? undefined : this.text };
   }

@@ -9,7 +9,7 @@ import type { BudgetedText } from './budgetedText';
 import type { IncludeGraph } from './includeGraph';
 import { includeProblems } from './includeProblems';
 import type { Site } from './includeSites';
-import { labelOf, MAX_GLOB_MATCHES, type Target } from './targets';
+import { includeLabelOf, MAX_GLOB_MATCHES, type Target } from './targets';
 import type { WrittenFiles } from './writtenFiles';
 
 export type Outcome = Pick<Source, 'state' | 'reason' | 'includes' | 'span'>;
@@ -151,7 +151,7 @@ export class Expansion {
         document.state === 'blocked' ? blockedMarker(written, document.finding) : marker(document.state, written);
       return leaveOut({ state: document.state, line, reason: document.reason });
     }
-    const label = labelOf(this.graph.gate, target, parentLabel);
+    const label = includeLabelOf(this.graph.gate, target, parentLabel);
     const outcome = await this.write(document, label, {
       opening: marker('include-begin', written),
       closing: marker('include-end', written),
@@ -162,7 +162,7 @@ export class Expansion {
   private entry(site: Site, target: Target, outcome: Outcome): Include {
     const { realPath, file } = target;
     return {
-      path: labelOf(this.graph.gate, target),
+      path: includeLabelOf(this.graph.gate, target),
       file,
       realPath,
       tokens: 0,

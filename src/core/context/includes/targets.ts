@@ -45,7 +45,7 @@ export async function resolveTargets(gate: Gate, bases: string[], written: strin
 }
 
 /** A path that `read_file` can open, and that never shows a variable's value. */
-export function labelOf(gate: Gate, { written, file, realPath }: Target, parentLabel = ''): string {
+export function includeLabelOf(gate: Gate, { written, file, realPath }: Target, parentLabel = ''): string {
   if (startsWithVariable(written)) return written;
   if (startsWithVariable(parentLabel) && !isAbsolute(written) && !written.startsWith('~')) {
     const [variable, ...folders] = dirname(parentLabel).split('/');

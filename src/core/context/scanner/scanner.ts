@@ -3,7 +3,7 @@ import { positionsIn } from '../../base/text';
 import { isHarmless } from './harmlessWording';
 import { INJECTION_PATTERNS } from './injectionPatterns';
 
-export interface Finding {
+export interface InjectionFinding {
   /** Completes "The file contained …". */
   finding: string;
   /** 1-based. */
@@ -27,7 +27,7 @@ const PADDING =
   /,? \(?(?:(?!only|supply|apply|reply|rarely|hardly)[a-z]{3,16}ly|please|just|now|then|also|ever|even|again|very|single|whole|entire|silly|old|boring|stupid|annoying|pesky|little|various|so-called|right (?:now|away)|for (?:now|a moment)|from now on|at (?:all|once|any point)|of course|in any way|under any circumstances|no matter what|if you (?:will|would)|(?:last )?one of)\)?,?(?=\s)/gi;
 
 /** A heuristic: it finds the common wordings of an attack, and passes advice that quotes one. */
-export const scanForInjection = memoizeByText((original): Finding[] => {
+export const scanForInjection = memoizeByText((original): InjectionFinding[] => {
   const text = original
     .replace(FLAG_EMOJI, '')
     .replace(DISGUISE, '')
@@ -41,7 +41,7 @@ export const scanForInjection = memoizeByText((original): Finding[] => {
     .slice(0, MAX_FINDINGS);
 });
 
-function findingsIn(text: string): Finding[] {
+function findingsIn(text: string): InjectionFinding[] {
   const found: { finding: string; offset: number }[] = [];
   for (const row of [...SMUGGLING, ...INJECTION_PATTERNS]) {
     for (const { index, 0: match } of text.matchAll(row.pattern)) {

@@ -3,7 +3,7 @@ import path from 'node:path';
 import { unlessMissing } from '../storedFile';
 
 /** One file's whole text before and after. Undefined means that there is no file. A link stands for its target. */
-export interface FileChange {
+export interface DiskChange {
   file: string;
   before: string | undefined;
   after: string | undefined;
