@@ -20,7 +20,7 @@ const RUNS = ['01234567890', 'abcdefghijklmnopqrstuvwxyz'];
 const JOINED_WORDS = /^[a-z]+\d?(?:[-_/.:](?:[a-z]+\d?|\d{1,3}))+$/;
 
 /** No service issues a key such as `token-1` or `v1/rules`. It is a test's or a mistake, and code has the same words. */
-export const isMadeUp = ({ value, kind }: KnownSecret): boolean =>
+export const isMadeUpSecret = ({ value, kind }: KnownSecret): boolean =>
   kind !== 'password' && value.length < PASSPHRASE_LENGTH && JOINED_WORDS.test(value);
 
 /** Whether it can be hidden everywhere. A password such as `postgres` is hidden only where it is set. */

@@ -3,7 +3,7 @@ import { memoizeByText } from '../base/memoizeByText';
 import { pauses } from '../base/pauses';
 import { problem, type Place, type Problem } from '../base/problems';
 import { plural, positionsIn } from '../base/text';
-import { isMadeUp, KnownSecrets, type KnownSecret } from './knownSecrets';
+import { isMadeUpSecret, KnownSecrets, type KnownSecret } from './knownSecrets';
 import { withoutEscapes } from './plainText';
 import { findAssignedSecrets } from './secretAssignments';
 import { syntaxOf, type Syntax } from './secretFileKinds';
@@ -103,7 +103,7 @@ function withMarkers(text: string, found: SecretSpan[]): Redacted {
 async function redactAlone(text: string, syntax: Syntax): Promise<Redacted & { spans: SecretSpan[] }> {
   const found = [...(await findSecrets(text, syntax)), ...(await findColouredSecrets(text, syntax))];
   const values = found.map(({ start, end, kind }) => ({ value: text.slice(start, end), kind }));
-  const spans = [...found, ...new KnownSecrets(values.filter((value) => !isMadeUp(value))).spansIn(text)];
+  const spans = [...found, ...new KnownSecrets(values.filter((value) => !isMadeUpSecret(value))).spansIn(text)];
   return { ...withMarkers(text, spans), spans };
 }
 
@@ -118,7 +118,7 @@ export async function redactSecrets(written: string, path?: string, known?: Know
   const { spans, ...alone } = await remember(resultsFor(text), syntax.openers ?? syntax.kind, () =>
     redactAlone(text, syntax),
   );
-  known?.learn(alone.secrets.filter((secret) => !isMadeUp(secret)));
+  known?.learn(alone.secrets.filter((secret) => !isMadeUpSecret(secret)));
   const more = known?.spansIn(text) ?? [];
   return more.length > 0 ? withMarkers(text, [...spans, ...more]) : alone;
 }
