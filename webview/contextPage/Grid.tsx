@@ -9,7 +9,7 @@ const LOOKS: Record<GridVerdict, [icon: string, tone: string, words: string]> = 
   sometimes: ['pass', 'good', 'Read where it applies'],
   cut: ['warning', 'warning', 'Cut or dropped'],
   hidden: ['eye-closed', 'warning', 'Hidden by another file'],
-  copy: ['copy', 'quiet', 'Not read, but its text is'],
+  copy: ['copy', 'quiet', 'Copy of a file that is read'],
   unread: ['dash', 'quiet', 'Not read'],
 };
 

@@ -170,6 +170,11 @@ describe('copies', () => {
     expect((await view(id, files, { read: 'api/a.ts' })).text.match(/RULE/g)).toHaveLength(copies);
   });
 
+  it('claude sends a nested link once, though it is found from two directories', async () => {
+    const files = { 'api/CLAUDE.md': 'RULE', 'api/.claude/CLAUDE.md': { link: '../CLAUDE.md' } };
+    expect((await view('claude', files, { read: 'api/.claude/a.ts' })).text.match(/RULE/g)).toHaveLength(1);
+  });
+
   it('serves Copilot no text that it has from a copy', async () => {
     const files = { 'AGENTS.md': 'RULE', 'CLAUDE.md': 'RULE', '.github/copilot-instructions.md': 'RULE' };
     expect(await served('copilot', files)).toBe('');

@@ -44,6 +44,7 @@ export async function search(finder: FileFinder, assistant: Assistant, run: Run)
   const lookups = assistant.lookups(settings).filter(({ lists }) => !(lists && run.isSurvey));
   const found: Found[] = [];
   const atHome = new Set<string>();
+  const lastFinders = new Map<string, Lookup>();
   const distrustedBy = ({ trustedBy }: Lookup, { directory }: Stop): string | undefined => {
     const paths = trustedBy ? settings.lists(trustedBy).flatMap(({ items }) => items) : [];
     return paths.some((path) => finder.resolve(run.folder, path) === directory) ? undefined : trustedBy;
@@ -63,6 +64,9 @@ export async function search(finder: FileFinder, assistant: Assistant, run: Run)
         // The home folder is usually above the project too, and its files do not count as the project's.
         if (isAt(stop, ['home'])) atHome.add(file);
         else if (atHome.has(file)) continue;
+        // `.claude/CLAUDE.md` is also the `CLAUDE.md` of the folder `.claude`.
+        if (lastFinders.get(file) === lookup) continue;
+        lastFinders.set(file, lookup);
         const excludedBy = isExcludedBy(lookup, file) ? lookup.excludes?.setting : distrustedBy(lookup, stop);
         found.push({ ...stop, file, lookup, isUsers, excludedBy });
       }
