@@ -9,6 +9,7 @@ const SEVERITIES = {
   'injection.blocked': 'error',
   'reference.invalid': 'error',
   'reference.failed': 'error',
+  'team.invalid': 'error',
   'file.untrusted': 'warning',
   'file.truncated': 'warning',
   'include.cycle': 'warning',

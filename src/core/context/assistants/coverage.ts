@@ -65,6 +65,10 @@ export class Coverage {
     return this.read(this.finder.gate.root, directory);
   }
 
+  startedIn(directory: string): Promise<Reading> {
+    return this.read(directory, directory);
+  }
+
   async cellOf(rule: RuleFile): Promise<Cell> {
     await this.pause();
     const { root } = this.finder.gate;
@@ -75,8 +79,7 @@ export class Coverage {
     const imported = rule.directory === root ? undefined : await this.sentIn(await this.workingIn(root), rule);
     const known = imported ?? fromRoot;
     if (known) return known;
-    const there =
-      rule.directory === root ? undefined : await this.cellIn(await this.read(rule.directory, rule.directory), rule);
+    const there = rule.directory === root ? undefined : await this.cellIn(await this.startedIn(rule.directory), rule);
     if (there && ['cut', 'rejected', 'hidden'].includes(there.verdict)) return there;
     if (!there || there.verdict === 'notRead')
       return { verdict: 'notRead', reason: `${this.assistant.name} does not look for this file` };

@@ -35,22 +35,37 @@ export interface AssistantSource extends Source {
   /** A setting or an override keeps it out, so that is meant. */
   isChosen?: boolean;
   rejections?: Rejection[];
+  /** Set for a scoped rule in a survey. */
+  globs?: string[];
   includes: (AssistantSource & Include)[];
+}
+
+/** One copy of a file's own text that reaches the model, with its imports and comments as they are written. */
+export interface SentText extends Pick<Source, 'path' | 'file'> {
+  text: string;
+  /** The file's line on which `text` starts. */
+  line: number;
+  dropsComments: boolean;
+  verdict: Verdict;
+  /** Set for a scoped rule. */
+  globs?: string[];
 }
 
 export interface Reading {
   text: string;
+  sentTexts: SentText[];
   sources: AssistantSource[];
   problems: Problem[];
 }
 
-type Outcome = Pick<AssistantSource, 'state' | 'verdict' | 'reason' | 'isChosen' | 'rejections'>;
+type Outcome = Pick<AssistantSource, 'state' | 'verdict' | 'reason' | 'isChosen' | 'rejections' | 'globs'>;
 
 /** A file's source, its own text with what is imported into it, and the imported files that follow it. */
 interface Written {
   source: AssistantSource;
   text: string;
   following: string[];
+  sentTexts: SentText[];
 }
 
 const left = (reason: string, verdict: Verdict = 'notRead'): Outcome => ({ state: 'inactive', verdict, reason });
@@ -84,6 +99,7 @@ export async function readAs(
   const sent = new Set(everySource(sources).flatMap(({ state, file }) => (isSent(state) ? file : [])));
   return {
     text: [...written.flatMap(({ text, following }) => [text, ...following]), ...list].filter(Boolean).join(SEPARATOR),
+    sentTexts: written.flatMap(({ sentTexts }) => sentTexts),
     // An import brings a hidden file back.
     sources: sources.filter(({ verdict, file }) => verdict !== 'hidden' || !sent.has(file)),
     problems: distinctProblems([...problems, ...reader.problems]),
@@ -214,7 +230,7 @@ class Reader {
       return relative && scope.syntax(scope.globs, this.finder.gate.workspace)(relative);
     });
     const reason = `Loaded when a file that matches ${scope.globs.join(', ')} is read`;
-    if (this.run.isSurvey) return { state: 'loaded', verdict: 'matching', reason };
+    if (this.run.isSurvey) return { state: 'loaded', verdict: 'matching', reason, globs: scope.globs };
     if (!match) return left(reason, 'matching');
     return { state: 'loaded', verdict: 'matching', reason: `${this.display(match)} matches ${scope.globs.join(', ')}` };
   }
@@ -239,13 +255,19 @@ class Reader {
     const positionOf = positionsIn(mentions.length > 0 ? body : '');
     const includes: AssistantSource['includes'] = [];
     const following: string[] = [];
+    const { verdict, globs } = outcome;
+    const dropsComments = removes.includes('comments');
+    const sentTexts: SentText[] = isSent(outcome.state)
+      ? [{ ...this.finder.gate.placeOf(file), text: body, line: split.bodyLine, dropsComments, verdict, globs }]
+      : [];
     let [text, done] = ['', 0];
     for (const mention of mentions) {
       const { line, column } = positionOf(mention.start);
       const columns: [number, number] = [column, column + mention.end - mention.start];
       const at = { path: this.display(file), file, line: line + split.bodyLine - 1, columns };
-      const imported = await this.import(mention, at, outcome.verdict, found, [...chain, read.realPath]);
+      const imported = await this.import(mention, at, verdict, found, [...chain, read.realPath]);
       includes.push({ ...imported.source, written: mention.path, at });
+      sentTexts.push(...imported.sentTexts);
       if (imports?.goes === 'afterFile')
         following.push(this.headed(imported.source.file, imported.text), ...imported.following);
       else if (isSent(imported.source.state)) {
@@ -255,12 +277,13 @@ class Reader {
       }
     }
     text = isSent(outcome.state) && !this.run.isSurvey ? text + body.slice(done) : '';
-    text = (removes.includes('comments') ? await withoutCommentBlocks(text) : text).trim();
+    text = (dropsComments ? await withoutCommentBlocks(text) : text).trim();
     const { source } = await this.unwritten(file, outcome);
     return {
       source: { ...source, includes, tokens: this.count([text, ...following].filter(Boolean).join(SEPARATOR)) },
       text,
       following,
+      sentTexts,
     };
   }
 
@@ -330,6 +353,7 @@ class Reader {
       source: { path: this.display(file), file, realPath, ...outcome, tokens: 0, includes: [] },
       text: '',
       following: [],
+      sentTexts: [],
     };
   }
 

@@ -14,6 +14,10 @@ export interface Run {
   filesRead?: string[];
   /** Counts every scoped rule as matched, and leaves out skills, the user's own files and the text. */
   isSurvey?: boolean;
+  /** Leaves out the home folder and the folders above the project, as a survey does. */
+  isProjectOnly?: boolean;
+  /** Leaves out the rules, and keeps skills and commands. */
+  isListsOnly?: boolean;
   /** Leaves out the root's folders of scoped rules, which hide nothing and are the same in every run. */
   skipsRootScopes?: boolean;
 }
@@ -41,7 +45,7 @@ export const isAfterRead = ({ positions }: Stop): boolean => positions.includes(
 export async function search(finder: FileFinder, assistant: Assistant, run: Run) {
   const stops = await stopsOf(finder, run);
   const { settings, problems } = await readSettings(finder, assistant, stops, run);
-  const lookups = assistant.lookups(settings).filter(({ lists }) => !(lists && run.isSurvey));
+  const lookups = assistant.lookups(settings).filter(({ lists }) => (lists ? !run.isSurvey : !run.isListsOnly));
   const found: Found[] = [];
   const atHome = new Set<string>();
   const lastFinders = new Map<string, Lookup>();
@@ -82,11 +86,11 @@ export const isExcludedBy = ({ excludes }: Lookup, file: string): boolean =>
 
 const isAt = ({ positions }: Stop, at: Position[]) => positions.some((position) => at.includes(position));
 
-async function stopsOf(finder: FileFinder, { folder, filesRead = [], isSurvey }: Run): Promise<Stop[]> {
+async function stopsOf(finder: FileFinder, { folder, filesRead = [], isSurvey, isProjectOnly }: Run): Promise<Stop[]> {
   const { workspace, policy, root } = finder.gate;
   const stops: Stop[] = [];
   const top = isInside(root, folder) ? root : folder;
-  if (!isSurvey && !policy.restricted) {
+  if (!isSurvey && !isProjectOnly && !policy.restricted) {
     const positions: Position[] = (await finder.stat(childOf(top, '.git')))
       ? ['above']
       : ['above', 'aboveWithoutRepository'];
