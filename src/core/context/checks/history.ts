@@ -65,7 +65,7 @@ export class History {
   }
 
   /** The commit that removed a file or a folder's last files, and how many those were. */
-  private lastRemoval(path: string): { commit?: DatedCommit; files: number } {
+  lastRemoval(path: string): { commit?: DatedCommit; files: number } {
     if (this.removals.has(path)) return { commit: this.removals.get(path), files: 1 };
     return remember(this.folderRemovals, path, () => {
       const commits = [...this.removals].filter(([file]) => file.startsWith(`${path}/`)).map(([, commit]) => commit);

@@ -20,6 +20,10 @@ export class PathTails {
     return tails;
   }
 
+  [Symbol.iterator](): Iterator<string> {
+    return this.all.values();
+  }
+
   has(path: string): boolean {
     return this.all.has(path);
   }

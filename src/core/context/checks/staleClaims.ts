@@ -3,6 +3,7 @@ import { problem, replacementFix, type Fix, type TextEdit } from '../../base/pro
 import { listOf } from '../../base/text';
 import type { JudgedClaim, Refutation } from '../claims/claim';
 import { claimsOf } from '../claims/claims';
+import { formatOf } from '../formats/formats';
 import { isAsWritten, type Check, type CheckedProject, type CheckedRule, type Finding } from './check';
 import { withoutSilenced } from './silencing';
 
@@ -25,7 +26,10 @@ async function run(project: CheckedProject, signal?: AbortSignal): Promise<Findi
       (await withoutSilenced(project.gate, [{ code, severity: 'warning', message: '', ...place, line }])).length === 0
     );
   };
-  for (const rule of project.rules) {
+  // Old code is read within a budget, which goes first to the rules that are always sent, and of those to the short ones.
+  const costOf = ({ document, lines }: CheckedRule): number =>
+    (formatOf(document.file)?.format.kind ? 1e6 : 0) + lines.length;
+  for (const rule of project.rules.toSorted((a, b) => costOf(a) - costOf(b))) {
     signal?.throwIfAborted();
     for (const claim of await claimsOf(project, rule)) {
       const { refutation, gap, subject, line } = claim;

@@ -6,7 +6,7 @@ import type { ClaimJudge, JudgedClaim } from './claim';
 import { judgeCommands } from './commands';
 import { judgeLinks } from './links';
 import { judgeNames } from './names';
-import { judgePaths } from './paths';
+import { DEPENDENCIES, judgePaths } from './paths';
 import { judgeTrees } from './trees';
 
 const JUDGES: ClaimJudge[] = [judgeLinks, judgePaths, judgeTrees, judgeCommands, judgeNames];
@@ -17,6 +17,8 @@ const judged = new WeakMap<ProjectFiles, WeakMap<ContextDocument, Promise<Judged
 export function claimsOf(project: CheckedProject, rule: CheckedRule): Promise<JudgedClaim[]> {
   const known = remember(judged, project.files, () => new WeakMap());
   return remember(known, rule.document, async () => {
+    // A dependency's rules speak of its own repository.
+    if (DEPENDENCIES.test(rule.place.path)) return [];
     const claims: JudgedClaim[] = [];
     for (const judge of JUDGES) claims.push(...(await judge(project, rule)));
     return claims;

@@ -13,17 +13,22 @@ const WORD = /[A-Za-z_]\w*(?:-[a-z]\w*)*/g;
 const PROSE_OR_DATA =
   /\.(mdx?|mdc|markdown|rst|adoc|svg|po|csv|tsv|jsonl|log|golden|patch|diff|snap|map|lock)$|(^|\/)(changelog|changes|history|news|release[-_]?notes)[^/]*$|-lock\.\w+$|(^|\/)\.changeset\//i;
 const HASH_COMMENTS = /\.(ya?ml|toml|cfg|ini)$/;
-const MOST_FILES_OF_A_WORD = 200;
-export const MOST_CODE_BYTES = 200 * 1024 * 1024;
+export const MOST_FILES_OF_A_WORD = 200;
+const MOST_CODE_BYTES = 200 * 1024 * 1024;
 
 /** Whether a name that stands in this file is alive. A comment, a manual or a changelog keeps none alive. */
 export const holdsCode = (path: string): boolean =>
   !PROSE_OR_DATA.test(path) &&
   !isBinaryByName(path) &&
   !/(^|\/)(vendor|node_modules)\//.test(path) &&
-  !formatOf(`/${path}`);
+  !(/(^|\/)\./.test(path) && formatOf(`/${path}`));
 
-export const isTestFile = (path: string): boolean => roleByPath(path) === 'test';
+const NO_FILES: string[] = [];
+const ROLES = ['source', 'data', 'docs', 'foreign', 'test'];
+const ranks = new LRUCache<string, number>({ max: 100_000, memoMethod: (path) => ROLES.indexOf(roleByPath(path)) });
+const rankOf = (path: string): number => ranks.get(path) ?? ranks.memo(path);
+
+export const isTestFile = (path: string): boolean => rankOf(path) === ROLES.indexOf('test');
 
 export function withoutCommentLines(path: string, text: string): string {
   const lines = text.split('\n');
@@ -79,7 +84,7 @@ export class CodeWords {
 
   /** Those of the source first, and tests last. */
   filesWith(word: string): string[] {
-    return this.holders.get(word) ?? [];
+    return this.holders.get(word) ?? NO_FILES;
   }
 
   private add(word: string, path: string): void {
@@ -88,9 +93,3 @@ export class CodeWords {
     else if (holders.length < MOST_FILES_OF_A_WORD) holders.push(path);
   }
 }
-
-const ranks = new LRUCache<string, number>({
-  max: 100_000,
-  memoMethod: (path) => ['source', 'data', 'docs', 'foreign', 'test'].indexOf(roleByPath(path)),
-});
-const rankOf = (path: string): number => ranks.memo(path);

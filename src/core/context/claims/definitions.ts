@@ -2,6 +2,7 @@
  * Finds where a text defines a name, by the words around it. It needs no grammar, so it serves any language and any
  * old version of a file at once.
  */
+import { countLines } from '../../base/text';
 import { commentLines } from '../../codebase/passages/comments';
 
 const { raw } = String;
@@ -16,36 +17,39 @@ export function typePattern(name: string, isExtension = false): RegExp {
   return new RegExp(raw`(?<![\w.'"]|import |\{ |, )(?:${words}) +\*?(?:\w+(?:\.|::))*${name}(?![\w.]|::)`);
 }
 
-function valuePattern(name: string): RegExp {
+/** `isShared` leaves out a local variable, and what may be only a key or an assignment. */
+export function valuePattern(name: string, isShared = false): RegExp {
+  const local = isShared ? raw`(?<!^\s+(?:const|let|var) +)` : '';
   return new RegExp(
     [
-      raw`\b(?:${VALUE_WORDS}) +(?:mut |\(\w* ?\*?[\w[\], ]+\) |self\.|<[^>]*> ?|\w+\.)?${name}\b`,
+      raw`\b(?:${VALUE_WORDS}) +(?:mut |\(\w* ?\*?[\w[\], ]+\) |self\.|<[^>]*> ?|(?<=fun(?:ction)? )\w+\.)?${local}${name}\b`,
       // A method or field of a class, with or without a type before it.
       raw`^\s*${MODIFIERS}+(?:[\w<>[\],.?()*& ]+ )?${name}\b`,
-      raw`^\s*(?:[\w<>:,*&]+ +)*[*&]?(?:\w+::)?${name}(?:<.*>)?\([^;]*\)[^;=]*\{\s*$`,
-      raw`^\s*(?:(?:self|this)\.)?${name}[?!]? *(?::(?!:)|=(?!=))`,
+      raw`^\s*(?!\s|(?:if|for|while|switch|return|await|else|new)\b)(?:[\w<>:,*&]+ +)*[*&]?(?:\w+::)?${name}(?:<.*>)?\([^;]*\)[^;=]*\{\s*$`,
+      isShared ? raw`^${name} *=(?!=)` : raw`^\s*(?:(?:self|this)\.)?${name}[?!]? *(?::(?!:)|=(?!=))`,
     ].join('|'),
   );
 }
 
-const CALLS_ANOTHER = /^\s*(?:if|for|while|switch|return|await|else|new|import)\b/;
+/** For a definition that other files can use. */
+export const sharedPatterns = (name: string): RegExp[] => [typePattern(name), valuePattern(name, true)];
+
+const LONGEST_LINE = 500;
 
 /** From 1. A type's definition goes before any other. */
-export function definitionLineOf(
-  path: string,
-  text: string,
-  name: string,
-  patterns = [typePattern(name), valuePattern(name)],
-): number | undefined {
-  if (!text.includes(name)) return undefined;
-  const lines = text.split('\n');
-  const isComment = commentLines(path, lines);
-  const holders = [...lines.entries()].filter(
-    ([at, line]) => !isComment[at + 1] && line.length < 500 && line.includes(name),
-  );
-  for (const pattern of patterns) {
-    const found = holders.find(([, line]) => pattern.test(line) && !CALLS_ANOTHER.test(line));
-    if (found) return found[0] + 1;
+export function definitionLineOf(path: string, text: string, name: string, patterns?: RegExp[]): number | undefined {
+  // Few lines hold the name, and fewer match, so the comments are looked for last.
+  const starts = new Set<number>();
+  for (let at = text.indexOf(name); at >= 0; at = text.indexOf(name, text.indexOf('\n', at) + 1 || text.length))
+    starts.add(text.lastIndexOf('\n', at) + 1);
+  let isComment: Uint8Array | undefined;
+  for (const pattern of starts.size > 0 ? (patterns ?? [typePattern(name), valuePattern(name)]) : []) {
+    for (const start of starts) {
+      const [line = ''] = text.slice(start, start + LONGEST_LINE).split('\n', 1);
+      if (line.length === LONGEST_LINE || !pattern.test(line)) continue;
+      const number = countLines(text.slice(0, start)) + 1;
+      if (!(isComment ??= commentLines(path, text.split('\n')))[number]) return number;
+    }
   }
   return undefined;
 }

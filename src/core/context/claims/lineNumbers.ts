@@ -18,7 +18,10 @@ export async function judgeLineNumber(
   const [, mark = '', digits, range] =
     /^(:|#L)(\d+)(-)?/.exec(rule.lines[named.line - 1]?.slice(named.pathColumns[1]) ?? '') ?? [];
   // In a command, the number shows how to select a test.
-  const isClaim = digits && !rule.isCode[named.line - 1] && !isGivenAsExample(rule.lines, named);
+  const isInCommand = /^[^`]*(`[^`]*`[^`]*)*`[^`]* $/.test(
+    rule.lines[named.line - 1]?.slice(0, named.pathColumns[0]) ?? '',
+  );
+  const isClaim = digits && !rule.isCode[named.line - 1] && !isInCommand && !isGivenAsExample(rule.lines, named);
   const read = isClaim ? await gate.read(file) : undefined;
   if (!digits || read?.state !== 'loaded') return { target: { file } };
   const [lines, line] = [linesOf(read.text), Number(digits)];

@@ -67,7 +67,8 @@ export function symbolsIn(rule: CheckedRule): NamedSymbol[] {
   };
   return symbols.filter(
     ({ name, owner, setting }) =>
-      !isMadeUp(`${owner?.name ?? ''} ${name}`) && (setting !== 'sample' || !isDefinedHere(owner?.name ?? name)),
+      !isMadeUp(`${owner?.name ?? ''} ${name}`) &&
+      (setting !== 'sample' || !isDefinedHere(owner && /^[A-Z]/.test(owner.name) ? owner.name : name)),
   );
 }
 

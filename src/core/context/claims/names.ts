@@ -9,15 +9,17 @@ import { quotedPaths } from '../formats/namedPaths';
 import { MAX_MENTIONS } from '../limits';
 import type { ClaimJudge, ClaimTarget, JudgedClaim, Refutation } from './claim';
 import { CodeWords, isTestFile, wordsOfCode } from './codeWords';
-import { definitionLineOf } from './definitions';
-import { FormerNames } from './formerNames';
+import { definitionLineOf, sharedPatterns } from './definitions';
+import { FormerNames, MOST_OLD_MEGABYTES } from './formerNames';
 import { isDistinctive, symbolsIn, type NamedSymbol } from './namedSymbols';
 import { CodeSymbols, type CodePlace, type Owner } from './owners';
+import { emptySubmodules } from './pathEvidence';
+import { RemovedNames } from './removedNames';
 import { twinAmong } from './twins';
 import * as wording from './wording';
 
-const TOO_MUCH_HISTORY =
-  'the old code that they may stand in is over 100 MB, or is not in this clone. Check them by hand';
+const TOO_MUCH_HISTORY = `the old code that they may stand in is over ${MOST_OLD_MEGABYTES} MB, or is not in this clone. Run "Hermes: Audit Rules"`;
+const MOST_NEIGHBOURS = 10;
 const PARTIAL_CODE =
   'a part of the code is not checked out, or is past the first 200 MB. Check them in a whole checkout';
 
@@ -36,6 +38,14 @@ export const judgeNames: ClaimJudge = async (project, rule) => {
     const follows = claims.at(-1);
     if (owner && follows?.refutation && follows.line === line && follows.subject === owner.name) continue;
     const verdict = await judge.verdictOn(symbol);
+    // Once is enough for one code block.
+    const block = rule.blocks.find(({ kind, start, end }) => kind === 'fence' && start < line && line <= end);
+    if (
+      block &&
+      verdict?.refutation &&
+      claims.some((other) => other.refutation && other.subject === subject && other.line > block.start)
+    )
+      continue;
     if (verdict) claims.push({ kind: 'name', subject, line, columns, ...verdict });
   }
   return claims;
@@ -43,7 +53,7 @@ export const judgeNames: ClaimJudge = async (project, rule) => {
 
 interface Knowledge {
   code: CodeSymbols;
-  former?: FormerNames;
+  past?: { former: FormerNames; removed: RemovedNames };
   /** The code's distinctive words, by their letters alone. */
   byLetters: () => Map<string, string>;
 }
@@ -51,13 +61,21 @@ interface Knowledge {
 const knowledge = new WeakMap<ProjectFiles, Promise<Knowledge>>();
 const lettersOf = (name: string): string => name.replace(/[-_]/g, '').toLowerCase();
 
-function knowledgeOf({ gate, files }: CheckedProject): Promise<Knowledge> {
+function knowledgeOf({ gate, files, rules }: CheckedProject): Promise<Knowledge> {
   return remember(knowledge, files, async () => {
     const [words, history] = await Promise.all([files.once(CodeWords.read), files.history()]);
     let letters: Map<string, string> | undefined;
+    const former =
+      history &&
+      new FormerNames(
+        gate,
+        history,
+        words,
+        rules.map(({ place }) => place.path),
+      );
     return {
       code: new CodeSymbols(gate, words),
-      former: history && new FormerNames(gate, history.head, words),
+      past: former && { former, removed: new RemovedNames(gate, history, words, former) },
       byLetters: () => (letters ??= new Map(Array.from(words.all, (word) => [lettersOf(word), word]))),
     };
   });
@@ -95,7 +113,10 @@ class NameJudge {
     }
     const [holder] = code.words.filesWith(name);
     const isAlive =
-      holder !== undefined && (!isTestFile(holder) || !isDistinctive(name) || (await code.definitionOf(name)));
+      holder !== undefined &&
+      (!isTestFile(holder) ||
+        !isDistinctive(name) ||
+        (await code.definitionAmong(code.words.filesWith(name), name, sharedPatterns(name))));
     if (isAlive)
       return setting === 'span'
         ? { target: { file: childOf(this.project.gate.root, holder), symbol: name } }
@@ -106,8 +127,13 @@ class NameJudge {
     if (spelled && spelled !== name && (/-|^[A-Z_\d]+$/.test(name) || /-|^[A-Z_\d]+$/.test(spelled))) return undefined;
     const past = await this.historyEvidence(symbol);
     if (past?.refutation) return this.unlessPartial(past.refutation);
-    if (holder !== undefined || setting !== 'span' || written) return undefined;
-    return this.unlessPartial(await this.slipEvidence(symbol), past?.gap);
+    if (holder !== undefined) return undefined;
+    // It may stand in one of these.
+    if ((await this.project.files.once(emptySubmodules)).length > 0) return setting === 'span' ? {} : undefined;
+    if (setting === 'span' && !written) return this.unlessPartial(await this.slipEvidence(symbol), past?.gap);
+    const isLongCall = setting === 'sample' && symbol.isCalled && wording.wordsOfName(name).length > 2;
+    const slip = isLongCall ? await this.twinEvidence(symbol) : undefined;
+    return slip && this.unlessPartial(slip);
   }
 
   private at({ path, line }: CodePlace): Verdict {
@@ -122,6 +148,7 @@ class NameJudge {
   private isNoClaim(symbol: NamedSymbol): boolean {
     const { rule } = this;
     if (wording.isOutOfTime(rule, symbol.line)) return true;
+    if (symbol.setting === 'command' && wording.isGivenAsExample(rule.lines, symbol)) return true;
     if (!rule.isCode[symbol.line - 1])
       return wording.isSaidToBeGone(rule.lines, symbol) || wording.isDenied(rule.lines, symbol);
     // In a sample, the nearest comment tells a bad example from a good one.
@@ -136,19 +163,17 @@ class NameJudge {
   }
 
   private async memberEvidence(symbol: NamedSymbol, subject: string, owner: Owner): Promise<Refutation | undefined> {
-    const { code, former } = this.known;
+    const { code, past } = this.known;
     const { name, isCalled, setting } = symbol;
     const { path } = owner.place;
     const isNowhere = code.words.filesWith(name).length === 0;
     const isConstant = owner.hasOwnConstants && /^[A-Z]/.test(name);
-    const commit = await former?.commitThatNamed(this.rule.place.path, name);
-    const old = commit && (await former?.textOf({ commit, path }));
-    if (commit && old && definitionLineOf(path, old, name) && (isNowhere || !owner.isOpen))
-      return former?.removalOf(name, { commit, path }, subject);
-    if (isNowhere && isDistinctive(name)) {
-      const past = await this.historyEvidence(symbol);
-      if (past?.refutation) return past.refutation;
-    }
+    const file = past && (isNowhere || !owner.isOpen) && { commit: await past.former.commitThatNamed(name), path };
+    const old = file && (await past.former.textOf(file));
+    if (file && old && definitionLineOf(path, old, name, sharedPatterns(name)))
+      return past.removed.evidenceOn(name, file, subject);
+    const elsewhere = isNowhere && isDistinctive(name) ? await this.historyEvidence(symbol) : undefined;
+    if (elsewhere?.refutation) return elsewhere.refutation;
     const mayBeMadeUp = wording.isGivenAsExample(this.rule.lines, symbol) || wording.isYetToBe(this.rule.lines, symbol);
     if (
       (owner.isOpen && !isConstant) ||
@@ -164,18 +189,31 @@ class NameJudge {
 
   /** The project itself defined it when the rule first named it. A variable, flag or key need only have been used. */
   private async historyEvidence({ name, setting }: NamedSymbol): Promise<Verdict> {
-    const { former } = this.known;
-    if (!former) return undefined;
-    const isKey = /-|^[A-Z_\d]+$/.test(name);
-    const isWhole =
-      setting === 'prose' || (await former.readCommit(await former.commitThatNamed(this.rule.place.path, name)));
+    if (!this.known.past) return undefined;
+    const { former, removed } = this.known.past;
+    const history = await this.project.files.history();
+    const commits = setting === 'prose' ? [] : [history?.head ?? '', await former.commitThatNamed(name)];
+    const isVariable = /^[A-Z_\d]+$/.test(name) && setting !== 'prose';
+    const mayBeOfTests = isVariable || /^test/i.test(name);
+    let isWhole = true;
+    for (const commit of commits) isWhole = (await former.readCommit(commit, mayBeOfTests)) && isWhole;
+    const present = await this.project.files.tails();
     for (const file of former.filesWith(name)) {
-      const text = await former.textOf(file);
-      if (text === undefined || (isTestFile(file.path) && !/^test/i.test(name))) continue;
-      const isOwn = isKey
-        ? setting !== 'prose' && setting !== 'sample' && wordsOfCode(file.path, text).has(name)
-        : definitionLineOf(file.path, text, name);
-      if (isOwn) return { refutation: await former.removalOf(name, file, name) };
+      const { path } = file;
+      // Any program's flag may stand in a file that called it. One that is still there has dropped it.
+      const isFlag = name.includes('-') && present.has(path);
+      const mayCount = isFlag || (!name.includes('-') && (mayBeOfTests || !isTestFile(path)));
+      const text = mayCount ? await former.textOf(file) : undefined;
+      const patterns = isFlag
+        ? [new RegExp(`["'](--)?${name}["']`)]
+        : setting === 'span' && !isVariable
+          ? undefined
+          : [
+              ...sharedPatterns(name),
+              ...(isVariable ? [new RegExp(`env\\w*\\W{1,3}(\\w+\\W{1,2})?${name}\\b`, 'i')] : []),
+            ];
+      if (text && definitionLineOf(path, text, name, patterns))
+        return { refutation: await removed.evidenceOn(name, file, name) };
     }
     return isWhole ? undefined : { gap: TOO_MUCH_HISTORY };
   }
@@ -198,6 +236,25 @@ class NameJudge {
         replacement: twin ? { text: twin } : undefined,
       };
     }
+    return (await this.twinEvidence(symbol)) ?? this.listEvidence(symbol);
+  }
+
+  /** It opens an item of a list whose other items open with names that the project defines. */
+  private async listEvidence({ name, line }: NamedSymbol): Promise<Refutation | undefined> {
+    const { lines, blocks } = this.rule;
+    const opening = (each: number): string | undefined =>
+      /^[\s>|]*(?:[-*+]|\d+[.)])?[\s*]*`(\w+)(?:\(.*?\))?`/.exec(lines[each - 1] ?? '')?.[1];
+    if (opening(line) !== name) return undefined;
+    const others = wording.listAround(blocks, line).flatMap((each) => (each === line ? [] : (opening(each) ?? [])));
+    const defined = (
+      await Promise.all(others.slice(0, MOST_NEIGHBOURS).map((other) => this.known.code.definitionOf(other)))
+    ).filter(Boolean).length;
+    const evidence = `No code has \`${name}\`, though the project defines ${defined} other names of this list.`;
+    return defined >= 2 && defined >= Math.min(others.length, MOST_NEIGHBOURS) * 0.6 ? { evidence } : undefined;
+  }
+
+  private async twinEvidence({ name, line }: NamedSymbol): Promise<Refutation | undefined> {
+    const { code } = this.known;
     const [first = '', ...rest] = wording.wordsOfName(name);
     const shares = (word: string): boolean =>
       word.length > 5 && (word.toLowerCase().startsWith(first) || word.toLowerCase().endsWith(rest.at(-1) ?? first));
@@ -209,7 +266,7 @@ class NameJudge {
       !twin ||
       !place ||
       isTestFile(place.path) ||
-      codeSpansIn(lines[symbol.line - 1] ?? '').some(({ text }) => text.includes(twin))
+      codeSpansIn(this.rule.lines[line - 1] ?? '').some(({ text }) => text.includes(twin))
     )
       return undefined;
     return { evidence: `No code has \`${name}\`, but ${place.path} defines \`${twin}\`.`, replacement: { text: twin } };

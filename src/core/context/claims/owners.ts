@@ -4,8 +4,8 @@ import { remember } from '../../base/memoize';
 import { languageOf } from '../../codebase/languages/table';
 import type { Gate } from '../../workspace/gate';
 import { childOf } from '../../workspace/paths';
-import { isTestFile, withoutCommentLines, type CodeWords } from './codeWords';
-import { definitionLineOf, typePattern } from './definitions';
+import { isTestFile, MOST_FILES_OF_A_WORD, withoutCommentLines, type CodeWords } from './codeWords';
+import { definitionLineOf, sharedPatterns, typePattern } from './definitions';
 
 export interface CodePlace {
   path: string;
@@ -25,7 +25,7 @@ export interface Owner {
 
 const MOST_READ = 60;
 const DYNAMIC =
-  /^\s*(?:include|extend|use|prepend) +[A-Z]|method_missing|define_method|__getattr__|__call(?:Static)?\b|^\s*(?:from \S+ import \*|export \*|pub use )/m;
+  /^\s*(?:include|extend|use|prepend) +[A-Z]|method_missing|define_method|__getattr__|__call(?:Static)?\b|^\s*(?:from \S+ import \*|export \*|pub use |declare (?:global|module))/m;
 const DECORATED = /^\s*(?:@(?!dataclass|final|moduledoc|MainActor|available)\w|#\[derive|\[\w)/;
 const DERIVED =
   /\b(?:extends|with|partial)\b|^\s*class \w+\((?!(?:object|ABC)?\))|\w(?:<.*>|\(.*\))? ?(?::(?!:)|<) +[A-Za-z]|=/;
@@ -61,9 +61,9 @@ export class CodeSymbols {
     return remember(this.definitions, name, () => this.definitionAmong(this.likelyFiles(name), name));
   }
 
-  async definitionAmong(paths: string[], name: string): Promise<CodePlace | undefined> {
+  async definitionAmong(paths: string[], name: string, patterns?: RegExp[]): Promise<CodePlace | undefined> {
     for (const path of name.includes('-') ? [] : paths) {
-      const line = definitionLineOf(path, await this.textOf(path), name);
+      const line = definitionLineOf(path, await this.textOf(path), name, patterns);
       if (line) return { path, line };
     }
     return undefined;
@@ -73,11 +73,13 @@ export class CodeSymbols {
   async useOf(owner: string, member: string): Promise<CodePlace | undefined> {
     const pattern = new RegExp(`\\b${owner}\\s*\\??(?:\\.|::|->)${member}\\b`);
     const [ofOwner, ofMember] = [this.words.filesWith(owner), this.words.filesWith(member)];
-    for (const path of ofOwner.length < ofMember.length ? ofOwner : ofMember) {
-      const line = definitionLineOf(path, await this.textOf(path), member, [pattern]);
-      if (line) return { path, line };
-    }
-    return undefined;
+    const [fewer, more] = ofOwner.length < ofMember.length ? [ofOwner, ofMember] : [ofMember, ofOwner];
+    const both = more.length < MOST_FILES_OF_A_WORD ? fewer.filter((path) => more.includes(path)) : fewer;
+    return this.definitionAmong(
+      both.filter((path) => !isTestFile(path)),
+      member,
+      [pattern],
+    );
   }
 
   ownerNamed(name: string, separator: string): Promise<Owner | undefined> {
@@ -90,7 +92,7 @@ export class CodeSymbols {
     let owner: Owner | undefined;
     const paths: string[] = [];
     let isOpen = false;
-    for (const path of this.likelyFiles(name).filter((each) => !isTestFile(each))) {
+    for (const path of this.likelyFiles(name).filter((each) => languageOf(each) && !isTestFile(each))) {
       const text = await this.textOf(path);
       if (!definitionLineOf(path, text, name, [typePattern(name, true)])) continue;
       paths.push(path);
@@ -119,14 +121,13 @@ export class CodeSymbols {
 
   /** Where the owner has the member. A call needs a definition, and anything else only the word. */
   async memberOf({ paths }: Owner, member: string, isCalled: boolean): Promise<CodePlace | undefined> {
-    const defined = await this.definitionAmong(paths, member);
-    if (defined) return defined;
-    const pattern = new RegExp(isCalled ? `\\b${member}[?!]?\\s*[(<]` : `\\b${member}\\b`);
-    for (const path of paths) {
-      const line = definitionLineOf(path, await this.textOf(path), member, [pattern]);
-      if (line) return { path, line };
-    }
-    return undefined;
+    const use = new RegExp(
+      isCalled ? `(?<!(?<!self|this)\\.)\\b${member}[?!]?\\s*(?:[(<]|[:=].*(?:=>|function|lambda))` : `\\b${member}\\b`,
+    );
+    return (
+      (await this.definitionAmong(paths, member, isCalled ? sharedPatterns(member) : undefined)) ??
+      this.definitionAmong(paths, member, [use])
+    );
   }
 
   /** The names that its files define. */

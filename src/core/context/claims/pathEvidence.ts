@@ -99,8 +99,10 @@ function isOneFolderApart(written: string[], real: string[]): boolean {
   const without = (names: string[]): string[] =>
     names.slice(1, -1).map((_, at) => `/${names.toSpliced(at + 1, 1).join('/')}`);
   return (
-    without(real).some((shorter) => shorter.endsWith(`/${written.join('/')}`)) ||
-    without(written).some((shorter) => `/${real.join('/')}`.endsWith(shorter))
+    without(real).some(
+      (shorter) =>
+        shorter === `/${written.join('/')}` || (written.length > 3 && shorter.endsWith(`/${written.join('/')}`)),
+    ) || without(written).some((shorter) => `/${real.join('/')}`.endsWith(shorter))
   );
 }
 

@@ -10,7 +10,7 @@ import { fileLinks, quotedGlobs, quotedPaths, unquotedPaths, type NamedPath } fr
 import { MAX_MENTIONS } from '../limits';
 import type { ClaimJudge, JudgedClaim, Refutation } from './claim';
 import { judgeLineNumber } from './lineNumbers';
-import { areAllGone, emptySubmodules, folderOf, removalEvidence, spelledLike, twinOfPath } from './pathEvidence';
+import { areAllGone, folderOf, removalEvidence, spelledLike, twinOfPath } from './pathEvidence';
 import { treesIn } from './trees';
 import * as wording from './wording';
 
@@ -18,7 +18,7 @@ const MAX_PARENTS = 50;
 export const HAS_EXTENSION = /[^/]\.[a-z]\w*$/i;
 /** An import path of Go starts with a host, and so does an address without its scheme. */
 const STARTS_WITH_HOST = /^[\w-]+(\.[\w-]+)*\.(com|org|net|io|dev|in|land|sh|ai|co|me|app)\//;
-const DEPENDENCIES = /(^|\/)(vendor|node_modules|third[_-]party|Pods)\//;
+export const DEPENDENCIES = /(^|\/)(vendor|node_modules|third[_-]party|Pods)\//;
 
 export const judgePaths: ClaimJudge = async (project, rule) => {
   const pause = pauses();
@@ -142,11 +142,7 @@ async function verdictOn(
     return { refutation: await removalEvidence(project, path, former, (real) => spelledLike(path, former, real)) };
   }
   if (wording.isMadeUp(path)) return undefined;
-  const mayBeUnmade =
-    isExample ||
-    wording.isDenied(lines, named) ||
-    wording.isYetToBe(lines, named) ||
-    (await files.once(emptySubmodules)).length > 0;
+  const mayBeUnmade = isExample || wording.isDenied(lines, named) || wording.isYetToBe(lines, named);
   const refutation = mayBeUnmade ? undefined : slipEvidence(present, rule, named, parents);
   if (refutation) return { refutation };
   // `and/or` is no path.
@@ -168,22 +164,12 @@ function slipEvidence(
     const text = twin.slice(Math.max(0, `/${twin}`.lastIndexOf(`/${path.slice(0, path.indexOf('/'))}/`)));
     return { evidence: `There is no \`${path}\`, but there is \`${twin}\`.`, replacement: { text } };
   }
-  const own = blocks.findLast(({ kind, start, end }) => ['item', 'row'].includes(kind) && start < line && line <= end);
-  if (!own || parents.length === 0) return undefined;
-  const list = listAround(blocks, own).flatMap(({ start }) => lines[start] ?? []);
+  if (parents.length === 0) return undefined;
+  const list = wording.listAround(blocks, line).flatMap((each) => lines[each - 1] ?? []);
   const others = quotedPaths(list).filter((other) => other.path !== path && other.path.includes('/'));
   const real = others.filter((other) => present.endingIn(other.path).length > 0).length;
   const evidence = `\`${parents[0]}\` holds no \`${basename(path)}\`, though ${real} other paths of this list exist.`;
   return real >= 2 && real >= others.length / 2 ? { evidence } : undefined;
-}
-
-/** The items or rows that follow one another with `own` among them. */
-export function listAround(blocks: CheckedRule['blocks'], own: CheckedRule['blocks'][number]): CheckedRule['blocks'] {
-  const alike = blocks.filter(({ kind, depth }) => kind === own.kind && depth === own.depth);
-  let [first, last] = [alike.indexOf(own), alike.indexOf(own)];
-  while (first > 0 && alike[first - 1]?.end === alike[first]?.start) first--;
-  while (alike[last + 1] && alike[last]?.end === alike[last + 1]?.start) last++;
-  return alike.slice(first, last + 1);
 }
 
 /** `acme/test` may be what code imports from the project's package `acme`. */

@@ -131,9 +131,11 @@ async function judgeTree(
     // A new name may take the old one's place in the tree only if it is in the same folder.
     const base = full.slice(0, -name.length);
     const spell = (path: string): string | undefined => (path.startsWith(base) ? path.slice(base.length) : undefined);
+    // Below a false folder, a name that exists elsewhere has no fault of its own.
+    const isMisplacedOnly = missing.includes(folderOf(full)) && present.endingIn(name).length > 0;
     let refutation: Refutation | undefined;
     if (history?.paths.has(full)) refutation = await removalEvidence(project, name, full, spell);
-    else if (!isTemplate && !isYetToBe(own, said) && !missing.includes(folderOf(full))) {
+    else if (!isTemplate && !isYetToBe(own, said) && !isMisplacedOnly) {
       const twin = twinOfPath(present, full) ?? present.endingIn(name)[0];
       const text = twin && spell(twin);
       const evidence = `There is no \`${full}\`, though ${real} entries of this tree exist.${twin ? ` There is \`${twin}\`.` : ''}`;

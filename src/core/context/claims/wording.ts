@@ -8,7 +8,7 @@ const EXAMPLE = /\b(examples?|like|such as|eg|for instance|naming|named?|pattern
 const PAST_BEFORE =
   /\b(the (old|former|removed|deleted|legacy|retired|previous)|formerly|previously|used to|(renamed|moved|migrated|ported|extracted) from|removed|deleted|replace[sd]?|replacing|no longer|was called|superse[dc]\w+)\b/i;
 const PAST_AFTER =
-  /^[^\p{L}]*(?:[\p{L}-]+[^\p{L}.]+){0,3}?((was|were|has been|have been|is|are|got) (now |since |all )?(removed|deleted|renamed|moved|replaced|gone|retired|dropped|deprecated|obsolete)|no longer|(does|do)( not|n't) exist)\b|^[^\p{L}]*(removed|deleted|deprecated|legacy)\b/iu;
+  /^[^\p{L}]*(?:[\p{L}-]+[^\p{L}.]+){0,3}?((was|were|has been|have been|is|are|got) (now |since |all )?(removed|deleted|renamed|moved|replaced|gone|retired|dropped|deprecated|obsolete)|no longer|(does|do)( not|n't) exist)\b|^[^\p{L}]*(removed|deleted|deprecated|legacy)\b(?! \p{L})/iu;
 const DENIAL =
   /\b(no|not|never|nor|neither|don't|doesn't|isn't|won't|avoid|without|instead of|rather than|bad|wrong|incorrect|deprecated|legacy|forbidden|banned)\b|[❌✗🚫]/iu;
 const ABSENCE =
@@ -95,12 +95,29 @@ export function introductionOf({ lines, blocks }: Markdown, line: number): strin
   return `${heading?.label ?? ''}\n${/:\W*$/.test(sentence ?? '') ? sentence?.split(SENTENCE_END).at(-1) : ''}`;
 }
 
+/** The first lines of the list's items, or the table's rows, among which `line` stands. */
+export function listAround(blocks: Markdown['blocks'], line: number): number[] {
+  const own = blocks.findLast(({ kind, start, end }) => ['item', 'row'].includes(kind) && start < line && line <= end);
+  if (!own) return [];
+  const alike = blocks.filter(({ kind, depth }) => kind === own.kind && depth === own.depth);
+  let [first, last] = [alike.indexOf(own), alike.indexOf(own)];
+  while (first > 0 && alike[first - 1]?.end === alike[first]?.start) first--;
+  while (alike[last + 1] && alike[last]?.end === alike[last + 1]?.start) last++;
+  return alike.slice(first, last + 1).map(({ start }) => start + 1);
+}
+
 const NO_PRESENT_FACT =
   /\b(removed|deleted|deprecated|legacy|obsolete|history|historical|changelog|migration guide|before|anti-?patterns?|bad|wrong|don't|never|avoid|planned|future|roadmap|proposed|todo)\b|[❌🚫]/iu;
 
 /** Whether it stands under words such as "Removed" or "Planned". */
-export const isOutOfTime = (markdown: Markdown, line: number): boolean =>
-  NO_PRESENT_FACT.test(introductionOf(markdown, line).replace(/`[^`]*`/g, ''));
+export function isOutOfTime(markdown: Markdown, line: number): boolean {
+  const [heading = '', sentence = ''] = introductionOf(markdown, line)
+    .replace(/`[^`]*`/g, '')
+    .split('\n');
+  // Further into a sentence, such a word is about something else.
+  const opening = sentence.split(' ', 5).join(' ');
+  return NO_PRESENT_FACT.test(`${heading} ${opening}`) || /\b(removed|deleted|no longer|deprecated)\b/i.test(sentence);
+}
 
 const SHELL = /^(|(ba|z|fi)?sh|shell\w*|console|terminal|powershell|pwsh|cmd)$/i;
 

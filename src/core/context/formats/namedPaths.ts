@@ -20,10 +20,13 @@ export interface Link extends NamedPath {
 
 const IN_BACKTICKS = /`(?:\.\/)?([\p{L}\p{N}_.@()[\]+-][\p{L}\p{N}_.@()[\]+/ -]{0,200}?)\/?(?::\d+(?:-\d+)?)?`/dgu;
 const NAME = String.raw`[\p{L}\p{N}_.][\p{L}\p{N}_.$+-]{0,100}`;
+// Web frameworks put a folder's name in brackets.
+const FOLDER = String.raw`(?:${NAME}|(?<=/)(?:\([\w.-]{1,50}\)|\[{1,2}[\w.-]{1,50}\]{1,2}))`;
 const WORD_START = /(?<=^|[\s"'`([|=>,]|(?<![/\w*])\*{1,2})(?:\.?\/)?/.source;
 const WORD_END = /\.{0,3}(?:$|[\s"'`)\]|,;:!?#]|<\/|\*\*(?!\/))/.source;
 // A word with a slash in it. It may go on as a glob, as in `src/old/*.ts`, but not as a longer name.
-const IN_TEXT = new RegExp(`${WORD_START}((?:${NAME}/){1,20}${NAME}(?<!\\.))(?=${WORD_END}|/(?!${NAME}))`, 'dgu');
+const IN_TEXT = new RegExp(`${WORD_START}((?:${FOLDER}/){1,20}${NAME}(?<!\\.))(?=${WORD_END}|/(?!${FOLDER}))`, 'dgu');
+const BARE_DOCUMENT = /(?<=^|[\s(*])([A-Z][A-Z_-]{2,50}\.md)(?=$|[\s),:*]|\.(?!\w))/dg;
 const GLOB_IN_BACKTICKS = /`(?:\.\/)?([\w.-]{1,100}\/[\w./-]{0,200}\*[\w./*-]{0,100}?)\/?`/dg;
 const LINK =
   /(?:\]\((?<=(?<!\\)\[(?:[^[\]]|\[[^[\]]{0,100}\]){0,300}\]\()\s?|^ {0,3}\[[^\]^]{1,100}\]:\s+)(?:<([^<>]{1,300})>|((?:[^\s()<>]|\([^\s()]{0,50}\)){1,300}))(?=\s?\)|\s+["']|\s*$)/dg;
@@ -49,8 +52,9 @@ export const quotedPaths = (lines: string[]): NamedPath[] => matchesOf(IN_BACKTI
 /** Globs that stand alone in backticks and start with a folder's name. */
 export const quotedGlobs = (lines: string[]): NamedPath[] => matchesOf(GLOB_IN_BACKTICKS, lines).filter(staysBelow);
 
-/** Whatever has a slash, in a sentence, a command or a code block. */
-export const unquotedPaths = (lines: string[]): NamedPath[] => matchesOf(IN_TEXT, lines).filter(staysBelow);
+/** Whatever has a slash or is named like `PLANS.md`, in a sentence, a command or a code block. */
+export const unquotedPaths = (lines: string[]): NamedPath[] =>
+  [IN_TEXT, BARE_DOCUMENT].flatMap((pattern) => matchesOf(pattern, lines)).filter(staysBelow);
 
 /** The Markdown links to files, outside code. */
 export const fileLinks = (lines: string[], isCode: boolean[]): Link[] => linksOf(LINK, lines, isCode);

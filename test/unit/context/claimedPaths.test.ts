@@ -1,0 +1,75 @@
+import { expect, it } from 'vitest';
+import { check } from '../../../src/core/operations/check';
+import { fixed } from '../support/context';
+import { diskProject } from '../support/diskProject';
+
+const staleIn = async ({ gate, root }) =>
+  (await check(gate(), { folder: root })).filter(({ code }) => code === 'rule.stale');
+
+const FILES = {
+  'src/api/rides.ts': `${'\n'.repeat(39)}export function listRides() {}\n`,
+  'src/api/authTokens.ts': 'tokens',
+  'src/users.ts': 'users',
+  'src/main.tsx': 'main',
+  'docs/Guide.md': '# Guide\n\n## Night fares & zones\n',
+};
+
+function projectWith(rule, more = {}) {
+  const project = diskProject({ ...FILES, ...more, 'AGENTS.md': rule });
+  project.commit();
+  return project;
+}
+
+it.each([
+  ['See `src/api/auth-tokens.ts`.', 'See `src/api/authTokens.ts`.', false],
+  ['See `src/main.ts`.', 'See `src/main.tsx`.', false],
+  ['See `docs/guide.md`.', 'See `docs/Guide.md`.', true],
+  ['See [it](docs/guide.md).', 'See [it](docs/Guide.md).', true],
+  ['See [it](docs/Guide.md#night-fares).', 'See [it](docs/Guide.md#night-fares--zones).', false],
+  ['See `listRides` (`src/api/rides.ts:3`).', 'See `listRides` (`src/api/rides.ts:40`).', false],
+  [
+    '- `src/users.ts`\n- `src/api/pay.ts` pays\n  well\n- `src/main.tsx`\n',
+    '- `src/users.ts`\n- `src/main.tsx`\n',
+    false,
+  ],
+  [
+    '```\napp/\n├── docs/\n├── lib/\n│   └── users.ts\n└── src/\n    └── main.tsx\n```',
+    '```\napp/\n├── docs/\n└── src/\n    └── main.tsx\n```',
+    false,
+  ],
+  [
+    '```\nsrc/\n  api/\n    rides.ts  # Rides\n    users.ts\n```',
+    '```\nsrc/\n  api/\n    rides.ts  # Rides\n```',
+    false,
+  ],
+])('%j is mended as %j', async (rule, mended, isCertain) => {
+  const [{ fixes }, ...others] = await staleIn(projectWith(rule));
+  expect([fixed(rule, fixes[0]), fixes[0].isCertain ?? false, others]).toEqual([mended, isCertain, []]);
+});
+
+it('a line past the end of its file is false', async () =>
+  expect(await staleIn(projectWith('See `src/users.ts:90`.'))).toMatchObject([{ subject: '90' }]));
+
+it.each([
+  'See `src/other/pay.ts`, `src/api/pay.ts` and `pay.ts`.',
+  'Create `src/main.ts`. Run `vitest src/users.ts:90`.',
+  'See [it](docs/Guide.md#night-fares-zones) and [that](src/api/rides.ts#L40).',
+  'A new feature has:\n\n```\nsrc/\n├── api/\n├── users.ts\n└── view.ts\n```',
+  '```\nsrc/\n├── api/\n├── users.ts\n├── <name>/\n│   └── view.ts\n└── types.ts  # Generated\n```',
+  '```\nplugin/\n├── one.ts\n├── two.ts\n└── users.ts\n```',
+])('%j is not refuted', async (rule) => expect(await staleIn(projectWith(rule))).toEqual([]));
+
+it('a moved folder is one finding, whose fix mends every place but a silenced one', async () => {
+  const silenced = '`src/api/rides.ts` <!-- hermes-disable-line rule.stale -->\n';
+  const rule = `${silenced}\nSee \`src/api/rides.ts\`\nand src/api/authTokens.ts.\n`;
+  const project = projectWith(rule);
+  project.git('mv', 'src/api', 'src/server');
+  project.commit();
+  const [found, ...others] = await staleIn(project);
+  expect([found.line, others]).toEqual([3, []]);
+  expect(found.message).toMatch(/^`src\/api` was moved to `src\/server` in .* also named in AGENTS.md:4/);
+  expect(fixed(rule, found.fixes[0])).toBe(`${silenced}\nSee \`src/server/rides.ts\`\nand src/server/authTokens.ts.\n`);
+});
+
+it("a dependency's own rules are not held against this project", async () =>
+  expect(await staleIn(projectWith('Be brief.', { 'vendor/a/AGENTS.md': '[Gone](gone.md)' }))).toEqual([]));
