@@ -132,7 +132,7 @@ it('covers included files, skills and commands, and reports THEORY.MD and a link
 
 it('offers the new path, written as the old one was, through several renames', async () => {
   const project = diskProject({
-    'web/AGENTS.md': '`src/a.ts:3`\n`web/lib/`\n[a](./src/a.ts#top)\n[b](mdc:web/lib/b.ts)\n`web/staged.ts`\n',
+    'web/AGENTS.md': '`src/a.ts:1`\n`web/lib/`\n[a](./src/a.ts#top)\n[b](mdc:web/lib/b.ts)\n`web/staged.ts`\n',
     ...Object.fromEntries(['src/a', 'lib/b', 'lib/c', 'staged'].map((name) => [`web/${name}.ts`, name])),
   });
   project.commit();
@@ -143,7 +143,7 @@ it('offers the new path, written as the old one was, through several renames', a
   project.git('mv', 'web/staged.ts', 'web/moved.ts');
   for (const found of await rotIn(project.gate())) apply(project, found, found.fixes[0]);
   expect(read(project, 'web/AGENTS.md')).toBe(
-    '`src/last.ts:3`\n`shared/`\n[a](./src/last.ts#top)\n[b](mdc:shared/b.ts)\n`web/moved.ts`\n',
+    '`src/last.ts:1`\n`shared/`\n[a](./src/last.ts#top)\n[b](mdc:shared/b.ts)\n`web/moved.ts`\n',
   );
   expect(await rotIn(project.gate())).toEqual([]);
 });

@@ -8,7 +8,7 @@ const EXAMPLE = /\b(examples?|like|such as|eg|for instance|naming|named?|pattern
 const PAST_BEFORE =
   /\b(the (old|former|removed|deleted|legacy|retired|previous)|formerly|previously|used to|(renamed|moved|migrated|ported|extracted) from|removed|deleted|replace[sd]?|replacing|no longer|was called|superse[dc]\w+)\b/i;
 const PAST_AFTER =
-  /^[^\p{L}]*(?:[\p{L}-]+[^\p{L}.]+){0,3}?((was|were|has been|have been|is|are|got) (now |since |all )?(removed|deleted|renamed|moved|replaced|gone|retired|dropped|deprecated|obsolete)|no longer|(does|do)( not|n't) exist)\b|^[^\p{L}]*(removed|deleted|deprecated|legacy)\b(?! \p{L})/iu;
+  /^[^\p{L}]*(?:[\p{L}-]+ +){0,2}?((was|were|has been|have been|is|are|got) (now |since |all )?(removed|deleted|renamed|moved|replaced|gone|retired|dropped|deprecated|obsolete)|no longer|(does|do)( not|n't) exist)\b|^[^\p{L}]*(removed|deleted|deprecated|legacy)\b(?! \p{L})/iu;
 const DENIAL =
   /\b(no|not|never|nor|neither|don't|doesn't|isn't|won't|avoid|without|instead of|rather than|bad|wrong|incorrect|deprecated|legacy|forbidden|banned)\b|[❌✗🚫]/iu;
 const ABSENCE =
