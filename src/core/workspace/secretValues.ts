@@ -4,6 +4,8 @@
 export const Threshold = { anyValue: 0, notJustWords: 1, generated: 2 } as const;
 export type Threshold = (typeof Threshold)[keyof typeof Threshold];
 
+export const SHORTEST_SECRET = 4;
+
 export const stricter = (a: Threshold, b: Threshold): Threshold => (a > b ? a : b);
 
 const { raw } = String;
@@ -149,7 +151,7 @@ export function isExpression(value: string): boolean {
 
 export function isSecret(value: string, threshold: Threshold): boolean {
   if (isNoise(value)) return true;
-  return value.length >= 4 && meets(threshold, value) && !isPlaceholder(value) && !isLabel(value);
+  return value.length >= SHORTEST_SECRET && meets(threshold, value) && !isPlaceholder(value) && !isLabel(value);
 }
 
 function meets(threshold: Threshold, value: string): boolean {

@@ -7,6 +7,7 @@ import { secretNamesIn, spanKindOf, type SecretName } from './secretNames';
 import type { SecretSpan } from './secretPatterns';
 import { NEXT_LINE, POSITIONS, type ValuePosition } from './secretPositions';
 import {
+  SHORTEST_SECRET,
   Threshold,
   isExpression,
   isNoise,
@@ -179,6 +180,7 @@ function secretsAt(at: number, position: Reading, site: Site): Value[] {
   }
 
   const value = bareValue(at, position, site);
+  if (value.length < SHORTEST_SECRET) return [];
   const threshold = thresholdOfBare(value, at, position, site);
   const found = { start: at, end: at + value.length, next: at + value.length };
   if (
@@ -229,22 +231,25 @@ export async function findValuesOfNames(text: string, { kind: file, openers }: S
   const pause = pauses();
   const literalEndAt = openers && literalEndsIn(text, openers);
   let names = 0;
-  for (const name of secretNamesIn(text)) {
+  for (const { name, kind, start, end } of secretNamesIn(text)) {
     if (++names % 64 === 0) await pause();
-    if (name.end <= (spans.at(-1)?.end ?? 0)) continue;
-    const literalEnd = literalEndAt?.(name.end - 1);
+    if (end <= (spans.at(-1)?.end ?? 0)) continue;
+    const literalEnd = literalEndAt?.(end - 1);
     // A name that ends its string is a key, and code goes on after it.
-    const isInLiteral = literalEnd !== undefined && literalEnd > name.end;
+    const isInLiteral = literalEnd !== undefined && literalEnd > end;
+    // Spreading the name's fields would take longer than judging its value.
     const site = {
-      ...name,
+      name,
+      kind,
+      start,
+      end,
       text,
       file: isInLiteral ? 'text' : file,
       limit: isInLiteral ? literalEnd : text.length,
       isInCode: file === 'code',
-      before: lineBefore(text, name.start),
+      before: lineBefore(text, start),
     };
-    const kind = spanKindOf(name.kind);
-    for (const { start, end } of secretsOf(site)) spans.push({ start, end, kind });
+    for (const value of secretsOf(site)) spans.push({ start: value.start, end: value.end, kind: spanKindOf(kind) });
   }
   return spans;
 }
