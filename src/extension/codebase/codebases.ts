@@ -3,7 +3,6 @@ import { remember } from '../../core/base/memoize';
 import { fenced } from '../../core/base/text';
 import { formatTokens } from '../../core/base/tokens';
 import type { Codebase, RepositoryMap } from '../../core/codebase/codebase';
-import { map } from '../../core/operations/map';
 import { isInside } from '../../core/workspace/paths';
 import { WorkerCodebase } from '../../node/codebase/workerCodebase';
 import { asPlainNotification, command, log, logFailure } from '../log';
@@ -103,6 +102,7 @@ export class Codebases implements vscode.Disposable {
   private async showMap(question: string): Promise<void> {
     const project = this.projects.active;
     if (!project) throw new Error('There is no repository to map. Open a folder first.');
+    const { map } = await import('../../core/operations/map');
     // The call rejects only when the user cancels it.
     const found = await map({ gate: this.projects.modelGate(project), codebase: this.of(project) }, question).catch(
       () => undefined,
