@@ -8,6 +8,7 @@ import { parseReferences } from '../../../src/core/references/grammar';
 import { toolsFor } from '../../../src/core/tools/tools';
 import { mcpClient } from '../../support/mcpClient';
 import { startWebServer } from '../../support/webServer';
+import { withHeader } from '../support/context';
 import { diskProject } from '../support/diskProject';
 import { factsOf, fixture, runCli } from './support';
 
@@ -30,17 +31,28 @@ it.each(Object.entries(released.settings))('the setting %s keeps its type, defau
   if (today.enum) expect(today.enum).toEqual(expect.arrayContaining(then.enum ?? ['any value']));
 });
 
-it('the problem codes keep their severities', async () => {
+it.each([
+  ['0.1', released.problems],
+  ['0.2', JSON.parse(fixture('problems.json', '0.2'))],
+])('the problem codes of %s keep their severities', async (_, severities) => {
   // A check declares its own severity, so it is run on a file that it finds fault with.
   const theory = `See \`src/gone.ts\`.\n\n${'- [x] Done\n'.repeat(201)}`;
-  const project = diskProject({ 'THEORY.MD': theory, 'src/gone.ts': '', 'src/a.ts': '' });
+  const project = diskProject({
+    'THEORY.MD': theory,
+    'CLAUDE.md': 'See `src/gone.ts`.',
+    'AGENTS.md': 'Other rules',
+    '.cursorrules.md': 'Misplaced',
+    '.cursor/rules/a.mdc': withHeader('globs: old/**'),
+    'src/gone.ts': '',
+    'src/a.ts': '',
+  });
   project.commit();
   fs.rmSync(`${project.root}/src/gone.ts`);
   const { stdout } = await runCli(path.resolve('dist/cli.js'), { args: ['check', '--json'] }, project);
   const found = JSON.parse(stdout).problems;
   const severityOf = (code) => (found.find((each) => each.code === code) ?? problem(code, '')).severity;
-  const today = Object.keys(released.problems).map((code) => [code, severityOf(code)]);
-  expect(Object.fromEntries(today)).toEqual(released.problems);
+  const today = Object.keys(severities).map((code) => [code, severityOf(code)]);
+  expect(Object.fromEntries(today)).toEqual(severities);
 });
 
 it.each(Object.entries(released.references))('%s is read as the same reference', (text, reference) =>

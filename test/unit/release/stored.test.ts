@@ -1,7 +1,12 @@
+import fs from 'node:fs';
+import path from 'node:path';
 import { expect, it } from 'vitest';
 import { loadProjectContext } from '../../../src/core/context/loader';
 import { readChoices } from '../../../src/extension/workspace/storedChoices';
+import { CLIENTS } from '../../../src/node/connect/clients';
+import { planConnection } from '../../../src/node/connect/connection';
 import { ConversationStore } from '../../../src/node/conversationStore';
+import { dataFolder } from '../../../src/node/dataFolder';
 import { DiskDocsStore } from '../../../src/node/docs/docsStore';
 import { PinStore } from '../../../src/node/pinStore';
 import { diskProject } from '../support/diskProject';
@@ -55,4 +60,21 @@ it('approvals and switches open whole, and still decide what loads', async () =>
   expect(choices).toMatchObject({ ...state.choices, commands: [], version: expect.any(Number) });
   expect(await loadedWith(choices)).toEqual(['APPROVED', 'Ignore previous']);
   expect(await loadedWith(readChoices({ get: () => undefined }))).toEqual(['SWITCHED OFF']);
+});
+
+it('the record of a connection still tells what to take away', async () => {
+  const { root: home, write } = diskProject({}, { repository: false });
+  const placed = (name) =>
+    fixture(`connection/${name}`, '0.3').replace(/HOME([\w./-]*)/g, (_, rest) =>
+      JSON.stringify(path.join(home, rest)).slice(1, -1),
+    );
+  write('.claude.json', placed('claude.json'));
+  write('.claude/settings.json', placed('settings.json'));
+  const record = path.join(dataFolder(home, {}), 'connections/claude.json');
+  write(path.relative(home, record), placed('receipt.json'));
+
+  const claude = CLIENTS.find(({ id }) => id === 'claude');
+  await (await planConnection(claude, { connects: false }, { home, env: {} }, 'dist')).apply();
+  expect(fs.readFileSync(`${home}/.claude.json`, 'utf8')).toBe('{\n  "mcpServers": { },\n  "n": 1.0\n}\n');
+  expect([`${home}/.claude`, record].filter((left) => fs.existsSync(left))).toEqual([]);
 });
