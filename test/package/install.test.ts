@@ -1,7 +1,9 @@
 import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
+import { pathToFileURL } from 'node:url';
 import { expect, it } from 'vitest';
+import manifest from '../../package.json';
 import { mcpClient } from '../support/mcpClient';
 import { diskProject } from '../unit/support/diskProject';
 
@@ -13,17 +15,39 @@ const run = (cwd, command, ...args) =>
     shell: command === 'npm' && process.platform === 'win32',
   });
 
-/** Packs a copy of this checkout's files, since packing builds, which must not touch our own dist/. */
-function packedTarball() {
-  const { root, write } = diskProject();
+/** Installing builds, which must not touch our own dist/. */
+function copyOfCheckout() {
+  const copy = diskProject();
   for (const file of run('.', 'git', 'ls-files', '-z', '-co', '--exclude-standard').split('\0')) {
-    if (file && fs.existsSync(file)) write(file, fs.readFileSync(file));
+    if (file && fs.existsSync(file)) copy.write(file, fs.readFileSync(file));
   }
-  fs.symlinkSync(path.resolve('node_modules'), `${root}/node_modules`, 'junction');
-  return path.join(root, run(root, 'npm', 'pack', '--silent').trim().split('\n').at(-1));
+  return copy;
 }
 
-it('the command line, the server and the library run once npm has installed them', async () => {
+const SOURCES = {
+  'a packed tarball'() {
+    const { root } = copyOfCheckout();
+    fs.symlinkSync(path.resolve('node_modules'), `${root}/node_modules`, 'junction');
+    return path.join(root, run(root, 'npm', 'pack', '--silent').trim().split('\n').at(-1));
+  },
+  // npm would take minutes to install the build tools in its clone, so the clone links to ours.
+  'a git URL'() {
+    const { root, write, commit } = copyOfCheckout();
+    const modules = JSON.stringify(path.resolve('node_modules'));
+    write(
+      'link.cjs',
+      `const fs = require('node:fs');
+      if (!fs.existsSync('node_modules/esbuild')) fs.symlinkSync(${modules}, 'node_modules', 'junction');`,
+    );
+    const scripts = { ...manifest.scripts, prepare: `node link.cjs && ${manifest.scripts.prepare}` };
+    write('package.json', JSON.stringify({ ...manifest, scripts, devDependencies: {}, overrides: {} }));
+    fs.rmSync(`${root}/package-lock.json`);
+    commit();
+    return `git+${pathToFileURL(root)}`;
+  },
+};
+
+it.each(Object.keys(SOURCES))('the command line, the server and the library run from %s', async (source) => {
   const { base, root } = diskProject({
     '.gitignore': 'node_modules\npackage*.json',
     'package.json': '{ "private": true }',
@@ -33,7 +57,7 @@ it('the command line, the server and the library run once npm has installed them
     'plugin.mjs': `import { expandIncludes } from 'hermes-context';
       console.log((await expandIncludes('@style.md', { file: 'AGENTS.md' })).text);`,
   });
-  run(root, 'npm', 'install', '--prefer-offline', '--no-audit', '--no-fund', packedTarball());
+  run(root, 'npm', 'install', '--prefer-offline', '--no-audit', '--no-fund', SOURCES[source]());
   process.env.XDG_CACHE_HOME = `${base}/cache`;
 
   const cli = (...args) => run(root, 'npm', 'exec', '--offline', '--', 'hermes-context', ...args);
