@@ -12,12 +12,15 @@ const shownText = (text = ''): string =>
     .map((line) => (line.length > LONG_LINE ? line.replace(/,(?= *")/g, ',\n') : line))
     .join('\n');
 
+/** In a unified diff, an empty range is named by the line before it. */
+const rangeOf = (start: number, lines: number): string => `${lines === 0 ? start - 1 : start},${lines}`;
+
 /** Each file's name and its changed lines, with `context` lines around them. Likely secrets are hidden. */
 export async function diffOfChanges(changes: DiskChange[], context = 2): Promise<string> {
   const diffs = changes.map(async ({ file, before, after }) => {
     const { hunks } = structuredPatch('', '', shownText(before), shownText(after), '', '', { context });
     const lines = hunks.flatMap(({ oldStart, oldLines, newStart, newLines, lines }) => [
-      `@@ -${oldStart},${oldLines} +${newStart},${newLines} @@`,
+      `@@ -${rangeOf(oldStart, oldLines)} +${rangeOf(newStart, newLines)} @@`,
       ...lines,
     ]);
     const note = before === undefined ? ' (new)' : after === undefined ? ' (removed)' : '';

@@ -273,6 +273,9 @@ it('asks first, and what it registers works once the program that wrote it is go
   expect(execSync(command, { cwd: root, env, encoding: 'utf8', stdio: 'pipe' })).toBe('');
 });
 
+it('shows a new file as a unified diff from nothing', async () =>
+  expect((await settingsOf('cursor', '.cursor/mcp.json').plan()).diff).toMatch(/\(new\)\n@@ -0,0 \+1,/));
+
 it('connects the active profile of Hermes, and revokes a folder in every profile', async () => {
   const { home, client, write, change, text } = settingsOf('hermes', '.hermes/config.yaml', 'a: 1\n');
   const ofProfile = () => fs.readFileSync(`${home}/.hermes/profiles/work/config.yaml`, 'utf8');
