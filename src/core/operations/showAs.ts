@@ -11,6 +11,7 @@ import type { Candidate } from '../context/formats/discovery';
 import { findAllCandidates } from '../context/inspection';
 import type { Gate } from '../workspace/gate';
 import { isInside } from '../workspace/paths';
+import { gateForModel, release } from '../workspace/release';
 
 export interface AssistantRequest {
   /** Where the assistant starts. A real path. */
@@ -30,14 +31,15 @@ export interface AssistantView {
   problems: Problem[];
 }
 
-/** The instructions that another assistant would load. This is for the user's eyes, and must go to no model. */
+/** The instructions that another assistant would load. An agent may run this too, so known secrets are hidden. */
 export async function showAs(ownGate: Gate, id: string, request: AssistantRequest): Promise<AssistantView> {
   const assistant = assistantWithId(id);
   if (!assistant) throw new Error(`There is no assistant "${id}".`);
   // Our switches mean nothing to another assistant.
-  const gate = ownGate.with({ switchedOff: undefined });
+  const gate = gateForModel(ownGate.with({ switchedOff: undefined }));
   const count = await loadTokenCounter();
-  const { text, sources, problems } = await readAs(new FileFinder(gate, true), assistant, request, count);
+  const { sources, ...reading } = await readAs(new FileFinder(gate, true), assistant, request, count);
+  const { text, problems } = await release(gate, reading, `What ${assistant.name} loads`);
 
   const listed = sourcesByRealPath(sources);
   const coverage = new Coverage(new FileFinder(gate), assistant);
@@ -51,7 +53,13 @@ export async function showAs(ownGate: Gate, id: string, request: AssistantReques
       : { state: 'inactive', ...(await whyUnread(coverage, rule, request.folder, gate.root)) };
     sources.push({ path: gate.display(rule.file), file: rule.file, realPath, ...outcome, tokens: 0, includes: [] });
   }
-  return { assistant: labelOf(assistant), text, tokens: count(text), sources, problems };
+  return {
+    assistant: labelOf(assistant),
+    text,
+    tokens: count(text),
+    sources,
+    problems: [...reading.problems, ...problems],
+  };
 }
 
 /** A cell tells what happens from the root, which may not hold for another start. */

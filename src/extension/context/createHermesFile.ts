@@ -36,15 +36,16 @@ async function createHermesFile(projects: Projects): Promise<void> {
     return;
   }
 
-  const { hiddenByHermesFile } = await import('../../core/operations/hiddenRules');
+  const { hiddenByNewFile } = await import('../../core/operations/hiddenRules');
   const { draftFacts, draftHermesFile, factsLackingIn } = await import('../../core/project/draft');
-  const hidden = await hiddenByHermesFile(gate, project.path);
+  const file = childOf(project.path, '.hermes.md');
+  const hidden = await hiddenByNewFile(gate, project.path, file);
   if (hidden.length > 0) {
     const facts = await draftFacts(gate, project.path);
-    const isHere = (file: string) => parentOf(file) === project.path && /\.md$/i.test(file);
+    const isHere = (path: string) => parentOf(path) === project.path && /\.md$/i.test(path);
     const shared = facts.length > 0 ? hidden.find(isHere) : undefined;
     const choice = await askAboutHiding(
-      hidden.map((file) => gate.display(file)),
+      hidden.map((path) => gate.display(path)),
       shared && basename(shared),
     );
     if (!choice) return;
@@ -57,7 +58,6 @@ async function createHermesFile(projects: Projects): Promise<void> {
     }
   }
 
-  const file = childOf(project.path, '.hermes.md');
   await fs.writeFile(file, await draftHermesFile(gate, project.path, hidden), { flag: 'wx' });
   projects.report(file, 'created');
   await vscode.window.showTextDocument(projects.uriOf(file));

@@ -4,6 +4,7 @@ import { describe, expect, it } from 'vitest';
 import { flattenSources } from '../../../src/core/context/projectContext';
 import { assistantGrid } from '../../../src/core/operations/assistantGrid';
 import { check } from '../../../src/core/operations/check';
+import { hiddenByNewFile } from '../../../src/core/operations/hiddenRules';
 import { rulesFor } from '../../../src/core/operations/rulesFor';
 import { showAs } from '../../../src/core/operations/showAs';
 import { Gate } from '../../../src/core/workspace/gate';
@@ -405,4 +406,25 @@ it('sets rule files against the assistants in use', async () => {
     'web/AGENTS.md inFolder cut inFolder',
     'web/CLAUDE.md inFolder cut inFolder',
   ]);
+});
+
+it("what an assistant loads is shown without the values in the project's .env", async () => {
+  const files = {
+    '.env': 'DB_PASSWORD=Zq8vLm2xKp9w',
+    'CLAUDE.md': 'Log in with Zq8vLm2xKp9w\n@a.md',
+    'a.md': 'Or Zq8vLm2xKp9w',
+  };
+  const { text, faults } = await view('claude', files);
+  expect(text).not.toContain('Zq8v');
+  expect(faults).toEqual(['secret.redacted CLAUDE.md:1', 'secret.redacted a.md:1']);
+});
+
+it.each([
+  ['.hermes.md', { 'AGENTS.md': 'A', 'GEMINI.md': 'G' }, ['AGENTS.md']],
+  ['.hermes.md', { 'GEMINI.md': 'G' }, []],
+  ['AGENTS.override.md', { 'AGENTS.md': 'A' }, ['AGENTS.md']],
+  ['GEMINI.md', { 'AGENTS.md': 'A' }, []],
+])('a new %s beside %j hides %j', async (name, files, hidden) => {
+  const gate = new Gate(workspaceOf(files), { root: ROOT });
+  expect(await hiddenByNewFile(gate, ROOT, `${ROOT}/${name}`)).toEqual(hidden.map((file) => `${ROOT}/${file}`));
 });

@@ -246,6 +246,17 @@ describe('on a project that takes a while', () => {
 
 describe('the hook', () => {
   it.each([
+    ['claude', 'CLAUDE_CONFIG_DIR', 'settings.json', '{"claudeMdExcludes":["**/CLAUDE.md"]}', 'CLAUDE.md', true],
+    ['codex', 'CODEX_HOME', 'config.toml', 'project_doc_max_bytes = 0', 'AGENTS.md', true],
+    ['gemini', 'GEMINI_CLI_HOME', '.gemini/settings.json', '{"context":{"fileName":"AGENTS.md"}}', 'AGENTS.md', false],
+  ])('of %s reads the settings that %s has moved', (client, variable, settings, text, rule, isMissed) => {
+    const { run, env, base } = servedProject({ [rule]: 'MK_RULE', [`../moved/${settings}`]: text });
+    const sendsWith = (value) =>
+      run(['hook', client], { env: { ...env, [variable]: value } }).stdout.includes('MK_RULE');
+    expect([sendsWith(`${base}/moved`), sendsWith('')]).toEqual([isMissed, !isMissed]);
+  });
+
+  it.each([
     ['codex', (output) => output.hookSpecificOutput.additionalContext, 'CLAUDES STYLE For ship WHY'],
     ['copilot', (output) => output.additionalContext, 'WHY'],
   ])('prints what %s would miss, and logs it', (client, textIn, marks) => {

@@ -25,14 +25,21 @@ export interface RuleFormat {
   imports?: ImportStyle;
   /** The `path` of the format that it replaces in the same directory. */
   replaces?: string;
+  /** A skill without a `name` is called after its folder. */
+  needsNoName?: boolean;
   /** Its frontmatter configures the project. */
   configures?: boolean;
 }
+
+/** A common wrong place for a file: the end of its path, what to put in its place, and why. */
+export type Misplacement = [wrong: RegExp, right: string, reason: string];
 
 /** A tool whose files our own loader reads. */
 export interface FormatOwner {
   /** By rank among all tools' formats, from 0 to 100. A higher rank loads later, and so wins. */
   formats?: Record<number, RuleFormat[]>;
+  /** The first that fits counts. */
+  misplacements?: Misplacement[];
   /** Paths in the home folder, each with the place that it moves to while that variable is set. `.` is all of it. */
   homeVariables?: Record<string, `$${string}`>;
 }

@@ -25,6 +25,8 @@ export interface Use {
 export interface Cell extends Pick<AssistantSource, 'verdict' | 'reason' | 'isChosen' | 'rejections'> {
   /** The verdict is on a link to the file, or on the file that it links to. */
   isUnderOtherName?: boolean;
+  /** The assistant does not know the file's name, so there is no more to say. */
+  isUnknown?: boolean;
 }
 
 /** The assistants that the project shows signs of using. */
@@ -82,7 +84,7 @@ export class Coverage {
     const there = rule.directory === root ? undefined : await this.cellIn(await this.startedIn(rule.directory), rule);
     if (there && ['cut', 'rejected', 'hidden'].includes(there.verdict)) return there;
     if (!there || there.verdict === 'notRead')
-      return { verdict: 'notRead', reason: `${this.assistant.name} does not look for this file` };
+      return { verdict: 'notRead', reason: `${this.assistant.name} does not look for this file`, isUnknown: true };
     return {
       verdict: 'startedThere',
       reason: `Read only when ${this.assistant.name} starts in ${relativeInside(root, rule.directory)}`,

@@ -1,4 +1,4 @@
-import type { RuleFormat } from './assistant';
+import type { Misplacement, RuleFormat } from './assistant';
 
 export const MARKDOWN = /\.md$/i;
 export const TEXT = /\.(md|mdc|markdown|txt)$|(^|\/)[^./]+$/i;
@@ -31,3 +31,21 @@ export const COMMAND: Omit<RuleFormat, 'path'> = {
   files: MARKDOWN,
   keys: { description: 'Shown in the list of commands.', 'argument-hint': 'What may follow its name.' },
 };
+
+const misplaced = (path: string, rest: string, right: string, reason: string): Misplacement => [
+  new RegExp(`/${path.replaceAll('.', '\\.')}${rest}$`),
+  `/${path}${right}`,
+  reason,
+];
+
+export const takesNoExtension = (file: string): Misplacement =>
+  misplaced(file, '\\.(?:md|txt)', '', 'That name takes no extension');
+
+export const takesOnlyMarkdown = (folder: string): Misplacement =>
+  misplaced(folder, '/(.+)\\.mdc', '/$1.md', 'Only .md files are read there');
+
+export const isAFolder = (folder: string): Misplacement =>
+  misplaced(folder, '\\.md', '/rules.md', 'Rules are read only in the rules folder');
+
+export const takesOnlySkillFolders = (folder: string): Misplacement =>
+  misplaced(folder, '/(?!SKILL\\.md)([^/]+)\\.md', '/$1/SKILL.md', 'A skill is a folder that holds a SKILL.md');

@@ -2,51 +2,16 @@ import { basename, dirname, join } from 'pathe';
 import type { Fix } from '../../base/problems';
 import type { Gate } from '../../workspace/gate';
 import { childOf, directoriesBetween, type Move } from '../../workspace/paths';
+import { takesOnlySkillFolders } from '../assistants/formatParts';
+import { FORMAT_OWNERS, RULE_FORMATS } from '../formats/formats';
 import { splitFrontmatter } from '../formats/frontmatter';
 import { flattenSources } from '../projectContext';
 import { VALID_NAME } from '../skills/skill';
 import type { Check, CheckedProject, Finding } from './check';
 
-/** The end of a wrong path, what to put in its place, and why. The first row that fits counts. */
-const MISPLACEMENTS: [wrong: RegExp, right: string, reason: string][] = [
-  [/\/\.cursor\/(?:rule\/)?([^/]+\.mdc)$/, '/.cursor/rules/$1', 'Cursor reads rules only in .cursor/rules'],
-  [/\/\.cursor\/rules\.md$/, '/.cursor/rules/rules.mdc', 'Cursor reads rules only in .cursor/rules'],
-  [/\/\.cursorrules\/(.+)\.mdc?$/, '/.cursor/rules/$1.mdc', 'Cursor reads .cursorrules only as a single file'],
-  [/\/\.cursor\/rules\/(?!.*RULE\.md$)(.+)\.md$/, '/.cursor/rules/$1.mdc', 'Cursor reads only .mdc files there'],
-  [/\/\.(cursor|windsurf|cline|roo)rules\.(?:md|txt)$/, '/.$1rules', 'That name takes no extension'],
-  [
-    /^(?:\/\.vscode|\/\.github\/instructions)?\/\.?copilot[-_]instructions\.md$|\/\.github\/copilot(?:_instructions|-instruction|\.instructions)\.md$/,
-    '/.github/copilot-instructions.md',
-    'Copilot looks for one name, in .github',
-  ],
-  [
-    /\/\.github\/([^/]+\.instructions\.md)$/,
-    '/.github/instructions/$1',
-    'Copilot reads these only in .github/instructions',
-  ],
-  [
-    /\/\.github\/instructions\/(?!.*\.instructions\.md$)(.+?)(?:[-_.]instructions?)?\.md$/,
-    '/.github/instructions/$1.instructions.md',
-    'Copilot reads only .instructions.md files there',
-  ],
-  [/\/\.github\/([^/]+\.prompt\.md)$/, '/.github/prompts/$1', 'Copilot reads prompt files only in .github/prompts'],
-  [
-    /\/(\.claude\/rules|\.windsurf\/rules|\.kiro\/steering|\.amazonq\/rules)\/(.+)\.mdc$/,
-    '/$1/$2.md',
-    'Only .md files are read there',
-  ],
-  [
-    /\/(\.claude|\.windsurf|\.roo|\.cline|\.amazonq)\/rules\.md$/,
-    '/$1/rules/rules.md',
-    'Rules are read only in the rules folder',
-  ],
-  [/\/\.kiro\/(?:rules\/)?([^/]+\.md)$/, '/.kiro/steering/$1', 'Kiro reads rules only in .kiro/steering'],
-  [/\/\.claude\/(rule|command|skill)\/(.+\.md)$/, '/.claude/$1s/$2', 'Claude Code looks for the plural name'],
-  [
-    /\/(\.(?:agents|claude|cline|codex|cursor|gemini|github|roo|windsurf)\/skills)\/(?!SKILL\.md)([^/]+)\.md$/,
-    '/$1/$2/SKILL.md',
-    'A skill is a folder that holds a SKILL.md',
-  ],
+const MISPLACEMENTS = [
+  ...FORMAT_OWNERS.flatMap(({ misplacements = [] }) => misplacements),
+  ...RULE_FORMATS.flatMap(({ kind, path }) => (kind === 'skill' ? [takesOnlySkillFolders(path)] : [])),
 ];
 
 const NO_RULE = /\/(readme|index|agents|claude|license|changelog)\.md$/i;
@@ -58,7 +23,7 @@ async function run({ gate, files, rules, sources }: CheckedProject): Promise<Fin
   const included = new Set(sources.flatMap(({ includes }) => flattenSources(includes)).map(({ file }) => file));
   const problems: Finding[] = [];
   for (const path of await files.list()) {
-    const reason = /^\.|\/\.|copilot/.test(path) && rowOf(`/${path}`)?.[2];
+    const reason = rowOf(`/${path}`)?.[2];
     if (!reason || NO_RULE.test(`/${path}`)) continue;
     const file = childOf(gate.root, path);
     if (included.has(file)) continue;
@@ -74,7 +39,10 @@ async function run({ gate, files, rules, sources }: CheckedProject): Promise<Fin
   return problems;
 }
 
-const rowOf = (path: string) => MISPLACEMENTS.find(([wrong]) => wrong.test(path));
+/** One test rules out nearly every file of a large project. */
+const ANY_WRONG = new RegExp(MISPLACEMENTS.map(([wrong]) => wrong.source).join('|'));
+
+const rowOf = (path: string) => (ANY_WRONG.test(path) ? MISPLACEMENTS.find(([wrong]) => wrong.test(path)) : undefined);
 
 /** One mistake may hide another, as in `.claude/skill/ship.md`. */
 function rightPlace(path: string): string {

@@ -4,16 +4,16 @@ import { ALWAYS, type Scope } from '../assistants/scopes';
 import { ASSISTANTS } from '../assistants/table';
 import type { Header } from './header';
 
+export const FORMAT_OWNERS = [...ASSISTANTS, OTHER_TOOLS];
+
 const KINDS = [undefined, 'command', 'skill'];
 
 /** Rules, then commands, then skills, each in loading order: a later one wins over an earlier one. */
-export const OWNED_FORMATS = [...ASSISTANTS, OTHER_TOOLS]
-  .flatMap((owner) =>
-    Object.entries(owner.formats ?? {}).flatMap(([rank, formats]) =>
-      formats.map((format) => ({ owner, format, rank: Number(rank) })),
-    ),
-  )
-  .sort((a, b) => KINDS.indexOf(a.format.kind) - KINDS.indexOf(b.format.kind) || a.rank - b.rank);
+export const OWNED_FORMATS = FORMAT_OWNERS.flatMap((owner) =>
+  Object.entries(owner.formats ?? {}).flatMap(([rank, formats]) =>
+    formats.map((format) => ({ owner, format, rank: Number(rank) })),
+  ),
+).sort((a, b) => KINDS.indexOf(a.format.kind) - KINDS.indexOf(b.format.kind) || a.rank - b.rank);
 
 export const RULE_FORMATS = OWNED_FORMATS.map(({ format }) => format);
 

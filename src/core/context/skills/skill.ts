@@ -35,8 +35,7 @@ export function skillProblems(
     faults.push(['description', `This description is cut at ${grouped(MAX_DESCRIPTION)} characters. Shorten it.`]);
 
   if (!name) {
-    // Claude Code needs none.
-    if (format.path !== '.claude/skills') faults.push(['name', `This skill has no "name". Add "name: ${folder}".`]);
+    if (!format.needsNoName) faults.push(['name', `This skill has no "name". Add "name: ${folder}".`]);
   } else if (!VALID_NAME.test(name))
     faults.push(['name', "A skill's name has up to 64 lower-case letters, digits and single hyphens. Rename it."]);
   else if (name !== folder && name !== basename(dirname(file)))

@@ -14,7 +14,7 @@ import {
   type Connection,
   type SettingTests,
 } from '../connection';
-import { COMMAND, MARKDOWN, PATHS_KEYS, skillsIn } from '../formatParts';
+import { COMMAND, isAFolder, MARKDOWN, PATHS_KEYS, skillsIn, takesOnlyMarkdown } from '../formatParts';
 import { importsInProse } from '../imports';
 import { ROOT_TO_FILE, SUBAGENTS, UP_TO_START } from '../lookups';
 import { ALWAYS, matching, type Scope } from '../scopes';
@@ -145,6 +145,11 @@ export const CLAUDE: Assistant = {
     ];
   },
   homeVariables: { '.claude': '$CLAUDE_CONFIG_DIR', '.claude.json': '$CLAUDE_CONFIG_DIR/.claude.json' },
+  misplacements: [
+    [/\/\.claude\/(rule|command|skill)\/(.+\.md)$/, '/.claude/$1s/$2', 'Claude Code looks for the plural name'],
+    takesOnlyMarkdown('.claude/rules'),
+    isAFolder('.claude/rules'),
+  ],
   formats: {
     80: [
       {
@@ -159,7 +164,7 @@ export const CLAUDE: Assistant = {
       { path: '.claude/CLAUDE.md', imports: CLAUDE_IMPORTS },
       { path: 'CLAUDE.local.md', imports: CLAUDE_IMPORTS },
       { ...COMMAND, path: '.claude/commands', user: ['.claude/commands'] },
-      skillsIn('.claude'),
+      { ...skillsIn('.claude'), needsNoName: true },
     ],
   },
   connection: {

@@ -1,6 +1,6 @@
 import type { Header } from '../../formats/header';
 import type { Assistant, Lookup } from '../assistant';
-import { COMMAND, PATHS_KEYS, projectSkills, skillsIn, TEXT } from '../formatParts';
+import { COMMAND, isAFolder, PATHS_KEYS, projectSkills, skillsIn, takesNoExtension, TEXT } from '../formatParts';
 import { skills } from '../lookups';
 import { ALWAYS, anchoredGlobs, matching, never, type Scope } from '../scopes';
 
@@ -46,6 +46,7 @@ export const CLINE: Assistant = {
       ...skills(['.cline', '.clinerules', '.claude'], ['start']),
     ],
   ],
+  misplacements: [takesNoExtension('.clinerules'), isAFolder('.cline/rules')],
   formats: {
     5: [projectSkills('.clinerules')],
     30: [

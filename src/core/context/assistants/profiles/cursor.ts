@@ -1,7 +1,7 @@
 import type { Header } from '../../formats/header';
 import type { Assistant, ImportStyle } from '../assistant';
 import { itemsIn, patternCovers, SAMPLE_TOOL, SERVER_NAME } from '../connection';
-import { ALWAYS_APPLY_KEYS, COMMAND, skillsIn } from '../formatParts';
+import { ALWAYS_APPLY_KEYS, COMMAND, skillsIn, takesNoExtension } from '../formatParts';
 import { importsInProse } from '../imports';
 import { skills } from '../lookups';
 import { ALWAYS, matching, type Scope } from '../scopes';
@@ -40,6 +40,13 @@ export const CURSOR: Assistant = {
     },
     { names: ['AGENTS.md', 'CLAUDE.md'], at: ['start', 'entered'] },
     ...skills(['.agents', '.cursor', '.claude', '.codex'], ['start']),
+  ],
+  misplacements: [
+    [/\/\.cursor\/(?:rule\/)?([^/]+\.mdc)$/, '/.cursor/rules/$1', 'Cursor reads rules only in .cursor/rules'],
+    [/\/\.cursor\/rules\.md$/, '/.cursor/rules/rules.mdc', 'Cursor reads rules only in .cursor/rules'],
+    [/\/\.cursorrules\/(.+)\.mdc?$/, '/.cursor/rules/$1.mdc', 'Cursor reads .cursorrules only as a single file'],
+    [/\/\.cursor\/rules\/(?!.*RULE\.md$)(.+)\.md$/, '/.cursor/rules/$1.mdc', 'Cursor reads only .mdc files there'],
+    takesNoExtension('.cursorrules'),
   ],
   formats: {
     0: [{ path: '.cursorrules' }],

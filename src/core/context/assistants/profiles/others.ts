@@ -1,6 +1,17 @@
 import type { Header } from '../../formats/header';
 import type { FormatOwner } from '../assistant';
-import { ALWAYS_APPLY_KEYS, COMMAND, GLOBS_KEYS, MARKDOWN, projectSkills, skillsIn, TEXT } from '../formatParts';
+import {
+  ALWAYS_APPLY_KEYS,
+  COMMAND,
+  GLOBS_KEYS,
+  isAFolder,
+  MARKDOWN,
+  projectSkills,
+  skillsIn,
+  takesNoExtension,
+  takesOnlyMarkdown,
+  TEXT,
+} from '../formatParts';
 import { ALWAYS, matching, never, ON_REQUEST, type Scope } from '../scopes';
 
 const MANUAL = never('It is manual: mention it to send it');
@@ -35,6 +46,12 @@ function kiroScope(header: Header): Scope {
 
 /** Tools whose files we read, and of which we know no more. */
 export const OTHER_TOOLS: FormatOwner = {
+  misplacements: [
+    ...['.windsurfrules', '.roorules'].map(takesNoExtension),
+    ...['.windsurf/rules', '.kiro/steering', '.amazonq/rules'].map(takesOnlyMarkdown),
+    ...['.windsurf/rules', '.roo/rules', '.amazonq/rules'].map(isAFolder),
+    [/\/\.kiro\/(?:rules\/)?([^/]+\.md)$/, '/.kiro/steering/$1', 'Kiro reads rules only in .kiro/steering'],
+  ],
   formats: {
     20: [
       { path: '.windsurfrules', user: ['.codeium/windsurf/memories/global_rules.md'] },

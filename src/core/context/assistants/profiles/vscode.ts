@@ -56,6 +56,24 @@ export const VSCODE: Assistant = {
       ...skills(['.github', '.claude', '.agents'], ['start']),
     ];
   },
+  misplacements: [
+    [
+      /^(?:\/\.vscode|\/\.github\/instructions)?\/\.?copilot[-_]instructions\.md$|\/\.github\/copilot(?:_instructions|-instruction|\.instructions)\.md$/,
+      '/.github/copilot-instructions.md',
+      'Copilot looks for one name, in .github',
+    ],
+    [
+      /\/\.github\/([^/]+\.instructions\.md)$/,
+      '/.github/instructions/$1',
+      'Copilot reads these only in .github/instructions',
+    ],
+    [
+      /\/\.github\/instructions\/(?!.*\.instructions\.md$)(.+?)(?:[-_.]instructions?)?\.md$/,
+      '/.github/instructions/$1.instructions.md',
+      'Copilot reads only .instructions.md files there',
+    ],
+    [/\/\.github\/([^/]+\.prompt\.md)$/, '/.github/prompts/$1', 'Copilot reads prompt files only in .github/prompts'],
+  ],
   formats: {
     70: [
       {
