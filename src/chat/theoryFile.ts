@@ -8,7 +8,7 @@ import { THEORY } from '../core/context/formats/formats';
 import { applyChange } from '../core/tools/fileChange';
 import type { ProposedEdit } from '../core/tools/tool';
 import { decodeText } from '../core/workspace/decode';
-import type { Gate } from '../core/workspace/gate';
+import { refusalMessage, type Gate } from '../core/workspace/gate';
 import { childOf } from '../core/workspace/paths';
 import type { ChatHost, ChatProject } from './host';
 
@@ -31,8 +31,7 @@ export class TheoryFile {
   async readForModel(): Promise<TheoryText> {
     const choices = this.project.contextRequest([]);
     const scanned = await new DocumentReader(this.gate, choices).read(await this.path());
-    if (scanned.state === 'blocked')
-      throw new Error(`THEORY.MD ${scanned.reason}. Reword it, or choose "Load anyway".`);
+    if (scanned.state === 'blocked') throw new Error(refusalMessage('THEORY.MD', scanned));
     return this.read();
   }
 
@@ -106,7 +105,7 @@ export class TheoryFile {
     const file = await this.path();
     const read = await this.gate.read(file);
     if (read.state === 'missing') return { file, redacted: '' };
-    if (read.state !== 'loaded') throw new Error(`THEORY.MD ${read.reason}.`);
+    if (read.state !== 'loaded') throw new Error(refusalMessage('THEORY.MD', read));
     return { file: read.realPath, text: read.stored, redacted: read.text };
   }
 

@@ -1,5 +1,5 @@
 import { parentPort, Worker, type WorkerOptions } from 'node:worker_threads';
-import { ExplainedError, reasonOf } from '../core/base/problems';
+import { ExplainedError, reasonOf, type Explanation } from '../core/base/problems';
 
 /** What a worker serves: methods that take plain data and give plain data. */
 type Methods<Api> = { [Name in keyof Api]: (input: never, signal: AbortSignal) => Promise<unknown> };
@@ -7,8 +7,7 @@ type InputOf<Api extends Methods<Api>, Name extends keyof Api> = Parameters<Api[
 type OutputOf<Api extends Methods<Api>, Name extends keyof Api> = Awaited<ReturnType<Api[Name]>>;
 
 type ToWorker = { id: number; method: PropertyKey; input: unknown } | { cancel: number };
-type Failure = { reason: string; remedy?: string };
-type FromWorker<News> = { id: number; result: unknown } | { id: number; failure: Failure } | { news: News };
+type FromWorker<News> = { id: number; result: unknown } | { id: number; failure: Explanation } | { news: News };
 
 export const LIMITED_HEAP: WorkerOptions = { resourceLimits: { maxOldGenerationSizeMb: 1024 } };
 
@@ -115,11 +114,11 @@ export function serveCalls<Api extends Methods<Api>>(api: Api): void {
 }
 
 // An error loses its class on the way between threads.
-const failureOf = (error: unknown): Failure => ({
+const failureOf = (error: unknown): Explanation => ({
   reason: reasonOf(error),
   remedy: error instanceof ExplainedError ? error.remedy : undefined,
 });
-const errorOf = ({ reason, remedy }: Failure): Error =>
+const errorOf = ({ reason, remedy }: Explanation): Error =>
   remedy ? new ExplainedError(reason, remedy) : new Error(reason);
 
 export const postNews = (news: unknown): void => parentPort?.postMessage({ news });

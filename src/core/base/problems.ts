@@ -93,12 +93,19 @@ export function messageOf(error: unknown): string {
 }
 
 /** Keeps the reason apart from the remedy, for lists that tell only the reason. Neither ends with a full stop. */
+export interface Explanation {
+  reason: string;
+  remedy?: string;
+}
+
+export const withRemedy = ({ reason, remedy }: Explanation): string => (remedy ? `${reason}. ${remedy}` : reason);
+
 export class ExplainedError extends Error {
   constructor(
     readonly reason: string,
     readonly remedy: string,
   ) {
-    super(`${reason}. ${remedy}`);
+    super(withRemedy({ reason, remedy }));
   }
 }
 

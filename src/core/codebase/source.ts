@@ -1,7 +1,7 @@
 import { problem, type Problem } from '../base/problems';
 import { isCheckout, isSecondCheckout } from '../workspace/checkouts';
 import { isDependencyFolder } from '../workspace/dependencies';
-import type { Gate, GateVerdict } from '../workspace/gate';
+import { refusalMessage, type Gate, type GateVerdict } from '../workspace/gate';
 import { listFiles, listDirectory } from '../workspace/listing';
 import { childOf, relativeInside } from '../workspace/paths';
 import { readRecentCommits, type RecentCommits } from './history';
@@ -58,7 +58,7 @@ export function gateSource(gate: Gate, quick = gate): SourceTree {
       const file = await quick.readPlain(childOf(root, path), stamp?.verdict);
       if (file.state === 'loaded') return file.text;
       return file.state === 'unreadable' && !file.binary
-        ? problem('index.skipped', `${path} ${file.reason}.`, { path })
+        ? problem('index.skipped', refusalMessage(path, file), { path })
         : undefined;
     },
 

@@ -24,6 +24,7 @@ interface Blocked {
   realPath: string;
   finding: string;
   reason: string;
+  remedy: string;
   problems: Problem[];
 }
 
@@ -67,7 +68,8 @@ export class DocumentReader {
     if (findings[0] && loadAnyway?.[realPath] !== (await fingerprintOf(stored))) {
       const { finding, line } = findings[0];
       const problems = findings.map((found) => blockedProblem(found, place));
-      return { state: 'blocked', realPath, finding, reason: `holds ${finding} at line ${line}`, problems };
+      const remedy = 'Reword it, or choose "Load anyway"';
+      return { state: 'blocked', realPath, finding, reason: `holds ${finding} at line ${line}`, remedy, problems };
     }
 
     const split = await splitByFormat(file, text);
@@ -88,10 +90,11 @@ export class DocumentReader {
 }
 
 async function splitByFormat(file: string, text: string): Promise<SplitText> {
-  if (/\/\.gemini\/commands\/.*\.toml$/i.test(file))
+  const format = formatOf(file)?.format;
+  if (format?.kind === 'command' && /\.toml$/i.test(file))
     return (await import('./formats/tomlPrompt')).splitTomlPrompt(text);
   // A YAML or data file may start with `---` too.
-  const mayHaveHeader = /\.(mdc?|mdx|markdown)$/i.test(file) || formatOf(file) !== undefined;
+  const mayHaveHeader = /\.(mdc?|mdx|markdown)$/i.test(file) || format !== undefined;
   return mayHaveHeader ? splitFrontmatter(text) : { header: new Header(), body: text, bodyLine: 1 };
 }
 

@@ -119,6 +119,7 @@ export function sourceOf(gate: Gate, rule: Rule, written?: Omit<Written, 'text' 
     realPath: rule.realPath,
     state: written?.state ?? rule.state,
     reason: written?.reason || rule.reason,
+    remedy: rule.remedy,
     tokens: written?.tokens ?? 0,
     includes: written?.includes ?? [],
     kind: rule.format.kind,

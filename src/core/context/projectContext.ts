@@ -1,4 +1,4 @@
-import type { Place, Problem } from '../base/problems';
+import { withRemedy, type Place, type Problem } from '../base/problems';
 import type { State } from '../base/state';
 import type { LineRange } from '../references/reference';
 
@@ -36,6 +36,8 @@ export interface Source {
   realPath?: string;
   state: State;
   reason: string;
+  /** Set if it was refused. */
+  remedy?: string;
   /** What it adds to the prompt, with its includes. */
   tokens: number;
   includes: Include[];
@@ -109,6 +111,6 @@ export function flattenSources<S extends Source>(sources: S[]): (S | Include)[] 
 }
 
 /** The fields that the command line promises. */
-export function reportedSource({ path, state, reason, tokens }: Omit<Source, 'file' | 'includes'>) {
-  return { path, state, reason, tokens };
+export function reportedSource({ path, state, tokens, ...why }: Omit<Source, 'file' | 'includes'>) {
+  return { path, state, reason: withRemedy(why), tokens };
 }

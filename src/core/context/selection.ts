@@ -16,6 +16,7 @@ import { nameOfSkill, offerOf, skillProblems } from './skills/skill';
 export interface Rule extends Candidate {
   state: State;
   reason: string;
+  remedy?: string;
   document?: ContextDocument;
   /** Set once it was opened, or found to be switched off. */
   realPath?: string;
@@ -111,6 +112,7 @@ const inactive = (rule: Rule, reason: string): Rule => ({
   ...rule,
   state: 'inactive',
   reason,
+  remedy: undefined,
   onRequest: false,
   offer: undefined,
   finding: undefined,
@@ -143,7 +145,14 @@ export async function judgeCandidate(graph: IncludeGraph, candidate: Candidate, 
   if (document.state !== 'loaded') {
     const problems = unreadProblems(document, gate.display(file), { ...gate.placeOf(file), line: 1 });
     const finding = document.state === 'blocked' ? document.finding : undefined;
-    return { ...rule, state: document.state, reason: `It ${document.reason}`, finding, problems };
+    return {
+      ...rule,
+      state: document.state,
+      reason: `It ${document.reason}`,
+      remedy: document.remedy,
+      finding,
+      problems,
+    };
   }
   Object.assign(rule, { document, realPath: document.realPath });
   rule.problems = flagProblems(gate, document, format.keys);

@@ -4,7 +4,7 @@ import { mergeChanges } from '../base/merge';
 import { pauses } from '../base/pauses';
 import { kindOf } from '../tools/fileChange';
 import type { FileChange } from '../workspace/changes';
-import type { Gate } from '../workspace/gate';
+import { refusalMessage, type Gate } from '../workspace/gate';
 import type { Conversation, MadeChange, Turn } from './conversation';
 
 /** A file's text, or undefined where there is none. Rejects with why it cannot be read. */
@@ -33,7 +33,7 @@ export function textReader(gate: Gate): ReadText {
     const read = await gate.readJudged(verdict);
     if (read.state === 'loaded') return read.text;
     if (read.state === 'missing') return undefined;
-    throw new Error(`It ${read.reason}.`);
+    throw new Error(refusalMessage('It', read));
   };
 }
 

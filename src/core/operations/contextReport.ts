@@ -1,4 +1,4 @@
-import { formatProblem, type Problem } from '../base/problems';
+import { formatProblem, withRemedy, type Problem } from '../base/problems';
 import { fenced, plural } from '../base/text';
 import { formatTokens } from '../base/tokens';
 import type { Source } from '../context/projectContext';
@@ -39,8 +39,8 @@ export function contextReport(
 }
 
 function sourceRows(sources: Source[], depth = 0): string[][] {
-  return sources.flatMap(({ path, state, tokens, reason, includes }) => [
-    [depth > 0 ? `${'·'.repeat(depth - 1)}↳ ${path}` : path, state, String(tokens), reason],
+  return sources.flatMap(({ path, state, tokens, includes, ...why }) => [
+    [depth > 0 ? `${'·'.repeat(depth - 1)}↳ ${path}` : path, state, String(tokens), withRemedy(why)],
     ...sourceRows(includes, depth + 1),
   ]);
 }

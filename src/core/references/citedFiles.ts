@@ -1,3 +1,4 @@
+import { refusalMessage } from '../workspace/gate';
 import { listFiles } from '../workspace/listing';
 import { childOf, foldFor, resolveFrom, toCorePath } from '../workspace/paths';
 import type { FileInfo } from '../workspace/workspace';
@@ -16,9 +17,9 @@ export async function citedFiles(
   for (const base of bases) {
     const verdict = await gate.judge(resolveFrom(base, written));
     if (verdict.state === 'allowed') return [verdict];
-    if (verdict.state !== 'missing') refusal ??= verdict.reason;
+    if (verdict.state !== 'missing') refusal ??= verdict;
   }
-  if (refusal) throw new Error(`${written} ${refusal}.`);
+  if (refusal) throw new Error(refusalMessage(written, refusal));
 
   const fold = foldFor(gate.workspace.ignoresCase);
   const ending = fold(`/${toCorePath(written)}`);

@@ -4,7 +4,7 @@ import { TRUNCATION_MARKER } from '../base/markers';
 import { listOf } from '../base/text';
 import { cellsOf, editedTextOf, isNotebook } from '../workspace/notebook';
 import { normalizeLineEnds } from '../workspace/decode';
-import type { Gate } from '../workspace/gate';
+import { refusalMessage, type Gate } from '../workspace/gate';
 import { isInside } from '../workspace/paths';
 import { REDACTION_MARKER } from '../workspace/secrets';
 import type { FileChange } from '../workspace/changes';
@@ -189,7 +189,7 @@ async function writablePath(name: string, host: ToolHost): Promise<{ file: strin
   if (/[/\\]$/.test(name)) throw new ToolError(`${name} names a folder. Give the whole path of a file.`);
   const path = await pathFrom(name, host);
   const verdict = await gate.judge(path);
-  if (verdict.state !== 'allowed' && verdict.state !== 'missing') throw new ToolError(`${name} ${verdict.reason}.`);
+  if (verdict.state !== 'allowed' && verdict.state !== 'missing') throw new ToolError(refusalMessage(name, verdict));
   const unfollowed = await gate.realPathOfMissing(path);
   const file = verdict.state === 'allowed' ? verdict.realPath : unfollowed;
   const reason = whyNotWritable(gate, file, readOnly);
@@ -208,9 +208,9 @@ export function whyNotWritable(gate: Gate, file: string, readOnly: string[]): st
 async function openDraft(file: string, name: string, { gate }: ToolHost): Promise<Draft> {
   const whole = await gate.readUnredacted(file);
   if (whole.state === 'missing') return { file };
-  if (whole.state !== 'loaded') throw new ToolError(`${name} ${whole.reason}.`);
+  if (whole.state !== 'loaded') throw new ToolError(refusalMessage(name, whole));
   const read = await gate.read(file);
-  if (read.state !== 'loaded') throw new ToolError(`${name} ${read.reason}.`);
+  if (read.state !== 'loaded') throw new ToolError(refusalMessage(name, read));
   const content = editable(editedTextOf(read), read.text);
   return { file, before: whole.text, content, asRead: content, isLegacy: whole.invalidLine !== undefined };
 }

@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { refusalMessage } from '../workspace/gate';
 import { addsMarker } from './editFile';
 import { defineTool, pathFrom, textArgument, ToolError } from './tool';
 
@@ -26,7 +27,7 @@ export const runCommand = defineTool({
     if (addsMarker('', line)) throw new ToolError('The command holds a redaction or truncation marker. Leave it out.');
 
     const folder = await host.gate.judge(await pathFrom(name || '.', host));
-    if (folder.state !== 'allowed') throw new ToolError(`${name} ${folder.reason}.`);
+    if (folder.state !== 'allowed') throw new ToolError(refusalMessage(name ?? '.', folder));
     if (folder.kind !== 'directory' || !host.gate.rootOf(folder.realPath))
       throw new ToolError(`${name} is not a folder of the project.`);
     const limit = seconds > 0 ? Math.min(Math.ceil(seconds), MOST_SECONDS) : USUAL_SECONDS;

@@ -9,7 +9,7 @@ import { addsMarker, whyNotWritable } from '../tools/editFile';
 import { applyChange, kindOf } from '../tools/fileChange';
 import { withCells } from '../tools/notebookCells';
 import { normalizeLineEnds } from '../workspace/decode';
-import { refusalProblem, type Gate } from '../workspace/gate';
+import { refusalMessage, refusalProblem, type Gate } from '../workspace/gate';
 import { cellsOf, isNotebook } from '../workspace/notebook';
 import { toCorePath } from '../workspace/paths';
 import { gateForModel } from '../workspace/release';
@@ -39,11 +39,11 @@ export function filesForAgent(job: TurnJob, first: Gate, reviewer: Reviewer): Ag
 
   async function read(written: string): Promise<string> {
     const { name, read } = await open(written);
-    if (read.state === 'missing') throw new FileRefusal(`${name} ${read.reason}.`, true);
+    if (read.state === 'missing') throw new FileRefusal(refusalMessage(name, read), true);
     const problems = read.state === 'loaded' ? read.problems : [refusalProblem(read, name)];
     notify(turn, ...problems.map((problem) => noticeOf(problem, 'The agent')));
     if (problems.length > 0) job.onChange();
-    if (read.state !== 'loaded') throw new FileRefusal(`${name} ${read.reason}.`);
+    if (read.state !== 'loaded') throw new FileRefusal(refusalMessage(name, read));
     seen.set(read.realPath, read.stored);
     return read.text;
   }
@@ -62,7 +62,7 @@ export function filesForAgent(job: TurnJob, first: Gate, reviewer: Reviewer): Ag
       job.onChange();
       return new FileRefusal(reason);
     };
-    if (read.state !== 'loaded' && read.state !== 'missing') throw refusal(`${name} ${read.reason}.`);
+    if (read.state !== 'loaded' && read.state !== 'missing') throw refusal(refusalMessage(name, read));
     const present = read.state === 'loaded' ? read : undefined;
     const file = present?.realPath ?? (await gate.realPathOfMissing(path));
     const before = present?.stored;

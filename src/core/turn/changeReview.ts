@@ -1,5 +1,6 @@
 import type { PromptBlock } from '../../protocol';
 import { unlessStopped } from '../base/abort';
+import { withRemedy } from '../base/problems';
 import { plural } from '../base/text';
 import { formatOf } from '../context/formats/formats';
 import { inverseOf, noteChange } from '../conversation/changes';
@@ -140,7 +141,7 @@ export class ChangeReview {
       for (const file of [change.from ?? [], change.file].flat()) {
         const verdict = await gate.judge(file);
         const isAllowed = verdict.state === 'allowed' || verdict.state === 'missing';
-        const reason = isAllowed ? whyNotWritable(gate, file, readOnly) : verdict.reason;
+        const reason = isAllowed ? whyNotWritable(gate, file, readOnly) : withRemedy(verdict);
         if (reason) return `${gate.display(file)} ${reason}.`;
       }
       const obstacle = await obstacleTo(change, this.reviewer.files.workspace);

@@ -1,6 +1,6 @@
 import { remember } from '../base/memoize';
 import type { TextEdit } from '../base/problems';
-import type { Gate } from './gate';
+import { refusalMessage, type Gate } from './gate';
 
 /** What happens to one file. Paths are real. Texts have `\n` line ends, and are not redacted. */
 export interface FileChange {
@@ -39,7 +39,7 @@ export async function changesOf(gate: Gate, edits: TextEdit[]): Promise<FileChan
   for (const [file, own] of byFile) {
     const read = await gate.readUnredacted(file);
     if (read.state === 'missing') changes.push({ file, after: withEdits('', own) });
-    else if (read.state !== 'loaded') throw new Error(`${gate.display(file)} ${read.reason}.`);
+    else if (read.state !== 'loaded') throw new Error(refusalMessage(gate.display(file), read));
     else if (read.invalidLine)
       throw new Error(`${gate.display(file)} is not UTF-8, so it is not edited. Save it as UTF-8.`);
     else changes.push({ file: read.realPath, before: read.text, after: withEdits(read.text, own) });

@@ -1,5 +1,6 @@
 import { remember } from '../base/memoize';
 import { batchesOf } from '../base/pauses';
+import type { Explanation } from '../base/problems';
 import { repositoryOfWorktree } from './checkouts';
 import { credentialTest } from './credentials';
 import { IgnoreTree, folderPrefixOf } from './ignoreTree';
@@ -35,13 +36,13 @@ export class Exclusions {
   }
 
   /** Why `path` is forbidden, if it is. `where` follows the name of the ignore file. */
-  async forbids(path: string, isDirectory: boolean, where = ''): Promise<string | undefined> {
+  async forbids(path: string, isDirectory: boolean, where = ''): Promise<Required<Explanation> | undefined> {
     if (this.isCredential(path, isDirectory))
-      return 'may hold credentials, so it is never read. Use a copy without them';
+      return { reason: 'may hold credentials, so it is never read', remedy: 'Use a copy without them' };
     const relative = this.relative(path);
     for (const tree of this.forbidding) {
       if (await tree.matches(relative, isDirectory))
-        return `is excluded by ${tree.fileName}${where}. Edit that file to allow it`;
+        return { reason: `is excluded by ${tree.fileName}${where}`, remedy: 'Edit that file to allow it' };
     }
     return (await this.outer())?.forbids(path, isDirectory, ' in a repository around this one');
   }

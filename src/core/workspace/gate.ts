@@ -1,6 +1,6 @@
 import { basename, relative } from 'pathe';
 import { remember } from '../base/memoize';
-import { messageOf, problem, type Place, type Problem } from '../base/problems';
+import { messageOf, problem, withRemedy, type Explanation, type Place, type Problem } from '../base/problems';
 import type { CredentialReader } from './credentialValues';
 import { decodeText, normalizeLineEnds, type Decoded } from './decode';
 import { Exclusions } from './exclusions';
@@ -24,8 +24,9 @@ export interface GatePolicy {
 
 export interface Refusal {
   state: 'missing' | 'unreadable' | 'untrusted' | 'forbidden';
-  /** Completes a sentence that starts with the path, and ends with the remedy. */
+  /** Completes a sentence that starts with the path. */
   reason: string;
+  remedy: string;
   /** What to approve. It may hold a variable's value, so it never goes to a model. */
   approvable?: string;
   /** Set for a binary file. */
@@ -104,13 +105,17 @@ export class Gate {
   }
 
   /** Why `path` is forbidden by its name alone. It need not exist, as in an old commit. */
-  async forbids(path: string, isDirectory = false): Promise<string | undefined> {
+  async forbids(path: string, isDirectory = false): Promise<Refusal | undefined> {
     if (this.policy.switchedOff?.includes(path))
-      return 'is switched off. Tick it in the Project Context view to allow it';
+      return {
+        state: 'forbidden',
+        reason: 'is switched off',
+        remedy: 'Tick it in the Project Context view to allow it',
+      };
     const holders = this.roots.filter((root) => isInside(root, path, this.workspace.ignoresCase));
     for (const root of holders.length > 0 ? holders : [this.root]) {
-      const reason = await this.exclusionsOf(root).forbids(path, isDirectory);
-      if (reason) return reason;
+      const why = await this.exclusionsOf(root).forbids(path, isDirectory);
+      if (why) return { state: 'forbidden', ...why };
     }
     return undefined;
   }
@@ -123,19 +128,19 @@ export class Gate {
   /** Judges the path as written and the real path, and opens neither. */
   async judge(path: string): Promise<GateVerdict> {
     // Each folder on the way is judged too, which takes time and memory by the square of the length.
-    if (path.length > MAX_PATH_LENGTH) return unreadable('is longer than a path can be. Correct it');
+    if (path.length > MAX_PATH_LENGTH) return unreadable('is longer than a path can be', 'Correct it');
     // Even a look at a network path contacts its host.
     if (!this.isTrusted(path) && (this.policy.restricted || path.startsWith('//'))) return this.untrusted(path);
     const info = await this.workspace.stat(path);
     const realPath = info?.realPath ?? (await this.realPathOfMissing(path));
     const isDirectory = info?.kind === 'directory';
-    const reason =
+    const forbidden =
       (await this.forbids(path, isDirectory)) ??
       (realPath === path ? undefined : await this.forbids(realPath, isDirectory));
-    if (reason) return { state: 'forbidden', reason };
+    if (forbidden) return forbidden;
     // Before "missing", so that a repository cannot probe for outside files.
     if (!this.isTrusted(realPath)) return this.untrusted(realPath);
-    if (!info) return { state: 'missing', reason: 'does not exist. Create it or correct the path' };
+    if (!info) return { state: 'missing', reason: 'does not exist', remedy: 'Create it or correct the path' };
     return { state: 'allowed', ...info };
   }
 
@@ -162,7 +167,7 @@ export class Gate {
     const file = await this.readJudged(verdict ?? (await this.judge(path)));
     if (file.state !== 'loaded') return file;
     const text = plainTextOf(file.text, path, file.realPath);
-    if (text === undefined) return unreadable('is not a valid notebook. Repair it, or save it in format 4');
+    if (text === undefined) return unreadable('is not a valid notebook', 'Repair it, or save it in format 4');
     return { ...file, text, stored: file.text };
   }
 
@@ -181,7 +186,7 @@ export class Gate {
     const bytes = await this.open(realPath);
     if ('state' in bytes) return bytes;
     const decoded = await decodeText(bytes);
-    if (!decoded) return { ...unreadable('is a binary file. Name a text file instead'), binary: file };
+    if (!decoded) return { ...unreadable('is a binary file', 'Name a text file instead'), binary: file };
     return { state: 'loaded', realPath, ...decoded };
   }
 
@@ -194,7 +199,7 @@ export class Gate {
   private open(realPath: string): Promise<Uint8Array | Refusal> {
     return this.workspace
       .readBytes(realPath)
-      .catch((error) => unreadable(`could not be read (${messageOf(error).split(',')[0]}). Check its permissions`));
+      .catch((error) => unreadable(`could not be read (${messageOf(error).split(',')[0]})`, 'Check its permissions'));
   }
 
   private isTrusted(path: string): boolean {
@@ -205,8 +210,17 @@ export class Gate {
 
   private untrusted(realPath: string): Refusal {
     return this.policy.restricted
-      ? { state: 'untrusted', reason: 'is outside the folder, and this is Restricted Mode. Trust the workspace first' }
-      : { state: 'untrusted', reason: 'is outside the project. Approve it to let it load', approvable: realPath };
+      ? {
+          state: 'untrusted',
+          reason: 'is outside the folder, and this is Restricted Mode',
+          remedy: 'Trust the workspace first',
+        }
+      : {
+          state: 'untrusted',
+          reason: 'is outside the project',
+          remedy: 'Approve it to let it load',
+          approvable: realPath,
+        };
   }
 
   /** Where a file would really be created. */
@@ -218,19 +232,22 @@ export class Gate {
   }
 }
 
-const unreadable = (reason: string): Refusal => ({ state: 'unreadable', reason });
+export const unreadable = (reason: string, remedy: string): Refusal => ({ state: 'unreadable', reason, remedy });
+
+/** The whole sentence, for the path that is called `name`. */
+export const refusalMessage = (name: string, refusal: Explanation): string => `${name} ${withRemedy(refusal)}.`;
 
 function asFile(verdict: GateVerdict): GateVerdict {
   if (verdict.state !== 'allowed') return verdict;
-  if (verdict.kind === 'directory') return unreadable('is a folder. Name a file in it');
-  if (verdict.kind === 'other') return unreadable('is a device, pipe or socket. Name a text file instead');
-  return verdict.size > MAX_FILE_BYTES ? unreadable('is over 10 MB. Name a smaller file') : verdict;
+  if (verdict.kind === 'directory') return unreadable('is a folder', 'Name a file in it');
+  if (verdict.kind === 'other') return unreadable('is a device, pipe or socket', 'Name a text file instead');
+  return verdict.size > MAX_FILE_BYTES ? unreadable('is over 10 MB', 'Name a smaller file') : verdict;
 }
 
 /** `name` is the path as the user wrote it; `place` is where they wrote it. */
 export function refusalProblem(refusal: Refusal, name: string, place?: Place): Problem {
   const fixes = refusal.approvable ? [{ kind: 'approve' as const, realPath: refusal.approvable }] : undefined;
-  return problem(`file.${refusal.state}`, `${name} ${refusal.reason}.`, place, fixes);
+  return problem(`file.${refusal.state}`, refusalMessage(name, refusal), place, fixes);
 }
 
 export function encodingProblem(place: Place): Problem {

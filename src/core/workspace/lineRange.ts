@@ -1,6 +1,6 @@
 import { countLines } from '../base/text';
 import { decodeText } from './decode';
-import { encodingProblem, MAX_FILE_BYTES, type Gate, type GatedFile, type Refusal } from './gate';
+import { encodingProblem, MAX_FILE_BYTES, unreadable, type Gate, type GatedFile, type Refusal } from './gate';
 import { withoutEscapes } from './plainText';
 import { secretProblems } from './secrets';
 import type { Workspace } from './workspace';
@@ -29,13 +29,13 @@ export async function readAround(
   if (file.state !== 'allowed') return file;
   const { realPath } = file;
   const read = (from: number, to: number) => gate.workspace.readPart(realPath, from, to - from);
-  const binary: Refusal = { state: 'unreadable', reason: 'is a binary file. Name a text file instead', binary: file };
+  const binary: Refusal = { ...unreadable('is a binary file', 'Name a text file instead'), binary: file };
   const opening = await read(0, SECRET_MARGIN);
   if (!(await decodeText(opening))) return binary;
   const mark = ['255,254', '254,255'].includes(opening.subarray(0, 2).join()) ? opening.slice(0, 2) : new Uint8Array();
 
   const found = await findLines(gate.workspace, realPath, mark, start, end, signal);
-  if (!found) return { state: 'unreadable', reason: 'is over 10 MB. Name fewer lines, as in :1-200' };
+  if (!found) return unreadable('is over 10 MB', 'Name fewer lines, as in :1-200');
   const { from, to, linesPassed } = found;
   // Decoded apart, since a margin may begin or end within a character.
   const decode = async (first: number, last: number) => {

@@ -3,7 +3,8 @@ import fs from 'node:fs/promises';
 import * as vscode from 'vscode';
 import { withSharedPins } from '../../core/context/formats/addContextEntries';
 import { candidatesIn } from '../../core/context/formats/discovery';
-import { hiddenByHermesFile } from '../../core/operations/hiddenRules';
+import { hiddenByNewFile } from '../../core/operations/hiddenRules';
+import { refusalMessage } from '../../core/workspace/gate';
 import { childOf } from '../../core/workspace/paths';
 import type { Project } from '../workspace/project';
 import type { Projects } from '../workspace/projects';
@@ -20,12 +21,12 @@ export async function addToHermesFile(projects: Projects, project: Project, entr
   const name = gate.display(file);
   const verdict = await gate.judge(file);
   if (verdict.state === 'missing') {
-    const hidden = await hiddenByHermesFile(gate, project.path);
+    const hidden = await hiddenByNewFile(gate, project.path, file);
     await fs.writeFile(file, await extended(''), { flag: 'wx' });
     projects.report(file, 'created');
     return { name, isSaved: true, caution: hidden.length > 0 ? HIDES_OTHERS : undefined };
   }
-  if (verdict.state !== 'allowed') throw new Error(`${name} ${verdict.reason}.`);
+  if (verdict.state !== 'allowed') throw new Error(refusalMessage(name, verdict));
 
   const { realPath } = verdict;
   const bytes = await fs.readFile(realPath);

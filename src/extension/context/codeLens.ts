@@ -1,4 +1,5 @@
 import * as vscode from 'vscode';
+import { withRemedy } from '../../core/base/problems';
 import { isSent } from '../../core/base/state';
 import { plural } from '../../core/base/text';
 import { formatTokens, tokensOf } from '../../core/base/tokens';
@@ -17,7 +18,7 @@ export function registerCodeLens(service: ContextService): vscode.Disposable {
       return [
         new vscode.CodeLens(top, {
           title: summary(source),
-          tooltip: source.reason,
+          tooltip: withRemedy(source),
           command: 'hermesContext.showProjectContext',
         }),
         new vscode.CodeLens(top, {
@@ -38,16 +39,14 @@ export function registerCodeLens(service: ContextService): vscode.Disposable {
   });
 }
 
-const firstSentence = (reason: string) => reason.split('. ')[0] ?? reason;
-
 function summary({ state, tokens, reason }: Source): string {
   if (isSent(state)) return `Hermes: ${formatTokens(tokens)} in all${state === 'truncated' ? ', truncated' : ''}`;
-  return `Hermes: ${state}${tokens > 0 ? ` (${formatTokens(tokens)})` : ''} · ${firstSentence(reason)}`;
+  return `Hermes: ${state}${tokens > 0 ? ` (${formatTokens(tokens)})` : ''} · ${reason}`;
 }
 
 function includeSummary({ includes }: IncludeLine): string {
   const sent = includes.filter(({ state }) => isSent(state));
-  if (sent.length === 0) return `Not loaded · ${firstSentence(includes[0].reason)}`;
+  if (sent.length === 0) return `Not loaded · ${includes[0].reason}`;
   const nested = flattenSources(sent).filter(({ state }) => isSent(state)).length - sent.length;
   return [
     formatTokens(tokensOf(sent)),

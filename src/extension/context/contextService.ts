@@ -153,6 +153,7 @@ export class ContextService implements vscode.Disposable {
         ...alone,
         state: live[0]?.state ?? 'inactive',
         reason: live[0]?.reason ?? 'It does not apply to the files in play',
+        remedy: live[0]?.remedy,
       }
     );
   }

@@ -1,5 +1,6 @@
 import { basename } from 'pathe';
 import * as vscode from 'vscode';
+import { withRemedy } from '../../core/base/problems';
 import { contextReport } from '../../core/operations/contextReport';
 import type { Viewpoint } from '../../pageProtocol';
 import { command } from '../log';
@@ -30,7 +31,7 @@ export function registerDocuments(service: ContextService): vscode.Disposable {
     const inspection = await service.inspect(file);
     return inspection?.source.realPath
       ? inspection.text
-      : `This file does not load. ${inspection?.source.reason ?? 'No folder is open'}.\n`;
+      : `This file does not load. ${inspection ? withRemedy(inspection.source) : 'No folder is open'}.\n`;
   }
 
   async function show(uri: vscode.Uri): Promise<void> {

@@ -1,4 +1,5 @@
 import * as vscode from 'vscode';
+import { withRemedy } from '../../core/base/problems';
 import { isSent } from '../../core/base/state';
 import { fenced } from '../../core/base/text';
 import { formatTokens } from '../../core/base/tokens';
@@ -31,7 +32,12 @@ export function registerHover(service: ContextService): vscode.Disposable {
       const [only, second] = line.includes;
       const parts = second
         ? [list('Matches', line.includes)]
-        : [headline(only), `${escapeMarkdown(only.reason)}.`, list('Includes', only.includes), await preview(only)];
+        : [
+            headline(only),
+            `${escapeMarkdown(withRemedy(only))}.`,
+            list('Includes', only.includes),
+            await preview(only),
+          ];
       return new vscode.Hover(new vscode.MarkdownString(parts.filter(Boolean).join('\n\n')), line.range);
     },
   });

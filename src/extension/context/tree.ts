@@ -1,4 +1,5 @@
 import * as vscode from 'vscode';
+import { withRemedy } from '../../core/base/problems';
 import { isSent, type State } from '../../core/base/state';
 import { formatTokens } from '../../core/base/tokens';
 import type { ContextEntry, Source } from '../../core/context/projectContext';
@@ -28,7 +29,17 @@ export function registerTree(service: ContextService): vscode.Disposable {
   const opening = (file: string) => ({ title: 'Open', command: 'vscode.open', arguments: [projects.uriOf(file)] });
   const { Checked, Unchecked } = vscode.TreeItemCheckboxState;
 
-  function sourceItem({ path, file, realPath, state, reason, tokens, includes, switchedOn }: Source): vscode.TreeItem {
+  function sourceItem({
+    path,
+    file,
+    realPath,
+    state,
+    reason,
+    remedy,
+    tokens,
+    includes,
+    switchedOn,
+  }: Source): vscode.TreeItem {
     const isBeyondUs = !isSent(state) && state !== 'duplicate' && service.readByAgent.includes(path);
     const [icon, color] = isBeyondUs ? ['warning', 'list.warningForeground'] : ICONS[state];
     const description = !isSent(state)
@@ -37,7 +48,7 @@ export function registerTree(service: ContextService): vscode.Disposable {
     return {
       label: path,
       description: isBeyondUs ? `the agent still reads it · ${description}` : description,
-      tooltip: `${path}: ${state}. ${reason}.${isBeyondUs ? ` ${BEYOND_US}` : ''}`,
+      tooltip: `${path}: ${state}. ${withRemedy({ reason, remedy })}.${isBeyondUs ? ` ${BEYOND_US}` : ''}`,
       iconPath: new vscode.ThemeIcon(icon, color ? new vscode.ThemeColor(color) : undefined),
       collapsibleState: includes.length > 0 ? vscode.TreeItemCollapsibleState.Expanded : undefined,
       checkboxState: switchedOn === undefined ? undefined : switchedOn ? Checked : Unchecked,

@@ -1,5 +1,6 @@
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
+import { reportedSource } from '../../../src/core/context/projectContext';
 import { check } from '../../../src/core/operations/check';
 import { showAs } from '../../../src/core/operations/showAs';
 import { load, withHeader } from '../support/context';
@@ -94,4 +95,11 @@ it('settings move with the home folder', async () => {
 it('an import in a sentence of a Claude rule is followed by both', async () => {
   const files = { '.claude/rules/r.md': 'See @../../a.md first.', 'a.md': 'MK_A' };
   expect([markersIn(await load(files)), markersIn(await theirs('claude', files))]).toEqual([['MK_A'], ['MK_A']]);
+});
+
+it('a refused file keeps its remedy apart, and the command line gives both', async () => {
+  const { sources } = await load({ 'AGENTS.md': '@gone.md' });
+  const [refused] = sources[0].includes;
+  expect(refused).toMatchObject({ reason: 'It does not exist', remedy: 'Create it or correct the path' });
+  expect(reportedSource(refused).reason).toBe('It does not exist. Create it or correct the path');
 });

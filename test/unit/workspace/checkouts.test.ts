@@ -34,7 +34,9 @@ it('what a repository forbids stays forbidden in a clone inside it', async () =>
   const { root, gate, git } = diskProject({ '.hermesignore': 'lib/*.csv', 'lib/pay.csv': '', 'lib/a.py': '' });
   git('init', '-q', 'lib');
   const inner = gate({ root: `${root}/lib` });
-  expect(await inner.forbids(`${root}/lib/pay.csv`)).toContain('.hermesignore in a repository around this one');
+  expect((await inner.forbids(`${root}/lib/pay.csv`))?.reason).toContain(
+    '.hermesignore in a repository around this one',
+  );
   expect(await listFiles(inner, inner.root)).toEqual(['a.py']);
 });
 

@@ -1,6 +1,6 @@
 import { dirname } from 'pathe';
 import { remember } from '../../base/memoize';
-import { distinctProblems, type Place, type Problem } from '../../base/problems';
+import { distinctProblems, withRemedy, type Place, type Problem } from '../../base/problems';
 import { isSent } from '../../base/state';
 import { positionsIn, printable, SEPARATOR } from '../../base/text';
 import type { CountTokens } from '../../base/tokens';
@@ -343,7 +343,7 @@ class Reader {
 
   private refused(file: string, refusal: Refusal, place: Place): Promise<Written> {
     this.problems.push(refusalProblem(refusal, this.display(file), place));
-    const reason = `${this.assistant.name} would read it, but it is not shown: it ${refusal.reason}`;
+    const reason = `${this.assistant.name} would read it, but it is not shown: it ${withRemedy(refusal)}`;
     return this.unwritten(file, { state: refusal.state, verdict: 'always', reason });
   }
 

@@ -12,7 +12,7 @@ import type { Site } from './includeSites';
 import { includeLabelOf, MAX_GLOB_MATCHES, type Target } from './targets';
 import type { WrittenFiles } from './writtenFiles';
 
-export type Outcome = Pick<Source, 'state' | 'reason' | 'includes' | 'span'>;
+export type Outcome = Pick<Source, 'state' | 'reason' | 'remedy' | 'includes' | 'span'>;
 
 interface Framing {
   /** The lines around the file's text. */
@@ -149,7 +149,7 @@ export class Expansion {
       this.problems.push(...(await includeProblems(this.graph.gate, site, target, document)));
       const line =
         document.state === 'blocked' ? blockedMarker(written, document.finding) : marker(document.state, written);
-      return leaveOut({ state: document.state, line, reason: document.reason });
+      return { ...leaveOut({ state: document.state, line, reason: document.reason }), remedy: document.remedy };
     }
     const label = includeLabelOf(this.graph.gate, target, parentLabel);
     const outcome = await this.write(document, label, {

@@ -63,8 +63,7 @@ async function resolveOne(gate: Gate, base: string, written: string): Promise<Ta
     const other = mayRespell && (await respelled(gate, file, foldName));
     return other ? judged(gate, other, written) : target;
   }
-  const reason = 'starts with a variable that is not set. Set it or write the path out';
-  return { written, file: written, refusal: { state: 'missing', reason } };
+  return { written, file: written, refusal: UNSET_VARIABLE };
 }
 
 async function judged(gate: Gate, file: string, written: string): Promise<Target> {
@@ -94,4 +93,9 @@ async function resolveGlob(gate: Gate, base: string, written: string, self?: str
   return targets.length > 0 ? targets : NO_MATCH;
 }
 
-const NO_MATCH: Refusal = { state: 'missing', reason: 'matches no file. Create one or correct the pattern' };
+const UNSET_VARIABLE: Refusal = {
+  state: 'missing',
+  reason: 'starts with a variable that is not set',
+  remedy: 'Set it or write the path out',
+};
+const NO_MATCH: Refusal = { state: 'missing', reason: 'matches no file', remedy: 'Create one or correct the pattern' };

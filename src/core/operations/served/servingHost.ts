@@ -2,6 +2,7 @@ import type { ContextRequest } from '../../context/projectContext';
 import { locate } from '../../references/locate';
 import type { ReferenceHost } from '../../references/reference';
 import { ToolError } from '../../tools/tool';
+import { refusalMessage } from '../../workspace/gate';
 import type { RulesReader } from '../rulesFor';
 
 export interface ServingHost extends ReferenceHost {
@@ -21,7 +22,7 @@ export async function placeNamed(written: string, host: ServingHost, mustBeFolde
   const { path } = await locate({ kind: 'folder', value: written, text: written, offset: 0 }, host);
   const verdict = await host.gate.judge(path);
   if (verdict.state === 'missing' && !mustBeFolder) return path;
-  if (verdict.state !== 'allowed') throw new ToolError(`${written} ${verdict.reason}.`);
+  if (verdict.state !== 'allowed') throw new ToolError(refusalMessage(written, verdict));
   if (!host.gate.rootOf(verdict.realPath)) throw new ToolError(`${written} is outside the project. Name a path in it.`);
   if (mustBeFolder && verdict.kind !== 'directory')
     throw new ToolError(`${written} is no folder. Name one, or use attach.`);

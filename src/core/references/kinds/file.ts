@@ -1,6 +1,6 @@
 import { basename } from 'pathe';
 import { linesOf, plural, printable } from '../../base/text';
-import { MAX_FILE_BYTES, type GatedFile, type Refusal } from '../../workspace/gate';
+import { MAX_FILE_BYTES, unreadable, type GatedFile, type Refusal } from '../../workspace/gate';
 import { readAround } from '../../workspace/lineRange';
 import { isNotebook } from '../../workspace/notebook';
 import { REDACTION_MARKER } from '../../workspace/secrets';
@@ -26,7 +26,7 @@ export const resolveFile: Resolver = async (written, host) => {
   if (file.binary) return { ...(await resolveBinary(host, file.binary)), reference: heading };
   const verdict = await host.gate.judge(path);
   if (verdict.state === 'allowed' && verdict.kind === 'directory') {
-    return refused({ state: 'unreadable', reason: 'is a folder. Use @folder: for its tree' }, reference, host);
+    return refused(unreadable('is a folder', 'Use @folder: for its tree'), reference, host);
   }
   return refused(file, reference, host);
 };
@@ -47,11 +47,10 @@ async function readText(
   const isLarge = verdict.state === 'allowed' && verdict.kind === 'file' && verdict.size > MAX_FILE_BYTES;
   if (!isLarge) return gate.read(path);
   // Its cells are known only once all of it is read.
-  if ([path, verdict.realPath].some(isNotebook))
-    return { state: 'unreadable', reason: 'is a notebook of over 10 MB. Clear its outputs' };
+  if ([path, verdict.realPath].some(isNotebook)) return unreadable('is a notebook of over 10 MB', 'Clear its outputs');
   return range
     ? readAround(gate, path, range, signal)
-    : { state: 'unreadable', reason: 'is over 10 MB. Name a range of its lines, as in :1-200' };
+    : unreadable('is over 10 MB', 'Name a range of its lines, as in :1-200');
 }
 
 /** The lines of the reference's range, with the problems that lie in them. */

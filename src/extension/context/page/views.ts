@@ -1,4 +1,5 @@
 import { basename } from 'pathe';
+import { withRemedy } from '../../../core/base/problems';
 import { isSent } from '../../../core/base/state';
 import { listOf, plural } from '../../../core/base/text';
 import { loadTokenCounter } from '../../../core/base/tokens';
@@ -69,12 +70,15 @@ export async function contextView(
 type Row = SourceRow & Pick<Source, 'state'>;
 
 function rowsOf(sources: Source[], depth = 0, outer?: SourceRow['group']): Row[] {
-  return sources.flatMap(({ path, file, realPath, state, reason, tokens, includes, kind }) => {
+  return sources.flatMap(({ path, file, realPath, state, tokens, includes, kind, ...why }) => {
     // A file that is held back by mistake belongs where it is seen.
     const isResting = state === 'inactive' || state === 'duplicate';
     const group = outer ?? kind ?? formatOf(file)?.format.kind ?? (isResting ? 'unsent' : 'sent');
     const opens = state === 'missing' || state === 'untrusted' ? undefined : (realPath ?? file);
-    return [{ path, file: opens, depth, state, reason, tokens, group }, ...rowsOf(includes, depth + 1, group)];
+    return [
+      { path, file: opens, depth, state, reason: withRemedy(why), tokens, group },
+      ...rowsOf(includes, depth + 1, group),
+    ];
   });
 }
 
