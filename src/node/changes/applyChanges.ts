@@ -2,20 +2,15 @@ import { randomUUID } from 'node:crypto';
 import fs from 'node:fs/promises';
 import path from 'node:path';
 import { messageOf } from '../../core/base/problems';
+import type { FileChange } from '../../core/workspace/changes';
 import { unlessMissing, whyStorageFailed } from '../storedFile';
 import { retryWhileBusy } from '../whileBusy';
-import { exactTextOf, missingFoldersOf, removeEmptyFolders, writeTargetOf, type DiskChange } from './diskChange';
-
-/** A file is not as it was when the change was planned. Nothing was changed, so the caller may plan again. */
-export class StaleChangeError extends Error {
-  constructor(file: string) {
-    super(`${file} changed meanwhile. Nothing was changed. Try again.`);
-  }
-}
+import { byteChangesOf, isAsBefore, StaleChangeError, type ByteChange } from './byteChanges';
+import { missingFoldersOf, removeEmptyFolders, writeTargetOf } from './diskFiles';
 
 /** A change that is ready on the disk, and that no reader sees yet. */
 interface StagedChange {
-  change: DiskChange;
+  change: ByteChange;
   /** The file's permissions before the change. */
   mode: number;
   commit(): Promise<void>;
@@ -24,21 +19,21 @@ interface StagedChange {
 }
 
 /**
- * Changes all the files or none, and names the one that failed. Links, owners and permissions stay.
- * A new file gets `newFileMode`, less the umask.
+ * Changes all the files or none, and names the one that failed. Encodings, line ends, links, owners and
+ * permissions stay. A new file gets `newFileMode`, less the umask.
  */
-export async function applyChanges(changes: DiskChange[], newFileMode = 0o666): Promise<void> {
+export async function applyChanges(changes: FileChange[], newFileMode = 0o666): Promise<void> {
   const staged: StagedChange[] = [];
   const committed: StagedChange[] = [];
   let file = '';
   try {
     for (const change of changes) {
       file = change.file;
-      staged.push(await stage(change, newFileMode));
+      for (const step of await byteChangesOf(change)) staged.push(await stage(step, step.mode ?? newFileMode));
     }
-    for (const change of changes) {
+    for (const { change } of staged) {
       file = change.file;
-      if ((await exactTextOf(file)) !== change.before) throw new StaleChangeError(file);
+      if (!(await isAsBefore(change))) throw new StaleChangeError(file);
     }
     for (const each of staged) {
       file = each.change.file;
@@ -56,7 +51,7 @@ export async function applyChanges(changes: DiskChange[], newFileMode = 0o666): 
   }
 }
 
-async function stage(change: DiskChange, newFileMode: number): Promise<StagedChange> {
+async function stage(change: ByteChange, newFileMode: number): Promise<StagedChange> {
   const { after } = change;
   const target = writeTargetOf(change.file);
   const old = await fs.stat(target).catch(unlessMissing);
@@ -104,7 +99,7 @@ async function rollBack(committed: StagedChange[]): Promise<string[]> {
   for (const { change, mode } of committed.toReversed()) {
     try {
       // The one that failed is either untouched or, if it was written in place, half done.
-      if ((await exactTextOf(change.file).catch(() => null)) === change.before) continue;
+      if (await isAsBefore(change).catch(() => false)) continue;
       const undoing = await stage({ file: change.file, before: change.after, after: change.before }, mode);
       await undoing.commit().finally(() => undoing.cleanUp());
     } catch (error) {

@@ -5,14 +5,9 @@ import * as z from 'zod';
 import { remember } from '../../core/base/memoize';
 import { SERVER_NAME } from '../../core/context/assistants/connection';
 import { parseStored } from '../../core/conversation/storedForm';
+import type { FileChange } from '../../core/workspace/changes';
 import { applyChanges } from '../changes/applyChanges';
-import {
-  exactTextOf,
-  missingFoldersOf,
-  removeEmptyFolders,
-  writeTargetOf,
-  type DiskChange,
-} from '../changes/diskChange';
+import { asChangeText, exactTextOf, missingFoldersOf, removeEmptyFolders, writeTargetOf } from '../changes/diskFiles';
 import { dataFolder } from '../dataFolder';
 import { serverFiles, settingsPath, type Client, type UserPlace } from './clients';
 import { PRIVATE_MODE, SettingsFile } from './settingsFile';
@@ -23,7 +18,7 @@ const RECEIPT = z.object({
   folders: z.array(z.string()),
 });
 
-const isChange = ({ before, after }: DiskChange): boolean => before !== after;
+const isChange = ({ before, after }: FileChange): boolean => before !== after;
 
 /** All of one assistant's settings files, which are changed together. */
 export class ClientSettings {
@@ -34,14 +29,14 @@ export class ClientSettings {
     const text = await exactTextOf(file);
     const parsed = parseStored(text ?? '', RECEIPT);
     const receipt = parsed.state === 'read' ? parsed.value : { files: {}, folders: [] };
-    return new ClientSettings(client, place, receipt, { file, before: text });
+    return new ClientSettings(client, place, receipt, { file, before: asChangeText(text) });
   }
 
   private constructor(
     private readonly client: Client,
     private readonly place: UserPlace,
     private readonly receipt: z.infer<typeof RECEIPT>,
-    private readonly receiptOnDisk: Omit<DiskChange, 'after'>,
+    private readonly receiptOnDisk: Omit<FileChange, 'after'>,
   ) {}
 
   open(file: string): Promise<SettingsFile> {
@@ -72,7 +67,7 @@ export class ClientSettings {
     return this.naming(this.client.hook ? [settingsPath(this.client, this.place, this.client.hook.file)] : []);
   }
 
-  async changes(): Promise<DiskChange[]> {
+  async changes(): Promise<FileChange[]> {
     return (await Promise.all(this.opened.values())).map(({ change }) => change).filter(isChange);
   }
 

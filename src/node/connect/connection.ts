@@ -1,5 +1,5 @@
 import { SERVER_NAME } from '../../core/context/assistants/connection';
-import { StaleChangeError } from '../changes/applyChanges';
+import { StaleChangeError } from '../changes/byteChanges';
 import { diffOfChanges } from '../changes/changeDiff';
 import { dataFolder } from '../dataFolder';
 import { serverFiles, settingsPath, type Client, type UserPlace } from './clients';

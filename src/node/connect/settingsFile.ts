@@ -1,7 +1,8 @@
 import fs from 'node:fs/promises';
 import { isDeepStrictEqual } from 'node:util';
 import { messageOf } from '../../core/base/problems';
-import { exactTextOf, type DiskChange } from '../changes/diskChange';
+import type { FileChange } from '../../core/workspace/changes';
+import { asChangeText, exactTextOf } from '../changes/diskFiles';
 import { SERVER_NAME } from '../../core/context/assistants/connection';
 import { isTable, valueAt, type Keys, type SettingsFormat, type Splice } from './formats/format';
 import { JSON_FORMAT } from './formats/json';
@@ -37,7 +38,7 @@ const isBare = (source = ''): boolean => /^([\s{}[\]~]*|null)$/i.test(source);
 
 /** Another program's settings, with the changes that are not written yet. */
 export class SettingsFile {
-  /** Exactly as it would be written. */
+  /** With its byte order mark and line ends. */
   private text: string;
   private tree: unknown;
   private readonly format: SettingsFormat;
@@ -70,9 +71,9 @@ export class SettingsFile {
     if (!isTable(this.tree ?? {})) throw new Error('It holds no settings by name');
   }
 
-  get change(): DiskChange {
+  get change(): FileChange {
     const isGone = this.text === '' && this.isOurFile;
-    return { file: this.file, before: this.onDisk, after: isGone ? undefined : this.text };
+    return { file: this.file, before: asChangeText(this.onDisk), after: isGone ? undefined : asChangeText(this.text) };
   }
 
   get(keys: Keys): unknown {

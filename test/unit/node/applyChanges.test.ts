@@ -1,6 +1,7 @@
 import fs from 'node:fs';
 import { expect, it, onTestFinished, vi } from 'vitest';
-import { applyChanges, StaleChangeError } from '../../../src/node/changes/applyChanges';
+import { applyChanges } from '../../../src/node/changes/applyChanges';
+import { StaleChangeError } from '../../../src/node/changes/byteChanges';
 import { diffOfChanges } from '../../../src/node/changes/changeDiff';
 import { diskProject } from '../support/diskProject';
 
@@ -67,7 +68,20 @@ onPosix('writes and removes through links whose targets do not exist', async () 
 });
 
 it('shows changes without the secrets beside them', async () => {
-  const before = `token: ghp_${'aB3dE6gH9'.repeat(4)}\r\n`;
-  const diff = await diffOfChanges([{ file: '/a.yaml', before, after: `${before}b: 1\r\n` }]);
+  const before = `token: ghp_${'aB3dE6gH9'.repeat(4)}\n`;
+  const diff = await diffOfChanges([{ file: '/a.yaml', before, after: `${before}b: 1\n` }]);
   expect(diff).toMatch(/^\/a\.yaml\n@@.*\n token: (?!ghp_aB3).*\n\+b: 1\n$/);
+});
+
+it('renames a file with its encoding and permissions, unless the new name is taken', async () => {
+  const utf16 = (text) => Buffer.from(`\uFEFF${text}`, 'utf16le');
+  const root = folderWith({ old: utf16('a\r\n'), taken: 'theirs' });
+  fs.chmodSync(`${root}/old`, 0o700);
+  const { mode } = fs.statSync(`${root}/old`);
+  const rename = (name) =>
+    applyChanges([{ file: `${root}/${name}`, from: `${root}/old`, before: 'a\n', after: 'b\n' }]);
+  await expect(rename('taken')).rejects.toThrow(StaleChangeError);
+  await rename('new');
+  expect(fs.readdirSync(root).sort()).toEqual(['new', 'taken']);
+  expect([fs.readFileSync(`${root}/new`), fs.statSync(`${root}/new`).mode]).toEqual([utf16('b\r\n'), mode]);
 });

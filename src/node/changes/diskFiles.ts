@@ -1,19 +1,17 @@
 import fs from 'node:fs';
 import path from 'node:path';
+import { normalizeLineEnds } from '../../core/workspace/decode';
 import { unlessMissing } from '../storedFile';
-
-/** One file's whole text before and after. Undefined means that there is no file. A link stands for its target. */
-export interface DiskChange {
-  file: string;
-  before: string | undefined;
-  after: string | undefined;
-}
 
 /** The text with its byte order mark and line ends, so that it gives the same bytes again. Rejects unless it is UTF-8. */
 export async function exactTextOf(file: string): Promise<string | undefined> {
   const bytes = await fs.promises.readFile(file).catch(unlessMissing);
   return bytes && new TextDecoder('utf-8', { fatal: true, ignoreBOM: true }).decode(bytes);
 }
+
+/** An exact text as a `FileChange` holds it. */
+export const asChangeText = (exact: string | undefined): string | undefined =>
+  exact && normalizeLineEnds(exact.replace(/^\uFEFF/, ''));
 
 /** Where a write to `file` lands. Unlike a real path, it follows a link whose target does not exist yet. */
 export function writeTargetOf(file: string): string {
