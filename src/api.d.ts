@@ -19,6 +19,8 @@ export interface Problem {
   path?: string;
   /** 1-based. */
   line?: number;
+  /** The false text, for `rule.stale` and `theory.stale`. */
+  subject?: string;
 }
 
 /** Replaces each `@path` line of `text` with that file. `text` itself is not scanned, redacted or cut. */

@@ -1,13 +1,34 @@
 import { byPlace, distinctProblems, type Problem } from '../base/problems';
-import { runChecks } from '../context/checks/checks';
+import { checkedRulesOf, runChecks } from '../context/checks/checks';
 import { ProjectFiles } from '../context/checks/projectFiles';
+import type { Claim } from '../context/claims/claim';
+import { claimsOf } from '../context/claims/claims';
 import { findAllCandidates, inspectAll } from '../context/inspection';
 import { loadFromGraph, openGraph } from '../context/loader';
 import type { ContextRequest } from '../context/projectContext';
 import type { Gate } from '../workspace/gate';
 
+/** Nothing in the project bears it out, and nothing shows it to be false. */
+export interface UnconfirmedClaim extends Pick<Claim, 'kind' | 'subject' | 'line'> {
+  path: string;
+}
+
+export interface CheckReport {
+  problems: Problem[];
+  /** By place. It judges nothing a second time. */
+  unconfirmed(): Promise<UnconfirmedClaim[]>;
+}
+
+export const formatClaim = ({ path, line, kind, subject }: UnconfirmedClaim): string =>
+  `${path}:${line}: unconfirmed ${kind} ${subject}`;
+
 /** The problems of every context file in the project, nested and inactive ones too, by place. */
 export async function check(gate: Gate, request: ContextRequest): Promise<Problem[]> {
+  return (await checkReport(gate, request)).problems;
+}
+
+/** Rejects once `signal` aborts. */
+export async function checkReport(gate: Gate, request: ContextRequest, signal?: AbortSignal): Promise<CheckReport> {
   const graph = await openGraph(gate, request);
   const candidates = await findAllCandidates(gate);
   const files = new ProjectFiles(graph.gate);
@@ -16,6 +37,19 @@ export async function check(gate: Gate, request: ContextRequest): Promise<Proble
   const { problems } = await loadFromGraph(graph, request);
   const inspections = await inspectAll(graph, candidates, request.window);
   const sources = inspections.map(({ source }) => source);
-  const reports = await runChecks(graph, sources, { files });
-  return distinctProblems([...problems, ...inspections.flatMap((each) => each.problems), ...reports]).sort(byPlace);
+  const reports = await runChecks(graph, sources, { files, signal });
+
+  async function unconfirmed(): Promise<UnconfirmedClaim[]> {
+    const project = { gate: graph.gate, files, sources, rules: await checkedRulesOf(graph, sources) };
+    const found = new Map<string, UnconfirmedClaim>();
+    for (const rule of project.rules) {
+      for (const { kind, subject, line, target, refutation } of await claimsOf(project, rule)) {
+        const claim = { kind, subject, path: rule.place.path, line };
+        if (!target && !refutation) found.set(formatClaim(claim), claim);
+      }
+    }
+    return [...found.values()].sort(byPlace);
+  }
+  const all = [...problems, ...inspections.flatMap((each) => each.problems), ...reports];
+  return { problems: distinctProblems(all).sort(byPlace), unconfirmed };
 }
