@@ -2,6 +2,7 @@ import * as vscode from 'vscode';
 import type { Focus } from '../workspace/focus';
 import type { Projects } from '../workspace/projects';
 import { registerApprovals } from './approvals';
+import { registerClaimTargets } from './claimTargets';
 import { registerCodeLens } from './codeLens';
 import { registerCompletion } from './completion';
 import { ContextService, type HostFactory } from './contextService';
@@ -23,6 +24,7 @@ const FEATURES = [
   registerDocuments,
   registerQuickFixes,
   registerHover,
+  registerClaimTargets,
   registerCodeLens,
   registerLinks,
   registerCompletion,

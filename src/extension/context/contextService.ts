@@ -3,7 +3,7 @@ import { remember } from '../../core/base/memoize';
 import type { Problem } from '../../core/base/problems';
 import { isSent } from '../../core/base/state';
 import { loadTokenCounter } from '../../core/base/tokens';
-import type { ProjectFiles } from '../../core/context/checks/projectFiles';
+import type { CheckedProject } from '../../core/context/checks/check';
 import type { Candidate } from '../../core/context/formats/discovery';
 import type { IncludeGraph } from '../../core/context/includes/includeGraph';
 import type { Inspection } from '../../core/context/inspection';
@@ -17,6 +17,7 @@ import { pathOfDocument } from '../workspace/buffers';
 import type { Focus } from '../workspace/focus';
 import type { Project } from '../workspace/project';
 import type { FileEvent, Projects } from '../workspace/projects';
+import { Listings } from './listings';
 import { ProjectSurvey } from './projectSurvey';
 import { SharedResult } from './sharedResult';
 
@@ -40,8 +41,7 @@ const BURST = 100;
 export class ContextService implements vscode.Disposable {
   private cache;
   private readonly graphs = new Map<Project, Promise<IncludeGraph>>();
-  /** Kept across edits, since the checks run again after each one. */
-  private readonly listings = new Map<Project, ProjectFiles>();
+  private readonly listings: Listings;
   private surveys: ProjectSurvey[] = [];
   private liveContext?: Promise<LiveContext | undefined>;
   private inspections?: Promise<{ project: Project; graph: IncludeGraph; inspections: Inspection[] }[]>;
@@ -58,11 +58,6 @@ export class ContextService implements vscode.Disposable {
     for (const survey of this.surveys) survey.searchAgain();
     this.outdate();
   });
-  private readonly listAgain = batched(SEARCH_DELAY, () => {
-    this.listings.clear();
-    this.problems.outdate();
-    this.announce();
-  });
   private readonly subscriptions: vscode.Disposable[];
 
   constructor(
@@ -71,12 +66,16 @@ export class ContextService implements vscode.Disposable {
     private readonly hostOf: HostFactory,
   ) {
     this.cache = new CachedWorkspace(projects.workspace);
+    this.listings = new Listings(projects, () => {
+      this.problems.outdate();
+      this.announce();
+    });
     this.reload();
     this.subscriptions = [
       this.announce,
       this.endBurst,
       this.searchAgain,
-      this.listAgain,
+      this.listings,
       projects.onDidChange(() => this.reload()),
       projects.onDidChangeFile((change) => this.follow(change)),
       projects.onDidChangeActiveFile(() => this.outdate()),
@@ -116,6 +115,17 @@ export class ContextService implements vscode.Disposable {
   /** What the checks report, which may take seconds. */
   checked(): Promise<Problem[]> {
     return this.problems.get();
+  }
+
+  /** What the checks see of the project that has this rule, with all that they have worked out. */
+  async checkedProjectOf(file: string): Promise<{ project: Project; checked: CheckedProject } | undefined> {
+    const project = this.projects.holding(file);
+    const own = (await this.inspectAll()).find((each) => each.project === project);
+    const sources = own?.inspections.map(({ source }) => source) ?? [];
+    if (!own || !flattenSources(sources).some(({ realPath }) => realPath === file)) return undefined;
+    const { checkedRulesOf } = await import('./lazyLoader');
+    const [files, rules] = await Promise.all([this.listings.of(own.project), checkedRulesOf(own.graph, sources)]);
+    return { project: own.project, checked: { gate: own.graph.gate, files, sources, rules } };
   }
 
   /** The live context with what `context:` attaches, which may take seconds. */
@@ -179,7 +189,7 @@ export class ContextService implements vscode.Disposable {
   }
 
   reload(): void {
-    this.listings.clear();
+    this.listings.reset();
     this.surveys = this.projects.all.map((project) => new ProjectSurvey(project));
     this.forgetAll();
   }
@@ -214,12 +224,11 @@ export class ContextService implements vscode.Disposable {
   }
 
   private async check(signal: AbortSignal): Promise<Problem[]> {
-    const [{ runChecks, ProjectFiles }, all] = await Promise.all([import('./lazyLoader'), this.inspectAll()]);
-    const filesOf = (project: Project) =>
-      remember(this.listings, project, () => new ProjectFiles(this.projects.gate(project)));
-    const found = all.map(({ project, graph, inspections }) => {
+    const [{ runChecks }, all] = await Promise.all([import('./lazyLoader'), this.inspectAll()]);
+    const found = all.map(async ({ project, graph, inspections }) => {
       const sources = inspections.map(({ source }) => source);
-      return runChecks(graph, sources, { files: filesOf(project), signal });
+      const files = sources.length > 0 ? await this.listings.of(project) : undefined;
+      return runChecks(graph, sources, { files, signal });
     });
     return (await Promise.all(found)).flat();
   }
@@ -246,10 +255,11 @@ export class ContextService implements vscode.Disposable {
     return found !== undefined;
   }
 
-  private follow({ path, kind }: FileEvent): void {
+  private follow(event: FileEvent): void {
+    const { path, kind } = event;
     if (kind === 'edited') return this.cache.knows(path) ? this.forgetText(path) : undefined;
     if (/\/\.git\//.test(path)) return;
-    if ((kind !== 'changed' || path.endsWith('ignore')) && !path.includes('/node_modules/')) this.listAgain();
+    this.listings.follow(event);
     if (kind === 'created') void this.notice(path);
     // A folder that is moved in may come as one event.
     if (kind === 'created' && !/[^/]\.\w+$|\/node_modules\//.test(path)) this.searchAgain();
