@@ -52,7 +52,7 @@ export interface ChatHost {
   closeDiff(change: FileChange): Promise<void>;
   /** Lets the user save a Markdown text, and suggests `name` for its file. */
   saveExport(name: string, markdown: string): Promise<void>;
-  theoristSkill(): Promise<string>;
+  builtInSkill(name: 'theorist' | 'audit-rules'): Promise<{ file: string; text: string }>;
 }
 
 type RememberedKey = 'draft' | 'conversation';

@@ -14,6 +14,7 @@ import { Withholding } from '../core/request/withholding';
 import { gateForModel } from '../core/workspace/release';
 import type { Approvals } from './approvals';
 import type { ChatHost, ChatProject } from './host';
+import { AUDIT_REPORT, AUDIT_RULES, auditSkillOf } from './ruleAudit';
 import { commandNamed, OWN_NAMES, parseSlash } from './slashSyntax';
 import { readPins, storedChats } from './storedChats';
 
@@ -86,16 +87,20 @@ export class Requests {
     return (await selectContext(await openGraph(project.referenceHost().gate, request), request)).config;
   }
 
-  /** The project's skills and commands that the user can call. One that has a name of ours goes by `project:NAME`. */
+  /**
+   * The project's skills and commands that the user can call, and our audit unless the project has its own. One that has
+   * the name of a command of ours goes by `project:NAME`.
+   */
   async callables(conversation: Conversation): Promise<Callable[]> {
     const project = this.host.project(conversation.folder);
     if (!project) return [];
     const request = project.contextRequest(this.filesInPlay(conversation));
     const found = await listCallables(await openGraph(project.referenceHost().gate, request), request);
     const isOurs = (name: string) => OWN_NAMES.some((own) => own === name.toLowerCase());
-    return found
+    const callables = found
       .filter(({ forUser }) => forUser)
       .map((each) => (isOurs(each.name) ? { ...each, name: `project:${each.name}` } : each));
+    return commandNamed(callables, AUDIT_RULES) ? callables : [...callables, await auditSkillOf(this.host)];
   }
 
   async findModel(conversation: Conversation, earlier: Turn[], preferred?: string): Promise<FoundModel | undefined> {
@@ -147,7 +152,8 @@ export class Requests {
     const typed = parseSlash(text);
     if (!typed || commandNamed(this.startedAgent?.commands ?? [], typed.name)) return undefined;
     const callable = commandNamed(await this.callables(conversation), typed.name);
-    return callable && { callable, argument: typed.argument };
+    const supplement = typed.name.toLowerCase() === AUDIT_RULES ? AUDIT_REPORT : undefined;
+    return callable && { callable, argument: typed.argument, supplement };
   }
 
   private async sessionOf(backend: Backend, conversation: Conversation, earlier: Turn[]) {

@@ -117,7 +117,7 @@ export class TheoryRewrites {
     const own = commandNamed(await this.requests.callables(conversation), 'theorist');
     const graph = await openGraph(project.referenceHost().gate, project.contextRequest([]));
     const document = own?.format.kind === 'skill' ? await graph.read(own.file) : undefined;
-    return document?.state === 'loaded' ? document.body : this.host.theoristSkill();
+    return document?.state === 'loaded' ? document.body : (await this.host.builtInSkill('theorist')).text;
   }
 
   private async open(conversation: Conversation) {

@@ -10,7 +10,7 @@ import { Terminals } from './references/terminals';
 import { registerConnectCommands } from './serving/connectCommands';
 import { registerModelTools, type Manifest } from './serving/modelTools';
 import { watchRevokedRoots } from './serving/revokedRoots';
-import { skillPath } from './theory/skillPath';
+import { skillPath } from './skillPath';
 import { Choices } from './workspace/choices';
 import { Focus } from './workspace/focus';
 import { Projects } from './workspace/projects';
@@ -18,7 +18,7 @@ import { Projects } from './workspace/projects';
 let chat: LazyChat | undefined;
 
 export async function activate(extension: vscode.ExtensionContext): Promise<void> {
-  const projects = new Projects(new Choices(extension.workspaceState), skillPath(extension.extensionUri));
+  const projects = new Projects(new Choices(extension.workspaceState), skillPath(extension.extensionUri, 'theorist'));
   await projects.open();
   const focus = new Focus();
   const codebases = new Codebases(projects, extension);

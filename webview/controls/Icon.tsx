@@ -13,6 +13,7 @@ const KIND_ICONS: Record<string, string> = {
   selection: 'selection',
   problems: 'warning',
   command: 'file-text',
+  report: 'checklist',
   terminal: 'terminal',
   pasted: 'attach',
   chat: 'comment-discussion',

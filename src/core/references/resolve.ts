@@ -60,6 +60,13 @@ export class ReferenceResolver {
     return firstOfEach(attachments, ({ key, state, reference }) => (isSent(state) ? key : `${state} ${reference}`));
   }
 
+  /** An attachment that no reference names. It is made once too. */
+  async supply(label: string, make: () => Promise<Resolved>, host: ReferenceHost): Promise<Attachment[]> {
+    const reference = { kind: 'report', value: label, text: label, offset: 0 };
+    const attachment = await remember(this.known, label, async () => attachmentOf(reference, host, await make()));
+    return attachment ? [attachment] : [];
+  }
+
   /** The real paths behind all that it has resolved. */
   async drawnFrom(): Promise<string[]> {
     return (await Promise.all(this.known.values())).flatMap((each) => (each ? filesBehind(each) : []));
@@ -76,15 +83,14 @@ export class ReferenceResolver {
   private async once(reference: Reference, host: ReferenceHost): Promise<Attachment | undefined> {
     const { kind, value, range, origin } = reference;
     const name = JSON.stringify([kind, value, range, origin?.file]);
-    const attach = () => attachmentOf(reference, host, this.question);
+    const attach = async () => attachmentOf(reference, host, await resolve(reference, host, this.question));
     const attachment = await remember(this.known, name, attach);
     // It was resolved before the model was known.
     return attachment?.image && !host.takesImages ? remember(this.known, `${name} as text`, attach) : attachment;
   }
 }
 
-async function attachmentOf(reference: Reference, host: ReferenceHost, question: string) {
-  const resolved = await resolve(reference, host, question);
+async function attachmentOf(reference: Reference, host: ReferenceHost, resolved: Resolved | undefined) {
   host.signal?.throwIfAborted();
   if (!resolved) return undefined;
   const { kind, value, text } = reference;

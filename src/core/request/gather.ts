@@ -14,7 +14,7 @@ import { secretsOf } from '../conversation/conversationSecrets';
 import type { ChosenModel } from '../model/backend';
 import { parseReferences } from '../references/grammar';
 import { bringsFiles, kindNamed } from '../references/kinds';
-import type { Attachment, Reference, ReferenceHost } from '../references/reference';
+import type { Attachment, Reference, ReferenceHost, Resolved } from '../references/reference';
 import { CALLED, renderAttachment } from '../references/render';
 import {
   questionOf,
@@ -84,6 +84,8 @@ export interface Gathered {
 export interface SlashCall {
   callable: Callable;
   argument: string;
+  /** What the chat attaches for it. */
+  supplement?: { label: string; resolve(host: ReferenceHost, request: ContextRequest): Promise<Resolved> };
 }
 
 /**
@@ -134,7 +136,9 @@ async function attachmentsIn(rules: MessageRules, chosen?: ChosenModel): Promise
   const host = { ...sources.host, window, takesImages };
   const request = { ...selection.request, window };
   const context = await loadSelection({ ...selection, request });
-  const [mentioned, ...everyTime] = await Promise.all([
+  const supplement = called?.state === 'loaded' ? sources.slashCall?.supplement : undefined;
+  const [supplied, mentioned, ...everyTime] = await Promise.all([
+    supplement ? resolver.supply(supplement.label, () => supplement.resolve(host, request), host) : [],
     resolver.resolve(mentions, { ...host, filesInPlay: [...(host.filesInPlay ?? []), ...ownFiles] }),
     resolver.resolve(referencesOfEntries(context.config.context, host), host),
     ...sources.pins.map(async (pin) => {
@@ -143,7 +147,7 @@ async function attachmentsIn(rules: MessageRules, chosen?: ChosenModel): Promise
     }),
   ]);
   const once = markDuplicates(context.sources);
-  const attached = [...everyTime.flat().map(once), ...(called ? [called] : []), ...mentioned.map(once)];
+  const attached = [...everyTime.flat().map(once), ...(called ? [called] : []), ...supplied, ...mentioned.map(once)];
   const safe = await withoutKnownSecrets(host.gate, attached);
   const pinned = safe.splice(0, everyTime.flat().length);
   return { project: { ...sources, host, request, context }, pinned, mentioned: safe, ownFiles, withholding };

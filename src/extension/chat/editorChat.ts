@@ -1,10 +1,12 @@
 import * as vscode from 'vscode';
 import type { AgentOptions } from '../../backends/agent/connection';
 import { Chat } from '../../chat/chat';
+import { AUDIT_RULES } from '../../chat/ruleAudit';
 import { storedChats } from '../../chat/storedChats';
 import { IN_OUR_CHAT } from '../../core/model/agentSession';
 import type { ReferenceHost } from '../../core/references/reference';
 import type { Intent } from '../../protocol';
+import { logFailure } from '../log';
 import { agentStarts } from '../models/agentStarts';
 import { Models } from '../models/models';
 import { referencesToAdd } from '../references/addToChat';
@@ -72,6 +74,13 @@ export class EditorChat implements vscode.Disposable {
       await this.panel.reveal();
       await this.chat.restore();
       await this.chat.sending.updateTheory();
+    },
+    auditRules: async () => {
+      await this.chat.restore();
+      if (!this.project) throw new Error('Rules belong to a project. Open a folder first.');
+      await this.panel.reveal();
+      // The command is over before the reply is.
+      this.chat.handle({ type: 'send', text: `/${AUDIT_RULES}` }).catch(logFailure('Auditing the rules'));
     },
     installTheoristSkill: () =>
       installSkill(this.services.extension.extensionUri, this.services.projects.workspace.hermesHome),

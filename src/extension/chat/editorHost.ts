@@ -22,7 +22,7 @@ import type { Models } from '../models/models';
 import { referenceHost } from '../references/host';
 import type { Terminals } from '../references/terminals';
 import { settings } from '../settings';
-import { readTheorySkill } from '../theory/skill';
+import { skillPath } from '../skillPath';
 import { pathOfDocument } from '../workspace/buffers';
 import type { Choices } from '../workspace/choices';
 import type { Focus } from '../workspace/focus';
@@ -86,7 +86,10 @@ export function editorHost(services: EditorServices, panel: ChatPanel, models: M
     watchSaves,
     closeDiff: (edit) => diffs.close(edit),
     saveExport,
-    theoristSkill: () => readTheorySkill(extension.extensionUri),
+    async builtInSkill(name) {
+      const file = skillPath(extension.extensionUri, name);
+      return { file, text: await fs.readFile(file, 'utf8') };
+    },
   };
 }
 

@@ -11,6 +11,7 @@ const CHAT_COMMANDS = [
   'addToChat',
   'chooseModel',
   'updateTheory',
+  'auditRules',
   'installTheoristSkill',
 ] as const;
 

@@ -3,14 +3,10 @@ import * as vscode from 'vscode';
 import { childOf } from '../../core/workspace/paths';
 import { writeAtomically } from '../../node/atomicWrite';
 import { asPlainNotification } from '../log';
-import { skillPath } from './skillPath';
-
-export function readTheorySkill(extension: vscode.Uri): Promise<string> {
-  return fs.readFile(skillPath(extension), 'utf8');
-}
+import { skillPath } from '../skillPath';
 
 export async function installSkill(extension: vscode.Uri, hermesHome: string): Promise<void> {
-  const skill = await readTheorySkill(extension);
+  const skill = await fs.readFile(skillPath(extension, 'theorist'), 'utf8');
   const file = childOf(hermesHome, 'skills/software-development/theorist/SKILL.md');
   const installed = await fs.readFile(file, 'utf8').catch(() => skill);
   if (installed !== skill) {

@@ -94,7 +94,10 @@ export function memoryHost(
       for (const listener of saveListeners) listener(file, before, after);
     },
     closeDiff: async () => {},
-    theoristSkill: async () => fs.readFileSync('media/skills/theorist/SKILL.md', 'utf8'),
+    builtInSkill: async (name) => ({
+      file: `/app/${name}/SKILL.md`,
+      text: fs.readFileSync(`media/skills/${name}/SKILL.md`, 'utf8'),
+    }),
   };
   return host;
 }

@@ -97,10 +97,11 @@ it('the list has ours, then commands and skills, and ours win a name', async () 
     '.claude/skills/quiet/SKILL.md': withHeader('description: Background\nuser-invocable: false'),
   });
   const { items } = await chat.chat.commands.complete('/', 1);
-  expect(items.slice(-3).map(({ group, label, detail }) => [group, label, detail])).toEqual([
+  expect(items.slice(-4).map(({ group, label, detail }) => [group, label, detail])).toEqual([
     ['Hermes', '/help', 'List the commands'],
     ['Project', '/project:help', '<b>[x](y)'],
     ['Skills', '/ship', 'For releases.'],
+    ['Skills', '/audit-rules', expect.any(String)],
   ]);
   await chat.send('/help');
   expect([chat.requests, chat.output.markdown]).toEqual([[], expect.stringContaining('\\<b\\>\\[x\\](y)')]);

@@ -11,7 +11,9 @@ import { fillIn } from './template';
 export type Called = Pick<Attachment, 'state' | 'content' | 'problems' | 'drawnFrom'>;
 
 /** What a skill or a command sends, with its arguments, or why it sends nothing. */
-export async function call(graph: IncludeGraph, { name, file, format }: Callable, argument = ''): Promise<Called> {
+export async function call(graph: IncludeGraph, callable: Callable, argument = ''): Promise<Called> {
+  const { name, file, format, builtInText } = callable;
+  if (builtInText) return { state: 'loaded', content: builtInText, problems: [] };
   const { gate } = graph;
   const path = gate.display(file);
   const document = await graph.read(file);

@@ -16,6 +16,8 @@ export interface Callable extends Pick<Rule, 'file' | 'format'> {
   forUser: boolean;
   /** Why it cannot be called, if the gate or the scanner holds it back or it has no text. */
   obstacle?: string;
+  /** The whole text of one of our own, which lies outside every project. */
+  builtInText?: string;
 }
 
 /** Each name once. One that the gate or the scanner holds back is listed, so that calling it tells why. */
