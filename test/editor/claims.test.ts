@@ -23,6 +23,7 @@ const editor = useEditor({
   settings: settingsFor(server),
   files: {
     'AGENTS.md': RULES,
+    'package.json': '{"scripts": {"test": "vitest"}}',
     'src/fares.ts': FARES,
     'src/client.ts': `export const token = '${SECRET}';\n`,
     'src/zones/north.ts': 'export const north = 1;\n',
@@ -78,10 +79,19 @@ it('Ctrl-click goes to a definition, and shows a folder in the Explorer', async 
 });
 
 it('offers the twin of a misspelt name', async () => {
-  await editor.edit('AGENTS.md', RULES.replace('splitFare', 'splitFares'));
+  const rules = (name) => `Split with \`${name}()\` in \`src/fares.ts\`.\n`;
+  await editor.edit('AGENTS.md', rules('splitFares'));
   await stale().toEqual([expect.stringContaining('splitFares')]);
-  await editor.quickFix(4, 'Change to splitFare', 'splitFares');
-  await expect.poll(() => editor.text()).toBe(RULES);
+  await editor.quickFix(1, 'Change to splitFare', 'splitFares');
+  await expect.poll(() => editor.text()).toBe(rules('splitFare'));
+});
+
+it('a finding follows a saved manifest', async () => {
+  await editor.edit('AGENTS.md', 'Run `npm run lint`.\n');
+  await stale().toEqual([expect.stringContaining('lint')]);
+  await editor.edit('package.json', '{"scripts": {"lint": "eslint"}}');
+  await editor.execute('workbench.action.files.save');
+  await stale().toEqual([]);
 });
 
 it('Audit Rules sends the skill with the unconfirmed claims, and shows both', async () => {
