@@ -11,6 +11,8 @@ export interface FileChange {
   before?: string;
   /** Absent for a deletion. */
   after?: string;
+  /** `after` with its byte order mark and line ends, from a planner that chose them itself. It is saved as UTF-8. */
+  exactAfter?: string;
 }
 
 /** Of two edits that overlap, the later in the text is made. A place past the end of a line or text means that end. */

@@ -28,12 +28,13 @@ export async function isAsBefore({ file, before }: ByteChange): Promise<boolean>
 }
 
 /** The new text gets the encoding and the line ends that the file has. A rename is two steps. */
-export async function byteChangesOf({ file, from, before, after }: FileChange): Promise<ByteChange[]> {
+export async function byteChangesOf({ file, from, before, after, exactAfter }: FileChange): Promise<ByteChange[]> {
   const source = from ?? file;
   const old = await bytesOf(source);
   const isAsPlanned = old ? before !== undefined && (await decodeText(old))?.text === before : before === undefined;
   if (!isAsPlanned) throw new StaleChangeError(source);
-  const bytes = after === undefined ? undefined : await encodeLike(old ?? new Uint8Array(), after);
+  const encoded = (text: string) => (exactAfter ? Buffer.from(exactAfter) : encodeLike(old ?? new Uint8Array(), text));
+  const bytes = after === undefined ? undefined : await encoded(after);
   if (!from) return [{ file, before: old, after: bytes }];
   return [
     { file, after: bytes, mode: (await fs.stat(from)).mode },

@@ -38,7 +38,7 @@ const isBare = (source = ''): boolean => /^([\s{}[\]~]*|null)$/i.test(source);
 
 /** Another program's settings, with the changes that are not written yet. */
 export class SettingsFile {
-  /** With its byte order mark and line ends. */
+  /** Exactly as it would be written. */
   private text: string;
   private tree: unknown;
   private readonly format: SettingsFormat;
@@ -72,8 +72,8 @@ export class SettingsFile {
   }
 
   get change(): FileChange {
-    const isGone = this.text === '' && this.isOurFile;
-    return { file: this.file, before: asChangeText(this.onDisk), after: isGone ? undefined : asChangeText(this.text) };
+    const exactAfter = this.text === '' && this.isOurFile ? undefined : this.text;
+    return { file: this.file, before: asChangeText(this.onDisk), after: asChangeText(exactAfter), exactAfter };
   }
 
   get(keys: Keys): unknown {
