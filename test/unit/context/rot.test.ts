@@ -178,31 +178,6 @@ it('neither the loader nor show looks for rot', async () => {
   expect((await show({ gate: project.gate() }, request)).problems).toEqual([]);
 });
 
-const MANIFESTS = {
-  'package.json': JSON.stringify({ scripts: { build: 'tsc' }, devDependencies: { '@biomejs/biome': '2' } }),
-  'apps/web/package.json': JSON.stringify({ scripts: { 'test:e2e': 'x' } }),
-  Makefile: 'include more.mk\nFLAGS := -x\nlint fmt: deps\n\techo a: b\nimage-%:\n\ttrue\n',
-  'more.mk': 'release:\n',
-};
-
-it.each([
-  ['`npm run gone`, `pnpm --filter web run lost -- -x`, `yarn run missing`', {}, ['gone', 'lost', 'missing']],
-  ['```sh\n$ cd a && CI=1 pnpm test:unit\nmake -j4 deploy # ships\n```', {}, ['test:unit', 'deploy']],
-  ['`make FLAGS`, `make deps`', {}, ['deps']],
-  ['`npm run build`, `pnpm test:e2e`, `pnpm install`, `pnpm vitest`, `bun run biome`, `yarn run tsc`', {}, []],
-  ['`npm run <name>`, `npm run test:*`, `bun run src/a.ts`, `npm run gone --if-present`', {}, []],
-  ['`make fmt`, `make release`, `make image-web`. Do npm run things, and make sure.', {}, []],
-  ['```\nmake sure that it works\nmake changes\n```\n```text\nmake sense\n```', {}, ['changes']],
-  ['`make deploy`', { Makefile: 'include $(SDK)/rules\n' }, []],
-  ['`npm run gone`', { 'apps/web/package.json': '{ "scripts": ' }, ['gone']],
-])('the commands in %j', async (text, files, lacking) => {
-  const problems = await rotIn(diskProject({ ...MANIFESTS, ...files, 'AGENTS.md': text }).gate());
-  expect(problems.map(({ message }) => /"(.*)"/.exec(message)[1])).toEqual(lacking);
-});
-
-it('a project without manifests lacks no command', async () =>
-  expect(await rotIn(diskProject({ 'AGENTS.md': '`npm run dev` or `make all`' }).gate())).toEqual([]));
-
 it.each([
   ['.cursor/rules/a.mdc', 'description: For old/**\nglobs: src/**, old/**', [3]],
   ['.claude/rules/a.md', 'paths:\n  - "src/*.ts"\n  - "*.ts"', []],

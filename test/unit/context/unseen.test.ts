@@ -128,3 +128,17 @@ it.each([
   expect(placed(problems)).toEqual([`rule.unseen ${place}`]);
   expect(problems[0].fixes).toMatchObject([SILENCE]);
 });
+
+it('packages with the same gap are one hint, whose fix closes every gap that is not silenced', async () => {
+  const packages = Array.from({ length: 8 }, (_, at) => [`p${at}/AGENTS.md`, numberedLines(`Package ${at}`, 10)]);
+  const problems = await unseen({
+    'AGENTS.md': `<!-- hermes-disable-file rule.unseen -->\n${SHARED}`,
+    'CLAUDE.md': 'Own.',
+    ...Object.fromEntries(packages),
+  });
+  expect(placed(problems)).toEqual(['rule.unseen p0/AGENTS.md:1']);
+  expect(problems[0].message).toMatch(/The same goes for p1\/AGENTS.md, .* and 2 more\./);
+  expect(problems[0].fixes[0].edits.map(({ at }) => at.file)).toEqual(
+    packages.map((_, at) => `${ROOT}/p${at}/CLAUDE.md`),
+  );
+});

@@ -111,6 +111,26 @@ export async function readHistory({ workspace: { git, commit = 'HEAD' }, root }:
   );
 }
 
+/** Why git refuses the repository or lacks its old files, with the remedy. */
+export async function readCloneGap({ workspace: { git, commit = 'HEAD' }, root }: Gate): Promise<string | undefined> {
+  const state = await git?.(root, ['rev-parse', '--git-dir']);
+  if (!git || !state) return undefined;
+  if (!state.ok) {
+    const top = /(?:dubious ownership in repository at|unsafe repository) \(?'(.*)'/.exec(state.error)?.[1];
+    return (
+      top &&
+      `git refuses this repository, since another user owns it. If you trust it, run "git config --global --add safe.directory '${top}'"`
+    );
+  }
+  const partial = await git(root, ['config', '--get-regexp', '^(remote\\..*\\.promisor|extensions\\.partialclone)$']);
+  if (!partial.ok) return undefined;
+  // The setting stays after the rest is fetched.
+  const missing = await git(root, ['rev-list', '--objects', '--quiet', '--missing=print', commit, '--']);
+  return missing.ok && !missing.output
+    ? undefined
+    : 'this is a partial clone. Run "git fetch --refetch --no-filter", or clone without "--filter"';
+}
+
 async function readLog(git: Run, last: string, isShallow: boolean): Promise<History> {
   const log = await git(...LOG, last, '--');
   const removals = new Map<string, DatedCommit | undefined>();

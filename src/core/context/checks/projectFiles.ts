@@ -1,7 +1,7 @@
 import { remember } from '../../base/memoize';
 import type { Gate } from '../../workspace/gate';
 import { listFiles } from '../../workspace/listing';
-import { readHistory, type History } from './history';
+import { readCloneGap, readHistory, type History } from './history';
 import { PathTails } from './pathTails';
 
 /** Which files a project has and had, relative to its root. Each answer is worked out once, when first asked for. */
@@ -9,6 +9,7 @@ export class ProjectFiles {
   private listing?: Promise<string[]>;
   private index?: Promise<PathTails>;
   private log?: Promise<History | undefined>;
+  private cloneGap?: Promise<string | undefined>;
   private readonly facts = new Map<unknown, Promise<unknown>>();
 
   constructor(private readonly gate: Gate) {}
@@ -32,7 +33,7 @@ export class ProjectFiles {
 
   /** Why the history is not whole, with the remedy. */
   async gap(): Promise<string | undefined> {
-    return (await this.history())?.gap;
+    return (await (this.cloneGap ??= readCloneGap(this.gate))) ?? (await this.history())?.gap;
   }
 
   history(): Promise<History | undefined> {

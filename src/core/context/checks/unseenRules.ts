@@ -14,6 +14,7 @@ import { formatOf } from '../formats/formats';
 import { formatInclude } from '../includes/formatInclude';
 import type { Include, Source } from '../projectContext';
 import type { Check, CheckedProject, Finding } from './check';
+import { withoutSilenced } from './silencing';
 
 /** Rule files here are samples or test data, and nobody's instructions. */
 const NOT_RULES = /(^|\/)(templates?|fixtures?|__fixtures__|testdata|examples?|samples?|vendor|third[_-]party)\//i;
@@ -36,10 +37,34 @@ async function run({ gate, sources }: CheckedProject, signal?: AbortSignal): Pro
   for (const { assistant, isSure } of await assistantsInUse(finder)) {
     signal?.throwIfAborted();
     const gaps = new Gaps(finder, new Coverage(finder, assistant), assistant, ours);
-    for (const rule of rules) problems.push(...(await gaps.of(rule, isSure)));
+    const found: Gap[] = [];
+    for (const rule of rules) found.push(...(await gaps.of(rule, isSure)));
+    problems.push(...(await joinedByCause(gate, found)));
     if (isSure) problems.push(...(await gaps.ofEverything(rules)));
   }
   return problems;
+}
+
+/** Gaps with one cause are one hint. Without a cause, the message stands for it. */
+type Gap = Finding & { cause?: string };
+
+async function joinedByCause(gate: Gate, gaps: Gap[]): Promise<Finding[]> {
+  const byCause = new Map<string, Finding[]>();
+  for (const { cause, ...gap } of gaps) {
+    // Before they are joined, so that a comment in one file silences that file alone.
+    const kept = await withoutSilenced(gate, [{ code: 'rule.unseen', severity: 'hint', ...gap }]);
+    if (kept.length > 0) remember(byCause, cause ?? gap.message, () => []).push(gap);
+  }
+  return [...byCause.values()].flatMap((all) => {
+    const [first, ...others] = all;
+    const paths = [...new Set(others.flatMap(({ path }) => (path && path !== first?.path ? path : [])))];
+    if (!first || paths.length === 0) return all;
+    const fixes = all.flatMap((gap) => gap.fixes?.find((fix) => fix.kind === 'edit') ?? []);
+    const edits = [...new Map(fixes.flatMap((fix) => fix.edits).map((edit) => [JSON.stringify(edit), edit])).values()];
+    const fix: Fix = { kind: 'edit', title: `Correct all ${edits.length}`, edits, isPreferred: true };
+    const message = `${first.message} The same goes for ${listOf(paths)}.`;
+    return [{ ...first, message, fixes: edits.length > 0 ? [fix] : undefined }];
+  });
 }
 
 /** Many skills come with an `AGENTS.md`, which is their long form and is read only on request. */
@@ -70,13 +95,13 @@ class Gaps {
     this.style = this.importing[0]?.imports;
   }
 
-  async of(rule: RuleFile, isSure: boolean): Promise<Finding[]> {
+  async of(rule: RuleFile, isSure: boolean): Promise<Gap[]> {
     const { name } = this.assistant;
     const cell = await this.coverage.cellOf(rule);
     const path = this.finder.gate.display(rule.file);
     if (cell.verdict === 'cut' && !cell.isUnderOtherName) {
       const message = `${name} does not get all of ${path}. ${cell.reason}. Shorten the rules, or move a part into a skill.`;
-      return [this.problem(rule, message)];
+      return [{ ...this.problem(rule, message), cause: cell.reason }];
     }
     if (cell.rejections)
       return (cell.isUnderOtherName ? [] : cell.rejections).map(({ line, wording }) => ({
@@ -88,7 +113,8 @@ class Gaps {
     if (cell.verdict !== 'hidden' && cell.verdict !== 'notRead') return this.ofImports(rule);
     // An override is written to hide it, and a setting that leaves it out was chosen.
     if (cell.isChosen || (await this.hasOtherwise(rule))) return [];
-    return [await this.missed(rule, cell)];
+    const missed = await this.missed(rule, cell);
+    return [{ ...missed, cause: missed.fixes ? 'needs a bridge' : 'is not read' }];
   }
 
   /** An assistant that gets none of the project's rules. */

@@ -4,12 +4,24 @@ import type { ProjectFiles } from '../checks/projectFiles';
 import type { ContextDocument } from '../document';
 import type { ClaimJudge, JudgedClaim } from './claim';
 import { judgeCommands } from './commands';
+import { judgeDefaults } from './defaults';
+import { judgeLibraries } from './libraries';
 import { judgeLinks } from './links';
 import { judgeNames } from './names';
 import { DEPENDENCIES, judgePaths } from './paths';
 import { judgeTrees } from './trees';
+import { judgeVersions } from './versions';
 
-const JUDGES: ClaimJudge[] = [judgeLinks, judgePaths, judgeTrees, judgeCommands, judgeNames];
+const JUDGES: ClaimJudge[] = [
+  judgeLinks,
+  judgePaths,
+  judgeTrees,
+  judgeCommands,
+  judgeNames,
+  judgeVersions,
+  judgeLibraries,
+  judgeDefaults,
+];
 
 const judged = new WeakMap<ProjectFiles, WeakMap<ContextDocument, Promise<JudgedClaim[]>>>();
 
