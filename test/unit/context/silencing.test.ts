@@ -10,7 +10,7 @@ import { diskProject } from '../support/diskProject';
 
 const findings = async (project) =>
   (await check(project.gate(), { folder: project.root })).filter(({ code }) => code !== 'rule.unseen');
-const projectOf = (files) => diskProject({ 'package.json': '{}', ...files }, { repository: false });
+const projectOf = (files) => diskProject({ 'a/main.js': '', 'package.json': '{}', ...files }, { repository: false });
 
 /** Applies the first finding's Silence, which must remove that finding and leave all others. */
 async function silenced(path, text, more = {}) {

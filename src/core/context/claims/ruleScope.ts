@@ -6,6 +6,6 @@ import type { CheckedProject, CheckedRule } from '../checks/check';
 export const foldersOfRule = ({ gate }: CheckedProject, { bases }: CheckedRule): string[] =>
   bases.map((base) => relative(gate.root, base) || '.').filter((folder) => !folder.startsWith('..'));
 
-/** Skills and prompts are often written for any project, or for the project's users. */
+/** Skills and subagents are often written for any project, or for the project's users. */
 export const mayBeOfOtherProjects = ({ place }: CheckedRule): boolean =>
-  /(^|\/)(skills|commands|prompts|agents|templates?|examples?|fixtures?)\/|(^|\/)SKILL\.md$/.test(place.path);
+  /(^|\/)(skills|agents|templates?|examples?|fixtures?)\/|(^|\/)SKILL\.md$/.test(place.path);
