@@ -120,7 +120,7 @@ const entryPoints = {
   cli: 'src/cli/main.ts',
   mcp: 'src/mcp/server.ts',
   connect: 'src/node/connect/connection.ts',
-  index: 'src/index.ts',
+  library: 'src/index.ts',
   indexWorker: 'src/node/codebase/worker.ts',
   agentKeeper: 'src/backends/agent/keeper.ts',
   docsWorker: 'src/node/docs/docsWorker.ts',
@@ -143,6 +143,12 @@ const builds = [
     entryPoints: { webview: 'webview/main.tsx', contextPage: 'webview/contextPage/main.tsx' },
   }),
 ];
+// For an `import`, Node guesses a CommonJS file's exports from its text, and minified code can defeat it.
+const exported = Object.keys(require('./dist/library.js'));
+fs.writeFileSync(
+  path.join(dist, 'index.js'),
+  exported.map((name) => `exports.${name} = require('./library.js').${name};\n`).join(''),
+);
 copyGrammars(dist);
 fs.writeFileSync(path.join(dist, 'THIRD-PARTY-NOTICES.txt'), noticesFor(builds));
 // The npm package leaves out the same files as the copy that `connect` makes.

@@ -1,3 +1,4 @@
+import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';
 import { createRequire } from 'node:module';
 import path from 'node:path';
@@ -88,6 +89,12 @@ it('the built library keeps its exports, and expandIncludes its options and its 
   });
   expect(result.text).toBe(released.library.text);
   expect(missingFrom(factsOf(result), released.library.facts)).toEqual([]);
+});
+
+it('an ES module imports the released exports by name', () => {
+  const code = "console.log(Object.keys(await import('hermes-context')).join('\\n'))";
+  const names = execFileSync(process.execPath, ['--input-type=module', '-e', code], { encoding: 'utf8' });
+  expect(missingFrom(names.split(/\r?\n/), released.library.exports)).toEqual([]);
 });
 
 const signatureOf = (name, { properties, required = [] }) =>
