@@ -43,6 +43,8 @@ export interface GridView {
   /** Every one that can be chosen. Those with a sign are the columns. */
   assistants: AssistantChoice[];
   rows: { path: string; file: string; cells: { verdict: GridVerdict; reason: string }[] }[];
+  /** What the columns' assistants get when they start in the root. `details` explain a figure. */
+  totals: { label: string; cells: { figure: number; details: string[]; isFault?: boolean }[] }[];
 }
 
 export interface ProblemRow {

@@ -19,7 +19,7 @@ interface GridProps {
   choose: (assistant: string) => void;
 }
 
-export function Grid({ grid: { assistants, rows }, chosen, choose }: GridProps) {
+export function Grid({ grid: { assistants, rows, totals }, chosen, choose }: GridProps) {
   const columns = assistants.filter(({ sign }) => sign);
   const verdicts = new Set(rows.flatMap(({ cells }) => cells.map(({ verdict }) => verdict)));
   if (columns.length === 0 || rows.length === 0)
@@ -82,6 +82,19 @@ export function Grid({ grid: { assistants, rows }, chosen, choose }: GridProps) 
             </tr>
           ))}
         </tbody>
+        <tfoot>
+          {totals.map(({ label, cells }) => (
+            <tr key={label}>
+              <th scope="row">{label}</th>
+              {cells.map(({ figure, details, isFault }, column) => (
+                <td key={column} class={columns[column]?.id === chosen ? 'chosen' : ''} title={details.join('\n')}>
+                  {isFault && <Icon name="warning" />} {figure.toLocaleString('en-US')}
+                  {isFault && <span class="unseen">{`. ${details.join(' ')}`}</span>}
+                </td>
+              ))}
+            </tr>
+          ))}
+        </tfoot>
       </table>
     </PageSection>
   );

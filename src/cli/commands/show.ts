@@ -6,7 +6,7 @@ import { ASSISTANTS } from '../../core/context/assistants/table';
 import { flattenSources, reportedSource } from '../../core/context/projectContext';
 import type { Gate } from '../../core/workspace/gate';
 import { toCorePath } from '../../core/workspace/paths';
-import type { SharedOptions } from '../options';
+import { wrongCall, type SharedOptions } from '../options';
 import { runInProject } from '../project';
 
 const addPath = (text: string, earlier: string[] = []): string[] => [...earlier, text];
@@ -15,11 +15,21 @@ const ids = ASSISTANTS.map(({ id }) => id);
 export const showCommand = new Command('show')
   .description('Print the project context, or what another assistant would load')
   .option('--for <path>', 'A file in play, or one that the assistant has read (repeatable)', addPath)
-  .addOption(new Option('--as <assistant>', 'Print what this assistant would load, and why').choices(ids))
+  .addOption(
+    new Option('--as <assistant>', 'Print what this assistant would load, and why; "all" compares them').choices([
+      ...ids,
+      'all',
+    ]),
+  )
   .action((options: SharedOptions & { for?: string[]; as?: string }) =>
     runInProject(options, async (host, folder) => {
       const { as, json, window, maxFileCharacters } = options;
       const filesInPlay = (options.for ?? []).map((file) => fileNamed(file, folder, host.gate.root));
+      if (as === 'all') {
+        if (options.for)
+          wrongCall('--as all shows what is loaded at the start. Leave out --for, or name one assistant.');
+        return (await import('../../core/operations/showAll')).showAll(host.gate);
+      }
       if (as) return showAssistant(host.gate, as, folder, filesInPlay, json);
       const { attachedRows, show } = await import('../../core/operations/show');
       const shown = await show(host, { folder, filesInPlay, window, maxFileCharacters });

@@ -6,6 +6,8 @@ import { claimsOf } from '../context/claims/claims';
 import { findAllCandidates, inspectAll } from '../context/inspection';
 import { loadFromGraph, openGraph } from '../context/loader';
 import type { ContextRequest } from '../context/projectContext';
+import { readTeamFile } from '../context/team/teamFile';
+import { withoutPersonal, withTeamLevels } from '../context/team/teamProblems';
 import type { Gate } from '../workspace/gate';
 
 /** Nothing in the project bears it out, and nothing shows it to be false. */
@@ -38,9 +40,11 @@ export async function checkReport(gate: Gate, request: ContextRequest, signal?: 
   const inspections = await inspectAll(graph, candidates, request.window);
   const sources = inspections.map(({ source }) => source);
   const reports = await runChecks(graph, sources, { files, signal });
+  const team = await readTeamFile(gate);
 
   async function unconfirmed(): Promise<UnconfirmedClaim[]> {
-    const project = { gate: graph.gate, files, sources, rules: await checkedRulesOf(graph, sources) };
+    const checked = sources.filter(({ file }) => !team.excludes(file));
+    const project = { gate: graph.gate, files, sources: checked, rules: await checkedRulesOf(graph, checked) };
     const found = new Map<string, UnconfirmedClaim>();
     for (const rule of project.rules) {
       for (const { kind, subject, line, target, refutation } of await claimsOf(project, rule)) {
@@ -50,6 +54,7 @@ export async function checkReport(gate: Gate, request: ContextRequest, signal?: 
     }
     return [...found.values()].sort(byPlace);
   }
-  const all = [...problems, ...inspections.flatMap((each) => each.problems), ...reports];
+  const ofLoader = [...withoutPersonal(team, problems, sources), ...inspections.flatMap((each) => each.problems)];
+  const all = [...withTeamLevels(team, ofLoader, sources), ...reports];
   return { problems: distinctProblems(all).sort(byPlace), unconfirmed };
 }

@@ -128,6 +128,16 @@ export class ContextService implements vscode.Disposable {
     return { project: own.project, checked: { gate: own.graph.gate, files, sources, rules } };
   }
 
+  /** The loader's problems as each project's team file wants them reported. */
+  async withTeamLevels(problems: Problem[]): Promise<Problem[]> {
+    const [{ readTeamFile, withTeamLevels }, all] = await Promise.all([import('./lazyLoader'), this.inspectAll()]);
+    for (const { project, inspections } of all) {
+      const sources = inspections.map(({ source }) => source);
+      problems = withTeamLevels(await readTeamFile(this.gate(project)), problems, sources);
+    }
+    return problems;
+  }
+
   /** The live context with what `context:` attaches, which may take seconds. */
   shown(): Promise<ShownLive | undefined> {
     return this.shownContext.get();

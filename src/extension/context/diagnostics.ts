@@ -28,7 +28,8 @@ function oncePerPlace(problems: Problem[]): Problem[] {
 /** The loader's problems with every context file, and those of the live prompt's budget. */
 async function loaderProblems(service: ContextService): Promise<Problem[]> {
   const [inspections, live] = await Promise.all([service.survey(), service.hasLoaded ? service.live() : undefined]);
-  return oncePerPlace([...inspections.flatMap(({ problems }) => problems), ...(live?.problems ?? [])]);
+  const all = [...inspections.flatMap(({ problems }) => problems), ...(live?.problems ?? [])];
+  return service.withTeamLevels(oncePerPlace(all));
 }
 
 /** Those and what the checks report. */
@@ -42,7 +43,7 @@ export async function shownProblems(service: ContextService, shown?: LiveContext
   const ofFiles = (await currentProblems(service)).filter(({ file = '' }) =>
     [undefined, shown?.project.root].includes(service.projects.holding(file)?.root),
   );
-  return oncePerPlace([...ofFiles, ...(shown?.problems ?? [])]);
+  return oncePerPlace([...ofFiles, ...(await service.withTeamLevels(shown?.problems ?? []))]);
 }
 
 export function diagnosticOf(found: Problem): vscode.Diagnostic {

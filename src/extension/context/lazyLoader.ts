@@ -13,5 +13,7 @@ export { scanForInjection } from '../../core/context/scanner/scanner';
 export { checkedRulesOf, runChecks } from '../../core/context/checks/checks';
 export { confirmedClaimsIn, placeOfTarget, previewOfTarget } from '../../core/operations/claimPreview';
 export { ProjectFiles } from '../../core/context/checks/projectFiles';
+export { readTeamFile } from '../../core/context/team/teamFile';
+export { withTeamLevels } from '../../core/context/team/teamProblems';
 export { commitsSince } from '../../core/theory/commitsSince';
 export { importStyles, includeOf, literalPath } from '../../core/context/includes/formatInclude';

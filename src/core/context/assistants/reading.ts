@@ -49,6 +49,8 @@ export interface SentText extends Pick<Source, 'path' | 'file'> {
   verdict: Verdict;
   /** Set for a scoped rule. */
   globs?: string[];
+  /** The first import in the chain that brings it. */
+  importedAt?: Place;
 }
 
 export interface Reading {
@@ -267,7 +269,7 @@ class Reader {
       const at = { path: this.display(file), file, line: line + split.bodyLine - 1, columns };
       const imported = await this.import(mention, at, verdict, found, [...chain, read.realPath]);
       includes.push({ ...imported.source, written: mention.path, at });
-      sentTexts.push(...imported.sentTexts);
+      sentTexts.push(...imported.sentTexts.map((sent) => ({ ...sent, importedAt: at })));
       if (imports?.goes === 'afterFile')
         following.push(this.headed(imported.source.file, imported.text), ...imported.following);
       else if (isSent(imported.source.state)) {

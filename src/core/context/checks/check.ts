@@ -4,6 +4,8 @@ import type { Gate } from '../../workspace/gate';
 import type { ContextDocument } from '../document';
 import type { Markdown } from '../formats/markdown';
 import type { Source } from '../projectContext';
+import type { Audience } from '../team/audience';
+import type { TeamFile } from '../team/teamFile';
 import type { ProjectFiles } from './projectFiles';
 
 /** A check only reports. None runs on the way to a model, so it may be slow. */
@@ -13,7 +15,7 @@ export interface Check {
   /** Its code in THEORY.MD, if it looks there. */
   theoryCode?: CheckCode;
   /** Rejects once `signal` aborts. */
-  run(project: CheckedProject, signal?: AbortSignal): Promise<Finding[]>;
+  run(project: TeamProject, signal?: AbortSignal): Promise<Finding[]>;
 }
 
 /** It has its check's code and severity, unless it brings its own. */
@@ -26,6 +28,13 @@ export interface CheckedProject {
   sources: Source[];
   /** Those that are in the project and could be read, each once. */
   rules: CheckedRule[];
+}
+
+/** What a check gets. */
+export interface TeamProject extends CheckedProject {
+  team: TeamFile;
+  /** Worked out once, when first asked for. */
+  audience: () => Promise<Audience>;
 }
 
 /** A rule, skill, command, included file or theory. Each line has its place in the file, and the header's are empty. */

@@ -5,9 +5,14 @@ import { formatOf, THEORY } from '../formats/formats';
 import { MAX_PROSE_LINE, parseBody } from '../formats/markdown';
 import type { IncludeGraph } from '../includes/includeGraph';
 import { flattenSources, type Source } from '../projectContext';
+import { audienceOf, type Audience } from '../team/audience';
+import { readTeamFile } from '../team/teamFile';
+import { withTeamLevels } from '../team/teamProblems';
 import { isAsWritten, type Check, type CheckedRule, type Finding } from './check';
+import { costlyRules } from './costlyRules';
 import { misplacedRules } from './misplacedRules';
 import { ProjectFiles } from './projectFiles';
+import { repeatedRules } from './repeatedRules';
 import { withoutSilenced } from './silencing';
 import { staleClaims } from './staleClaims';
 import { longTheory } from './theoryLength';
@@ -15,7 +20,16 @@ import { logLikeTheory } from './theoryLog';
 import { unmatchedGlobs } from './unmatchedGlobs';
 import { unseenRules } from './unseenRules';
 
-const CHECKS: Check[] = [staleClaims, unmatchedGlobs, misplacedRules, unseenRules, longTheory, logLikeTheory];
+const CHECKS: Check[] = [
+  staleClaims,
+  unmatchedGlobs,
+  misplacedRules,
+  unseenRules,
+  repeatedRules,
+  costlyRules,
+  longTheory,
+  logLikeTheory,
+];
 
 const MAX_LINES = 10_000;
 
@@ -31,17 +45,28 @@ export interface CheckOptions {
 export async function runChecks(graph: IncludeGraph, all: Source[], options: CheckOptions = {}): Promise<Problem[]> {
   const { gate } = graph;
   const { files = new ProjectFiles(gate), isTheoryOnly, signal } = options;
-  const sources = isTheoryOnly ? all.filter(({ file }) => formatOf(file)?.format === THEORY) : all;
+  const team = await readTeamFile(gate);
+  const sources = all.filter(
+    ({ file }) => !team.excludes(file) && (!isTheoryOnly || formatOf(file)?.format === THEORY),
+  );
+  let known: Promise<Audience> | undefined;
+  const audience = (): Promise<Audience> => (known ??= audienceOf(gate, team, sources));
   const rules = await checkedRulesOf(graph, sources);
   const byFile = new Map(rules.map((rule) => [rule.place.file, rule]));
   const runs = CHECKS.filter(({ theoryCode }) => !isTheoryOnly || (theoryCode && rules.length > 0)).map(
     async (check) => {
       const own = check.theoryCode ? rules : rules.filter(({ isTheory }) => !isTheory);
-      const findings = await check.run({ gate, files, sources, rules: own }, signal);
+      const findings = await check.run({ gate, files, sources, rules: own, team, audience }, signal);
       return findings.map((found) => problemOf(found, check, byFile.get(found.file ?? '')));
     },
   );
-  return withoutSilenced(gate, distinctProblems((await Promise.all(runs)).flat()));
+  const found = withTeamLevels(team, distinctProblems((await Promise.all(runs)).flat()), sources);
+  // The team's file takes no silencing comment: it has `severity` for that.
+  const [ofTeam, ofRules] = [
+    found.filter(({ file }) => file === team.file),
+    found.filter(({ file }) => file !== team.file),
+  ];
+  return [...(isTheoryOnly ? [] : team.problems), ...ofTeam, ...(await withoutSilenced(gate, ofRules))];
 }
 
 function problemOf(found: Finding, { code, theoryCode = code, severity }: Check, rule?: CheckedRule): Problem {

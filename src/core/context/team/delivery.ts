@@ -9,7 +9,7 @@ import { labelOf } from '../assistants/table';
 import { candidatesOf, inspectAll } from '../inspection';
 import { openGraph } from '../loader';
 import { LossFinder, type Loss } from './losses';
-import { RepeatFinder, type Repeat } from './repeats';
+import { RepeatFinder, type RepeatedText } from './repeats';
 import { ruleInventoryOf } from './ruleInventory';
 import { SharedFileFinder } from './sharedFileFinder';
 import { readTeamFile } from './teamFile';
@@ -23,6 +23,9 @@ export interface StartingCost {
   /** All of it, with the lines that name each file. */
   tokens: number;
 }
+
+/** `tokens` is what the later copy costs. */
+export type Repeat = RepeatedText & { tokens: number };
 
 /** What one assistant gets at the root. It is the same on every machine, since no home folder counts. */
 export interface Delivery extends StartingCost {
@@ -49,11 +52,12 @@ export async function deliveriesIn(ownGate: Gate): Promise<(assistant: Assistant
   );
   return async (assistant) => {
     const coverage = new Coverage(finder, assistant);
+    const { atRoot } = new RepeatFinder((await coverage.workingIn(gate.root)).sentTexts);
     return {
       assistant: labelOf(assistant),
       ...(await startingCostOf(finder, assistant, count)),
       losses: await new LossFinder(finder, coverage, inventory, 'named').all(),
-      repeats: new RepeatFinder(count, (await coverage.workingIn(gate.root)).sentTexts).atRoot,
+      repeats: atRoot.map((repeat) => ({ ...repeat, tokens: count(repeat.text) })),
     };
   };
 }

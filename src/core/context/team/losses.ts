@@ -27,6 +27,8 @@ export interface Loss {
   /** The rule file that is lost, or that imports what is. */
   rule?: RuleFile;
   includes?: Include[];
+  /** For a cut, the limit in words. Several files may lose to one limit. */
+  limit?: string;
 }
 
 /**
@@ -35,8 +37,8 @@ export interface Loss {
  */
 export type Certainty = 'named' | 'likely' | 'possible';
 
-/** The share of a rule's lines that a near copy holds. */
-const NEARLY_ALL = 0.8;
+/** A near copy lacks at most one line in this many. */
+const LINES_PER_SLIP = 5;
 
 /** Below the root, `agents.md` in small letters is usually a page of a manual. */
 function isShared(root: string, { file, directory }: RuleFile): boolean {
@@ -112,7 +114,9 @@ export class LossFinder {
     const cell = await this.coverage.cellOf(rule);
     const path = this.finder.gate.display(rule.file);
     if (cell.verdict === 'cut' && !cell.isUnderOtherName)
-      return [this.loss('cut', rule, `${name} does not get all of ${path}. ${cell.reason}.`)];
+      return [
+        { ...this.loss('cut', rule, `${name} does not get all of ${path}. ${cell.reason}.`), limit: cell.reason },
+      ];
     if (cell.rejections)
       return (cell.isUnderOtherName ? [] : cell.rejections).map(({ line, wording }) =>
         this.loss('rejected', rule, `${name} drops all of ${path}, since this line has ${wording}.`, line),
@@ -126,7 +130,7 @@ export class LossFinder {
     // An override is written to hide it, and a setting that leaves it out was chosen.
     if (cell.isChosen && !this.isNamed) return [];
     const { missing, total } = await this.missingLines(rule);
-    if (missing.length <= (this.isNamed ? 0 : total * (1 - NEARLY_ALL) + 1e-9))
+    if (missing.length <= (this.isNamed ? 0 : total / LINES_PER_SLIP))
       return this.isNamed ? this.ofImports(rule, true) : [];
     if (await this.isBridgedInWords(rule)) return [];
     const cause = this.notLoaded(rule, cell.reason);
@@ -216,6 +220,8 @@ export class LossFinder {
       const found = withheld.get(nameOf(file));
       const read = await this.finder.read(found?.file ?? file, false);
       if (read.state !== 'loaded') continue;
+      // Only a user's own settings could let it in.
+      if (found?.isChosen) continue;
       // The user calls such a skill, and the model is not meant to know of it.
       if (found && (await splitFrontmatter(read.text)).header.flag('disable-model-invocation')) continue;
       const reason = found?.reason ?? `It looks for skills in ${listOf(skillFoldersOf(this.assistant))}`;
@@ -245,9 +251,12 @@ export class LossFinder {
   private async isBridgedInWords(rule: RuleFile): Promise<boolean> {
     const body = await this.coverage.bodyOf(rule.file);
     const { sentTexts } = await this.coverage.workingIn(rule.directory);
-    // A few lines that send every reader to a file which this assistant has.
-    const named = new Set(linesIn(body).length <= 5 ? this.filesNamedIn({ file: rule.file, text: body }) : []);
-    if (sentTexts.some(({ file }) => named.has(file))) return true;
+    const loaded = new Set(sentTexts.flatMap(({ file, globs }) => (globs ? [] : file)));
+    const points = ({ text }: { text: string }): boolean =>
+      this.filesNamedIn({ file: rule.file, text }).some((file) => loaded.has(file));
+    // A few lines that send every reader to a file which this assistant has. For a team, they must say nothing else.
+    const lines = linesIn(body).length <= 5 ? ruleLinesOf(body) : [];
+    if (lines.some(points) && (!this.isNamed || lines.every(points))) return true;
     // Words are the best bridge only where there are no imports.
     return !this.assistant.bridge && (await this.receivedFor(rule)).some(({ mentioned }) => mentioned.has(rule.file));
   }

@@ -56,7 +56,7 @@ export class ContextPage {
     this.send('grid', async () => {
       const grid = await gridView(this.service, this.viewpoint.folder);
       this.offer(grid?.rows ?? []);
-      return { type: 'grid', grid: grid ?? { assistants: [], rows: [] } };
+      return { type: 'grid', grid: grid ?? { assistants: [], rows: [], totals: [] } };
     });
     this.send('problems', async () => ({ type: 'problems', problems: await this.problemRows() }));
   }

@@ -2,10 +2,11 @@ import { basename } from 'pathe';
 import { withRemedy } from '../../../core/base/problems';
 import { isSent } from '../../../core/base/state';
 import { listOf, plural } from '../../../core/base/text';
-import { loadTokenCounter } from '../../../core/base/tokens';
+import { formatTokens, loadTokenCounter, tokensOf } from '../../../core/base/tokens';
 import type { Verdict as Finding } from '../../../core/context/assistants/reading';
 import { formatOf } from '../../../core/context/formats/formats';
 import type { Source } from '../../../core/context/projectContext';
+import type { Delivery } from '../../../core/context/team/delivery';
 import { assistantGrid } from '../../../core/operations/assistantGrid';
 import { attachedRows } from '../../../core/operations/show';
 import { showAs } from '../../../core/operations/showAs';
@@ -82,10 +83,33 @@ function rowsOf(sources: Source[], depth = 0, outer?: SourceRow['group']): Row[]
   });
 }
 
+const TOTALS: Record<string, (delivery: Delivery) => GridView['totals'][0]['cells'][0]> = {
+  'Files at the start': ({ files }) => ({ figure: files.length, details: files.map(({ path }) => path) }),
+  'Tokens in every request': ({ tokens, files, listed }) => ({
+    figure: tokens,
+    details: [...files, ...listed].map((part) => `${part.path}: ${formatTokens(part.tokens)}`),
+  }),
+  'Tokens sent twice': ({ repeats }) => ({
+    figure: tokensOf(repeats),
+    details: repeats.map(({ path, line, firstPath }) =>
+      path === firstPath ? `${path} has text that arrives twice` : `${path}:${line} repeats ${firstPath}`,
+    ),
+    isFault: repeats.length > 0,
+  }),
+  Losses: ({ losses }) => ({
+    figure: losses.length,
+    details: losses.map(({ cause }) => cause),
+    isFault: losses.length > 0,
+  }),
+};
+
 export async function gridView(service: ContextService, folder: string): Promise<GridView | undefined> {
   const project = (await service.liveIn(folder))?.project;
   if (!project) return undefined;
-  const { assistants, others, rows } = await assistantGrid(service.gate(project), await service.candidatesOf(project));
+  const { assistants, others, rows, totals } = await assistantGrid(
+    service.gate(project),
+    await service.candidatesOf(project),
+  );
   return {
     assistants: [
       ...assistants.map(({ id, name, sign }) => ({ id, name, sign: `The project has ${sign}` })),
@@ -96,5 +120,6 @@ export async function gridView(service: ContextService, folder: string): Promise
       file,
       cells: cells.map(({ verdict, reason }) => ({ verdict: SHOWN_AS[verdict], reason })),
     })),
+    totals: Object.entries(TOTALS).map(([label, cellOf]) => ({ label, cells: totals.map(cellOf) })),
   };
 }

@@ -1,0 +1,29 @@
+import { remember } from '../../base/memoize';
+import type { Fix, Problem } from '../../base/problems';
+import { listOf } from '../../base/text';
+import type { Gate } from '../../workspace/gate';
+import { withoutSilenced } from './silencing';
+
+/** Without a cause, the message stands for it. */
+export type CausedProblem = Problem & { cause?: string };
+
+/** Hints with one cause become one. Warnings stay apart, so that a pull request is told of just those that it adds. */
+export async function joinedHints(gate: Gate, problems: CausedProblem[]): Promise<Problem[]> {
+  const byCause = new Map<unknown, Problem[]>();
+  for (const { cause, ...found } of problems) {
+    if (found.severity !== 'hint') byCause.set(found, [found]);
+    // Before they are joined, so that a comment in one file silences that file alone.
+    else if ((await withoutSilenced(gate, [found])).length > 0)
+      remember(byCause, cause ?? found.message, () => []).push(found);
+  }
+  return [...byCause.values()].flatMap((all) => {
+    const [first, ...others] = all;
+    const paths = [...new Set(others.flatMap(({ path }) => (path && path !== first?.path ? path : [])))];
+    if (!first || paths.length === 0) return all;
+    const fixes = all.flatMap((found) => found.fixes?.find((fix) => fix.kind === 'edit') ?? []);
+    const edits = [...new Map(fixes.flatMap((fix) => fix.edits).map((edit) => [JSON.stringify(edit), edit])).values()];
+    const fix: Fix = { kind: 'edit', title: `Correct all ${edits.length}`, edits, isPreferred: true };
+    const message = `${first.message} The same goes for ${listOf(paths)}.`;
+    return [{ ...first, message, fixes: edits.length > 0 ? [fix] : undefined }];
+  });
+}
