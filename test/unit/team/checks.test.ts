@@ -97,6 +97,12 @@ it.each([
   expect(await found({ ...GOOD, ...change })).toContainEqual(expect.stringMatching(pattern));
 });
 
+it('warns of an import that an assistant is not documented to follow', async () => {
+  expect(await found({ ...team(['cline']), 'AGENTS.md': `${RULE}\n@style.md`, 'style.md': OTHER })).toEqual(
+    like(/^AGENTS.md:3 warning rule.unseen Cline is not known to load style.md/),
+  );
+});
+
 it('warns of an assistant that gets nothing, also from a project without rules', async () => {
   expect(await found({ ...team(['codex']), 'CLAUDE.md': RULE })).toEqual(
     like(/^CLAUDE.md:1 warning rule.unseen Codex/),

@@ -158,8 +158,9 @@ export class LossFinder {
     hasCopy = false,
     ours: Source | undefined = this.inventory.sources.get(rule.file),
   ): Promise<Loss[]> {
-    // Documents seldom say what is not done.
-    if (this.assistant.basis !== 'recordings' || !ours?.includes.length) return [];
+    // Documents seldom say what is not done. A team wants proof, so it is told all the same.
+    const isRecorded = this.assistant.basis === 'recordings';
+    if (!(isRecorded || this.isNamed) || !ours?.includes.length) return [];
     const { verdict } = await this.coverage.cellOf(rule);
     const reading = await (this.isNamed && verdict === 'startedThere'
       ? this.coverage.startedIn(rule.directory)
@@ -182,7 +183,7 @@ export class LossFinder {
     }
     for (const includes of lost.values()) {
       const paths = [...new Set(includes.map(({ path }) => path))];
-      const cause = `${this.assistant.name} does not load ${listOf(paths)}: the import stays as text.`;
+      const cause = `${this.assistant.name} ${isRecorded ? 'does not' : 'is not known to'} load ${listOf(paths)}: the import stays as text.`;
       losses.push({ kind: 'import', paths, cause, at: includes[0]?.at, rule, includes });
     }
     return losses;
