@@ -10,9 +10,10 @@ const MAX_OUTPUT_BYTES = 128 * 1024 * 1024;
 // A repository's own settings must not start programs or change what we parse.
 const SETTINGS = ['core.fsmonitor=false', 'core.quotepath=false', 'color.ui=false', 'log.showSignature=false'];
 
-// Git sets these for its hooks, where they would make any subfolder count as the top.
+// Git sets these for its hooks, where they would make any subfolder count as the top, and give a submodule
+// the index of the repository around it.
 // GIT_CONFIG would hide the repository's settings from `git config` alone.
-const UNSET = { GIT_DIR: undefined, GIT_WORK_TREE: undefined, GIT_CONFIG: undefined };
+const UNSET = { GIT_DIR: undefined, GIT_WORK_TREE: undefined, GIT_INDEX_FILE: undefined, GIT_CONFIG: undefined };
 
 // A partial clone would fetch what it lacks, with whatever program its settings name for that.
 const OFFLINE = { GIT_TERMINAL_PROMPT: '0', GIT_NO_LAZY_FETCH: '1', GIT_ALLOW_PROTOCOL: '' };
