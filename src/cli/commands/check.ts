@@ -1,19 +1,24 @@
 import { Command, Option } from 'commander';
 import { messageOf, type Problem } from '../../core/base/problems';
 import type { Correction } from '../../core/operations/certainFixes';
+import type { ReferenceHost } from '../../core/references/reference';
 import type { Gate } from '../../core/workspace/gate';
+import { baseOption, checkScopeOf } from '../baseOption';
+import { CHECK_FORMATS } from '../checkOutput/formats';
+import { printPlain } from '../checkOutput/plain';
+import { failsCheck, type CheckResult } from '../checkOutput/summary';
 import type { SharedOptions } from '../options';
 import { runInProject } from '../project';
-import { printResult, withoutControls, type CommandResult } from '../terminal';
+import { withoutControls } from '../terminal';
 
-const FORMATS = { github: printAnnotations };
-const formatOption = new Option('--format <name>', '"github" prints annotations for a pull request');
+const formatOption = new Option('--format <name>', 'Print annotations, a comment or a log for a pull request');
 
 interface CheckFlags extends SharedOptions {
   strict?: boolean;
   fix?: boolean;
   unconfirmed?: boolean;
-  format?: keyof typeof FORMATS;
+  base?: string;
+  format?: keyof typeof CHECK_FORMATS;
 }
 
 export const checkCommand = new Command('check')
@@ -21,26 +26,30 @@ export const checkCommand = new Command('check')
   .option('--strict', 'Exit with 1 on a warning too')
   .option('--fix', 'First make the corrections that are certain, such as a rename that git shows')
   .option('--unconfirmed', 'Also list what the rules claim and the project neither confirms nor refutes')
-  .addOption(formatOption.choices(Object.keys(FORMATS)).conflicts(['json', 'fix', 'unconfirmed']))
+  .addOption(baseOption)
+  .addOption(formatOption.choices(Object.keys(CHECK_FORMATS)).conflicts(['json', 'fix', 'unconfirmed']))
   .action((options: CheckFlags) =>
     runInProject(
       options,
-      ({ gate }, folder) => runCheck(gate, folder, options),
-      options.format ? FORMATS[options.format] : printResult,
+      (host, folder) => runCheck(host, folder, options),
+      options.format ? CHECK_FORMATS[options.format] : printPlain,
     ),
   );
 
-async function runCheck(gate: Gate, folder: string, options: CheckFlags): Promise<CommandResult> {
+async function runCheck(host: ReferenceHost, folder: string, options: CheckFlags): Promise<CheckResult> {
   const { checkReport, formatClaim } = await import('../../core/operations/check');
   const request = { folder, window: options.window, maxFileCharacters: options.maxFileCharacters };
+  const { gate, select } = await checkScopeOf(host, request, options.base);
   let report = await checkReport(gate, request);
-  const fixed = options.fix ? await makeCertainFixes(gate, report.problems) : undefined;
-  if (fixed?.length) report = await checkReport(gate, request);
+  let selected = await select(report.problems);
+  const fixed = options.fix ? await makeCertainFixes(gate, selected.problems) : undefined;
+  if (fixed?.length) {
+    report = await checkReport(gate, request);
+    selected = await select(report.problems);
+  }
   const unconfirmed = options.unconfirmed ? await report.unconfirmed() : undefined;
-  const { problems } = report;
-  if (problems.some(({ severity }) => severity === 'error' || (options.strict && severity === 'warning')))
-    process.exitCode = 1;
-  if (options.json) return { fixed, unconfirmed, problems };
+  if (failsCheck(selected.problems, options.strict)) process.exitCode = 1;
+  if (options.json) return { fixed, unconfirmed, ...selected };
   const lines = [
     ...(fixed ?? []).map(({ path, line, from, to }) => `${path}:${line}: changed ${from} to ${to}`),
     ...(unconfirmed ?? []).map(formatClaim),
@@ -49,7 +58,7 @@ async function runCheck(gate: Gate, folder: string, options: CheckFlags): Promis
     ...(fixed?.length === 0 ? ['No correction is certain, so nothing was changed.'] : []),
     ...(unconfirmed?.length === 0 ? ['No claim is unconfirmed.'] : []),
   ];
-  return { text: lines.map(withoutControls).join('\n'), notes, problems };
+  return { text: lines.map(withoutControls).join('\n'), notes, ...selected };
 }
 
 async function makeCertainFixes(gate: Gate, problems: Problem[]): Promise<Correction[]> {
@@ -60,16 +69,4 @@ async function makeCertainFixes(gate: Gate, problems: Problem[]): Promise<Correc
   });
   await applyChanges(changes);
   return corrections;
-}
-
-/** Workflow commands, which GitHub Actions shows on their lines in a pull request. */
-function printAnnotations({ problems }: { problems: Problem[] }): void {
-  // A file's name or text must not be able to start a workflow command of its own.
-  const escaped = (text: string, signs: RegExp) => withoutControls(text.replace(signs, encodeURIComponent));
-  for (const { severity, code, message, path, line = 1 } of problems) {
-    const place = path ? `file=${escaped(path, /[%\r\n:,]/g)},line=${line},` : '';
-    console.log(
-      `::${severity === 'hint' ? 'notice' : severity} ${place}title=${code}::${escaped(message, /[%\r\n]/g)}`,
-    );
-  }
 }

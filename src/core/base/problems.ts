@@ -68,6 +68,10 @@ export interface Problem extends Place {
   message: string;
   /** The false text of a stale claim. */
   subject?: string;
+  /** For `check --base`: what stays the same while this fault does, where the message's first sentence may not. */
+  identity?: string;
+  /** For `check --base`: each fault by itself, where one problem stands for several. */
+  parts?: Partial<Problem>[];
   fixes?: Fix[];
 }
 
@@ -79,6 +83,9 @@ export function problem(code: ProblemCode, message: string, place: Place = {}, f
 export function replacementFix(at: TextEdit['at'], text: string): Fix {
   return { kind: 'edit', title: `Change to ${text}`, edits: [{ at, text }], isPreferred: true };
 }
+
+export const partsOf = ({ parts, ...whole }: Problem): Problem[] =>
+  parts?.map((part) => ({ ...whole, columns: undefined, ...part, severity: whole.severity })) ?? [whole];
 
 export function distinctProblems(problems: Problem[]): Problem[] {
   const keyOf = (p: Problem) => [p.code, p.path, p.line, p.columns?.[0], p.message].join('\0');

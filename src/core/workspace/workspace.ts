@@ -40,6 +40,8 @@ export interface Workspace {
   readonly overlay?: Overlay;
   /** The commit whose history counts, if that is not HEAD. */
   readonly commit?: string;
+  /** Set by `check --base`: a name that this commit defined was the project's own. */
+  readonly mergeBase?: string;
   variable(name: string): string | undefined;
   /** Follows links. Undefined when nothing is there. */
   stat(path: string): Promise<FileInfo | undefined>;

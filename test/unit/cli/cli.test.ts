@@ -135,7 +135,9 @@ it('check --format github prints one escaped annotation for each problem', () =>
   const { status, stdout } = run({ 'a,b/AGENTS.md': '[a](x%0A%25.md)\n\n@gone.md' }, ['check', '--format', 'github']);
   expect(status).toBe(1);
   expect(stdout.trimEnd().split('\n')).toEqual([
-    expect.stringMatching(/^::warning file=a%2Cb\/AGENTS\.md,line=1,title=rule\.stale::The link to x%0A%25\.md leads/),
+    expect.stringMatching(
+      /^::warning file=a%2Cb\/AGENTS\.md,line=1,title=rule\.stale::The link to `x%0A%25\.md` leads/,
+    ),
     expect.stringMatching(/^::error file=a%2Cb\/AGENTS\.md,line=3,title=file\.missing::/),
   ]);
 });

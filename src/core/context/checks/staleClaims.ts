@@ -61,8 +61,12 @@ function findingOf(all: [FalseClaim, ...FalseClaim[]]): Finding {
   });
   const isCertain = all.every(({ refutation }) => refutation.replacement?.isCertain);
   const places = listOf([...new Set(others.map(({ rule, claim }) => `${rule.place.path}:${claim.line}`))]);
+  const parts = all.map((each) => ({
+    ...findingOf([each]),
+    ...(!isAsWritten(each.rule, each.claim.line) && { columns: undefined, fixes: [] }),
+  }));
   const fix: Fix = { kind: 'edit', title: `Correct all ${edits.length}`, edits, isPreferred: true, isCertain };
-  return { ...found, message: `${cause} It is also named in ${places}.`, fixes: [fix] };
+  return { ...found, message: `${cause} It is also named in ${places}.`, fixes: [fix], parts };
 }
 
 /** A bullet, a table's row or a tree's line can go whole. A sentence is left to its writer. */

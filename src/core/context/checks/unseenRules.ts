@@ -26,7 +26,15 @@ async function run({ gate, team, audience }: TeamProject, signal?: AbortSignal):
     for (const loss of await new LossFinder(finder, coverage, inventory, certainty).all(signal)) {
       const { advice, ...remedy } = await remedies.of(loss);
       const place = loss.at ?? team.places.get(coverage.assistant);
-      problems.push({ code, severity, message: `${loss.cause} ${advice}.`, ...place, ...remedy });
+      const parts = loss.includes?.map(({ at, path }) => ({ ...at, identity: `${coverage.assistant.id} ${path}` }));
+      problems.push({
+        code,
+        severity,
+        message: `${loss.cause} ${advice}.`,
+        ...place,
+        ...remedy,
+        ...(parts && { parts }),
+      });
     }
     findings.push(await joinedHints(gate, problems));
   }

@@ -60,7 +60,7 @@ export class FormerNames {
       const options = ['-z', '--no-renames', '--relative', '--ignore-submodules'];
       // Comparing with the disk looks at every file, and is needed only for the last commit.
       const compare =
-        commit === history.head
+        commit === history.head && !gate.workspace.commit
           ? ['diff-index', ...options, commit]
           : ['diff-tree', '-r', ...options, commit, history.head];
       const changes = (await quietGit(gate, [...compare, '--'])).matchAll(/:100\d+ \d+ ([\da-f]+) \S+ \w\0([^\0]+)\0/g);

@@ -193,6 +193,8 @@ class NameJudge {
     const { former, removed } = this.known.past;
     const history = await this.project.files.history();
     const commits = setting === 'prose' ? [] : [history?.head ?? '', await former.commitThatNamed(name)];
+    const { mergeBase } = this.project.gate.workspace;
+    if (mergeBase) commits.unshift(mergeBase);
     const isVariable = /^[A-Z_\d]+$/.test(name) && setting !== 'prose';
     const mayBeOfTests = isVariable || /^test/i.test(name);
     let isWhole = true;

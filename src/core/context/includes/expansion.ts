@@ -96,7 +96,10 @@ export class Expansion {
       outcome.reason = `${lost} cut: it is over ${plural(cap, 'character')}`;
       const place = { ...this.graph.gate.placeOf(document.realPath), line: first };
       const remedy = `Shorten ${place.path}, move parts of it to includes, or set hermesContext.maxFileCharacters (--max-file-characters) to ${body.length} or more`;
-      this.problems.push(problem('file.truncated', `${outcome.reason}. ${remedy}.`, place));
+      this.problems.push({
+        ...problem('file.truncated', `${outcome.reason}. ${remedy}.`, place),
+        identity: 'too long',
+      });
       await writeUpTo(body.length);
     }
     for (const site of sites) {
