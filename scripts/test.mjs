@@ -28,6 +28,14 @@ function check(name, script, ...args) {
   if (!succeeds(process.execPath, [script, ...args])) total.failures.push(name);
 }
 
+/** All of them must be clean. A clone that has the main branch is also told what each assistant gains and loses. */
+function checkOwnRules() {
+  const command = [path.join(root, 'dist/cli.js'), 'check', '--strict'];
+  check("Checking this project's rules", ...command);
+  const base = ['origin/main', 'main'].find((ref) => succeeds('git', ['merge-base', 'HEAD', ref], { stdio: 'ignore' }));
+  if (base && fs.existsSync(path.join(root, '.git'))) check(`Comparing them with ${base}`, ...command, '--base', base);
+}
+
 function suite(name, config) {
   say(`Running the ${name} tests`);
   const file = path.join(root, 'test-results', `${name}.json`);
@@ -53,6 +61,7 @@ if (attempt('Installing dependencies', ensureDependencies)) {
     check('Checking types', binOf('typescript', 'tsc'));
   }
   if (attempt('Building', build)) {
+    if (!only) checkOwnRules();
     if (isWanted('unit')) suite('unit', 'vitest.config.mjs');
     if (isWanted('package')) suite('package', 'test/package/vitest.config.mjs');
     if (isWanted('editor') && attempt('Packaging', packageVsix)) suite('editor', 'test/editor/vitest.config.mjs');
