@@ -22,6 +22,7 @@ const MANIFESTS = {
 
 it.each([
   ['This is a React 18 app, built with Next.js 14 and Tailwind CSS v3.', ['18', '14', '3']],
+  ['- Next.js 14 with TypeScript', ['14']],
   ['- **Go version**: 1.21+\n- Python 3.10+\n- Node.js >= 18\n- Rust 1.75 or later', ['1.21', '3.10', '18', '1.75']],
   ['| Tool | Version |\n|---|---|\n| Rails | 7.2 |\n| Ruby | 3.3.0 |\n| `axum` | 0.7 |', ['7.2', '3.3.0', '0.7']],
   ['- PHP 8.1+, Laravel 10\n- Java 17\n- .NET 8\n- Swift 5.10+', ['8.1', '10', '17', '8', '5.10']],

@@ -16,8 +16,8 @@ export interface CommandManifest extends DefinedCommands {
 const MOST_INCLUDED = 100;
 
 /** A folder and those above it, the nearest first. */
-export const foldersUpFrom = (folder: string): string[] =>
-  folder === '.' || folder === '/' ? ['.'] : [folder, ...foldersUpFrom(dirname(folder))];
+export const foldersUpToRoot = (folder: string): string[] =>
+  folder === '.' || folder === '/' ? ['.'] : [folder, ...foldersUpToRoot(dirname(folder))];
 
 /** The name under which a manifest defines a command, which may be a pattern. */
 export const definedNameOf = ({ bodies }: DefinedCommands, name: string): string | undefined =>
@@ -65,6 +65,6 @@ export class CommandManifests {
 
   /** Those that a command finds when it runs in `folder`. */
   nearest(folder: string): CommandManifest[] {
-    return this.byFolder.get(foldersUpFrom(folder).find((each) => this.byFolder.has(each)) ?? '') ?? [];
+    return this.byFolder.get(foldersUpToRoot(folder).find((each) => this.byFolder.has(each)) ?? '') ?? [];
   }
 }

@@ -7,7 +7,7 @@ import type { LinePlace } from '../formats/namedPaths';
 import { MAX_MENTIONS } from '../limits';
 import type { ClaimJudge, JudgedClaim } from './claim';
 import { CodeWords, isTestFile } from './codeWords';
-import { foldersUpFrom } from './commandManifests';
+import { foldersUpToRoot } from './commandManifests';
 import { removalFrom } from './manifestHistory';
 import { ProjectRequirements } from './projectRequirements';
 import { foldersOfRule, mayBeOfOtherProjects } from './ruleScope';
@@ -30,7 +30,7 @@ export const judgeLibraries: ClaimJudge = async (project, rule) => {
   const all = await files.once(ProjectRequirements.read);
   const [folder = '.'] = foldersOfRule(project, rule);
   const manifests =
-    foldersUpFrom(folder)
+    foldersUpToRoot(folder)
       .map((each) => all.manifests.get(each))
       .find(Boolean)
       ?.slice(0, MOST_MANIFESTS) ?? [];

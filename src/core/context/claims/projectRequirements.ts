@@ -4,7 +4,7 @@ import { pauses } from '../../base/pauses';
 import { holdsRequirements, requirementsIn, type Requirement } from '../../project/requirements';
 import type { Gate } from '../../workspace/gate';
 import { childOf } from '../../workspace/paths';
-import { foldersUpFrom } from './commandManifests';
+import { foldersUpToRoot } from './commandManifests';
 
 export type PlacedRequirement = Requirement & { path: string };
 
@@ -28,7 +28,9 @@ export class ProjectRequirements {
       const file = await gate.readUnredacted(childOf(gate.root, path));
       if (file.state !== 'loaded') continue;
       // A sample's versions say nothing of the project around it.
-      const folders = foldersUpFrom(dirname(path)).filter((folder) => !SAMPLE.test(path) || SAMPLE.test(`${folder}/`));
+      const folders = foldersUpToRoot(dirname(path)).filter(
+        (folder) => !SAMPLE.test(path) || SAMPLE.test(`${folder}/`),
+      );
       if (!path.endsWith('.lock')) for (const folder of folders) remember(all.manifests, folder, () => []).push(path);
       for (const found of requirementsIn(path, file.text)) {
         all.keys.add(found.key);
@@ -43,7 +45,7 @@ export class ProjectRequirements {
 
   /** From the nearest folder, upwards from `folder`, that has any with a version. */
   of(key: string, folder: string): PlacedRequirement[] {
-    const levels = foldersUpFrom(folder).map((each) => [...(this.below.get(`${key}\0${each}`)?.values() ?? [])]);
+    const levels = foldersUpToRoot(folder).map((each) => [...(this.below.get(`${key}\0${each}`)?.values() ?? [])]);
     return levels.find((all) => all.some(({ version }) => /\d/.test(version))) ?? levels.at(-1) ?? [];
   }
 }
