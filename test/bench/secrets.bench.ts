@@ -8,9 +8,9 @@ import { report } from './measure';
 
 const HARD_TEXTS = ['key=', 'password: "', 'token = a.b(c)\n', '/* secret ', 'mysql -u ', `pwd${' '.repeat(200)}`];
 
-/** What a megabyte is made of. The goal is for lists and addresses: in the others, each name stands in a line to be judged. */
-const LISTS = ['key=', 'password=', 'token:', '"key",', 'key=a&'];
-const OTHER_REPEATS = ['a.yml:1:key: a\n', 'password,a\n', 'kind: Secret\ndata:\n  a: b\n', 'passwords:[a,'];
+/** What a megabyte is made of. The goal is for lists of names: in the others, each name has a value to be judged. */
+const LISTS = ['key=', 'password=', 'token:', '"key",'];
+const OTHER_REPEATS = ['key=a&', 'a.yml:1:key: a\n', 'password,a\n', 'kind: Secret\ndata:\n  a: b\n', 'passwords:[a,'];
 
 async function measureMegabytes() {
   for (const unit of [...LISTS, ...OTHER_REPEATS]) {
