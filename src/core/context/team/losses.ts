@@ -5,7 +5,7 @@ import { isSent } from '../../base/state';
 import { listOf, plural } from '../../base/text';
 import { childOf, foldName } from '../../workspace/paths';
 import type { Assistant, ImportStyle } from '../assistants/assistant';
-import { sourcesByRealPath, type Coverage, type RuleFile } from '../assistants/coverage';
+import { sourcesByRealPath, type Cell, type Coverage, type RuleFile } from '../assistants/coverage';
 import type { FileFinder } from '../assistants/fileFinder';
 import { readAs, type Reading, type SentText } from '../assistants/reading';
 import { Settings } from '../assistants/settings';
@@ -133,7 +133,7 @@ export class LossFinder {
     if (missing.length <= (this.isNamed ? 0 : total / LINES_PER_SLIP))
       return this.isNamed ? this.ofImports(rule, true) : [];
     if (await this.isBridgedInWords(rule)) return [];
-    const cause = this.notLoaded(rule, cell.reason);
+    const cause = this.notLoaded(rule, cell);
     if (!this.isNamed || missing.length > total / 2) return [this.loss('rule', rule, cause)];
     const lack = `The copy that it gets lacks ${plural(missing.length, 'line')}, starting with this one.`;
     return [this.loss('rule', rule, `${cause} ${lack}`, missing[0])];
@@ -146,7 +146,7 @@ export class LossFinder {
     const loaded = new Set(sentTexts.map(({ file }) => file));
     for (const rule of this.inventory.rules.filter(({ file }) => dirname(file) === root && !loaded.has(file))) {
       if (await this.coverage.bodyOf(rule.file))
-        return [this.loss('rule', rule, this.notLoaded(rule, (await this.coverage.cellOf(rule)).reason))];
+        return [this.loss('rule', rule, this.notLoaded(rule, await this.coverage.cellOf(rule)))];
     }
     const cause = `${this.assistant.name} gets no rules when it starts in the project's root.`;
     return this.isNamed ? [{ kind: 'everything', paths: [], cause }] : [];
@@ -203,7 +203,7 @@ export class LossFinder {
       )
         return [];
     }
-    return [this.loss('scoped', rule, this.notLoaded(rule, (await this.coverage.cellOf(rule)).reason))];
+    return [this.loss('scoped', rule, this.notLoaded(rule, await this.coverage.cellOf(rule)))];
   }
 
   /** Skills whose folders have one name are copies of one skill. */
@@ -293,9 +293,9 @@ export class LossFinder {
     );
   }
 
-  private notLoaded({ file }: RuleFile, reason: string): string {
+  private notLoaded({ file }: RuleFile, { reason, isUnknown }: Cell): string {
     const { name } = this.assistant;
-    return `${name} does not load ${this.finder.gate.display(file)}${reason.startsWith(name) ? '' : `. ${reason}`}.`;
+    return `${name} does not load ${this.finder.gate.display(file)}${isUnknown ? '' : `. ${reason}`}.`;
   }
 
   private loss(kind: Loss['kind'], rule: RuleFile, cause: string, line = 1): Loss {
