@@ -1,4 +1,5 @@
 import type { Gate } from '../../workspace/gate';
+import type { Assistant } from '../assistants/assistant';
 import { assistantsInUse, Coverage } from '../assistants/coverage';
 import { FileFinder } from '../assistants/fileFinder';
 import type { Source } from '../projectContext';
@@ -17,7 +18,7 @@ export interface Audience {
 
 export async function audienceOf(gate: Gate, team: TeamFile, sources: Source[]): Promise<Audience> {
   const finder = team.exists ? new SharedFileFinder(gate) : new FileFinder(gate);
-  const certainties = new Map(team.assistants.map((assistant) => [assistant, 'named' as Certainty]));
+  const certainties = new Map<Assistant, Certainty>(team.assistants.map((assistant) => [assistant, 'named']));
   for (const { assistant, isSure } of await assistantsInUse(finder))
     if (!certainties.has(assistant)) certainties.set(assistant, isSure ? 'likely' : 'possible');
   return {

@@ -24,8 +24,8 @@ export interface StartingCost {
   tokens: number;
 }
 
-/** `tokens` is what the later copy costs. */
-export type Repeat = RepeatedText & { tokens: number };
+/** `tokens` is what the later copy costs. Its text is left out, since that may hold secrets. */
+export type Repeat = Omit<RepeatedText, 'text'> & { tokens: number };
 
 /** What one assistant gets at the root. It is the same on every machine, since no home folder counts. */
 export interface Delivery extends StartingCost {
@@ -57,7 +57,7 @@ export async function deliveriesIn(ownGate: Gate): Promise<(assistant: Assistant
       assistant: labelOf(assistant),
       ...(await startingCostOf(finder, assistant, count)),
       losses: await new LossFinder(finder, coverage, inventory, 'named').all(),
-      repeats: atRoot.map((repeat) => ({ ...repeat, tokens: count(repeat.text) })),
+      repeats: atRoot.map(({ text, ...repeat }) => ({ ...repeat, tokens: count(text) })),
     };
   };
 }
