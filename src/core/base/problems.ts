@@ -84,7 +84,7 @@ export function replacementFix(at: TextEdit['at'], text: string): Fix {
   return { kind: 'edit', title: `Change to ${text}`, edits: [{ at, text }], isPreferred: true };
 }
 
-export const partsOf = ({ parts, ...whole }: Problem): Problem[] =>
+export const problemPartsOf = ({ parts, ...whole }: Problem): Problem[] =>
   parts?.map((part) => ({ ...whole, columns: undefined, ...part, severity: whole.severity })) ?? [whole];
 
 export function distinctProblems(problems: Problem[]): Problem[] {

@@ -1,6 +1,6 @@
 /** Tells the problems that a change brings from those that were there before it, wherever they have moved. */
 import { remember } from '../../base/memoize';
-import { distinctProblems, partsOf, type Problem, type Severity } from '../../base/problems';
+import { distinctProblems, problemPartsOf, type Problem, type Severity } from '../../base/problems';
 import type { Gate } from '../../workspace/gate';
 
 export interface CheckedVersion {
@@ -84,7 +84,7 @@ async function occurrencesIn(
     };
   }
 
-  return Promise.all(problems.map((whole) => Promise.all(partsOf(whole).map(occurrenceOf))));
+  return Promise.all(problems.map((whole) => Promise.all(problemPartsOf(whole).map(occurrenceOf))));
 }
 
 /** A message's first sentence, without what changes while the fault stays: amounts, and the names of files that moved. */

@@ -1,5 +1,5 @@
 import { remember } from '../../base/memoize';
-import { partsOf, type Fix, type Problem } from '../../base/problems';
+import { problemPartsOf, type Fix, type Problem } from '../../base/problems';
 import { listOf } from '../../base/text';
 import type { Gate } from '../../workspace/gate';
 import { withoutSilenced } from './silencing';
@@ -24,6 +24,6 @@ export async function joinedHints(gate: Gate, problems: CausedProblem[]): Promis
     const edits = [...new Map(fixes.flatMap((fix) => fix.edits).map((edit) => [JSON.stringify(edit), edit])).values()];
     const fix: Fix = { kind: 'edit', title: `Correct all ${edits.length}`, edits, isPreferred: true };
     const message = `${first.message} The same goes for ${listOf(paths)}.`;
-    return [{ ...first, message, fixes: edits.length > 0 ? [fix] : undefined, parts: all.flatMap(partsOf) }];
+    return [{ ...first, message, fixes: edits.length > 0 ? [fix] : undefined, parts: all.flatMap(problemPartsOf) }];
   });
 }
