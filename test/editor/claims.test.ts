@@ -86,12 +86,13 @@ it('offers the twin of a misspelt name', async () => {
   await expect.poll(() => editor.text()).toBe(rules('splitFare'));
 });
 
-it('a finding follows a saved manifest', async () => {
+it("a command's finding and hover follow a saved manifest", async () => {
   await editor.edit('AGENTS.md', 'Run `npm run lint`.\n');
   await stale().toEqual([expect.stringContaining('lint')]);
   await editor.edit('package.json', '{"scripts": {"lint": "eslint"}}');
   await editor.execute('workbench.action.files.save');
   await stale().toEqual([]);
+  expect(await editor.hover('AGENTS.md', 'lint')).toMatch(/package\.json:1[^]*"lint": "eslint"/);
 });
 
 it('Audit Rules sends the skill with the unconfirmed claims, and shows both', async () => {
