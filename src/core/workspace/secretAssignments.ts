@@ -6,7 +6,7 @@ import { excerptsIn, type SecretExcerpt } from './secretExcerpts';
 import type { Syntax } from './secretFileKinds';
 import { findSecretsInMaps } from './secretMaps';
 import { mayNameASecret } from './secretNames';
-import { findShapedSecrets, type SecretSpan } from './secretPatterns';
+import { findShapedSecrets, withoutOverlaps, type SecretSpan } from './secretPatterns';
 import { looksGenerated } from './secretValues';
 import { findValuesOfNames } from './secretValuesOfNames';
 
@@ -38,17 +38,6 @@ async function findInExcerpt({ lines, syntax }: SecretExcerpt): Promise<SecretSp
     }
   }
   return spans;
-}
-
-/** In order, and joined where they overlap. */
-function withoutOverlaps(spans: SecretSpan[]): SecretSpan[] {
-  const result: SecretSpan[] = [];
-  for (const span of spans.sort((a, b) => a.start - b.start)) {
-    const last = result.at(-1);
-    if (last && span.start < last.end) last.end = Math.max(last.end, span.end);
-    else result.push(span);
-  }
-  return result;
 }
 
 export async function findAssignedSecrets(text: string, syntax: Syntax): Promise<SecretSpan[]> {

@@ -106,3 +106,14 @@ export function findShapedSecrets(text: string): SecretSpan[] {
   }
   return spans;
 }
+
+/** In order, and joined where they overlap. */
+export function withoutOverlaps(spans: SecretSpan[]): SecretSpan[] {
+  const result: SecretSpan[] = [];
+  for (const span of spans.sort((a, b) => a.start - b.start)) {
+    const last = result.at(-1);
+    if (last && span.start < last.end) last.end = Math.max(last.end, span.end);
+    else result.push({ ...span });
+  }
+  return result;
+}

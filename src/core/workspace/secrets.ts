@@ -7,7 +7,7 @@ import { isMadeUpSecret, KnownSecrets, type KnownSecret } from './knownSecrets';
 import { withoutEscapes } from './plainText';
 import { findAssignedSecrets } from './secretAssignments';
 import { syntaxOf, type Syntax } from './secretFileKinds';
-import { findShapedSecrets, type SecretSpan } from './secretPatterns';
+import { findShapedSecrets, withoutOverlaps, type SecretSpan } from './secretPatterns';
 import { findVendorSecrets } from './vendorSecrets';
 
 declare const GATED: unique symbol;
@@ -49,16 +49,6 @@ async function findUnnamedSecrets(text: string): Promise<SecretSpan[]> {
   return spans;
 }
 
-function merged(spans: SecretSpan[]): SecretSpan[] {
-  const result: SecretSpan[] = [];
-  for (const span of spans.sort((a, b) => a.start - b.start)) {
-    const last = result.at(-1);
-    if (last && span.start < last.end) last.end = Math.max(last.end, span.end);
-    else result.push({ ...span });
-  }
-  return result;
-}
-
 async function findSecrets(text: string, syntax: Syntax): Promise<SecretSpan[]> {
   return [...(await findUnnamedSecrets(text)), ...(await findAssignedSecrets(text, syntax))];
 }
@@ -81,7 +71,7 @@ async function findColouredSecrets(text: string, syntax: Syntax): Promise<Secret
 }
 
 function withMarkers(text: string, found: SecretSpan[]): Redacted {
-  const spans = merged(found);
+  const spans = withoutOverlaps(found);
   if (spans.length === 0) return { text, secrets: [] };
   const positionOf = positionsIn(text);
   const secrets: Secret[] = [];
