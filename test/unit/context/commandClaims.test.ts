@@ -85,3 +85,16 @@ it.each([
   ['make', '.PHONY: fmt\nall: fmt\nlint fmt: x\n', 'fmt', 3],
   ['just', 'test-all:\n  a\n@test x:\n', 'test', 3],
 ])('the line of a command for %s', (kind, text, name, line) => expect(lineOfCommand(kind, text, name)).toBe(line));
+
+it('finds a rename in each of many packages, though another still has the script', async () => {
+  const folders = Array.from({ length: 45 }, (_, index) => `packages/p${index}`);
+  const each = (name, text) => Object.fromEntries(folders.map((folder) => [`${folder}/${name}`, text]));
+  const before = scripts({ verify: 'tsc' });
+  const found = await staleAfter(
+    { ...each('AGENTS.md', 'Run `npm run verify`.'), ...each('package.json', before), 'other/package.json': before },
+    each('package.json', scripts({ types: 'tsc' })),
+  );
+  expect(
+    found.map(({ message }) => /renamed to `types` in (\S+)\/package.json in \w+, today\.$/.exec(message)?.[1]).sort(),
+  ).toEqual(folders.sort());
+});

@@ -7,7 +7,7 @@ import { childOf } from '../../workspace/paths';
 import type { CheckedProject, CheckedRule } from '../checks/check';
 import { whenText } from '../checks/history';
 import { MAX_MENTIONS } from '../limits';
-import type { ClaimJudge, JudgedClaim, Refutation } from './claim';
+import type { ClaimJudge, JudgedClaim } from './claim';
 import { callsIn, type CommandCall } from './commandCalls';
 import { CommandManifests, definedNameOf, type CommandManifest } from './commandManifests';
 import { removalFrom } from './manifestHistory';
@@ -64,15 +64,15 @@ class CommandJudge {
     if (own.length === 0 || !this.isAsserted(call)) return undefined;
     if (own.some(({ isOpen }) => isOpen) || (call.mayBeSupplied && mentions(own, name))) return undefined;
 
-    const removal = await this.removalOf(call, own);
+    const { refutation: removal, gap } = await this.removalOf(call, own);
     const isAbsenceEnough =
       !call.mayBeSupplied && !mayBeOfOtherProjects(this.rule) && (isPlaced || elsewhere.length === 0);
-    if (!removal && !isAbsenceEnough) return call.mayBeSupplied ? undefined : {};
+    if (!removal && !isAbsenceEnough) return call.mayBeSupplied && !gap ? undefined : { gap };
     const twin =
       elsewhere.length > 0 ? undefined : twinAmong(name, new Set(own.flatMap(({ bodies }) => [...bodies.keys()])));
     const evidence = [
       removal?.evidence ?? `${own[0]?.path} has no ${COMMAND_FORMATS[call.kind].noun} "${name}".`,
-      elsewhere.length > 0
+      elsewhere.length > 0 && !removal?.replacement
         ? `It is defined in ${listOf(elsewhere.slice(0, 3).map(({ path }) => path))}, so say where to run it.`
         : '',
       twin && !removal?.replacement ? `The nearest is \`${twin}\`.` : '',
@@ -113,9 +113,8 @@ class CommandJudge {
   private namedAmong(manifests: CommandManifest[]): CommandManifest | undefined {
     return manifests.slice(0, 100).find(({ folder, packageName }) => {
       const path = folder.toLowerCase();
-      return this.words.some(
-        (word) => word === packageName || word === basename(path) || `${word}/`.startsWith(`${path}/`),
-      );
+      const name = basename(path);
+      return this.words.some((word) => word === packageName || word === name || `${word}/`.startsWith(`${path}/`));
     });
   }
 
@@ -136,15 +135,17 @@ class CommandJudge {
     );
   }
 
-  private async removalOf({ kind, name }: CommandCall, own: CommandManifest[]): Promise<Refutation | undefined> {
+  private async removalOf({ kind, name }: CommandCall, own: CommandManifest[]): Promise<Partial<JudgedClaim>> {
     const format = COMMAND_FORMATS[kind];
     const bodiesOf = async (text: string): Promise<Map<string, string>> =>
       (await format.read(text))?.bodies ?? new Map<string, string>();
     const paths = own.slice(0, 200).map(({ path }) => path);
     const word = kind === 'rake' ? (name.split(':').at(-1) ?? '') : name;
-    const removal = await removalFrom(this.project, paths, word, async (text) => (await bodiesOf(text)).has(name));
+    const { removal, gap } = await removalFrom(this.project, paths, word, async (text) =>
+      (await bodiesOf(text)).has(name),
+    );
     const today = own.find(({ path }) => path === removal?.path);
-    if (!removal || !today) return undefined;
+    if (!removal || !today) return { gap };
     const [before, after] = [await bodiesOf(removal.before), await bodiesOf(removal.after ?? today.text)];
     const [heir, ...rivals] = [...after].filter(
       ([other, body]) => body && body === before.get(name) && !before.has(other),
@@ -152,11 +153,9 @@ class CommandJudge {
     const start = `The ${format.noun} "${name}" was`;
     const when = whenText(removal.commit);
     if (!heir || rivals.length > 0 || !today.bodies.has(heir[0]))
-      return { evidence: `${start} removed from ${today.path} ${when}.` };
-    return {
-      evidence: `${start} renamed to \`${heir[0]}\` in ${today.path} ${when}.`,
-      replacement: { text: heir[0], isCertain: true },
-    };
+      return { refutation: { evidence: `${start} removed from ${today.path} ${when}.` } };
+    const evidence = `${start} renamed to \`${heir[0]}\` in ${today.path} ${when}.`;
+    return { refutation: { evidence, replacement: { text: heir[0], isCertain: true } } };
   }
 }
 

@@ -50,9 +50,10 @@ export const judgeLibraries: ClaimJudge = async (project, rule) => {
     const words = await files.once(CodeWords.read);
     const holders = [subject, subject.toLowerCase(), subject.toUpperCase()].flatMap((word) => words.filesWith(word));
     if (words.isPartial || holders.some((path) => !isTestFile(path) && !holdsRequirements(path))) continue;
-    const removal = await removalFrom(project, manifests, subject, (text, path) =>
+    const { removal, gap } = await removalFrom(project, manifests, subject, (text, path) =>
       requirementsIn(path, text).some((each) => each.key === key),
     );
+    if (gap) claims.push({ kind: 'version', ...place, gap });
     // `rspec-rails` and `xunit.v3` carry on a name.
     if (!removal || [...all.keys].some((other) => other.startsWith(key))) continue;
     const evidence = `${subject} was removed from ${removal.path} ${whenText(removal.commit)}, and no manifest has it.`;
