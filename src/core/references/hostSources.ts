@@ -83,6 +83,8 @@ export class PageError extends ExplainedError {
 export interface ReadOptions {
   /** For a page that will be searched. Its main content is not guessed at, and one with links alone has empty text. */
   keepsAll?: boolean;
+  /** A site's Markdown form of a page has no menus, and so lacks the links to the other pages. */
+  prefersHtml?: boolean;
   /** Runs before each request, and stops it by rejecting. */
   checkHop?: (url: URL) => Promise<void>;
   /** Told of each part that is downloaded, even if the page then fails. */

@@ -36,7 +36,7 @@ export async function download(
     const answers = new Map<string, Promise<string[]>>();
     const lookUp: LookUp = (name) => remember(answers, name, () => rules.lookUp(name));
     if (await needsApproval(url, { ...rules, lookUp })) return { unapprovedOrigin: url.origin };
-    const response = await get(url, lookUp, signal);
+    const response = await get(url, lookUp, signal, rules.prefersHtml);
     const { statusCode: status = 0, headers } = response;
     if (status >= 200 && status < 300) {
       const bytes = await bytesOf(decompressed(response), rules.onBytes);

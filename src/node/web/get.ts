@@ -7,14 +7,14 @@ import { pipeline, type Readable, type Transform } from 'node:stream';
 import zlib from 'node:zlib';
 import type { LookUp } from './addresses';
 
-const HEADERS = {
-  accept: 'text/markdown, text/html;q=0.9, text/*;q=0.8, application/json;q=0.8, */*;q=0.1',
-  'accept-encoding': 'gzip, br',
-  'user-agent': 'hermes-context',
-};
+const HEADERS = { 'accept-encoding': 'gzip, br', 'user-agent': 'hermes-context' };
+const MARKDOWN_FIRST = 'text/markdown, text/html;q=0.9, text/*;q=0.8, application/json;q=0.8, */*;q=0.1';
+// Some servers send Markdown whenever it is named, whatever its weight.
+const HTML_FIRST = 'text/html, */*;q=0.8';
 
 /** Connects to an address that `lookUp` gives, unless the editor sends the request through its proxy. */
-export function get(url: URL, lookUp: LookUp, signal: AbortSignal): Promise<http.IncomingMessage> {
+export function get(url: URL, lookUp: LookUp, signal: AbortSignal, prefersHtml = false): Promise<http.IncomingMessage> {
+  const headers = { ...HEADERS, accept: prefersHtml ? HTML_FIRST : MARKDOWN_FIRST };
   const lookup: LookupFunction = (name, { all }, done) =>
     void lookUp(name).then(
       (found) => {
@@ -26,7 +26,7 @@ export function get(url: URL, lookUp: LookUp, signal: AbortSignal): Promise<http
     );
   return new Promise((resolve, reject) => {
     const client = url.protocol === 'https:' ? https : http;
-    client.get(url, { headers: HEADERS, lookup, signal }, resolve).on('error', reject);
+    client.get(url, { headers, lookup, signal }, resolve).on('error', reject);
   });
 }
 

@@ -45,6 +45,59 @@ describe('a site is read', () => {
     expect((await crawl(routes)).paths).toEqual(['/v2/a.md']);
   });
 
+  it('from the lists that its llms.txt lists, whatever they are called', async () => {
+    const { paths, gaps } = await crawl({
+      '/v2/llms.txt': plain('# Shop\n\n- [A](a/llms.txt)\n- [B](b/llms-full.txt)\n- [C](c.md)\n- [D](d/llms.txt)'),
+      '/v2/a/llms.txt': plain('- [Up](../llms.txt)\n- [One](one.md)'),
+      '/v2/a/one.md': plain('One'),
+      '/v2/b/llms-full.txt': plain('# Two\nSource: /v2/b/two\n\n# Three\nSource: /v2/b/three\n'),
+      '/v2/c.md': plain('# C\n\n- [Four](four.md)'),
+      '/v2/four.md': plain('Four'),
+      '/v2/d/llms.txt': plain('Not Found'),
+    });
+    expect([paths, gaps]).toEqual([['/v2/a/one.md', '/v2/b/three', '/v2/b/two', '/v2/c.md', '/v2/four.md'], []]);
+  });
+
+  it('with a warning, if all that it has is a list', async () => {
+    const { gaps } = await crawl({ '/v2/llms.txt': plain('- [A](/v1/a.md)') });
+    expect(gaps).toEqual([expect.stringContaining('Only its list of pages')]);
+  });
+
+  it.each([
+    ['a web page', `<!-- app -->\n<!DOCTYPE html><html>${'<div></div>'.repeat(500)}`, []],
+    ['an error in XML', '<?xml version="1.0"?><Error><Code>NoSuchKey</Code></Error>', []],
+    ['an error in JSON', '{"message": "no route"}', []],
+    ['an error in Markdown', `# Page Not Found\n\n${'Try the search. '.repeat(500)}`, []],
+    ['a list of lists that are gone', '- [A](a/llms.txt)', []],
+    ['a stub', 'Coming soon.', ['/v2/llms-full.txt']],
+  ])('by its links, if its llms-full.txt is %s', async (_, text, more) => {
+    const routes = { '/v2/': page('Home', 'a'), '/v2/a': page('A'), '/v2/llms-full.txt': plain(text) };
+    expect(await crawl(routes)).toMatchObject({ paths: ['/v2/', '/v2/a', ...more], gaps: [] });
+  });
+
+  it('from a long llms-full.txt alone, though it names no pages', async () => {
+    const routes = { '/v2/': page('Home', 'a'), '/v2/a': page('A'), '/v2/llms-full.txt': plain('Text.\n'.repeat(500)) };
+    expect((await crawl(routes)).paths).toEqual(['/v2/llms-full.txt']);
+  });
+
+  it('by its menus, if it would rather send Markdown without them', async () => {
+    const routes = { '/v2/': page('Home', 'a'), '/v2/a': page('A', 'b'), '/v2/b': page('B') };
+    const { paths } = await crawl((url, { headers }) =>
+      headers.accept.includes('markdown') ? [200, { 'content-type': 'text/markdown' }, '# Text'] : routes[url],
+    );
+    expect(paths).toEqual(Object.keys(routes));
+  });
+
+  it('by the links in its Markdown, if it has no HTML', async () => {
+    const { paths, requested } = await crawl({
+      '/v2/': plain('See [A](a.md).\n\n```\ncalls[0](code)\n```'),
+      '/v2/a.md': plain('See [B].\n\n[B]: b.md'),
+      '/v2/b.md': plain('B'),
+    });
+    expect(paths).toEqual(['/v2/', '/v2/a.md', '/v2/b.md']);
+    expect(requested).not.toContain('/v2/code');
+  });
+
   it('from its sitemaps and links, even if it answers every address with its front page', async () => {
     const { paths, gaps } = await crawl((url, { headers }) => {
       const list = (tag, ...paths) =>

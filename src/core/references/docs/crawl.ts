@@ -3,9 +3,17 @@ import { ExplainedError, reasonOf } from '../../base/problems';
 import { grouped, listOf, plural } from '../../base/text';
 import { withoutLinkTargets } from '../../docs/prose';
 import type { TextPage } from '../../docs/search';
-import { NO_TEXT, PageError, type Page, type Web } from '../hostSources';
+import { NO_TEXT, PageError, type Page, type ReadOptions, type Web } from '../hostSources';
 import { isOverloaded, readRobots, type Robots } from './robots';
-import { addressesInSitemap, linksInMarkdown, pagesInFullText } from './siteFiles';
+import {
+  addressesInSitemap,
+  holdsWholeSite,
+  isListOfLinks,
+  isLlmsFile,
+  isLlmsText,
+  linksInMarkdown,
+  pagesInFullText,
+} from './siteFiles';
 
 export const CRAWL_LIMITS = { pages: 500, megabytes: 50, seconds: 90, atOnce: 4 };
 const MAX_SITEMAPS = 20;
@@ -44,6 +52,8 @@ const isGone = (error: unknown): boolean => error instanceof PageError && NO_LOS
 const folderOf = ({ origin, pathname }: URL): string =>
   origin + pathname.replace(/[^/]+\.(html?|mdx?|txt|php|aspx?)$/i, '').replace(/\/?$/, '/');
 
+const linksOf = ({ links, text }: Page): string[] => links ?? linksInMarkdown(text);
+
 /** Reads the pages below one address, once. */
 export class Crawl {
   private folder: string;
@@ -54,6 +64,8 @@ export class Crawl {
   private readonly pages = new Map<string, TextPage>();
   /** The addresses that gave a page, or that are gone. */
   private readonly settled = new Set<string>();
+  /** Text from `llms` files that is worth keeping, but is no sign that the site has been read. */
+  private readonly fragments: TextPage[] = [];
   private readonly failures: string[] = [];
   /** The site's lists of its pages that could not be read, and for which no other list made up. */
   private readonly unreadLists: string[] = [];
@@ -62,6 +74,7 @@ export class Crawl {
   private limitReached?: string;
   /** The site was too slow or too busy, so another reading may get further. */
   private wasInterrupted = false;
+  private hasOnlyList = false;
   private asked = 0;
   private answered = 0;
   private bytes = 0;
@@ -97,6 +110,7 @@ export class Crawl {
       clearTimeout(timer);
     }
     this.cancelled.throwIfAborted();
+    this.fragments.forEach((page) => this.keep(page));
     if (this.pages.size === 0)
       throw new Error(`no page came before ${this.limitReached}. Try again later, or attach single pages with @url`);
     const kept = this.hasFailed() ? this.keepUnsettled(earlier) : 0;
@@ -106,6 +120,7 @@ export class Crawl {
       failure &&
         `${plural(this.failures.length, 'page')} could not be read, such as ${failure}. Refresh the copy to try again.`,
       this.unreadLists.length > 0 && `Pages may be missing, for want of ${listOf(this.unreadLists, 2)}.`,
+      this.hasOnlyList && 'Only its list of pages was read. If they lie at another address, name that one.',
       kept > 0 && `The earlier text of ${plural(kept, 'page')} is kept.`,
       this.disallowed > 0 && `Its robots.txt forbids ${plural(this.disallowed, 'page')}.`,
     ].filter((gap) => typeof gap === 'string');
@@ -118,19 +133,20 @@ export class Crawl {
   private async readSite(earlier: TextPage[]): Promise<void> {
     let failure: unknown;
     // The address itself may redirect anywhere, as with `@url`.
-    const home = await this.read(this.start, true).catch((error) => {
+    const home = await this.read(this.start, { isAnywhere: true }).catch((error) => {
       if (!(error instanceof PageError) || isOverloaded(error)) throw error;
       failure = error;
     });
     if (home && !this.isBelow(new URL(home.url))) this.folder = folderOf(new URL(home.url));
 
-    const full = await this.readList('llms-full.txt');
-    if (full) pagesInFullText(full).forEach((page) => this.keep(page));
-    const list = this.pages.size > 0 ? undefined : await this.readList('llms.txt');
-    if (list) {
-      this.enqueue(linksInMarkdown(list.text), list.url);
-      await this.readQueue(false);
+    const lists: Page[] = [];
+    for (const name of ['llms-full.txt', 'llms.txt']) {
+      const file = this.pages.size > 0 ? undefined : await this.readList(name);
+      if (!file || !isLlmsText(file)) continue;
+      lists.push(file);
+      this.takeLlmsFile(file, home?.text);
     }
+    await this.readQueue(false);
     if (this.pages.size > 0) {
       this.unreadLists.length = 0;
       return;
@@ -140,7 +156,7 @@ export class Crawl {
     if (home) this.keep(home);
     // Many a site has no page at the folder itself, and answers 403 there.
     else if (failure instanceof PageError && failure.status >= 500) this.noteFailure(this.start, failure);
-    this.enqueue(home?.links ?? [], this.folder);
+    if (home) this.enqueue(linksOf(home), home.url);
     await this.readSitemaps();
     await this.readQueue(true);
     if (this.hasFailed()) {
@@ -151,18 +167,28 @@ export class Crawl {
       );
       await this.readQueue(true);
     }
-    if (this.pages.size === 0 && list) this.keep(list);
-    if (this.pages.size > 0) return;
+    if (this.pages.size + this.fragments.length > 0) return;
+    lists.forEach((list) => this.keep(list));
+    if ((this.hasOnlyList = this.pages.size > 0)) return;
     if (this.unreadLists.length > 0)
       throw new Error(`no page was found, for want of ${listOf(this.unreadLists, 2)}. Attach single pages with @url`);
     if (failure instanceof Error) throw failure;
     throw home?.links ? new ExplainedError(...NO_TEXT) : new Error('it has no text. Check the address');
   }
 
+  /** Its name does not settle what it is: the whole documentation, a list of pages, or a few words. */
+  private takeLlmsFile(file: Page, frontPage?: string): void {
+    const isIndex = /\/llms\.txt$/i.test(new URL(file.url).pathname);
+    if (!isIndex && holdsWholeSite(file, frontPage)) return pagesInFullText(file).forEach((page) => this.keep(page));
+    const isList = isListOfLinks(file.text);
+    if (isIndex || isList) this.enqueue(linksOf(file), file.url);
+    if (!isList) this.fragments.push(...pagesInFullText(file));
+  }
+
   /** Undefined when it is not there. Some sites answer every address with their front page, and some with 403. */
   private async readList(address: string, isAnywhere = false): Promise<Page | undefined> {
     const url = new URL(address, this.folder);
-    const page = await this.read(url, isAnywhere).catch((error) => {
+    const page = await this.read(url, { isAnywhere }).catch((error) => {
       if (isOverloaded(error)) this.interrupt(SITE_LIMIT);
       this.signal.throwIfAborted();
       if (!(error instanceof PageError && error.status < 500))
@@ -218,10 +244,14 @@ export class Crawl {
   private async readPage(url: URL, followsLinks: boolean): Promise<void> {
     this.asked++;
     try {
-      const page = await this.read(url);
-      if (page.links || !/json|xml/.test(page.language)) this.keep(page);
-      if (followsLinks) this.enqueue(page.links ?? [], page.url);
-      if (page.links && !page.text) throw new ExplainedError(...NO_TEXT);
+      const page = await this.read(url, { prefersHtml: followsLinks });
+      if (isLlmsFile(url)) {
+        if (isLlmsText(page)) this.takeLlmsFile(page);
+      } else if (page.links || !/json|xml/.test(page.language)) {
+        this.keep(page);
+        if (followsLinks || (!page.links && isListOfLinks(page.text))) this.enqueue(linksOf(page), page.url);
+      }
+      if (page.links && !page.text && !isLlmsFile(url)) throw new ExplainedError(...NO_TEXT);
       this.settled.add(url.href);
     } catch (error) {
       if (isOverloaded(error)) this.interrupt(SITE_LIMIT);
@@ -271,15 +301,16 @@ export class Crawl {
     return `${origin}${pathname}/`.startsWith(this.folder);
   }
 
-  private async read(url: URL, isAnywhere = false): Promise<Page> {
+  private async read(url: URL, { isAnywhere = false, prefersHtml = true }): Promise<Page> {
     await this.waitForTurn(url);
-    return this.fetch(url, async (hop) => {
+    const checkHop = async (hop: URL): Promise<void> => {
       if (!isAnywhere && !this.isBelow(hop))
         throw new PageError('it is not below the address', 'Name the address that it leads to', OUT_OF_BOUNDS);
       if ((await this.robotsOf(hop)).allows(hop)) return;
       if (this.seen.has(url.href)) this.disallowed++;
       throw new PageError('its robots.txt forbids reading it', 'Attach single pages with @url', OUT_OF_BOUNDS);
-    });
+    };
+    return this.fetch(url, { checkHop, prefersHtml });
   }
 
   private async waitForTurn(url: URL): Promise<void> {
@@ -290,12 +321,12 @@ export class Crawl {
   }
 
   private robotsOf({ origin }: URL): Promise<Robots> {
-    return remember(this.robots, origin, () => readRobots(origin, (url) => this.fetch(url)));
+    return remember(this.robots, origin, () => readRobots(origin, (url) => this.fetch(url, { prefersHtml: true })));
   }
 
-  private async fetch(url: URL, checkHop?: (url: URL) => Promise<void>): Promise<Page> {
+  private async fetch(url: URL, options: ReadOptions): Promise<Page> {
     const onBytes = (count: number) => (this.bytes += count);
-    const page = await this.web.read(url, this.signal, { keepsAll: true, checkHop, onBytes });
+    const page = await this.web.read(url, this.signal, { ...options, keepsAll: true, onBytes });
     if ('unapprovedOrigin' in page) throw new Unapproved(page.unapprovedOrigin);
     return page;
   }
