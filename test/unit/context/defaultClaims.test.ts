@@ -20,3 +20,11 @@ it.each([
 ])('the defaults in %j', async (text, wrong) => {
   expect(subjectsOf(await staleAfter({ ...CODE, 'AGENTS.md': text }))).toEqual(wrong);
 });
+
+it('never quotes a value that is a secret', async () => {
+  const found = await staleAfter({
+    'src/a.ts': `export const API_TOKEN = "ghp_${'a1B2c3D4e5F6'.repeat(3)}";\nexport const DB_PASSWORD = "Zx9hunter2Qw81";\nexport const DB_NAME = "shop";\n`,
+    'AGENTS.md': '`API_TOKEN` defaults to "none".\n\n`DB_PASSWORD` defaults to "abc".\n\n`DB_NAME` defaults to "app".',
+  });
+  expect(found.map(({ message }) => message)).toEqual(['`DB_NAME` is "shop" in src/a.ts:3, not "app".']);
+});

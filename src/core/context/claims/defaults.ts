@@ -100,6 +100,9 @@ async function verdictOn({ gate, files }: CheckedProject, name: string, stated: 
     return {};
   const ratio = Number(meaningOf(value)) / Number(meant);
   if (UNIT_RATIOS.some((each) => each === ratio || each === 1 / ratio)) return {};
+  // A finding is printed in logs and comments, and its fix writes the value into a rule.
+  const shown = await gate.read(childOf(gate.root, path));
+  if (shown.state !== 'loaded' || !shown.text.split('\n')[line - 1]?.includes(value)) return {};
   return {
     refutation: {
       evidence: `\`${name}\` is ${value} in ${path}:${line}, not ${stated}.`,
