@@ -13,6 +13,8 @@ import { createDocs } from '../node/docs/docs';
 export interface ServingOptions {
   /** Where the project is looked for if the client names no root. */
   folder: string;
+  /** Comes before `folder`, if it can be a project. As the client wrote it, so it may be a variable that was not filled in. */
+  workspace?: string;
   /** Real paths. */
   approved?: string[];
   switchedOff?: string[];
@@ -24,11 +26,18 @@ export interface ServingOptions {
 export class NoProject extends Error {}
 
 /** Some clients start every server in the home folder, which must not be searched as if it were a project. */
+export async function isProjectFolder(workspace: Workspace, folder: string): Promise<boolean> {
+  if (isInside(folder, workspace.home, workspace.ignoresCase) || dirname(folder) === folder) return false;
+  return (await workspace.stat(folder))?.kind === 'directory';
+}
+
 export async function policyFor(workspace: Workspace, folder: string, options: ServingOptions): Promise<GatePolicy> {
-  const remedy = 'Start the assistant in a project, or give the server --cwd DIR.';
-  if ((await workspace.stat(folder))?.kind !== 'directory') throw new NoProject(`${folder} is not a folder. ${remedy}`);
-  if (isInside(folder, workspace.home, workspace.ignoresCase) || dirname(folder) === folder)
-    throw new NoProject(`There is no project: the server runs in ${folder}. ${remedy}`);
+  if (!(await isProjectFolder(workspace, folder))) {
+    const cause = (await workspace.stat(folder)) ? `the server runs in ${folder}` : `${folder} is gone`;
+    throw new NoProject(
+      `There is no project: ${cause}. Start the assistant in a project, or give the server --cwd DIR.`,
+    );
+  }
   const { approved, switchedOff } = options;
   return { root: await findProjectRoot(workspace, folder), approved, switchedOff };
 }
@@ -59,6 +68,10 @@ export class ServedProject {
       () => new Gate(workspace, policy),
       (file, existenceChanged) => this.codebase.fileChanged(file, existenceChanged),
     );
+  }
+
+  get root(): string {
+    return this.policy.root;
   }
 
   host(signal: AbortSignal): ServingHost {

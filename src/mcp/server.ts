@@ -1,25 +1,32 @@
-import { fileURLToPath } from 'node:url';
 import { McpServer } from '@modelcontextprotocol/sdk/server/mcp.js';
 import { StdioServerTransport } from '@modelcontextprotocol/sdk/server/stdio.js';
 import { RootsListChangedNotificationSchema } from '@modelcontextprotocol/sdk/types.js';
+import * as z from 'zod';
 import { version } from '../../package.json';
-import { remember } from '../core/base/memoize';
 import { messageOf } from '../core/base/problems';
 import type { Progress } from '../core/codebase/job';
 import { ASSISTANTS } from '../core/context/assistants/table';
 import { IN_OUR_CHAT } from '../core/model/agentSession';
 import { absolutePathsIn, SERVED_TOOLS, serveTool, SERVING_INSTRUCTIONS } from '../core/operations/servedTools';
 import type { Served, ServedTool } from '../core/operations/servedTools';
-import { isInside } from '../core/workspace/paths';
 import { logCall } from '../node/callLog';
-import { realPathOf } from '../node/diskWorkspace';
-import { ServedProject, type ServingOptions } from './servedProject';
+import { withinMessageLimit } from './messageLimit';
+import type { ServedProject, ServingOptions } from './servedProject';
+import { ServedProjects } from './servedProjects';
 
 /** A tool's answer, or our own words on why there is none. */
 type Answer = Omit<Served, 'text'> & { text: string };
 
 const READ_ONLY = { readOnlyHint: true, destructiveHint: false, idempotentHint: true, openWorldHint: false };
 const ROOTS_MS = 3000;
+/** The SDK's own schema refuses the whole list for one root that is no file address. */
+const ROOTS = z.object({ roots: z.array(z.object({ uri: z.string() })) });
+
+/** Shows the tool's schema and lets any arguments by, since the tool reads them more kindly than the SDK would. */
+function uncheckedSchemaOf({ input }: ServedTool): z.ZodObject {
+  const { properties, required } = z.toJSONSchema(input, { io: 'input' });
+  return z.looseObject({}).meta({ properties, required });
+}
 
 /** Serves on standard input and output until the client goes. With `isFolderFixed`, the client's roots do not count. */
 export async function serve(options: ServingOptions, isFolderFixed: boolean): Promise<void> {
@@ -28,27 +35,16 @@ export async function serve(options: ServingOptions, isFolderFixed: boolean): Pr
     { instructions: SERVING_INSTRUCTIONS },
   );
   const { server } = mcp;
-  const projects = new Map<string, Promise<ServedProject>>();
   const listeners = new Set<(progress: Progress) => void>();
+  const projects = new ServedProjects(options, (progress) => {
+    if (progress && !progress.ahead) for (const listener of listeners) listener(progress);
+  });
   let roots: Promise<string[]> | undefined;
 
   async function askForRoots(): Promise<string[]> {
     if (isFolderFixed || !server.getClientCapabilities()?.roots) return [];
-    const answer = await server.listRoots(undefined, { timeout: ROOTS_MS }).catch(() => ({ roots: [] }));
-    return answer.roots.filter(({ uri }) => uri.startsWith('file:')).map(({ uri }) => realPathOf(fileURLToPath(uri)));
-  }
-
-  /** Of several roots, the one that the call names by an absolute path, else the one that the server runs in. */
-  async function projectFor(paths: string[]): Promise<ServedProject> {
-    const offered = await (roots ??= askForRoots());
-    const deepestFirst = offered.toSorted((a, b) => b.length - a.length);
-    const holders = [...paths, options.folder].map((path) => deepestFirst.find((root) => isInside(root, path)));
-    const folder = holders.find(Boolean) ?? offered[0] ?? options.folder;
-    const report = (progress?: Progress) =>
-      progress && !progress.ahead && listeners.forEach((listener) => listener(progress));
-    const opening = remember(projects, folder, () => ServedProject.open(folder, options, report));
-    opening.catch(() => projects.delete(folder));
-    return opening;
+    const answer = await server.request({ method: 'roots/list' }, ROOTS, { timeout: ROOTS_MS }).catch(() => undefined);
+    return answer?.roots.map(({ uri }) => uri) ?? [];
   }
 
   async function answer(tool: ServedTool, input: Record<string, unknown>, signal: AbortSignal): Promise<Answer> {
@@ -58,8 +54,9 @@ export async function serve(options: ServingOptions, isFolderFixed: boolean): Pr
     let project: ServedProject | undefined;
     let served: Answer;
     try {
-      project = await projectFor(absolutePathsIn(tool, input));
-      served = await serveTool(tool, input, { ...project.host(signal), reader });
+      const chosen = await projects.choose(await (roots ??= askForRoots()), absolutePathsIn(tool, input));
+      project = chosen.project;
+      served = await serveTool(tool, input, { ...project.host(signal), rootsNote: chosen.rootsNote, reader });
     } catch (error) {
       served = { text: messageOf(error), isError: true, files: [], tokens: 0 };
     }
@@ -72,7 +69,7 @@ export async function serve(options: ServingOptions, isFolderFixed: boolean): Pr
 
   for (const tool of SERVED_TOOLS) {
     const { name, title, description } = tool;
-    const about = { title, description, inputSchema: tool.input.loose(), annotations: { title, ...READ_ONLY } };
+    const about = { title, description, inputSchema: uncheckedSchemaOf(tool), annotations: { title, ...READ_ONLY } };
     mcp.registerTool(name, about, async (input, call) => {
       const progressToken = call._meta?.progressToken;
       // The protocol wants a number that only grows, while each phase of indexing counts from 0.
@@ -89,15 +86,16 @@ export async function serve(options: ServingOptions, isFolderFixed: boolean): Pr
   }
   server.setNotificationHandler(RootsListChangedNotificationSchema, () => void (roots = undefined));
 
-  // A message that is malformed or too large has no answer, so the client's log is told.
+  // A message that is malformed has no answer, so the client's log is told.
   server.onerror = (error) => console.error(`hermes-context: ${messageOf(error).split('\n')[0]}`);
 
-  await mcp.connect(new StdioServerTransport());
+  const messages = process.stdin.pipe(withinMessageLimit((refusal) => process.stdout.write(refusal)));
+  await mcp.connect(new StdioServerTransport(messages));
   await new Promise((ended) => {
     process.stdin.once('close', ended).once('end', ended);
     process.stdout.on('error', ended);
     for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.once(signal, ended);
   });
   await mcp.close();
-  await Promise.allSettled([...projects.values()].map(async (project) => (await project).close()));
+  await projects.close();
 }

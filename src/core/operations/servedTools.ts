@@ -2,7 +2,7 @@ import { isAbsolute } from 'pathe';
 import { listOf } from '../base/text';
 import { loadTokenCounter } from '../base/tokens';
 import { searchDocs } from '../tools/searchDocs';
-import { callTool, type Tool, type UncheckedArguments } from '../tools/tool';
+import { callTool, checkArguments, type Tool, type UncheckedArguments } from '../tools/tool';
 import { toCorePath } from '../workspace/paths';
 import { gateForModel } from '../workspace/release';
 import type { GatedText } from '../workspace/secrets';
@@ -27,7 +27,7 @@ export interface Served {
 
 /** None for a wrong call. */
 export function absolutePathsIn(tool: ServedTool, input: UncheckedArguments): string[] {
-  const { data } = tool.input.safeParse(input);
+  const { data } = checkArguments(tool, input);
   return ((data && tool.paths?.(data)) ?? []).filter((path) => isAbsolute(path)).map(toCorePath);
 }
 
@@ -38,7 +38,7 @@ export async function serveTool(tool: ServedTool, input: UncheckedArguments, hos
   const known = Object.keys(tool.input.shape);
   const unknown = Object.keys(input).filter((key) => !known.includes(key));
   const ignored = unknown.length > 0 ? `Ignored: ${listOf(unknown)}. The arguments are ${known.join(', ')}.` : '';
-  const text = await releaseWithNotes(gate, [ignored, body], drawnFrom, problems);
+  const text = await releaseWithNotes(gate, [ignored, host.rootsNote ?? '', body], drawnFrom, problems);
   return { text, isError, files: [...new Set(drawnFrom)], tokens: (await loadTokenCounter())(text) };
 }
 

@@ -7,6 +7,7 @@ import type { ContextRequest } from '../context/projectContext';
 import { locatePath } from '../references/locate';
 import type { ReferenceHost } from '../references/reference';
 import type { FileChange } from '../workspace/changes';
+import { argumentsAsMeant } from './argumentsAsMeant';
 
 /** Kept free in a result, for the marker that says it was cut. */
 export const MARKER_TOKENS = 40;
@@ -80,13 +81,21 @@ export const errorResult = (text: string): ToolResult => ({ text, isError: true 
 /** A wrong call gives an error result. It rejects only when it is cancelled, or on a fault of ours. */
 export async function callTool<Host>(tool: Tool<Host>, written: UncheckedArguments, host: Host): Promise<ToolResult> {
   try {
-    const { data, error } = tool.input.safeParse(withoutNulls(tool.tidy?.(withoutNulls(written)) ?? written));
+    const { data, error } = checkArguments(tool, written);
     if (!error) return await tool.run(data, host);
     return errorResult(error.issues.map(({ path, message }) => `"${path.join('.')}" ${message}.`).join(' '));
   } catch (error) {
     if (error instanceof ToolError) return errorResult(error.message);
     throw error;
   }
+}
+
+export function checkArguments<Host>(
+  tool: Tool<Host>,
+  written: UncheckedArguments,
+): z.ZodSafeParseResult<UncheckedArguments> {
+  const tidied = withoutNulls(tool.tidy?.(withoutNulls(written)) ?? written);
+  return tool.input.safeParse(argumentsAsMeant(tool.input, tidied));
 }
 
 /** Models write null for an argument that they leave out. */
@@ -103,7 +112,7 @@ export const requiredTextArgument = (description: string) =>
     .refine((text) => text.length <= 100_000, 'must not be over 100,000 characters');
 
 export const tokensArgument = z
-  .int()
+  .int('must be a whole number from 256 to 32,000')
   .min(256)
   .max(32_000)
   .optional()
@@ -119,11 +128,7 @@ export const lineArgument = (description: string, unlimited = 1) =>
     .transform((line) => (line < 1 ? unlimited : Math.floor(line)))
     .meta({ type: 'integer', description });
 
-/** Models write these as strings too. */
-export const flagArgument = (description: string) =>
-  z
-    .preprocess((value) => (value === 'true' ? true : value !== 'false' && value), z.boolean('must be true or false'))
-    .describe(description);
+export const flagArgument = (description: string) => z.boolean('must be true or false').describe(description);
 
 /** The absolute path that the model means, read as a mention would be. A bare name may be a new file's, so none is searched for. */
 export async function pathFrom(written: string, host: ToolHost): Promise<string> {

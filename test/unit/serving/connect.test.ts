@@ -71,7 +71,10 @@ it.each([
 ])('%s is connected and disconnected where %s is %j', async (id, name, before) => {
   const { change, client, valueAt, file, text } = settingsOf(id, name, before);
   await change();
-  expect(await valueAt(client.key, 'hermes-context', 'args')).toEqual(['mcp']);
+  expect(await valueAt(client.key, 'hermes-context', 'args')).toEqual([
+    'mcp',
+    ...(id === 'cursor' ? ['--workspace=${workspaceFolder}'] : []),
+  ]);
   await change({ connects: false });
   expect(fs.existsSync(file) ? text() : undefined).toBe(before);
 });

@@ -17,7 +17,7 @@ export function servedProject(files = {}) {
   const run = (args, options = {}) =>
     spawnSync(process.execPath, [CLI, ...args], { cwd: project.root, env, encoding: 'utf8', ...options });
 
-  /** `roots` is an array that the test may change. */
+  /** `roots` is an array that the test may change, of paths or of `{ uri }`. */
   async function connect({
     name = 'test',
     roots,
@@ -26,7 +26,7 @@ export function servedProject(files = {}) {
     args = [CLI, 'mcp'],
     variables = {},
   } = {}) {
-    const listed = () => ({ roots: roots.map((root) => ({ uri: pathToFileURL(root).href })) });
+    const listed = () => ({ roots: roots.map((root) => ({ uri: root.uri ?? pathToFileURL(root).href })) });
     const withRoots = roots && {
       capabilities: { roots: { listChanged: true } },
       prepare: (client) => client.setRequestHandler(ListRootsRequestSchema, listed),

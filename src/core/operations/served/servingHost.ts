@@ -10,6 +10,8 @@ export interface ServingHost extends ReferenceHost {
   request: ContextRequest;
   /** Absent for a caller that is not known. */
   reader?: RulesReader;
+  /** Names the caller's other projects, which the answer does not cover. */
+  rootsNote?: string;
 }
 
 /** Each folder on the way is searched for rules. */

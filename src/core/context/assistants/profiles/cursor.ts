@@ -59,7 +59,8 @@ export const CURSOR: Assistant = {
   connection: {
     files: ['.cursor/mcp.json'],
     key: 'mcpServers',
-    entry: (command, args) => ({ type: 'stdio', command, args }),
+    // Cursor starts a user's servers in the home folder, and fills in this variable.
+    entry: (command, args) => ({ type: 'stdio', command, args: [...args, '--workspace=${workspaceFolder}'] }),
     hook: {
       file: '.cursor/hooks.json',
       keys: ['hooks', 'sessionStart'],
