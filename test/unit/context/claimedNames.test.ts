@@ -12,6 +12,8 @@ const CODE = {
   'src/jobs.ts': 'export class SyncJob {}\nexport function startRide() {}\nexport function endRide() {}\n',
   'cache.py': 'class RideCache:\n    def fetch_ride(self):\n        pass\n\nclass Rider(Model):\n    pass\n',
   'store.py': 'def get_ride():\n    pass\n',
+  'src/cost.ts': 'function f() {\n  const tripCost = 1;\n}\n',
+  'A.cs': 'namespace Acme.Core;\n',
   'config/load.go': 'package config\n\nfunc Load() {}\n',
 };
 const LATER = '// Was roundFare.\nexport function toWholeCents(cents) {}\nexport const mode = "flat";\n';
@@ -36,7 +38,17 @@ it('a renamed function is stale though a comment, a changelog and a mock have it
   expect([found.fixes[0].isCertain, fixed(rule, found.fixes[0])]).toEqual([true, 'Round with `toWholeCents()`.\n']);
 });
 
-it('so is one that was renamed and not yet committed', async () => {
+it('each place of a certain rename is reported, so that all are corrected', async () => {
+  const found = await staleIn(changed('```ts\nconst total = roundFare(3);\nroundFare(4);\n```'));
+  expect(found.map(({ line }) => line)).toEqual([2, 3]);
+});
+
+it('a name of one word is stale if the project defined it', async () =>
+  expect(await staleIn(changed('Call `Load()`.', { 'config/load.go': 'package config\n' }))).toMatchObject([
+    { subject: 'Load' },
+  ]));
+
+it('a rename counts before it is committed', async () => {
   const project = diskProject({ ...CODE, 'AGENTS.md': 'Round with `roundFare()`.' });
   project.commit();
   project.write('src/fare.ts', LATER);
@@ -55,8 +67,14 @@ it('a name that moved before it went is reported where it was last', async () =>
 it.each([
   ['Run `FARE_MODE=flat npm start`.', 'FARE_MODE', 'was removed'],
   ['Pass `--dry-run` first.', 'dry-run', 'was removed'],
-  ['```ts\nconst total = roundFare(3);\nroundFare(4);\n```', 'roundFare', 'was removed'],
+  ['```sh\nFARE_MODE=a start\nFARE_MODE=b start\n```', 'FARE_MODE', 'was removed'],
+  ['Call `startRides()`.', 'startRides', 'defines `startRide`'],
   ['Read with `RideCache.get_ride`.', 'get_ride', '`RideCache`, in cache.py, has no `get_ride`'],
+  [
+    'In tests of this kind, use the mock\nrides to avoid calls:\n\n```go\nconfig.Reset()\n```',
+    'Reset',
+    'has no `Reset`',
+  ],
   ['Call `config.Reset()`.', 'Reset', 'has no `Reset`'],
   ['Queue a `SyncRidesJob`.', 'SyncRidesJob', 'src/jobs.ts defines `SyncJob`'],
   ['Call `settleUp()` in `src/jobs.ts`.', 'settleUp', 'src/jobs.ts has no `settleUp`'],
@@ -75,6 +93,8 @@ it.each([
   '```ts\n// Bad\nroundFare(3);\n```',
   '```ts\nfunction roundFare() {}\nroundFare();\n```',
   '<!-- `roundFare` -->',
+  'Call `render()`. The answer has `resolvedTripCost`.',
+  'Tests are in `Acme.Core.Tests`.',
 ])('%j is not refuted', async (rule) => expect(await staleIn(changed(rule))).toEqual([]));
 
 it('nothing is told of a forbidden file', async () =>

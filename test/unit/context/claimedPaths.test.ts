@@ -1,4 +1,4 @@
-import { expect, it } from 'vitest';
+import { expect, it, vi } from 'vitest';
 import { check } from '../../../src/core/operations/check';
 import { fixed } from '../support/context';
 import { diskProject } from '../support/diskProject';
@@ -52,6 +52,8 @@ it('a line past the end of its file is false', async () =>
 
 it.each([
   'See `src/other/pay.ts`, `src/api/pay.ts` and `pay.ts`.',
+  'See [it](docs/Guide.md#top). It takes `paths (e.g., "a.js,docs/guide.md")`.',
+  '```\nsrc/\n├── api/\n├── users.ts\n├── main.tsx\n├── task-1.md\n└── [others].json\n```',
   'Create `src/main.ts`. Run `vitest src/users.ts:90`.',
   'See [it](docs/Guide.md#night-fares-zones) and [that](src/api/rides.ts#L40).',
   'A new feature has:\n\n```\nsrc/\n├── api/\n├── users.ts\n└── view.ts\n```',
@@ -73,3 +75,15 @@ it('a moved folder is one finding, whose fix mends every place but a silenced on
 
 it("a dependency's own rules are not held against this project", async () =>
   expect(await staleIn(projectWith('Be brief.', { 'vendor/a/AGENTS.md': '[Gone](gone.md)' }))).toEqual([]));
+
+it('a route or a skill says nothing of a path that was gone before it was written', async () => {
+  const project = projectWith('Be brief.', { 'api/v1/a.ts': 'a', 'styles.config.js': 'b' });
+  project.git('rm', '-rq', 'api', 'styles.config.js');
+  vi.stubEnv('GIT_COMMITTER_DATE', '2020-01-01T00:00:00Z');
+  project.commit();
+  vi.unstubAllEnvs();
+  project.write('.claude/skills/a/SKILL.md', '---\nname: a\ndescription: A.\n---\nEdit `styles.config.js`.\n');
+  project.write('AGENTS.md', 'The API is at `/api/v1/`. Edit `styles.config.js`.');
+  project.commit();
+  expect(await staleIn(project)).toMatchObject([{ path: 'AGENTS.md', subject: 'styles.config.js' }]);
+});

@@ -6,9 +6,8 @@ import { languageOf } from '../../codebase/languages/table';
 import type { Gate } from '../../workspace/gate';
 import { childOf } from '../../workspace/paths';
 import type { History } from '../checks/history';
-import { formatOf } from '../formats/formats';
 import { holdsCode, isTestFile, type CodeWords } from './codeWords';
-import { patchesIn, quietGit, PATCH } from './patches';
+import { quietGit } from './patches';
 
 export interface OldFile {
   commit: string;
@@ -20,7 +19,6 @@ type OldBlob = OldFile & { blob: string; size: number };
 export const MOST_OLD_MEGABYTES = 60;
 const BATCH_BYTES = 4 * 1024 * 1024;
 const MOST_HOLDERS = 4;
-const MOST_RULE_FILES = 300;
 const OF_SEVERAL_WORDS = /\b[A-Za-z][a-z\d]*(?:[A-Z_]|-(?=[a-z]))[\w-]*/g;
 const AFTER_KEYWORD = /\b(?:function|class|defp?|func|fn|fun|const|interface|enum|type|struct|module) (\w+)/g;
 
@@ -30,28 +28,13 @@ export class FormerNames {
   private readonly readBlobs = new Set<string>();
   private readonly readCommits = new Map<string, Promise<boolean>>();
   private readonly texts = new Map<string, Promise<string | undefined>>();
-  private ruleLog?: Promise<{ commit: string; added: string }[]>;
   private room = MOST_OLD_MEGABYTES * 1024 * 1024;
 
   constructor(
     private readonly gate: Gate,
     private readonly history: History,
     private readonly words: CodeWords,
-    /** Those of today, with what they include. */
-    private readonly rulePaths: string[],
   ) {}
-
-  /** The commit in which any rule first had `name`, since text moves between them. The last one, if none has. */
-  async commitThatNamed(name: string): Promise<string> {
-    const { head, paths } = this.history;
-    this.ruleLog ??= (async () => {
-      const former = [...paths].filter((path) => /\.mdc?$|rules$/.test(path) && formatOf(`/${path}`));
-      const all = [...new Set([...this.rulePaths, ...former])].slice(0, MOST_RULE_FILES);
-      const log = await quietGit(this.gate, ['log', ...PATCH, '--format=%x00%H %ct', head, '--', ...all]);
-      return patchesIn(log).map(({ commit, added }) => ({ commit: commit.id, added }));
-    })();
-    return (await this.ruleLog).findLast(({ added }) => added.includes(name))?.commit ?? head;
-  }
 
   /** Reads the files of a commit that differ from today's. False if there was no room for them, or git lacks some. */
   readCommit(commit: string, withTests: boolean): Promise<boolean> {
@@ -111,14 +94,13 @@ export class FormerNames {
       this.readBlobs.add(file.blob);
       const isTest = isTestFile(file.path);
       const text = output.slice(start, end);
-      let defined: Set<string | undefined> | undefined;
-      for (const name of new Set(text.match(OF_SEVERAL_WORDS))) {
+      const defined = new Set(Array.from(text.matchAll(AFTER_KEYWORD), ([, each = '']) => each));
+      for (const name of new Set([...defined, ...(text.match(OF_SEVERAL_WORDS) ?? [])])) {
         const [holder] = this.words.filesWith(name);
         if (holder !== undefined && (isTest || !isTestFile(holder))) continue;
         // A copy, since a slice would keep the whole batch in memory.
         const holders = this.holders.get(name) ?? remember(this.holders, [...name].join(''), () => []);
         const others = holders.filter(({ path }) => path !== file.path);
-        defined ??= new Set(Array.from(text.matchAll(AFTER_KEYWORD), ([, each]) => each));
         if (defined.has(name) && !isTest) this.holders.set(name, [file, ...others].slice(0, MOST_HOLDERS));
         else if (others.length === holders.length && holders.length < MOST_HOLDERS) holders.push(file);
       }

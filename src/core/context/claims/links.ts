@@ -87,7 +87,10 @@ async function judgeAnchor(
   file: string,
 ): Promise<Partial<JudgedClaim> | undefined> {
   const start = link.pathColumns[1] + 1;
-  const anchor = /^#(?!L\d)([\p{L}\p{N}_-]+)(?=[\s)>]|$)/u.exec(rule.lines[link.line - 1]?.slice(start - 1) ?? '')?.[1];
+  // A browser knows `#top` without a heading.
+  const anchor = /^#(?!L\d|top\b(?!-))([\p{L}\p{N}_-]+)(?=[\s)>]|$)/u.exec(
+    rule.lines[link.line - 1]?.slice(start - 1) ?? '',
+  )?.[1];
   const read = anchor && /\.(mdc?|markdown)$/i.test(file) ? await gate.read(file) : undefined;
   if (!anchor || read?.state !== 'loaded') return undefined;
   const { blocks } = await parseBody(await splitFrontmatter(read.text));

@@ -1,4 +1,5 @@
 /** Functions, classes, members, variables of the environment, flags and keys. */
+import { dirname } from 'pathe';
 import { remember } from '../../base/memoize';
 import { pauses } from '../../base/pauses';
 import { childOf } from '../../workspace/paths';
@@ -15,6 +16,8 @@ import { isDistinctive, symbolsIn, type NamedSymbol } from './namedSymbols';
 import { CodeSymbols, type CodePlace, type Owner } from './owners';
 import { emptySubmodules } from './pathEvidence';
 import { RemovedNames } from './removedNames';
+import { commitThatNamed } from './ruleLog';
+import { mayBeOfOtherProjects } from './ruleScope';
 import { twinAmong } from './twins';
 import * as wording from './wording';
 
@@ -40,12 +43,10 @@ export const judgeNames: ClaimJudge = async (project, rule) => {
     const verdict = await judge.verdictOn(symbol);
     // Once is enough for one code block.
     const block = rule.blocks.find(({ kind, start, end }) => kind === 'fence' && start < line && line <= end);
-    if (
-      block &&
-      verdict?.refutation &&
-      claims.some((other) => other.refutation && other.subject === subject && other.line > block.start)
-    )
-      continue;
+    const isTold = (other: JudgedClaim): boolean =>
+      !!block && !!other.refutation && other.subject === subject && other.line > block.start;
+    // `--fix` must still reach each place of a rename.
+    if (verdict?.refutation && !verdict.refutation.replacement?.isCertain && claims.some(isTold)) continue;
     if (verdict) claims.push({ kind: 'name', subject, line, columns, ...verdict });
   }
   return claims;
@@ -61,18 +62,11 @@ interface Knowledge {
 const knowledge = new WeakMap<ProjectFiles, Promise<Knowledge>>();
 const lettersOf = (name: string): string => name.replace(/[-_]/g, '').toLowerCase();
 
-function knowledgeOf({ gate, files, rules }: CheckedProject): Promise<Knowledge> {
+function knowledgeOf({ gate, files }: CheckedProject): Promise<Knowledge> {
   return remember(knowledge, files, async () => {
     const [words, history] = await Promise.all([files.once(CodeWords.read), files.history()]);
     let letters: Map<string, string> | undefined;
-    const former =
-      history &&
-      new FormerNames(
-        gate,
-        history,
-        words,
-        rules.map(({ place }) => place.path),
-      );
+    const former = history && new FormerNames(gate, history, words);
     return {
       code: new CodeSymbols(gate, words),
       past: former && { former, removed: new RemovedNames(gate, history, words, former) },
@@ -121,7 +115,12 @@ class NameJudge {
       return setting === 'span'
         ? { target: { file: childOf(this.project.gate.root, holder), symbol: name } }
         : undefined;
-    if (this.isNoClaim(symbol) || !isDistinctive(name)) return undefined;
+    if (this.isNoClaim(symbol)) return undefined;
+    // A single word may be anyone's name, unless the project defined it.
+    if (!isDistinctive(name)) {
+      const past = setting === 'span' && !written ? await this.historyEvidence(symbol) : undefined;
+      return past?.refutation && this.unlessPartial(past.refutation);
+    }
     // Frameworks derive flags, keys and variables from names in another letter case.
     const spelled = this.known.byLetters().get(lettersOf(name));
     if (spelled && spelled !== name && (/-|^[A-Z_\d]+$/.test(name) || /-|^[A-Z_\d]+$/.test(spelled))) return undefined;
@@ -134,6 +133,10 @@ class NameJudge {
     const isLongCall = setting === 'sample' && symbol.isCalled && wording.wordsOfName(name).length > 2;
     const slip = isLongCall ? await this.twinEvidence(symbol) : undefined;
     return slip && this.unlessPartial(slip);
+  }
+
+  private async commitThatNamed(name: string): Promise<string> {
+    return (await commitThatNamed(this.project, name))?.id ?? (await this.project.files.history())?.head ?? '';
   }
 
   private at({ path, line }: CodePlace): Verdict {
@@ -168,7 +171,7 @@ class NameJudge {
     const { path } = owner.place;
     const isNowhere = code.words.filesWith(name).length === 0;
     const isConstant = owner.hasOwnConstants && /^[A-Z]/.test(name);
-    const file = past && (isNowhere || !owner.isOpen) && { commit: await past.former.commitThatNamed(name), path };
+    const file = past && (isNowhere || !owner.isOpen) && { commit: await this.commitThatNamed(name), path };
     const old = file && (await past.former.textOf(file));
     if (file && old && definitionLineOf(path, old, name, sharedPatterns(name)))
       return past.removed.evidenceOn(name, file, subject);
@@ -183,7 +186,8 @@ class NameJudge {
       return undefined;
     const twin = twinAmong(name, await code.membersOf(owner), 2);
     const text = twin && (await code.definitionAmong(owner.paths, twin)) ? twin : undefined;
-    const evidence = `\`${symbol.owner?.name}\`, in ${path}, has no \`${name}\`.${text ? ` It has \`${text}\`.` : ''}`;
+    const home = path.endsWith('.go') ? dirname(path) : path;
+    const evidence = `\`${symbol.owner?.name}\`, in ${home}, has no \`${name}\`.${text ? ` It has \`${text}\`.` : ''}`;
     return { evidence, replacement: text ? { text } : undefined };
   }
 
@@ -192,7 +196,7 @@ class NameJudge {
     if (!this.known.past) return undefined;
     const { former, removed } = this.known.past;
     const history = await this.project.files.history();
-    const commits = setting === 'prose' ? [] : [history?.head ?? '', await former.commitThatNamed(name)];
+    const commits = setting === 'prose' ? [] : [history?.head ?? '', await this.commitThatNamed(name)];
     const { mergeBase } = this.project.gate.workspace;
     if (mergeBase) commits.unshift(mergeBase);
     const isVariable = /^[A-Z_\d]+$/.test(name) && setting !== 'prose';
@@ -208,7 +212,7 @@ class NameJudge {
       const text = mayCount ? await former.textOf(file) : undefined;
       const patterns = isFlag
         ? [new RegExp(`["'](--)?${name}["']`)]
-        : setting === 'span' && !isVariable
+        : setting === 'span' && !isVariable && isDistinctive(name)
           ? undefined
           : [
               ...sharedPatterns(name),
@@ -256,6 +260,7 @@ class NameJudge {
   }
 
   private async twinEvidence({ name, line }: NamedSymbol): Promise<Refutation | undefined> {
+    if (mayBeOfOtherProjects(this.rule)) return undefined;
     const { code } = this.known;
     const [first = '', ...rest] = wording.wordsOfName(name);
     const shares = (word: string): boolean =>
@@ -263,12 +268,12 @@ class NameJudge {
     const isAlike = (word: string): boolean =>
       shares(word) && word.includes('_') === name.includes('_') && /^[A-Z]/.test(word) === /^[A-Z]/.test(name);
     const twin = twinAmong(name, [...code.words.all].filter(isAlike));
-    const place = twin ? await code.definitionOf(twin) : undefined;
+    const place = twin && (await code.definitionAmong(code.words.filesWith(twin), twin, sharedPatterns(twin)));
     if (
       !twin ||
       !place ||
       isTestFile(place.path) ||
-      codeSpansIn(this.rule.lines[line - 1] ?? '').some(({ text }) => text.includes(twin))
+      codeSpansIn(this.rule.lines[line - 1] ?? '').some(({ text }) => text.split(/\W+/).includes(twin))
     )
       return undefined;
     return { evidence: `No code has \`${name}\`, but ${place.path} defines \`${twin}\`.`, replacement: { text: twin } };

@@ -28,7 +28,7 @@ const DYNAMIC =
   /^\s*(?:include|extend|use|prepend) +[A-Z]|method_missing|define_method|__getattr__|__call(?:Static)?\b|^\s*(?:from \S+ import \*|export \*|pub use |declare (?:global|module))/m;
 const DECORATED = /^\s*(?:@(?!dataclass|final|moduledoc|MainActor|available)\w|#\[derive|\[\w)/;
 const DERIVED =
-  /\b(?:extends|with|partial)\b|^\s*class \w+\((?!(?:object|ABC)?\))|\w(?:<.*>|\(.*\))? ?(?::(?!:)|<) +[A-Za-z]|=/;
+  /\b(?:extends|with|partial|namespace)\b|^\s*class \w+\((?!(?:object|ABC)?\))|\w(?:<.*>|\(.*\))? ?(?::(?!:)|<) +[A-Za-z]|=/;
 
 export class CodeSymbols {
   private readonly texts = new Map<string, Promise<string>>();

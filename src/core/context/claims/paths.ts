@@ -11,6 +11,8 @@ import { MAX_MENTIONS } from '../limits';
 import type { ClaimJudge, JudgedClaim, Refutation } from './claim';
 import { judgeLineNumber } from './lineNumbers';
 import { areAllGone, folderOf, removalEvidence, spelledLike, twinOfPath } from './pathEvidence';
+import { commitThatNamed } from './ruleLog';
+import { mayBeOfOtherProjects } from './ruleScope';
 import { treesIn } from './trees';
 import * as wording from './wording';
 
@@ -93,7 +95,7 @@ async function verdictOn(
   // An example with a folder points at a file, while a bare name shows only how to name one.
   const isExample = wording.isGivenAsExample(lines, named);
   const isNoClaim =
-    (isExample && !path.includes('/')) ||
+    ((isExample || wording.standsForMany(path)) && !path.includes('/')) ||
     wording.isSaidToBeGone(lines, named) ||
     wording.isSaidToBeGenerated(lines, named) ||
     wording.isOutOfTime(rule, named.line);
@@ -103,6 +105,7 @@ async function verdictOn(
   const [otherCase] = path.includes('*') ? [] : present.endingInAnyCase(path);
   if (
     otherCase &&
+    !isExample &&
     HAS_EXTENSION.test(path) &&
     (path.includes('/') || near.some((each) => each.toLowerCase() === otherCase.toLowerCase())) &&
     !/^[A-Z][a-z]+\.js$/.test(path)
@@ -132,6 +135,13 @@ async function verdictOn(
   );
   const former = near.find((each) => tracked.includes(each)) ?? tracked[0];
   if (former !== undefined) {
+    // A route, or a skill for any project, may name by chance what this project had long before.
+    const isRoute =
+      /(?<!\.)\/$/.test(wording.textBefore(lines, { ...named, columns: named.pathColumns })) &&
+      !HAS_EXTENSION.test(path);
+    const removed = history?.lastRemoval(former).commit?.seconds ?? Infinity;
+    if ((isRoute || mayBeOfOtherProjects(rule)) && removed < ((await commitThatNamed(project, path))?.seconds ?? 0))
+      return {};
     if (
       !(await areAllGone(
         project,
@@ -141,7 +151,7 @@ async function verdictOn(
       return undefined;
     return { refutation: await removalEvidence(project, path, former, (real) => spelledLike(path, former, real)) };
   }
-  if (wording.isMadeUp(path)) return undefined;
+  if (wording.isMadeUp(path) || wording.standsForMany(path)) return undefined;
   const mayBeUnmade = isExample || wording.isDenied(lines, named) || wording.isYetToBe(lines, named);
   const refutation = mayBeUnmade ? undefined : slipEvidence(present, rule, named, parents);
   if (refutation) return { refutation };

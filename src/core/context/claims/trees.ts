@@ -6,7 +6,15 @@ import type { PathTails } from '../checks/pathTails';
 import type { LinePlace } from '../formats/namedPaths';
 import type { ClaimJudge, JudgedClaim, Refutation } from './claim';
 import { areAllGone, folderOf, removalEvidence, twinOfPath } from './pathEvidence';
-import { introductionOf, isMadeUp, isOutOfTime, isSaidToBeGenerated, isSaidToBeGone, isYetToBe } from './wording';
+import {
+  introductionOf,
+  isMadeUp,
+  isOutOfTime,
+  isSaidToBeGenerated,
+  isSaidToBeGone,
+  isYetToBe,
+  standsForMany,
+} from './wording';
 
 interface TreeEntry extends LinePlace {
   /** As written, without a closing slash. */
@@ -135,7 +143,7 @@ async function judgeTree(
     const isMisplacedOnly = missing.includes(folderOf(full)) && present.endingIn(name).length > 0;
     let refutation: Refutation | undefined;
     if (history?.paths.has(full)) refutation = await removalEvidence(project, name, full, spell);
-    else if (!isTemplate && !isYetToBe(own, said) && !isMisplacedOnly) {
+    else if (!isTemplate && !isYetToBe(own, said) && !standsForMany(name) && !isMisplacedOnly) {
       const twin = twinOfPath(present, full) ?? present.endingIn(name)[0];
       const text = twin && spell(twin);
       const evidence = `There is no \`${full}\`, though ${real} entries of this tree exist.${twin ? ` There is \`${twin}\`.` : ''}`;

@@ -8,11 +8,11 @@ const EXAMPLE = /\b(examples?|like|such as|eg|for instance|naming|named?|pattern
 const PAST_BEFORE =
   /\b(the (old|former|removed|deleted|legacy|retired|previous)|formerly|previously|used to|(renamed|moved|migrated|ported|extracted) from|removed|deleted|replace[sd]?|replacing|no longer|was called|superse[dc]\w+)\b/i;
 const PAST_AFTER =
-  /^[^\p{L}]*(?:[\p{L}-]+ +){0,2}?((was|were|has been|have been|is|are|got) (now |since |all )?(removed|deleted|renamed|moved|replaced|gone|retired|dropped|deprecated|obsolete)|no longer|(does|do)( not|n't) exist)\b|^[^\p{L}]*(removed|deleted|deprecated|legacy)\b(?! \p{L})/iu;
+  /^[^\p{L}]*(?!(where|when|whose|if|unless|until|once|so)\b)(?:[\p{L}-]+ +){0,2}?((was|were|has been|have been|is|are|got) (now |since |all )?(removed|deleted|renamed|moved|replaced|gone|retired|dropped|deprecated|obsolete)|no longer|(does|do)( not|n't) exist)\b|^[^\p{L}]*(removed|deleted|deprecated|legacy)\b(?! \p{L})/iu;
 const DENIAL =
   /\b(no|not|never|nor|neither|don't|doesn't|isn't|won't|avoid|without|instead of|rather than|bad|wrong|incorrect|deprecated|legacy|forbidden|banned)\b|[❌✗🚫]/iu;
 const ABSENCE =
-  /\b(there(?: is| are|'s) no|(?:has|have|with) no|no such|(?:does|do)(?: not|n't) (?:have|exist|define|use))\b|\b(no|not)\W*$/i;
+  /\b(there(?: is| are|'s) no|(?:has|have|with) no|no such|(?:does|do)(?: not|n't) (?:have|exist|define|use))\b|\b(no( [a-z]+)?|not)\W*$/i;
 const GENERATED =
   /\b_*(auto-?)?generat(ed|es)_*\b|\b(git-?ignored|untracked|not (committed|tracked|checked in)|build (output|artifacts?)|at run ?time)\b/i;
 const YET_TO_BE =
@@ -60,7 +60,8 @@ function wordsAfter(lines: string[], place: LinePlace): string {
   return `${isInSpan ? '`' : ''}${textAfter(lines, place)}`.replace(/`[^`]*(`|$)/g, '');
 }
 
-export const isGivenAsExample = (lines: string[], place: LinePlace): boolean => EXAMPLE.test(wordsBefore(lines, place));
+export const isGivenAsExample = (lines: string[], place: LinePlace): boolean =>
+  EXAMPLE.test(wordsBefore(lines, place)) || /\beg\b/.test(textBefore(lines, place));
 
 /** Not every project has git ignore what it generates. */
 export const isSaidToBeGenerated = (lines: string[], named: LinePlace & { path: string }): boolean =>
@@ -86,13 +87,16 @@ export const wordsOfName = (name: string): string[] =>
 export const isMadeUp = (name: string): boolean =>
   /path\/to\b/.test(name) || wordsOfName(name).some((word) => PLACEHOLDER.test(word));
 
+/** As `task-1.md` and `[name].json` do. Such a file may also be real. */
+export const standsForMany = (path: string): boolean => /(\[[^\]]+\]|[a-z][-_]0*[12])\.\w+$/.test(path);
+
 /** The heading above a line, and the sentence that leads to its list or code block. */
 export function introductionOf({ lines, blocks }: Markdown, line: number): string {
   const earlier = blocks.filter(({ end }) => end < line);
   const heading = earlier.findLast(({ kind }) => kind === 'heading');
   const lead = earlier.findLast(({ kind, depth }) => kind === 'paragraph' && depth === 0);
-  const sentence = lead && lead.start > (heading?.start ?? -1) ? lines[lead.end - 1] : '';
-  return `${heading?.label ?? ''}\n${/:\W*$/.test(sentence ?? '') ? sentence?.split(SENTENCE_END).at(-1) : ''}`;
+  const sentence = lead && lead.start > (heading?.start ?? -1) ? lines.slice(lead.start, lead.end).join(' ') : '';
+  return `${heading?.label ?? ''}\n${/:\W*$/.test(sentence) ? sentence.split(SENTENCE_END).at(-1) : ''}`;
 }
 
 /** The first lines of the list's items, or the table's rows, among which `line` stands. */
