@@ -1,16 +1,19 @@
 import type { Gate, Refusal } from '../workspace/gate';
 import { isInside, parentOf } from '../workspace/paths';
+import { goModules } from './goModules';
 import type { Installed } from './installed';
 import { npm } from './npm';
 import { pythonPackages } from './python';
+import { rustCrates } from './rustCrates';
+import { workspaceMembers } from './workspaces';
 
-const ECOSYSTEMS = [npm, pythonPackages];
+const ECOSYSTEMS = [npm, pythonPackages, rustCrates, goModules];
 /** Where a repository of several packages usually keeps them. */
 const PACKAGE_HOLDERS = /^(packages|apps|services|libs)$/;
 
 /**
  * Where to look: from each of `near` up to its project's root, since the nearest copy is the one that a file imports,
- * and then in the packages below the root.
+ * and then in the packages below the root, and in the members of any workspace among all these.
  */
 export async function foldersToSearch(gate: Gate, near: string[]): Promise<string[]> {
   const folders = new Set<string>();
@@ -29,19 +32,21 @@ export async function foldersToSearch(gate: Gate, near: string[]): Promise<strin
   for (const root of roots)
     for (const child of await below(root))
       for (const { path } of PACKAGE_HOLDERS.test(child.name) ? await below(child.path) : [child]) folders.add(path);
+  for (const folder of folders) for (const member of await workspaceMembers(gate, folder)) folders.add(member);
   return [...folders];
 }
 
-/** `name` may start with `npm:` or `pypi:`. */
+/** `name` may start with an ecosystem's prefix, as in `npm:`. `selectedPython` is the editor's interpreter. */
 export async function findDependency(
   gate: Gate,
   folders: string[],
   name: string,
+  selectedPython?: string,
 ): Promise<Installed | Refusal | undefined> {
   const named = ECOSYSTEMS.find(({ prefix }) => name.startsWith(`${prefix}:`));
-  if (named) return named.find(gate, folders, name.slice(named.prefix.length + 1));
+  if (named) return named.find(gate, folders, name.slice(named.prefix.length + 1), selectedPython);
   for (const ecosystem of ECOSYSTEMS) {
-    const found = await ecosystem.find(gate, folders, name);
+    const found = await ecosystem.find(gate, folders, name, selectedPython);
     if (found) return found;
   }
   return undefined;

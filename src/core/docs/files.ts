@@ -10,8 +10,10 @@ const NOT_DOCUMENTATION = /^(\.|(licen[sc]es?|copying|notice|third.?party.?(lice
 const TESTS: Partial<Record<Form, RegExp>> = {
   script: /\/_*tests?_*[/.]|\.(test|spec)\./i,
   python: /\/(tests\/|test_[^/]*$|conftest\.py$)/,
+  go: /_test\.go$|\/testdata\//,
+  rust: /^\/(tests|benches)\/|\/tests\.rs$/,
 };
-const ORDER = ['prose', 'declarations', 'python', 'script'];
+const ORDER = ['prose', 'declarations', 'python', 'go', 'rust', 'script'];
 
 /**
  * The files in or among `places` that may hold documentation, the likeliest first. The gate has yet to judge them.

@@ -157,6 +157,8 @@ export interface Docs {
   projectNames(gate: Gate): Promise<DocsName[]>;
   search(query: DocsQuery, signal?: AbortSignal): Promise<DocsAnswer>;
   withProgress: WithProgress;
+  /** The Python environment or interpreter that the editor uses for a file or a folder. */
+  selectedPython?(path: string): string | undefined;
   /** Whether the user lets an address that a repository names be fetched. Absent where nobody can be asked. */
   agrees?(address: string, asker: string): Promise<boolean>;
 }

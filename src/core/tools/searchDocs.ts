@@ -8,7 +8,7 @@ export const searchDocs = defineTool({
   name: 'search_docs',
   title: 'Search documentation',
   description:
-    "Search the documentation of an npm or Python dependency, at the version that is installed, or of a site that the user has stored. Use it before you rely on your memory of a library's API. It fetches nothing.",
+    "Search the documentation of an npm, Python, Go or Rust dependency, at the version that is installed, or of a site that the user has stored. Use it before you rely on your memory of a library's API. It fetches nothing.",
   input: z.object({
     name: requiredTextArgument("The package's name, or the site's name or address. A wrong one lists what there is."),
     question: requiredTextArgument('In plain words, with any names.'),

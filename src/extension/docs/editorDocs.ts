@@ -4,12 +4,14 @@ import type { ContextRequest } from '../../core/context/projectContext';
 import type { Docs, WithProgress } from '../../core/references/hostSources';
 import { createDocs } from '../../node/docs/docs';
 import { asPlainNotification } from '../log';
+import { selectedPython } from './selectedPython';
 
 /** A refusal lasts until the window reloads, or an entry of `context:` would ask at every message. */
 const answers = new Map<string, Promise<boolean>>();
 
-export const editorDocs = (request: ContextRequest | undefined): Docs =>
-  createDocs(request, {
+export const editorDocs = (request: ContextRequest | undefined): Docs => ({
+  selectedPython,
+  ...createDocs(request, {
     withProgress,
     async agrees(address, asker) {
       const agrees = await remember(answers, address, () => askToFetch(address, asker));
@@ -17,7 +19,8 @@ export const editorDocs = (request: ContextRequest | undefined): Docs =>
       if (agrees) answers.delete(address);
       return agrees;
     },
-  });
+  }),
+});
 
 export async function askToFetch(address: string, asker: string): Promise<boolean> {
   const detail = `${address}\n\n${asker} names this address. The pages below it are then read and kept on this computer, and passages of them go to your model.`;

@@ -2,20 +2,12 @@ import { describe, expect, it } from 'vitest';
 import { complete } from '../../../src/core/references/completion';
 import { lookUpDocs } from '../../../src/core/references/kinds/docs';
 import { keyLine, privateKey } from '../references/support';
-import { docsProject, npmPackage } from './support';
+import { docsProject, npmPackage, wheel } from './support';
 
 const README = '# Fares\n\nPrices rides.\n\n## Rounding\n\nA fare is rounded HALF-EVEN.\n\n## Colours\n\nBlue.\n';
 const FARES = npmPackage('fares', '2.4.1', { 'README.md': README });
 const QUESTION = 'How is rounding done? @docs:fares';
 
-function wheel(site, name, files) {
-  const info = `${site}/${name}-2.4.1.dist-info`;
-  return {
-    [`${info}/METADATA`]: `Name: ${name}\r\nVersion: 2.4.1\r\n\r\nPrices rides.\r\n`,
-    [`${info}/RECORD`]: Object.keys(files).reduce((rows, file) => `${rows}${file},sha256=x,1\r\n`, ''),
-    ...Object.fromEntries(Object.entries(files).map(([file, text]) => [`${site}/${file}`, text])),
-  };
-}
 const MODULE = { 'fares/__init__.py': 'def round_fare():\n    """Rounds HALF-EVEN."""\n' };
 
 describe('a dependency is found', () => {
@@ -209,9 +201,9 @@ describe('a name', () => {
   };
 
   it.each([
-    ['httpx', 'reference.failed', /not installed/],
+    ['httpx', 'reference.failed', /no copy of it was found/],
     ['fars', 'reference.invalid', /There are: fares, /],
-    ['../src', 'reference.invalid', /names no installed/],
+    ['../src', 'reference.invalid', /names no package/],
     ['socket.io', 'reference.invalid', /write its address with https/],
     ['https://me:pw@a.example/', 'reference.invalid', /no user name/],
     ['""', 'reference.invalid', /names nothing/],

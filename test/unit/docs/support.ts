@@ -63,3 +63,12 @@ export const npmPackage = (name, version, files, folder = `node_modules/${name}`
       text,
     ]),
   );
+
+export function wheel(site, name, files, version = '2.4.1') {
+  const info = `${site}/${name}-${version}.dist-info`;
+  return {
+    [`${info}/METADATA`]: `Name: ${name}\r\nVersion: ${version}\r\n\r\nPrices rides.\r\n`,
+    [`${info}/RECORD`]: Object.keys(files).reduce((rows, file) => `${rows}${file},sha256=x,1\r\n`, ''),
+    ...Object.fromEntries(Object.entries(files).map(([file, text]) => [`${site}/${file}`, text])),
+  };
+}

@@ -31,7 +31,12 @@ const foldersOf = ({ gate, folders, filesInPlay = [] }: ReferenceHost) =>
   ]);
 
 export const dependencyNamed = async (name: string, host: ReferenceHost) =>
-  findDependency(host.gate, await foldersOf(host), name);
+  findDependency(
+    host.gate,
+    await foldersOf(host),
+    name,
+    host.docs?.selectedPython?.(host.filesInPlay?.at(-1) ?? host.gate.root),
+  );
 
 /** A name, a stored site, or both. */
 export interface DocsEntry extends Partial<DocsName> {

@@ -84,13 +84,15 @@ async function find(reference: Reference, host: ReferenceHost, docs: Docs): Prom
   const named = (await namesOf(docs, host.gate)).find(isNamed(value));
   if (named && !isAddress(named.target)) return inFolder(named.target, reference, host);
   if (named) return onSite(named.target, named.givenBy, reference, host, docs);
+  // The path of a Go module looks like an address too.
+  const installed = isAddress(value) ? undefined : await dependencyNamed(value, host);
+  if (installed) return 'state' in installed ? refusal(installed, reference) : inPackage(installed, host);
   if (looksLikeAddress(value)) {
     const address = siteAddress(value);
     if (!address) return invalid(reference, 'is not a plain web address. Start it with https://, with no user name');
     return onSite(address, origin && (origin.path ?? 'The project'), reference, host, docs);
   }
-  const installed = await dependencyNamed(value, host);
-  return installed && ('state' in installed ? refusal(installed, reference) : inPackage(installed, host));
+  return undefined;
 }
 
 const refusal = (refused: Refusal, { text, origin }: Reference): Resolved => ({
@@ -160,15 +162,24 @@ function inCopy(copy: SiteCopy, { text }: Reference, ...more: string[]): Found {
   };
 }
 
+/** It may well be installed, where nothing looked. */
+const toFind = ({ gate }: ReferenceHost): string =>
+  gate.policy.restricted
+    ? 'Trust the workspace if it lies outside'
+    : 'Install it, activate the environment that has it';
+
 async function unknown(reference: Reference, host: ReferenceHost): Promise<Resolved> {
   const { value } = reference;
   const known = (await listDocs(host)).map((each) => each.value);
   if (known.includes(value))
-    return failed(reference, "is a dependency that is not installed here. Install it, or name its site's address");
+    return failed(
+      reference,
+      `is a dependency, but no copy of it was found. ${toFind(host)}, or name its site's address`,
+    );
   const nearest = fuzzyMatches(value, known, (each) => each).map(({ item }) => item);
   const others = known.length > 0 ? `There are: ${listOf([...new Set([...nearest, ...known])], MOST_NAMED)}. ` : '';
   return invalid(
     reference,
-    `names no installed package and no documentation. ${others}For a site, write its address with https://`,
+    `names no package or documentation that could be found. ${others}For a site, write its address with https://`,
   );
 }
