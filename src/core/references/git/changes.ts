@@ -44,6 +44,9 @@ export const FILE_MODE = '100644';
 const SETTINGS = ['-c', 'diff.suppressBlankEmpty=false'];
 const OPTIONS = ['--no-ext-diff', '--no-textconv', '--no-color', '--find-renames', '--ignore-submodules=dirty'];
 
+/** Git needs no file's text to find these. */
+export const EXACT_RENAMES = '--find-renames=100%';
+
 /** Not `git diff`, which may write the index and so run a hook. Paths may follow. */
 export function diffArguments({ from, to }: Comparison, format: string[]): string[] {
   const command =

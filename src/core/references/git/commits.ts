@@ -4,11 +4,12 @@ import { secretProblems } from '../../workspace/secrets';
 import { attachmentTokensFor } from '../budget';
 import type { Reference, ReferenceHost, Resolved } from '../reference';
 import type { Change } from './changes';
+import { NOT_IN_CLONE } from './contents';
 import { fitPatches } from './fit';
 import { listChanges } from './listChanges';
 import type { Patch } from './patch';
 import { fileList, report, RESERVED_TOKENS } from './report';
-import type { Repository } from './repository';
+import { ifNotInClone, PATCHES_NOT_IN_CLONE, type Repository } from './repository';
 
 const MAX_LISTED = 100;
 
@@ -16,6 +17,8 @@ export interface Commit {
   id: string;
   description: string;
   changes: Change[];
+  /** A partial clone lacks even the list of its files. */
+  isUnlisted?: boolean;
 }
 
 /** The commits that `git log` gives for `selection`, in its order. A merge is compared with its first parent. */
@@ -29,7 +32,8 @@ export async function listCommits(repository: Repository, selection: string[]): 
     const description = [`commit ${id} by ${author}, ${date}`, ...message.map((line) => `    ${line}`.trimEnd())].join(
       '\n',
     );
-    commits.push({ id, description, changes: await listChanges(repository, comparison) });
+    const changes = await listChanges(repository, comparison).catch(ifNotInClone(() => undefined));
+    commits.push({ id, description, changes: changes ?? [], isUnlisted: !changes });
   }
   return commits;
 }
@@ -46,8 +50,11 @@ export async function reportCommits(
     const shown = commit.changes.filter(mayShow);
     return { ...commit, shown, listed: shown.slice(0, MAX_LISTED) };
   });
-  const parts = entries.map(({ description, changes, shown, listed }) =>
-    [description, ...fileList(changes, shown, listed)].join('\n'),
+  const parts = entries.map(({ description, changes, shown, listed, isUnlisted }) =>
+    [
+      description,
+      ...(isUnlisted ? [`(files not listed: ${NOT_IN_CLONE.note})`] : fileList(changes, shown, listed)),
+    ].join('\n'),
   );
   const summary = await host.gate.redact([...parts, ...notes].join('\n\n'));
 
@@ -67,5 +74,6 @@ export async function reportCommits(
     patches,
   });
   const inMessages = secretProblems(summary.secrets, {}).map((found) => ({ ...found, line: undefined }));
-  return { ...resolved, problems: distinctProblems([...(resolved.problems ?? []), ...inMessages]) };
+  const gaps = commits.some(({ isUnlisted }) => isUnlisted) ? [PATCHES_NOT_IN_CLONE] : [];
+  return { ...resolved, problems: distinctProblems([...(resolved.problems ?? []), ...inMessages, ...gaps]) };
 }

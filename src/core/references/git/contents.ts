@@ -8,6 +8,8 @@ import type { Repository } from './repository';
 /** A version's unredacted text, with its lines numbered as git numbers them, or why there is none. */
 export type Content = { text: string } | { text?: undefined; note: string };
 
+export const NOT_IN_CLONE = { note: 'not in this clone' };
+
 const BATCH_BYTES = 4 * 1024 * 1024;
 const BATCH_FILES = 50;
 const [LF, CR, SPACE] = [10, 13, 32];
@@ -44,7 +46,8 @@ export async function ofLargeFiles(changes: Change[], maxBytes: number): Promise
 /** In bytes. A blob that the clone lacks has none. */
 async function sizesOf(sides: Side[]): Promise<Map<Side, number>> {
   const sizes = new Map<Side, number>();
-  for (const [repository, stored] of storedByRepository(sides)) {
+  for (const [repository, named] of storedByRepository(sides)) {
+    const stored = await inClone(repository, named);
     const lines = (await repository.run(['cat-file', '--batch-check'], { input: idsOf(stored) })).split('\n');
     for (const [at, side] of stored.entries()) {
       const [, type, size] = lines[at]?.split(' ') ?? [];
@@ -54,6 +57,14 @@ async function sizesOf(sides: Side[]): Promise<Map<Side, number>> {
   for (const side of sides.filter(({ blob }) => !blob))
     sizes.set(side, (await side.repository.gate.workspace.stat(fileOf(side)))?.size ?? 0);
   return sizes;
+}
+
+/** `cat-file` may fail whole for one blob that a partial clone lacks. */
+export async function inClone(repository: Repository, stored: Side[]): Promise<Side[]> {
+  if (!repository.isPartial) return stored;
+  const listing = ['rev-list', '--objects', '--no-object-names', '--missing=allow-any', '--ignore-missing', '--stdin'];
+  const present = new Set((await repository.run(listing, { input: idsOf(stored) })).split('\n'));
+  return stored.filter(({ blob = '' }) => present.has(blob));
 }
 
 function storedByRepository(sides: Side[]): Map<Repository, Side[]> {
@@ -74,7 +85,7 @@ export async function readSides(sides: Side[]): Promise<Map<Side, Content>> {
     const size = sizes.get(side);
     if (side.mode === SUBMODULE_MODE) contents.set(side, { note: 'a repository of its own' });
     else if (!side.blob) contents.set(side, await readFromDisk(side.repository, side.path));
-    else if (size === undefined) contents.set(side, { note: 'not in this clone' });
+    else if (size === undefined) contents.set(side, NOT_IN_CLONE);
     else if (size > MAX_FILE_BYTES) contents.set(side, TOO_LARGE);
     else readable.push(side);
   }

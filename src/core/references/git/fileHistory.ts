@@ -1,9 +1,9 @@
 import { linesOf } from '../../base/text';
 import type { LineRange } from '../reference';
-import { FILE_MODE, quotePath, sidesOf, type Change } from './changes';
+import { EXACT_RENAMES, FILE_MODE, quotePath, sidesOf, type Change } from './changes';
 import { listCommits, type Commit } from './commits';
 import { readSides } from './contents';
-import type { Repository } from './repository';
+import { ifNotInClone, type Repository } from './repository';
 
 // Each of these overrides a setting that would start a program or change what is parsed.
 const LOG = ['-c', 'diff.suppressBlankEmpty=false', '-c', 'log.follow=false', 'log', '--no-merges', '--root'];
@@ -47,7 +47,9 @@ interface Found {
 
 async function byPath(repository: Repository, log: string[], { path, isFolder }: Subject): Promise<Found[]> {
   const options = ['-z', '--name-only', '--format=/%H', ...(isFolder ? [] : ['--follow'])];
-  const output = await repository.run([...log, ...options, '--', ...(path ? [path] : [])]);
+  const run = (...more: string[]): Promise<string> =>
+    repository.run([...log, ...options, ...more, '--', ...(path ? [path] : [])]);
+  const output = await run().catch(ifNotInClone(() => run(EXACT_RENAMES)));
   // No path starts with a slash.
   return `\0${output}`
     .split('\0/')

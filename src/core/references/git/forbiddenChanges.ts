@@ -1,6 +1,6 @@
 import { MAX_FILE_BYTES, type Gate } from '../../workspace/gate';
 import { fileOf, sidesOf, SUBMODULE_MODE, type Change, type Side } from './changes';
-import { contentOf, inBatches, readSides } from './contents';
+import { contentOf, inBatches, inClone, readSides } from './contents';
 import type { Repository } from './repository';
 
 const MAX_COMPARED_FILES = 500;
@@ -48,7 +48,7 @@ async function isForbidden(gate: Gate, path: string): Promise<boolean> {
 async function movedPaths(repositories: Repository[], changes: Change[], isHidden: (change: Change) => boolean) {
   const secret = changes.filter(isHidden);
   const open = changes.filter((change) => !isHidden(change) && !change.note);
-  const moved: string[] = [];
+  const moved = await unverifiablePaths(secret, open);
 
   const vanished = secret.flatMap(({ before, after }) => (before && !after ? before : []));
   for await (const secrets of linesOfSecrets(vanished)) {
@@ -68,6 +68,21 @@ async function movedPaths(repositories: Repository[], changes: Change[], isHidde
       if (secrets.some((lines) => resemble(before, lines, true))) moved.push(path);
   }
   return moved;
+}
+
+/** A forbidden file that a partial clone lacks cannot be compared, so whatever may be its other name is hidden. */
+async function unverifiablePaths(secret: Change[], open: Change[]): Promise<string[]> {
+  const paths: string[] = [];
+  for (const change of secret) {
+    const [side, other] = sidesOf(change);
+    if (!side?.blob || other || side.mode === SUBMODULE_MODE) continue;
+    const counterparts = open.filter(
+      ({ comparison, before, after }) => comparison === change.comparison && (change.before ? !before : !after),
+    );
+    if (counterparts.length > 0 && (await inClone(change.repository, [side])).length === 0)
+      paths.push(...counterparts.map(pathOf));
+  }
+  return paths;
 }
 
 /** Forbidden files that `.gitignore` keeps out of the changes. */

@@ -2,10 +2,19 @@ import { messageOf } from '../../base/problems';
 import { compareText } from '../../base/text';
 import { isCheckout } from '../../workspace/checkouts';
 import { setDependenciesAside } from '../../workspace/dependencies';
-import { diffArguments, FILE_MODE, isFile, quotePath, SUBMODULE_MODE, type Change, type Comparison } from './changes';
+import {
+  diffArguments,
+  EXACT_RENAMES,
+  FILE_MODE,
+  isFile,
+  quotePath,
+  SUBMODULE_MODE,
+  type Change,
+  type Comparison,
+} from './changes';
 import { haveSameCells } from './notebookChanges';
 import { filtersOf, identifyFiltered } from './filters';
-import type { Repository } from './repository';
+import { ifNotInClone, type Repository } from './repository';
 
 const FOLDER_MODE = '040000';
 const MAX_HASHED_BYTES = 1024 * 1024;
@@ -20,7 +29,9 @@ export async function listChanges(repository: Repository, comparison: Comparison
 }
 
 async function trackedChanges(repository: Repository, comparison: Comparison): Promise<Change[]> {
-  const fields = await repository.list(diffArguments(comparison, ['--raw', '-z', '--no-abbrev']));
+  const list = (...options: string[]): Promise<string[]> =>
+    repository.list(diffArguments(comparison, ['--raw', '-z', '--no-abbrev', ...options]));
+  const fields = await list().catch(ifNotInClone(() => list(EXACT_RENAMES)));
   const sideOf = (path: string, mode: string, blob = '') =>
     Number(mode) === 0 ? undefined : { repository, path, mode, blob: /[^0]/.test(blob) ? blob : undefined };
   const changes: Change[] = [];

@@ -5,8 +5,9 @@ import { SECRET_MARGIN } from '../../workspace/lineRange';
 import { REDACTION_MARKER, secretProblems, type Secret } from '../../workspace/secrets';
 import { diffArguments, fileOf, LINK_MODE, nameOf, quotePath, sidesOf, SUBMODULE_MODE } from './changes';
 import type { Change, Side } from './changes';
-import { inBatches, readSides, type Content } from './contents';
+import { inBatches, NOT_IN_CLONE, readSides, type Content } from './contents';
 import { cellsIn, hunksBetween, isNotebookChange } from './notebookChanges';
+import { PATCHES_NOT_IN_CLONE } from './repository';
 
 const FORMAT = ['--patch', '--unified=3', '--src-prefix=a/', '--dst-prefix=b/', '--submodule=short'];
 const HUNK_HEADER = /^@@ -(\d+)(?:,(\d+))? \+(\d+)(?:,(\d+))? @@/;
@@ -39,6 +40,7 @@ export async function* patchesOf(changes: Change[], maxLength: number): AsyncGen
       const { lines, secrets, isPartial = false } = await bodyOf(change, sections, contents, maxLength);
       const text = `${[titleOf(change, nameOf), ...modeLines(change), ...lines].join('\n')}\n`;
       const problems = secretProblems(secrets, change.repository.gate.placeOf(fileOf(change)));
+      if (sidesOf(change).some((side) => contents.get(side) === NOT_IN_CLONE)) problems.push(PATCHES_NOT_IN_CLONE);
       yield { change, text, isPartial, problems };
     }
   }

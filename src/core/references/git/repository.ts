@@ -1,4 +1,4 @@
-import { ExplainedError } from '../../base/problems';
+import { ExplainedError, problem, type Problem } from '../../base/problems';
 import { isCheckout } from '../../workspace/checkouts';
 import type { Gate } from '../../workspace/gate';
 import { childOf, directoriesBetween, relativeInside } from '../../workspace/paths';
@@ -7,11 +7,34 @@ import type { ReferenceHost } from '../reference';
 import { prefixOf } from '../roots';
 
 export class NoRepository extends ExplainedError {}
+export class NotInClone extends ExplainedError {}
+
+const FETCH_THE_REST = 'Run git fetch --refetch --no-filter to get them';
+/** A warning, since the rest is still sent. */
+export const PATCHES_NOT_IN_CLONE: Problem = {
+  ...problem(
+    'reference.failed',
+    `Some patches are left out: this partial clone lacks old versions. ${FETCH_THE_REST}.`,
+  ),
+  severity: 'warning',
+};
+/** The first line of git's complaint, which differs with its version and with what it was reading. */
+const LACKS_OBJECT = /lazy fetch|promisor|transport '.*' not allowed|unable to read|bad (tree )?object/;
+
+/** For `catch`: a partial clone that lacks what was asked for gives what `instead` does. */
+export const ifNotInClone =
+  <T>(instead: () => T) =>
+  (error: unknown): T => {
+    if (error instanceof NotInClone) return instead();
+    throw error;
+  };
 
 /** Git at a project root or in a submodule. A failure throws an error that names the cause and the remedy. */
 export class Repository {
   /** The names of the filter programs that its settings define. None of them is ever run. */
   filters: string[] = [];
+  /** A partial clone lacks old versions, and git fails where it needs one, since it may not fetch. */
+  isPartial = false;
 
   private constructor(
     readonly gate: Gate,
@@ -49,6 +72,7 @@ export class Repository {
   private async prepared(): Promise<this> {
     await this.run(['rev-parse', '--git-dir']);
     const keys = await this.list(['config', '-z', '--list', '--name-only']);
+    this.isPartial = keys.some((key) => /^(remote\..*\.promisor|extensions\.partialclone)$/s.test(key));
     this.filters = [...new Set(keys.flatMap((key) => /^filter\.(.*)\.(?:clean|process)$/s.exec(key)?.[1] ?? []))];
     // A command line cannot spell these names, so their programs could not be switched off.
     if (this.filters.some((name) => /[=\ufffd]/.test(name)))
@@ -69,8 +93,10 @@ export class Repository {
 
   async run(args: string[], options?: GitOptions): Promise<string> {
     const result = await this.attempt(args, options);
-    if (!result.ok) throw new ExplainedError(result.error, 'Check that git works in this project');
-    return result.output;
+    if (result.ok) return result.output;
+    if (this.isPartial && LACKS_OBJECT.test(result.error))
+      throw new NotInClone('this partial clone lacks the old versions that it needs', FETCH_THE_REST);
+    throw new ExplainedError(result.error, 'Check that git works in this project');
   }
 
   /** For output that `-z` separates. */
