@@ -98,7 +98,10 @@ function eventsOf(part: unknown): ModelEvent[] {
 }
 
 function explain(model: string, error: unknown, started: boolean): BackendError {
-  const body = messageOf(error);
+  // Under the code Unknown, the provider's own error is the cause.
+  const cause = at(error, 'cause');
+  const errors = cause instanceof Error ? [error, cause] : [error];
+  const body = [...new Set(errors.map(messageOf))].filter(Boolean).join(': ');
   switch (at(error, 'code')) {
     case 'NoPermissions':
       return new BackendError(

@@ -16,8 +16,8 @@ export interface ProviderKind {
   summaryField: string;
   /** Its own words for a failure. */
   detail(answer: Table): unknown;
-  /** By HTTP status. */
-  remedies: Record<number, string>;
+  /** By the answer's `error.code`, or else by HTTP status. */
+  remedies: Record<number | string, string>;
 }
 
 const COUNT = 8;
@@ -54,7 +54,16 @@ export const SEARCH_PROVIDERS: Record<string, ProviderKind> = {
     results: (answer) => tableAt(answer, 'web').results ?? (answer.type === 'search' ? [] : undefined),
     summaryField: 'description',
     detail: (answer) => tableAt(answer, 'error').detail,
-    remedies: { 401: CHECK_KEY, 402: USED_UP, 403: CHECK_KEY, 422: CHECK_KEY, 429: 'Wait, or check your plan' },
+    remedies: {
+      401: CHECK_KEY,
+      402: USED_UP,
+      403: CHECK_KEY,
+      422: CHECK_KEY,
+      429: 'Wait, or check your plan',
+      // These share a status with a wrong key and with a rate limit.
+      VALIDATION: 'Try other words',
+      QUOTA_LIMITED: USED_UP,
+    },
   },
   tavily: {
     name: 'Tavily',
@@ -111,7 +120,9 @@ export function createSearchProvider(
       const said = detail && ` (${quoted(key ? detail.replaceAll(key, '…') : detail)})`;
       const usual =
         status < 400 ? 'It redirects: give the address that it leads to' : 'Check its address, or try later';
-      throw new Error(`${kind.name} answered HTTP ${status}${said}. ${kind.remedies[status] ?? usual}`);
+      const remedy =
+        kind.remedies[textOf(tableAt(answer, 'error').code).toUpperCase()] ?? kind.remedies[status] ?? usual;
+      throw new Error(`${kind.name} answered HTTP ${status}${said}. ${remedy}`);
     }
     const results = kind.results(answer);
     if (!Array.isArray(results)) throw new Error(`${address} does not answer as ${kind.name} does. Check the address`);

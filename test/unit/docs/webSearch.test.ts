@@ -58,6 +58,8 @@ describe('a provider', () => {
     ],
     ['searxng', page('A search form'), /does not answer as SearXNG does/],
     ['brave', json({ error: { detail: 'Bad token KEY-1.' } }, 422), /HTTP 422 \(Bad token ….\). Check the key/],
+    ['brave', json({ error: { code: 'VALIDATION' } }, 422), /HTTP 422. Try other words/],
+    ['brave', json({ error: { code: 'QUOTA_LIMITED' } }, 429), /searches are used up/],
     ['brave', redirect('/elsewhere'), /HTTP 302. It redirects/],
     ['tavily', json({ detail: { error: 'Over the limit.' } }, 432), /\(Over the limit.\). Your plan/],
     ['tavily', 'hang', /did not arrive within 1 s/],
