@@ -1,6 +1,7 @@
 import { BackendError, type FailureKind, type Remedy } from '../core/model/backend';
 import type { ModelEvent } from '../core/model/messages';
 import { asList, asText, at, parseJson } from './json';
+import { refusedInputTokens } from './refusedSize';
 
 /** What a provider said when it failed, in an HTTP response or inside a stream. */
 export interface ProviderFailure {
@@ -41,6 +42,7 @@ export function providerError(who: string, refusal: ProviderFailure, key?: strin
     remedy,
     quote.length > 400 ? `${quote.slice(0, 400)}…` : quote,
   );
+  if (kind === 'overflow') error.inputTokens = refusedInputTokens(refusal.body, words);
   return mayPass ? new PassingError(error, waitOf(refusal)) : error;
 }
 

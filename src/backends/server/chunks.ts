@@ -24,11 +24,17 @@ export function errorIn(chunk: unknown): unknown {
   return reason === 'error' ? '' : undefined;
 }
 
-/** For one reply. It gives each chunk in the form that the provider packages insist on, or nothing for one to skip. */
-export function tidierFor(protocol: Dialect['protocol']): (chunk: object) => object[] {
+/**
+ * For one reply. It gives each chunk in the form that the provider packages insist on, or nothing for one to skip.
+ * `unknownBlocks` gets the kind of each block that is skipped, by its index.
+ */
+export function tidierFor(
+  protocol: Dialect['protocol'],
+  unknownBlocks: Map<unknown, string>,
+): (chunk: object) => object[] {
   const begun: BegunCall[] = [];
   if (protocol === 'chat') return (chunk) => [chatChunk(chunk, begun)];
-  return protocol === 'messages' ? messageEvent : (chunk) => [chunk];
+  return protocol === 'messages' ? (event) => messageEvent(event, unknownBlocks) : (chunk) => [chunk];
 }
 
 interface BegunCall {
@@ -76,8 +82,16 @@ function callPiece(piece: unknown, begun: BegunCall[]): object[] {
   return [{ ...fieldsOf(piece), index, id, function: { name, arguments: written } }];
 }
 
-function messageEvent(event: object): object[] {
-  const type = asText(at(event, 'type'));
+const KNOWN_BLOCKS = ['text', 'thinking', 'redacted_thinking', 'tool_use'];
+const KNOWN_DELTAS = ['text_delta', 'thinking_delta', 'signature_delta', 'input_json_delta'];
+
+/** The API may add kinds of event, block and delta at any time, and the package fails on one that it does not know. */
+function messageEvent(event: object, unknownBlocks: Map<unknown, string>): object[] {
+  const [type, index] = [asText(at(event, 'type')), at(event, 'index')];
+  const blockKind = asText(at(event, 'content_block', 'type'));
+  if (type === 'content_block_start' && !KNOWN_BLOCKS.includes(blockKind)) unknownBlocks.set(index, blockKind);
+  if (type.startsWith('content_block_') && unknownBlocks.has(index)) return [];
+  if (type === 'content_block_delta' && !KNOWN_DELTAS.includes(asText(at(event, 'delta', 'type')))) return [];
   const counted = (holder: unknown, count: string) => ({
     ...fieldsOf(holder),
     usage: { [count]: 0, ...fieldsOf(at(holder, 'usage')) },
@@ -90,8 +104,7 @@ function messageEvent(event: object): object[] {
   if (kind) {
     const delta = { type: `${kind}_delta`, [kind]: at(block, kind) };
     const start = { ...event, content_block: { ...fieldsOf(block), [kind]: '' } };
-    return [start, { type: 'content_block_delta', index: at(event, 'index'), delta }];
+    return [start, { type: 'content_block_delta', index, delta }];
   }
-  // The API may add kinds of event at any time.
   return /^(message|content_block)_(start|delta|stop)$/.test(type) ? [event] : [];
 }

@@ -14,6 +14,8 @@ import type { Dialect } from './dialects';
 export class HttpExchange {
   /** Why the reply ended early. The package sees only an end: an error would discard what it has not yet passed on. */
   failure?: BackendError;
+  /** The kinds of the reply's blocks that were skipped, by index. */
+  readonly unknownBlocks = new Map<unknown, string>();
   #refusal?: ProviderFailure;
 
   constructor(
@@ -60,7 +62,7 @@ export class HttpExchange {
   }
 
   async *#chunks(response: Response): AsyncGenerator<object, void> {
-    const tidy = tidierFor(this.protocol);
+    const tidy = tidierFor(this.protocol, this.unknownBlocks);
     let isFinished = false;
     try {
       for await (const { event = 'message', data } of this.#events(response)) {

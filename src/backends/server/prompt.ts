@@ -39,7 +39,17 @@ export function toPrompt({ system, messages }: ModelRequest, rules: PromptRules)
   ];
   // The tools and rules are the same turn after turn, and the next request begins with the whole of this one.
   const isCached = (message: Message) => rules.marksCache && (message.role === 'system' || message === prompt.at(-1));
-  return prompt.map((message) => (isCached(message) ? { ...message, providerOptions: CACHED } : message));
+  return prompt.map((message) => (isCached(message) ? withCacheMark(message) : message));
+}
+
+/** A request may have four marks, and OpenRouter's package would copy a message's mark to each result in it. */
+function withCacheMark(message: Message): Message {
+  if (message.role !== 'tool') return { ...message, providerOptions: CACHED };
+  const last = message.content.at(-1);
+  return {
+    ...message,
+    content: message.content.map((part) => (part === last ? { ...part, providerOptions: CACHED } : part)),
+  };
 }
 
 function fromResults(parts: Part[], toolNames: Map<string, string>, rules: PromptRules): Message[] {

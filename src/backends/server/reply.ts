@@ -1,4 +1,5 @@
 import type { LanguageModelV3StreamPart as StreamPart } from '@ai-sdk/provider';
+import { listOf } from '../../core/base/text';
 import { quoting } from '../../core/model/backend';
 import type { ModelEvent, Opaque } from '../../core/model/messages';
 import { AT_LENGTH_LIMIT, cutShort, FILTERED } from '../failures';
@@ -77,6 +78,12 @@ export async function* readReply(
   yield* text ? [cutShort(text, ending === AT_LENGTH_LIMIT ? [...begun.values()] : [])] : calls;
   const { raw = '' } = finishReason;
   if (!ending && !NATURAL_END.test(raw)) yield { type: 'notice', text: ODD_END + quoting(raw) };
+  const skipped = [...new Set(exchange.unknownBlocks.values())];
+  if (skipped.length > 0)
+    yield {
+      type: 'notice',
+      text: `Parts of the reply are of a kind that cannot be shown, and were left out: ${listOf(skipped)}.`,
+    };
   const [inputTokens, outputTokens] = [asCount(usage.inputTokens.total), asCount(usage.outputTokens.total)];
   if (inputTokens ?? outputTokens) yield { type: 'usage', inputTokens, outputTokens };
 }

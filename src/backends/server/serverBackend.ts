@@ -14,6 +14,9 @@ const HERMES_PART_LIMIT = 65_536;
 /** Their chat template makes the same demands wherever they are served. */
 const MISTRAL_MODELS = /mi[sx]tral|(code|dev|magi|mini)stral|pixtral/i;
 
+/** They cache only what is marked, also behind OpenRouter. */
+const CLAUDE_MODELS = /^~?anthropic\/|claude/i;
+
 /** How servers refuse what a request can do without. */
 const REFUSALS: Record<OptionalFeature, RegExp> = {
   usage: /stream_options|include_usage/,
@@ -90,7 +93,7 @@ export class ServerBackend implements Backend {
       source: this.#source,
       callIds: this.#isMistral ? MISTRAL_IDS : dialect.callIds,
       partLimit: isHermes ? HERMES_PART_LIMIT : undefined,
-      marksCache: dialect.protocol === 'messages',
+      marksCache: dialect.protocol === 'messages' || (client.dialect === 'openRouter' && CLAUDE_MODELS.test(model)),
     });
 
     const options = { ...dialect.options?.(call), prompt, ...(tools.length > 0 && { tools }) };

@@ -24,6 +24,8 @@ export interface Conversation {
   /** Each distinct section that was sent. Requests repeat one another, so turns hold indexes. It only grows. */
   sections: Section[];
   agent?: AgentMemory;
+  /** A request that was refused as too long, until a later one is counted. Retry drops the turn that made it. */
+  refused?: Pick<Sent, 'model' | 'counted'>;
 }
 
 export type ReplyPart = Part | Activity;

@@ -157,6 +157,7 @@ function createSchema(): z.ZodType<Omit<Conversation, 'version'>> {
       folder: text.optional(),
       filesInPlay: z.array(text),
       agent: agent.optional(),
+      refused: sent.pick({ model: true, counted: true }).optional(),
       turns: z.array(turn),
       shelved: z.array(z.array(turn)),
       sections: z.array(

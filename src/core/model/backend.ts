@@ -39,6 +39,8 @@ const worded = (remedy: Remedy, pointer: string): string => (typeof remedy === '
 export class BackendError extends Error {
   /** The message for the log. The quote is left out, since it may repeat the request. */
   readonly unquoted: string;
+  /** Of a request that was refused as too long, where the provider tells its count. */
+  inputTokens?: number;
 
   constructor(
     readonly kind: FailureKind,

@@ -77,7 +77,7 @@ export function layOut(place: RequestPlace, gathered: Gathered, options: LayOutO
   const { conversation, earlier } = place;
   const { typedSecrets, count } = gathered;
   const [model, context] = [gathered.chosen?.model, gathered.project?.context];
-  const { window, replyTokens, reserved, ratio, input } = roomOf(gathered.chosen, conversation.turns);
+  const { window, replyTokens, reserved, ratio, input } = roomOf(gathered.chosen, conversation);
   const corrected = (estimate: number) => Math.round(estimate * ratio);
 
   const allowed =

@@ -26,7 +26,7 @@ export async function draftTheory(
   attached: string[],
 ): Promise<{ texts: PartTexts; mayHoldChatter: boolean } | undefined> {
   const { conversation, turn, signal } = job;
-  const { window, ratio } = roomOf(chosen, turnsBefore(job));
+  const { window, ratio } = roomOf(chosen, job.conversation);
   const model = { ...chosen.model, window: Math.floor(window / ratio), takesTools: canUseTools(chosen.model) };
   const hasTools = (sections: Section[]): boolean => sections.some(({ role }) => role === 'tools');
   const rewriting: RewriteJob = {

@@ -76,7 +76,7 @@ export class LoopRequest {
   }
 
   private get room(): number {
-    return roomOf(this.gathered.chosen, this.opening.conversation.turns).input;
+    return roomOf(this.gathered.chosen, this.opening.conversation).input;
   }
 
   /** Rules can follow the results, but the model, the tools and `context:` belong to the opening. */

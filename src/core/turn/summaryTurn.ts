@@ -32,7 +32,7 @@ export async function runSummary(job: TurnJob, chosen: ChosenModel): Promise<voi
   const { turn, signal } = job;
   const count = await loadTokenCounter();
   const earlier = turnsBefore(job);
-  const { window, replyTokens, input } = roomOf(chosen, earlier);
+  const { window, replyTokens, input } = roomOf(chosen, job.conversation);
   const previous = latestSummary(earlier);
   turn.summarizes = await endOfSummarized(earlier, previous?.summarizes ?? 0, window / 8, count);
 

@@ -8,7 +8,7 @@ import { BackendError, type ChosenModel } from '../model/backend';
 import type { ModelEvent, ModelInfo } from '../model/messages';
 import { joinSections, type GatedSection } from '../model/sections';
 import { distinctNotices, shortInputNotice } from '../request/notices';
-import { countedBy } from '../request/room';
+import { countedBy, countedInRefusal } from '../request/room';
 
 export interface TurnJob {
   conversation: Conversation;
@@ -80,7 +80,8 @@ export async function streamReply(job: TurnJob, chosen: ChosenModel, sections: G
   let isCutShort = false;
   let inputTokens;
   job.onChange();
-  for await (const event of showingWaits(job, chosen.backend.stream(joinSections(sections, replyTokens), signal))) {
+  const events = chosen.backend.stream(joinSections(sections, replyTokens), signal);
+  for await (const event of showingWaits(job, notingOverflow(job, chosen, events))) {
     if (signal.aborted) break;
     if (event.type === 'notice') for (const call of event.unrunCalls ?? []) record(job, call);
     isCutShort ||= event.type === 'notice' && event.isCutShort === true;
@@ -91,7 +92,10 @@ export async function streamReply(job: TurnJob, chosen: ChosenModel, sections: G
     if (event.type !== 'usage') record(job, event);
     else {
       inputTokens = event.inputTokens ?? inputTokens;
-      if (inputTokens && turn.sent) turn.sent.counted = { estimated: turn.sent.tokens, reported: inputTokens };
+      if (inputTokens && turn.sent) {
+        turn.sent.counted = { estimated: turn.sent.tokens, reported: inputTokens };
+        if (countedBy(chosen.model, job.conversation.refused)) delete job.conversation.refused;
+      }
       record(job, {
         ...event,
         inputTokens: event.inputTokens && inputBefore + event.inputTokens,
@@ -108,6 +112,23 @@ export async function streamReply(job: TurnJob, chosen: ChosenModel, sections: G
   if (!signal.aborted && turn.reply.length === 0)
     throw new BackendError('model', `${chosen.model.model} sent an empty reply. Retry, or choose another model.`);
   return { isCutShort };
+}
+
+/** A refusal as too long corrects the estimate, so that Retry does not send the same request again. */
+async function* notingOverflow(
+  { conversation, turn }: TurnJob,
+  chosen: ChosenModel,
+  events: AsyncIterable<ModelEvent>,
+): AsyncGenerator<ModelEvent> {
+  try {
+    yield* events;
+  } catch (error) {
+    const { sent } = turn;
+    const isOverflow = error instanceof BackendError && error.kind === 'overflow';
+    const counted = sent && isOverflow ? countedInRefusal(chosen, sent.tokens, error.inputTokens) : undefined;
+    if (sent && counted) conversation.refused = { model: sent.model, counted };
+    throw error;
+  }
 }
 
 /** The other events. A wait stands among the turn's notices for as long as it lasts. */

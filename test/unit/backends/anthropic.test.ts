@@ -2,7 +2,8 @@ import { expect, it, onTestFinished } from 'vitest';
 import { parseBaseUrl } from '../../../src/backends/endpoint';
 import { asking, converse } from '../../support/converse';
 import { startModelServer } from '../../support/modelServer';
-import { anthropicAt, event } from './support';
+import { SERVICES } from '../../support/services';
+import { anthropicAt, backendFor, event } from './support';
 
 const CALL = { toolCall: { id: 'c1', name: 'read_file', input: { path: 'a' } } };
 const CACHED = { cache_control: { type: 'ephemeral' } };
@@ -101,3 +102,35 @@ it.each([
 it.each(['https://a.test', 'https://a.test/v1/', 'https://a.test/v1/messages'])('reads the address %s', (written) =>
   expect(parseBaseUrl(written, 'anthropic')).toBe('https://a.test/v1'),
 );
+
+it('names a block that it does not know, and reads the rest of the reply', async () => {
+  const { server, backend } = await connect();
+  const block = (index, content_block, ...deltas) => [
+    event({ type: 'content_block_start', index, content_block }),
+    ...deltas.map((delta) => event({ type: 'content_block_delta', index, delta })),
+    event({ type: 'content_block_stop', index }),
+  ];
+  server.reply([
+    ...block(8, { type: 'novelty' }, { type: 'input_json_delta', partial_json: '{}' }),
+    ...block(9, { type: 'text', text: '' }, { type: 'novel_delta' }, { type: 'text_delta', text: 'Yes' }),
+  ]);
+  const { text, failure, events } = await converse(backend);
+  expect([text, failure]).toEqual(['Yes', undefined]);
+  expect(events).toContainEqual({ type: 'notice', text: expect.stringContaining('left out: novelty') });
+});
+
+it.each([
+  ['anthropic/claude-scripted', ['system', 'c5']],
+  ['openai/scripted', []],
+])('through OpenRouter, %s has cache marks on %j', async (model, marked) => {
+  const { server } = await connect();
+  const ids = ['c1', 'c2', 'c3', 'c4', 'c5'];
+  const messages = [
+    ...asking('Hi').messages,
+    { role: 'assistant', parts: ids.map((id) => ({ type: 'toolCall', id, name: 'f', input: '{}' })) },
+    { role: 'user', parts: ids.map((id) => ({ type: 'toolResult', id, text: 'A' })) },
+  ];
+  await converse(backendFor(SERVICES.openRouter, server.baseUrl, { model }), asking('', { system: 'Rules', messages }));
+  const withMark = server.requests[0].body.messages.filter((each) => JSON.stringify(each).includes('cache_control'));
+  expect(withMark.map(({ role, tool_call_id }) => tool_call_id ?? role)).toEqual(marked);
+});

@@ -1,4 +1,5 @@
 import { expect, it } from 'vitest';
+import { providerError } from '../../../src/backends/failures';
 import { call, lines, scriptedChat } from './scriptedChat';
 
 const FILES = { 'a.txt': lines(500, 'apple'), 'big.txt': lines(3000, 'pear') };
@@ -87,4 +88,46 @@ it('reasoning that the provider did not count is not taken for a cut', async () 
   const { notices, sent } = await chat.send('Look', steps);
   expect(sent.tokens).toBeGreaterThan(15_000);
   expect(notices).toEqual([]);
+});
+
+const refusal = (message: string, more = {}) =>
+  providerError('It', { status: 400, body: { error: { message, ...more } } });
+
+it.each([
+  ['prompt is too long: 9001 tokens > 8000 maximum'],
+  ['input length and `max_tokens` exceed context limit: 9001 + 500 > 8000'],
+  ['maximum context length is 8000 tokens. However, your messages resulted in 9001 tokens'],
+  [
+    'maximum context length is 8000 tokens. However, you requested 9501 tokens (9001 in the messages, 500 in the completion)',
+  ],
+  [
+    'maximum context length is 8000 tokens. However, you requested about 9501 tokens (9001 of text input, 500 in the output)',
+  ],
+  ['The input token count (9001) exceeds the maximum number of tokens allowed (8000).'],
+  ['the request exceeds the available context size', { n_prompt_tokens: 9001 }],
+])('the count of the input is read from: %s', (message, more?) => {
+  expect(refusal(message, more).inputTokens).toBe(9001);
+});
+
+it.each([
+  ['its count', (sent) => `prompt is too long: ${sent * 2 + 500} tokens > 20000 maximum`, () => 8000],
+  ['a fifth', () => 'Your input exceeds the context window', (sent) => sent * 0.8],
+])('after a refusal as too long, Retry is made smaller by %s', async (_, wording, most) => {
+  const chat = scriptedChat(FILES, { window: 20_000 });
+  for (let turn = 0; turn < 6; turn++) await chat.send(lines(400, 'plum'));
+  const refuse = () => {
+    throw refusal(wording(lastSent(chat)));
+  };
+  const refused = await chat.send(lines(400, 'plum'), [refuse]);
+  expect([refused.failure.kind, refused.sent.tokens > 12_000]).toEqual(['overflow', true]);
+  await chat.reload();
+  await chat.retry(refused);
+  expect(chat.conversation.turns.at(-1).status).toBe('done');
+  expect(lastSent(chat)).toBeLessThanOrEqual(most(refused.sent.tokens));
+});
+
+it('a refusal of a small request, with no count, corrects nothing', async () => {
+  const chat = scriptedChat(FILES, { window: 20_000 });
+  const { failure } = await chat.send('Hi', [refusal('request too large')]);
+  expect([failure.kind, chat.conversation.refused]).toEqual(['overflow', undefined]);
 });
