@@ -23,3 +23,15 @@ export function printResult(result: CommandResult, { json }: SharedOptions): voi
 
 export const readStandardInput = async (): Promise<string> =>
   (await decodeText(await buffer(process.stdin)))?.text ?? wrongCall('Standard input is binary data. Send text.');
+
+/** Text from a file must not steer the terminal. */
+export const printLines = (text: string): void => console.log(text.replace(/[^\P{Cc}\n\t]/gu, ' '));
+
+export async function agrees(): Promise<boolean> {
+  if (!process.stdin.isTTY) wrongCall('Nothing was changed, since there is no terminal to ask in. Pass --yes.');
+  const { createInterface } = await import('node:readline/promises');
+  const terminal = createInterface({ input: process.stdin, output: process.stdout });
+  const answer = await terminal.question('Make this change? [y/N] ').catch(() => '');
+  terminal.close();
+  return /^y(es)?$/i.test(answer.trim());
+}

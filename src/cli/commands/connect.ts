@@ -4,6 +4,7 @@ import { callLogFile } from '../../node/callLog';
 import { CLIENTS, ownPlace, type Client } from '../../node/connect/clients';
 import { dataFolder } from '../../node/dataFolder';
 import { assistantArgument, wrongCall, type SharedOptions } from '../options';
+import { agrees, printLines } from '../terminal';
 
 type Options = SharedOptions & { hook?: boolean; yes?: boolean; home?: string };
 
@@ -26,7 +27,7 @@ async function changeSettings(client: Client, { hook, yes, home, trust }: Option
   const plan = await applyWhenAgreed(
     () => planConnection(client, { connects, withHook: hook, trusted: trust }, place, __dirname),
     async ({ diff }) => {
-      print(diff);
+      printLines(diff);
       return yes || agrees();
     },
   );
@@ -34,21 +35,9 @@ async function changeSettings(client: Client, { hook, yes, home, trust }: Option
   const state = `${client.name} is ${connects ? 'connected' : 'not connected'}`;
   const log = callLogFile(dataFolder(place.home, place.env));
   if (plan.obstacles.length > 0)
-    print([`${client.name} is set up, but its settings stand in the way:`, ...plan.obstacles].join('\n- '));
+    printLines([`${client.name} is set up, but its settings stand in the way:`, ...plan.obstacles].join('\n- '));
   else if (!plan.diff) console.log(`${state}. Its settings need no change.`);
   else if (!connects) console.log(`${state} any more.`);
   else console.log(`${state} from its next session on. Each call is logged in ${log}.`);
   if (plan.diff && connects && hook && client.afterHook) console.log(client.afterHook);
-}
-
-/** Text from a file must not steer the terminal. */
-const print = (text: string): void => console.log(text.replace(/[^\P{Cc}\n\t]/gu, ' '));
-
-async function agrees(): Promise<boolean> {
-  if (!process.stdin.isTTY) wrongCall('Nothing was changed, since there is no terminal to ask in. Pass --yes.');
-  const { createInterface } = await import('node:readline/promises');
-  const terminal = createInterface({ input: process.stdin, output: process.stdout });
-  const answer = await terminal.question('Make this change? [y/N] ').catch(() => '');
-  terminal.close();
-  return /^y(es)?$/i.test(answer.trim());
 }

@@ -1,3 +1,4 @@
+import { dirname } from 'pathe';
 import { sha256 } from '../base/digest';
 import { remember } from '../base/memoize';
 import { problem, type Place, type Problem } from '../base/problems';
@@ -6,6 +7,8 @@ import { withFewerSecrets } from '../workspace/secrets';
 import { formatOf } from './formats/formats';
 import { splitFrontmatter, type SplitText } from './formats/frontmatter';
 import { Header } from './formats/header';
+import { withoutInPlaceCopies } from './includes/inPlace';
+import { resolveTargets } from './includes/targets';
 import { scanForInjection, type InjectionFinding } from './scanner/scanner';
 
 /** A context file or an included file that passed the gate and the scanner. */
@@ -76,7 +79,11 @@ export class DocumentReader {
     const faults = split.header.faults.map(({ line, message }) =>
       problem('frontmatter.invalid', message, { ...place, line }),
     );
-    const body = truncate ? truncate(split.body, path) : split.body;
+    const exists = async (written: string): Promise<boolean> =>
+      (await resolveTargets(this.gate, [dirname(realPath)], written)).targets.some((target) => target.realPath);
+    // Skills and commands have no includes.
+    const own = formatOf(file)?.format.kind ? split.body : await withoutInPlaceCopies(split.body, exists);
+    const body = truncate ? truncate(own, path) : own;
     return {
       state: 'loaded',
       file,

@@ -70,6 +70,8 @@ export interface Include extends Source {
   written: string;
   /** Where it is asked for. */
   at: Required<Place>;
+  /** Set where its text is written in place, from the marker at `at` to the one in this line. */
+  closingLine?: number;
 }
 
 /** One entry of `context:` in a `.hermes.md`, with globs expanded. */

@@ -1,13 +1,14 @@
 import type { Problem } from '../base/problems';
 import type { State } from '../base/state';
 import type { Gate } from '../workspace/gate';
-import { isInside, relativeInside } from '../workspace/paths';
+import { isInside, relativeInside, resolveFrom } from '../workspace/paths';
 import { SKILL } from './assistants/formatParts';
 import { flagProblems } from './config';
 import { unreadProblems, type ContextDocument } from './document';
 import { candidatesIn, directoriesAbove, type Candidate, type InPlay } from './formats/discovery';
-import { scopeOf, SOUL, THEORY } from './formats/formats';
+import { formatOf, scopeOf, SOUL, THEORY } from './formats/formats';
 import { userCandidates } from './formats/userFiles';
+import { isEditedCopy, stampIn } from './includes/copyStamp';
 import type { IncludeGraph } from './includes/includeGraph';
 import type { ContextRequest } from './projectContext';
 import { nameOfSkill, offerOf, skillProblems } from './skills/skill';
@@ -66,7 +67,7 @@ export async function selectRules(graph: IncludeGraph, request: ContextRequest, 
 
 /** Teams copy or link one skill into each tool's folder. The last, which is the nearest, stands for them all. */
 function withEachSkillOnce(gate: Gate, rules: Rule[]): Rule[] {
-  const skills = rules.filter(({ format, document }) => format.kind === 'skill' && document);
+  const skills = rules.filter(({ format, document, state }) => format.kind === 'skill' && document && state !== 'duplicate');
   const winners = new Map(skills.map((skill) => [nameOfSkill(skill.file).toLowerCase(), skill]));
   return rules.map((rule) => {
     const winner = skills.includes(rule) ? winners.get(nameOfSkill(rule.file).toLowerCase()) : rule;
@@ -135,6 +136,14 @@ async function judgeUnlessOff(
   return judgeCandidate(graph, candidate, filesInPlay);
 }
 
+/** The file that `sync` made this one from, unless that is gone or this one was edited by hand. */
+async function originalOf(gate: Gate, { stored }: ContextDocument): Promise<string | undefined> {
+  const original = stampIn(stored)?.original;
+  if (!original || (await isEditedCopy(stored))) return undefined;
+  const file = resolveFrom(gate.root, original);
+  return formatOf(file) && (await gate.judge(file)).state === 'allowed' ? gate.display(file) : undefined;
+}
+
 /** Judges one file by itself, whatever others may say of it. */
 export async function judgeCandidate(graph: IncludeGraph, candidate: Candidate, filesInPlay: string[]): Promise<Rule> {
   const { gate } = graph;
@@ -155,6 +164,8 @@ export async function judgeCandidate(graph: IncludeGraph, candidate: Candidate, 
     };
   }
   Object.assign(rule, { document, realPath: document.realPath });
+  const original = await originalOf(gate, document);
+  if (original) return { ...rule, state: 'duplicate', reason: `Written by sync from ${original}, which counts instead` };
   rule.problems = flagProblems(gate, document, format.keys);
   if (format.configures && document.header.entry('docs'))
     rule.problems.push(...(await import('./docsNames')).readDocsNames(gate, document).problems);

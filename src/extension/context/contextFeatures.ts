@@ -16,6 +16,7 @@ import { registerPage } from './page/registerPage';
 import { registerQuickFixes } from './quickFixes';
 import { registerRename } from './rename';
 import { registerStatusBar } from './statusBar';
+import { registerSyncRules } from './syncRules';
 import { registerTheoryLens } from './theoryLens';
 import { registerTree } from './tree';
 
@@ -46,6 +47,7 @@ export function registerContextFeatures(
     service,
     registerApprovals(projects),
     registerCreateHermesFile(projects),
+    registerSyncRules(projects),
     registerPage(service, extension),
     ...FEATURES.map((register) => register(service)),
   );

@@ -43,6 +43,8 @@ async function actionFor(
       const edits = await ownLineEdits(normalizeLineEnds(document.getText()), { file, line, columns });
       return { title: 'Include it on its own line', edit: await workspaceEditOf(service, edits) };
     }
+    case 'sync':
+      return { ...running('Sync this rule…', 'syncRules', fix.file), isPreferred: true };
     case 'approve':
       return running('Approve this outside path…', 'approve', fix.realPath, found.path);
     case 'loadAnyway':

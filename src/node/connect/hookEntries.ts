@@ -1,5 +1,5 @@
 import type { SessionHook } from '../../core/context/assistants/connection';
-import type { Keys } from './formats/format';
+import type { Keys } from '../../core/workspace/settingsFormats/format';
 import { isEmpty, type SettingsFile } from './settingsFile';
 
 const OUR_COMMAND = /hermes-context(\.cmd)?["']? hook /;

@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import path from 'node:path';
 import { SERVER_NAME, type Obstacle } from '../../core/context/assistants/connection';
 import { settingsPath, type Client, type UserPlace } from './clients';
-import { isTable } from './formats/format';
+import { isTable } from '../../core/workspace/settingsFormats/format';
 import { SettingsFile } from './settingsFile';
 
 const SYSTEM = process.platform === 'win32' || process.platform === 'darwin' ? process.platform : 'linux';

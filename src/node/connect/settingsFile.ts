@@ -4,10 +4,10 @@ import { messageOf } from '../../core/base/problems';
 import type { FileChange } from '../../core/workspace/changes';
 import { asChangeText, exactTextOf } from '../changes/diskFiles';
 import { SERVER_NAME } from '../../core/context/assistants/connection';
-import { isTable, valueAt, type Keys, type SettingsFormat, type Splice } from './formats/format';
-import { JSON_FORMAT } from './formats/json';
-import { TOML_FORMAT } from './formats/toml';
-import { YAML_FORMAT } from './formats/yaml';
+import { isTable, valueAt, type Keys, type SettingsFormat, type Splice } from '../../core/workspace/settingsFormats/format';
+import { JSON_FORMAT } from '../../core/workspace/settingsFormats/json';
+import { TOML_FORMAT } from '../../core/workspace/settingsFormats/toml';
+import { YAML_FORMAT } from '../../core/workspace/settingsFormats/yaml';
 
 /**
  * What stood where we added something, by `nameOf` its keys: null for nothing, or else the text of an empty table or

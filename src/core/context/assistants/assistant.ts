@@ -62,8 +62,16 @@ export interface Assistant extends AssistantLabel, FormatOwner {
   signs: string[];
   /** A file that others read too, and that is all which many of its users have. */
   sharedSign?: string;
-  /** The files that can import a rule for it, from the rule's own directory. The first is the one to create. */
+  /** The files that can import a rule for it, from the rule's own directory, the most usual first. */
   bridge?: string[];
+  /** The project's setting that lists more names of rule files, and the names that a new list must keep. */
+  namesSetting?: ProjectSetting & { defaults: string[] };
+  /** The project's switch for the rule files below the root. */
+  nestedSetting?: ProjectSetting;
+  /** The project's setting for the bytes of all its rule files together. */
+  sizeSetting?: ProjectSetting;
+  /** The ways to write a scoped rule for it, the plainest first. */
+  scopedForms?: ScopedForm[];
   /** Paths in the home folder, and in the project's directories at these positions. Later files win. */
   settings?: { home: string[]; project: string[]; at: Position[] };
   /** In loading order within one directory. */
@@ -74,6 +82,19 @@ export interface Assistant extends AssistantLabel, FormatOwner {
   neverCutBytes?: number;
   /** Whether any version might drop a file that is saved with this text. */
   mayReject?: (text: string) => boolean;
+}
+
+export interface ProjectSetting {
+  /** Relative to the root. */
+  file: string;
+  keys: string[];
+}
+
+export interface ScopedForm {
+  /** Relative to the root. `*` stands for the rule's name. */
+  path: string;
+  /** The header's lines. The globs count from the root, and have no braces. */
+  header(globs: string[]): string[];
 }
 
 /** An assistant as an agent of the Agent Client Protocol. */

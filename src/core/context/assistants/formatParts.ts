@@ -1,4 +1,4 @@
-import type { Misplacement, RuleFormat } from './assistant';
+import type { Misplacement, RuleFormat, ScopedForm } from './assistant';
 
 export const MARKDOWN = /\.md$/i;
 export const TEXT = /\.(md|mdc|markdown|txt)$|(^|\/)[^./]+$/i;
@@ -8,6 +8,13 @@ const globs = 'Load the rule when a file in play matches.';
 export const GLOBS_KEYS = { description, globs };
 export const ALWAYS_APPLY_KEYS = { ...GLOBS_KEYS, alwaysApply: '`true` always loads it.' };
 export const PATHS_KEYS = { paths: 'Load the rule only when a file in play matches these globs.' };
+
+export const pathsHeader = (globs: string[]): string[] => ['paths:', ...globs.map((glob) => `  - ${JSON.stringify(glob)}`)];
+
+export const INSTRUCTIONS_FORM: ScopedForm = {
+  path: '.github/instructions/*.instructions.md',
+  header: (globs) => [`applyTo: ${JSON.stringify(globs.join(','))}`],
+};
 
 export const SKILL: RuleFormat = {
   path: 'skills',

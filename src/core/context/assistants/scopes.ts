@@ -21,3 +21,16 @@ export const matching = (globs: string[] | undefined, otherwise: Scope, syntax: 
 export const anchoredGlobs: GlobSyntax = (globs, options) => scopeMatcher(globs, { ...options, anchored: true });
 
 export const isEverything = (glob: string): boolean => ['**', '**/*', '*'].includes(glob);
+
+const MAX_PATTERNS = 1000;
+
+export function withoutBraces(glob: string): string[] {
+  const done: string[] = [];
+  for (const pending = [glob]; pending.length > 0 && done.length + pending.length <= MAX_PATTERNS;) {
+    const next = pending.pop() ?? '';
+    const [group, options = ''] = /\{([^{}]+)\}/.exec(next) ?? [];
+    if (group) pending.push(...options.split(',').map((option) => next.replace(group, () => option.trim())));
+    else done.push(next);
+  }
+  return done;
+}

@@ -10,6 +10,7 @@ import { readTeamFile } from '../team/teamFile';
 import { withTeamLevels } from '../team/teamProblems';
 import { isAsWritten, type Check, type CheckedRule, type Finding } from './check';
 import { costlyRules } from './costlyRules';
+import { driftedCopies } from './driftedCopies';
 import { misplacedRules } from './misplacedRules';
 import { ProjectFiles } from './projectFiles';
 import { repeatedRules } from './repeatedRules';
@@ -27,6 +28,7 @@ const CHECKS: Check[] = [
   unseenRules,
   repeatedRules,
   costlyRules,
+  driftedCopies,
   longTheory,
   logLikeTheory,
 ];

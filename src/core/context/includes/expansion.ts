@@ -171,6 +171,7 @@ export class Expansion {
       tokens: 0,
       written: site.written,
       at: site.at,
+      closingLine: site.closingLine,
       switchedOn: realPath === undefined ? undefined : !this.graph.switchedOff.has(realPath),
       ...outcome,
     };

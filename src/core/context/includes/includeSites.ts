@@ -9,6 +9,7 @@ import type { ContextDocument } from '../document';
 import { formatOf } from '../formats/formats';
 import { MAX_MENTIONS } from '../limits';
 import { endsLikeFile, findAtPaths, hasBareSpace, type AtPath } from './includeSyntax';
+import { findInPlace } from './inPlace';
 import { resolveTargets, type Target, type Targets } from './targets';
 
 /** A place where a document asks for files. */
@@ -24,6 +25,8 @@ export interface Site extends Targets {
   inline: boolean;
   /** How the file's own tool reads imports. */
   style?: ImportStyle;
+  /** Set where its text is written in place: the line of the closing marker. `at` is then the opening one. */
+  closingLine?: number;
 }
 
 export interface Sites {
@@ -35,7 +38,7 @@ export interface Sites {
 export async function findSites(gate: Gate, document: ContextDocument, style?: ImportStyle): Promise<Sites> {
   const { realPath, file, body, bodyLine } = document;
   const lines = await findAtPaths(body);
-  const found: Sites = { sites: [], problems: [] };
+  const found: Sites = { sites: await sitesInPlace(gate, document), problems: [] };
   if (lines.length === 0) return found;
   const bases = includeBases(file, realPath);
 
@@ -92,7 +95,31 @@ export async function findSites(gate: Gate, document: ContextDocument, style?: I
     }
     found.sites.push(...[...inLine.values()].sort((a, b) => a.at.columns[0] - b.at.columns[0]));
   }
+  found.sites.sort((a, b) => a.at.line - b.at.line);
   return found;
+}
+
+/** Reading a document has emptied the copies that count as includes. */
+async function sitesInPlace(gate: Gate, { realPath, file, body, bodyLine }: ContextDocument): Promise<Site[]> {
+  const includes = (await findInPlace(body)).filter(({ text }) => !text.trim()).slice(0, MAX_MENTIONS);
+  if (includes.length === 0) return [];
+  const bases = includeBases(file, realPath);
+  const starts = [0, ...Array.from(body.matchAll(/\n/g), ({ index }) => index + 1), body.length + 1];
+  const sites: Site[] = [];
+  for (const { written, first, last } of includes) {
+    const [start = 0, next = 0, after = 0] = [starts[first], starts[first + 1], starts[last + 1]];
+    sites.push({
+      written,
+      at: { ...gate.placeOf(realPath), line: bodyLine + first, columns: [0, next - start - 1] },
+      bases,
+      start,
+      end: after - 1,
+      inline: false,
+      closingLine: bodyLine + last,
+      ...(await resolveTargets(gate, bases, written, realPath)),
+    });
+  }
+  return sites;
 }
 
 /** The paths that a file's own tool finds in it, by 0-based line. A `#fragment` is no part of one. */

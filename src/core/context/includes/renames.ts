@@ -1,4 +1,5 @@
 import { dirname, relative } from 'pathe';
+import { marker } from '../../base/markers';
 import type { TextEdit } from '../../base/problems';
 import { positionsIn } from '../../base/text';
 import { formatReference } from '../../references/format';
@@ -71,7 +72,7 @@ export class Mover {
 
 export function includeEdit(
   mover: Mover,
-  { written, file, at }: Pick<Include, 'written' | 'file' | 'at'>,
+  { written, file, at, closingLine }: Pick<Include, 'written' | 'file' | 'at' | 'closingLine'>,
   style?: ImportStyle,
 ): TextEdit[] {
   const bases = includeBases(at.file, at.file);
@@ -80,6 +81,13 @@ export function includeEdit(
   if (!base) return [];
   const newFile = mover.moved(at.file);
   const path = mover.rewritten(written, file, base, includeBases(newFile, newFile)[index] ?? dirname(newFile));
+  if (path && closingLine) {
+    const closing = { ...at, line: closingLine, columns: [0, at.columns[1]] as [number, number] };
+    return [
+      { at, text: marker('include-begin', path) },
+      { at: closing, text: marker('include-end', path) },
+    ];
+  }
   return path ? [{ at, text: includeOf(path, formatOf(newFile)?.format.imports ?? style) }] : [];
 }
 

@@ -3,7 +3,7 @@ import { blank } from '../formats/markdown';
 export interface RuleLine {
   /** From 0. */
   index: number;
-  /** Without the spaces around it. */
+  /** Without the spaces around it, and without the folders in its links and `@` paths, which differ in a copy. */
   text: string;
 }
 
@@ -17,5 +17,12 @@ export function ruleLinesOf(text: string): RuleLine[] {
     .replace(COMMENT, (found) => (found.endsWith('-->') ? blank(found) : found))
     .split('\n')
     .map((line, index) => ({ index, text: line.trim() }))
-    .filter((line) => !SAYS_NOTHING.test(line.text));
+    .filter((line) => !SAYS_NOTHING.test(line.text))
+    .map(({ index, text }) => ({ index, text: withoutFolders(text) }));
 }
+
+/** `sync` turns an import in a sentence into a link, so the two read alike. */
+const withoutFolders = (line: string): string =>
+  line
+    .replace(/\[([^[\]\s]{1,500})\]\(\1\)/g, '@$1')
+    .replace(/(?<=\]\(|(?<!\w)@)[^\s():]{0,500}\//g, '');

@@ -15,6 +15,7 @@ export const LEVELS = ['error', 'warning', 'hint', 'off'] as const;
 /** No code of the gate or the scanner may stand here, since a repository writes the file. */
 export const ADJUSTABLE_CODES = [
   'rule.costly',
+  'rule.drifted',
   'rule.misplaced',
   'rule.repeated',
   'rule.stale',

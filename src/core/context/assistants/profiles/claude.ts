@@ -14,10 +14,10 @@ import {
   type Connection,
   type SettingTests,
 } from '../connection';
-import { COMMAND, isAFolder, MARKDOWN, PATHS_KEYS, skillsIn, takesOnlyMarkdown } from '../formatParts';
+import { COMMAND, isAFolder, MARKDOWN, PATHS_KEYS, pathsHeader, skillsIn, takesOnlyMarkdown } from '../formatParts';
 import { importsInProse } from '../imports';
 import { ROOT_TO_FILE, SUBAGENTS, UP_TO_START } from '../lookups';
-import { ALWAYS, matching, type Scope } from '../scopes';
+import { ALWAYS, matching, withoutBraces, type Scope } from '../scopes';
 import { settingAt } from '../settings';
 
 /** Those that Claude Code was seen to import. It leaves `.mdc`, `.mdx` and `.markdown` as text. */
@@ -41,8 +41,6 @@ const CLAUDE_IMPORTS: ImportStyle = {
   },
 };
 
-const MAX_PATTERNS = 1000;
-
 /** Claude Code reads `paths` as the lines of a `.gitignore`, once braces are multiplied out. */
 const ignoreLines = (globs: string[]): string[] =>
   globs.flatMap(withoutBraces).map((glob) => glob.replace(/\/\*\*$/, ''));
@@ -53,17 +51,6 @@ function claudeScope(header: Header): Scope {
     const lines = ignore({ allowRelativePaths: true }).add(ignoreLines(globs).filter(isSafeGlob));
     return (path) => lines.ignores(path);
   });
-}
-
-function withoutBraces(glob: string): string[] {
-  const done: string[] = [];
-  for (const pending = [glob]; pending.length > 0 && done.length + pending.length <= MAX_PATTERNS;) {
-    const next = pending.pop() ?? '';
-    const [group, options = ''] = /\{([^{}]+)\}/.exec(next) ?? [];
-    if (group) pending.push(...options.split(',').map((option) => next.replace(group, () => option.trim())));
-    else done.push(next);
-  }
-  return done;
 }
 
 /** Claude Code needs no header: the path gives the name, and the first line the description. */
@@ -108,7 +95,13 @@ export const CLAUDE: Assistant = {
   basis: 'recordings',
   version: '2.1.358',
   signs: ['CLAUDE.md', 'CLAUDE.local.md', '.claude'],
-  bridge: ['CLAUDE.md', '.claude/CLAUDE.md'],
+  // Copilot CLI expands the first too, the second only below the root, and the third nowhere.
+  bridge: ['CLAUDE.md', '.claude/CLAUDE.md', '.claude/rules/shared.md'],
+  scopedForms: [
+    { path: '.claude/rules/*.md', header: pathsHeader },
+    // Copilot CLI reads this folder too, and may have the rule already.
+    { path: '.claude/rules/*.md', header: (globs) => [...pathsHeader(globs), 'excludeAgent: coding-agent'] },
+  ],
   settings: {
     home: ['.claude/settings.json'],
     project: ['.claude/settings.json', '.claude/settings.local.json'],

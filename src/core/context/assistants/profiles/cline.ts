@@ -1,6 +1,6 @@
 import type { Header } from '../../formats/header';
 import type { Assistant, Lookup } from '../assistant';
-import { COMMAND, isAFolder, PATHS_KEYS, projectSkills, skillsIn, takesNoExtension, TEXT } from '../formatParts';
+import { COMMAND, isAFolder, PATHS_KEYS, pathsHeader, projectSkills, skillsIn, takesNoExtension, TEXT } from '../formatParts';
 import { skills } from '../lookups';
 import { ALWAYS, anchoredGlobs, matching, never, type Scope } from '../scopes';
 
@@ -22,6 +22,7 @@ export const CLINE: Assistant = {
   basis: 'documents',
   version: 'September 2026',
   signs: ['.clinerules', '.cline'],
+  scopedForms: ['.clinerules/*.md', '.cline/rules/*.md'].map((path) => ({ path, header: pathsHeader })),
   lookups: () => [
     {
       ...RULE_FILES,

@@ -25,6 +25,8 @@ export const CODEX: Assistant = {
   signs: ['.codex', 'AGENTS.override.md'],
   sharedSign: 'AGENTS.md',
   settings: { home: ['.codex/config.toml'], project: ['.codex/config.toml'], at: ROOT_TO_START },
+  namesSetting: { file: '.codex/config.toml', keys: ['project_doc_fallback_filenames'], defaults: [] },
+  sizeSetting: { file: '.codex/config.toml', keys: ['project_doc_max_bytes'] },
   lookups(settings) {
     const fallbacks = settings.lists('project_doc_fallback_filenames').at(-1)?.items ?? [];
     return [

@@ -5,7 +5,7 @@ import type { Header } from '../../formats/header';
 import { blank, withoutCodeSpans } from '../../formats/markdown';
 import type { Assistant, ImportStyle, Listing, Lookup } from '../assistant';
 import { deniesIfListed, SERVER_NAME, stopsHookIf } from '../connection';
-import { projectSkills } from '../formatParts';
+import { INSTRUCTIONS_FORM, projectSkills } from '../formatParts';
 import { importsMatching } from '../imports';
 import { ROOT_TO_START, skills, SUBAGENTS, UP_TO_START } from '../lookups';
 import { ALWAYS, isEverything, never, type GlobSyntax, type Scope } from '../scopes';
@@ -67,6 +67,7 @@ export const COPILOT: Assistant = {
   basis: 'recordings',
   version: '1.0.102',
   signs: ['.github/copilot-instructions.md', '.github/instructions', '.github/skills'],
+  scopedForms: [INSTRUCTIONS_FORM],
   lookups() {
     const imports = COPILOT_IMPORTS;
     const listing = { entry: copilotSkill, below: ['**'], walk: { skipsHidden: true, takesOutermost: true } };

@@ -29,6 +29,8 @@ export const CURSOR: Assistant = {
   basis: 'documents',
   version: 'December 2026',
   signs: ['.cursor', '.cursorrules'],
+  // Cursor takes the globs as they stand, quotes and all.
+  scopedForms: [{ path: '.cursor/rules/*.mdc', header: (globs) => [`globs: ${globs.join(',')}`, 'alwaysApply: false'] }],
   lookups: () => [
     { names: ['.cursorrules'], at: ['start'] },
     {

@@ -80,6 +80,7 @@ export const GEMINI: Assistant = {
   version: '0.72.0',
   signs: ['GEMINI.md', '.gemini/settings.json', '.gemini/commands', '.gemini/skills'],
   bridge: ['GEMINI.md'],
+  namesSetting: { file: '.gemini/settings.json', keys: ['context', 'fileName'], defaults: ['GEMINI.md'] },
   settings: { home: ['.gemini/settings.json'], project: ['.gemini/settings.json'], at: ['start'] },
   lookups(settings) {
     const { items = [], isFromRepository } = settings.lists('context.fileName').at(-1) ?? {};

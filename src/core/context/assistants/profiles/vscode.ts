@@ -1,7 +1,7 @@
 import { globMatcher } from '../../../workspace/globs';
 import type { Header } from '../../formats/header';
 import type { Assistant, ImportStyle, Lookup } from '../assistant';
-import { COMMAND, GLOBS_KEYS } from '../formatParts';
+import { COMMAND, GLOBS_KEYS, INSTRUCTIONS_FORM } from '../formatParts';
 import { importsMatching, withoutCode } from '../imports';
 import { skills } from '../lookups';
 import { ALWAYS, isEverything, matching, type GlobSyntax, type Scope } from '../scopes';
@@ -38,6 +38,8 @@ export const VSCODE: Assistant = {
   version: 'July 2026',
   signs: ['.github/copilot-instructions.md', '.github/instructions', '.github/prompts'],
   settings: { home: [], project: ['.vscode/settings.json'], at: ['start'] },
+  nestedSetting: { file: '.vscode/settings.json', keys: ['chat.useNestedAgentsMdFiles'] },
+  scopedForms: [INSTRUCTIONS_FORM],
   lookups(settings) {
     const imports = LINKED_INSTRUCTIONS;
     const scoped: Omit<Lookup, 'names'> = { at: ['home', 'start'], imports, removes: ['header'] };

@@ -1,0 +1,24 @@
+import { STAMP_WORDS } from '../includes/copyStamp';
+import { OPENING_MARKER } from '../includes/inPlace';
+import type { Check, CheckedProject, Finding } from './check';
+
+/** A copy that `sync` wrote, and that differs from its original. */
+export const driftedCopies: Check = { code: 'rule.drifted', severity: 'warning', run };
+
+async function run({ gate, sources, rules }: CheckedProject): Promise<Finding[]> {
+  if (!rules.some(({ document: { stored } }) => stored.includes(STAMP_WORDS) || stored.includes(OPENING_MARKER))) return [];
+  const [{ Draft }, { sharedItemsAmong }, { driftedCopiesAmong, driftMessage }] = await Promise.all([
+    import('../sync/draft'),
+    import('../sync/sharedRules'),
+    import('../sync/copies'),
+  ]);
+  const draft = Draft.of(gate);
+  const files = sources.map(({ file }) => file);
+  const drifted = await driftedCopiesAmong(draft, files, await sharedItemsAmong(draft, files));
+  return drifted.map((copy) => ({
+    message: driftMessage(gate.display(copy.file), copy),
+    ...gate.placeOf(copy.file),
+    line: copy.line,
+    fixes: copy.edit && [{ kind: 'sync', file: copy.file }],
+  }));
+}

@@ -1,0 +1,48 @@
+import { parseMarkdown } from '../formats/markdown';
+import { isEditedCopy, stampIn } from './copyStamp';
+
+/** An include whose text is written out in the file, for assistants that expand none. */
+export interface InPlaceInclude {
+  /** The path or glob in its opening marker. */
+  written: string;
+  /** The lines of its two markers, from 0. */
+  first: number;
+  last: number;
+  /** What stands between them. */
+  text: string;
+}
+
+export const OPENING_MARKER = '<!-- @include-begin: ';
+const MARKER = /^ {0,3}<!-- @include-(begin|end): (.+) -->\s*$/;
+
+/** The outermost pairs of markers that are not in code. */
+export async function findInPlace(text: string): Promise<InPlaceInclude[]> {
+  if (!text.includes(OPENING_MARKER)) return [];
+  const { lines, isCode } = await parseMarkdown(text);
+  const found: InPlaceInclude[] = [];
+  const open: { written: string; first: number }[] = [];
+  for (const [index, line] of lines.entries()) {
+    const [, kind, written = ''] = (!isCode[index] && MARKER.exec(line)) || [];
+    if (kind === 'begin') open.push({ written, first: index });
+    const opening = kind === 'end' && open.at(-1)?.written === written ? open.pop() : undefined;
+    if (opening && open.length === 0)
+      found.push({ ...opening, last: index, text: lines.slice(opening.first + 1, index).join('\n') });
+  }
+  return found;
+}
+
+/**
+ * Empties the lines between the markers, since the included file itself is read. Text that may exist nowhere else
+ * stays: a copy that was edited by hand, and one that `sync` did not write and whose file is gone.
+ */
+export async function withoutInPlaceCopies(
+  body: string,
+  exists: (written: string) => Promise<boolean>,
+): Promise<string> {
+  const includes = await findInPlace(body);
+  if (includes.length === 0) return body;
+  const lines = body.split('\n');
+  for (const { written, first, last, text } of includes)
+    if (stampIn(text) ? !(await isEditedCopy(text)) : await exists(written)) lines.fill('', first + 1, last);
+  return lines.join('\n');
+}

@@ -1,0 +1,210 @@
+import { isInside } from '../../workspace/paths';
+import type { Assistant } from '../assistants/assistant';
+import { assistantsInUse } from '../assistants/coverage';
+import { formatOf } from '../formats/formats';
+import { findAllCandidates } from '../inspection';
+import type { TeamFile } from '../team/teamFile';
+import { Arrivals, type Arrival } from './arrivals';
+import { driftedCopiesAmong, driftMessage } from './copies';
+import type { Draft, PlannedEdit } from './draft';
+import { withLineEdits } from './includedText';
+import { remediesFor, roomFor, type Remedy } from './remedies';
+import { sharedItemsAmong, type SharedItem } from './sharedRules';
+
+export interface PlannerOptions {
+  /** Those that are to get everything once. */
+  assistants: Assistant[];
+  excludes: TeamFile['excludes'];
+  /** Whether to overwrite the copies that were edited by hand. */
+  overwrites?: boolean;
+  /** Mends only what concerns this file. */
+  only?: string;
+  signal?: AbortSignal;
+}
+
+/** A remedy that was tried, and what it does to the sums over all assistants. */
+interface Trial extends Arrival {
+  arrivals: Arrivals;
+  /** No assistant gets more repeats from it. */
+  isClean: boolean;
+}
+
+/** Each round gains something, so only a fault in a profile could reach this. */
+const MOST_ROUNDS = 200;
+
+/** Tries remedies in their order of preference, and keeps those that the assistants' loaders confirm. */
+export class Planner {
+  items: SharedItem[] = [];
+  arrivals: Arrivals;
+  /** By assistant and item, the files that a remedy needed and that are not ours to write, each with the reason. */
+  private readonly obstacles = new Map<string, Set<string>>();
+  private files: string[] = [];
+  /** The other assistants that the project seems to use. They must lose nothing. */
+  private bystanders: Assistant[] = [];
+
+  constructor(
+    draft: Draft,
+    private readonly options: PlannerOptions,
+  ) {
+    this.arrivals = new Arrivals(draft, [], options.assistants);
+  }
+
+  get draft(): Draft {
+    return this.arrivals.draft;
+  }
+
+  async run(): Promise<void> {
+    for (let round = 0; round < MOST_ROUNDS; round++) {
+      await this.survey(this.draft);
+      // Missing a rule is worse than paying for it twice, but that price is paid last.
+      if (!(await this.refreshCopies()) && !(await this.closeGaps(false)) && !(await this.closeGaps(true))) return;
+    }
+    throw new Error('The plan does not settle, so nothing is changed. Please report this layout of rule files.');
+  }
+
+  obstaclesTo(assistant: Assistant, item: SharedItem): string[] {
+    return [...(this.obstacles.get(`${assistant.id} ${item.file}`) ?? [])];
+  }
+
+  /** The copies that are left as they are. */
+  async driftLeft(): Promise<{ message: string; isEdited: boolean }[]> {
+    const drifted = await driftedCopiesAmong(this.draft, this.files, this.items);
+    return drifted.map((copy) => ({
+      message: driftMessage(this.draft.gate.display(copy.file), copy),
+      isEdited: copy.isEdited && !!copy.edit,
+    }));
+  }
+
+  concerns(item: SharedItem): boolean {
+    const { only } = this.options;
+    const parts = item.kind === 'skill' ? [] : item.parts;
+    return !only || item.file === only || parts.some(({ realPath }) => realPath === only);
+  }
+
+  private async survey(draft: Draft): Promise<void> {
+    const { excludes, assistants } = this.options;
+    this.files = (await findAllCandidates(draft.gate)).map(({ file }) => file).filter((file) => !excludes(file));
+    const uses = (await assistantsInUse(draft.finder)).filter(({ isSure }) => isSure);
+    this.bystanders = uses.map(({ assistant }) => assistant).filter((assistant) => !assistants.includes(assistant));
+    this.items = await sharedItemsAmong(draft, this.files);
+    this.arrivals = new Arrivals(draft, this.items, assistants);
+  }
+
+  private async refreshCopies(): Promise<boolean> {
+    const { draft, options } = this;
+    const due = (await driftedCopiesAmong(draft, this.files, this.items)).filter(
+      ({ file, isEdited }) => (!isEdited || options.overwrites) && (!options.only || options.only === file),
+    );
+    const edits: PlannedEdit[] = [];
+    for (const file of new Set(due.map((copy) => copy.file))) {
+      const own = due.flatMap((copy) => (copy.file === file && copy.edit) || []);
+      if (own.length === 0 || (await draft.whyUnwritable(file))) continue;
+      const text = withLineEdits((await draft.textOf(file)) ?? '', own);
+      edits.push({ file, text: text.trim() ? text : undefined, why: 'Brings a copy up to date' });
+    }
+    this.arrivals = this.arrivals.in(draft.with(edits));
+    return edits.length > 0;
+  }
+
+  private async closeGaps(mayRepeat: boolean): Promise<boolean> {
+    const start = this.draft;
+    for (const item of this.items.filter((each) => this.concerns(each))) {
+      for (const assistant of this.options.assistants) {
+        const { missing, repeated } = await this.arrivals.of(assistant, item);
+        if (missing === 0 && (repeated === 0 || mayRepeat)) continue;
+        const chosen = await this.choose(assistant, item, mayRepeat);
+        if (!chosen) continue;
+        this.arrivals = chosen.arrivals;
+        // The items are out of date once a rule has moved. After a repeat, a clean remedy may have become possible.
+        if (mayRepeat || !(await this.draft.finder.stat(item.file))) return true;
+      }
+    }
+    return this.draft !== start;
+  }
+
+  /** The first remedy that leaves the assistant with the item whole and once, or else the one that gains most. */
+  private async choose(assistant: Assistant, item: SharedItem, mayRepeat: boolean): Promise<Trial | undefined> {
+    let best: Trial | undefined;
+    for await (const remedy of remediesFor(this.arrivals, this.items, assistant, item)) {
+      this.options.signal?.throwIfAborted();
+      const trial = remedy.length > 0 ? await this.attempt(remedy, assistant, item) : undefined;
+      if (!trial || !(trial.isClean || mayRepeat)) continue;
+      if ((trial.missing - (best?.missing ?? 0) || trial.repeated - (best?.repeated ?? 0)) >= 0) continue;
+      best = trial;
+      const { missing, repeated } = await trial.arrivals.of(assistant, item);
+      if (trial.isClean && missing + repeated === 0) break;
+    }
+    return best;
+  }
+
+  /** Undefined if the remedy cannot be written, or does harm. */
+  private async attempt(remedy: Remedy, assistant: Assistant, item: SharedItem): Promise<Trial | undefined> {
+    const { bystanders } = this;
+    const { assistants } = this.options;
+    if (!(await this.isWritable(remedy, assistant, item))) return undefined;
+    const affected = this.items.filter((other) => remedy.some(({ file }) => this.mayAffect(file, other, item)));
+    const before = this.arrivals;
+    let after = before.in(this.draft.with(remedy));
+    const [old, fresh] = [await before.of(assistant, item), await after.of(assistant, item)];
+    const mayBeCut = assistant.sizeSetting && fresh.missing > 0;
+    if (!mayBeCut && fresh.missing >= old.missing && fresh.repeated >= old.repeated) return undefined;
+    for (const reader of assistants) {
+      for (const other of affected) {
+        const room = await roomFor(after, reader, other);
+        if (room.length > 0 && (await this.isWritable(room, assistant, item))) after = after.in(after.draft.with(room));
+      }
+    }
+    const trial = { arrivals: after, missing: 0, repeated: 0, isClean: true };
+    for (const reader of [...assistants, ...bystanders]) {
+      for (const other of affected) {
+        const [was, is] = [await before.of(reader, other), await after.of(reader, other)];
+        if (is.missing > was.missing) return undefined;
+        if (other.kind === 'always' && !(await this.keepsOwnRules(after, reader, other))) return undefined;
+        if (bystanders.includes(reader)) continue;
+        trial.missing += is.missing - was.missing;
+        trial.repeated += is.repeated - was.repeated;
+        trial.isClean &&= is.repeated <= was.repeated;
+      }
+    }
+    return trial;
+  }
+
+  private async isWritable(remedy: Remedy, assistant: Assistant, item: SharedItem): Promise<boolean> {
+    for (const { file } of remedy) {
+      const why = await this.draft.whyUnwritable(file);
+      if (!why) continue;
+      const key = `${assistant.id} ${item.file}`;
+      this.obstacles.set(key, (this.obstacles.get(key) ?? new Set<string>()).add(`${this.draft.gate.display(file)} ${why}`));
+      return false;
+    }
+    return true;
+  }
+
+  /** Spares the loaders the folders that an edit cannot reach. A setting reaches all. */
+  private mayAffect(file: string, other: SharedItem, item: SharedItem): boolean {
+    if (item.kind === 'skill') return other === item;
+    const found = formatOf(file);
+    if (item.kind === 'scoped' && found?.format.scope) return other === item;
+    return other.kind !== 'skill' && (!found || isInside(found.directory, other.directory));
+  }
+
+  /** Whether the assistant keeps every line that it had in the folder, and gains none that is another tool's own. */
+  private async keepsOwnRules(after: Arrivals, assistant: Assistant, item: SharedItem): Promise<boolean> {
+    const before = this.arrivals;
+    const [oldReading, newReading] = [await before.readingOf(assistant, item), await after.readingOf(assistant, item)];
+    const [had, has] = [await before.linesIn(oldReading), await after.linesIn(newReading)];
+    if ([...had.keys()].some((line) => !has.has(line) && !line.startsWith('#'))) return false;
+    const known = new Set([
+      ...oldReading.sources.flatMap(({ realPath, verdict }) => (verdict === 'hidden' ? [] : (realPath ?? []))),
+      ...this.items.flatMap((each) => (each.kind === 'skill' ? [] : each.parts.map(({ realPath }) => realPath))),
+    ]);
+    for (const { file, realPath = file, state } of newReading.sources) {
+      const isOthers = state === 'loaded' && !known.has(realPath);
+      const lines = isOthers ? await before.linesOf((await this.draft.textOf(file)) ?? '') : [];
+      const isShared = (line: string): boolean =>
+        this.items.some((each) => each.kind === 'always' && each.parts.some((part) => part.lines.includes(line)));
+      if (lines.some((line) => !line.startsWith('#') && !had.has(line) && !isShared(line))) return false;
+    }
+    return true;
+  }
+}

@@ -1,0 +1,103 @@
+import { formatProblem } from '../base/problems';
+import { grouped, listOf, plural } from '../base/text';
+import type { Assistant } from '../context/assistants/assistant';
+import { assistantsInUse } from '../context/assistants/coverage';
+import { ASSISTANTS } from '../context/assistants/table';
+import { Draft } from '../context/sync/draft';
+import { Planner, type PlannerOptions } from '../context/sync/planner';
+import { settingEdit } from '../context/sync/settingEdit';
+import { SHARED_NAME, type SharedItem } from '../context/sync/sharedRules';
+import { deliveriesIn, type Delivery } from '../context/team/delivery';
+import { readTeamFile, TEAM_FILE } from '../context/team/teamFile';
+import type { FileChange } from '../workspace/changes';
+import type { Gate } from '../workspace/gate';
+import { childOf } from '../workspace/paths';
+
+export type SyncRequest = Pick<PlannerOptions, 'overwrites' | 'only' | 'signal'>;
+
+export interface SyncPlan {
+  changes: (FileChange & { reasons: string[] })[];
+  /** For each assistant, what it gets at the root. */
+  rows: { before: Delivery; after: Delivery }[];
+  /** What the user agrees to besides the edits. */
+  notes: string[];
+  unsolved: string[];
+  /** Whether `overwrites` would change more. */
+  hasEditedCopies: boolean;
+}
+
+/** The edits that bring the shared rules to each of the team's assistants, whole and once. Nothing is written. */
+export async function planSync(gate: Gate, request: SyncRequest = {}): Promise<SyncPlan> {
+  const disk = Draft.of(gate);
+  const team = await readTeamFile(disk.gate);
+  if (team.problems[0]) throw new Error(`Mend ${TEAM_FILE} first. ${formatProblem(team.problems[0])}`);
+  const uses = await assistantsInUse(disk.finder);
+  const assistants = team.assistants.length > 0 ? team.assistants : uses.map(({ assistant }) => assistant);
+  if (assistants.length === 0) {
+    const example = `{ "assistants": ["claude", "codex"] }. The ids are ${ASSISTANTS.map(({ id }) => id).join(', ')}`;
+    throw new Error(`Nothing shows which assistants this project uses. Name them in ${TEAM_FILE}, as in ${example}.`);
+  }
+  const signs = uses.map(({ assistant, sign }) => `${assistant.name} (${sign})`).join(', ');
+  const why = `Names the assistants that the project shows signs of: ${signs}`;
+  const ids = (): string[] => assistants.map(({ id }) => id);
+  const offersTeam = team.assistants.length === 0 && !request.only && !(await disk.whyUnwritable(team.file));
+  const start = offersTeam ? disk.with(await settingEdit(disk, { file: TEAM_FILE, keys: ['assistants'] }, ids, why)) : disk;
+
+  const planner = new Planner(start, { ...request, assistants, excludes: team.excludes });
+  await planner.run();
+
+  const [before, after] = [await deliveriesIn(disk.gate), await deliveriesIn(planner.draft.gate)];
+  const rows = [];
+  for (const assistant of assistants) rows.push({ before: await before(assistant), after: await after(assistant) });
+  const items = planner.items.filter((item) => planner.concerns(item));
+  const standIns = items.filter((item) => item.kind === 'always' && item.file !== childOf(item.directory, SHARED_NAME));
+  const drift = await planner.driftLeft();
+  const unsolved = drift.map(({ message }) => message);
+  for (const item of items) unsolved.push(...(await unsolvedOf(planner, assistants, item)));
+  if (planner.items.length === 0) unsolved.push(`The project has no shared rules. Write them in ${SHARED_NAME}.`);
+  return {
+    changes: await planner.draft.changes(),
+    rows,
+    notes: standIns.length > 0 ? [`Shared, for want of an ${SHARED_NAME} in the folder: ${listOf(standIns.map(({ path }) => path))}.`] : [],
+    unsolved,
+    hasEditedCopies: drift.some(({ isEdited }) => isEdited),
+  };
+}
+
+async function unsolvedOf(planner: Planner, assistants: Assistant[], item: SharedItem): Promise<string[]> {
+  const withheld = item.kind === 'skill' ? [] : item.withheld;
+  const told = withheld.map((reason) => `${item.path}: ${reason}, so its text is not written out for any assistant.`);
+  for (const assistant of assistants) {
+    const { missing, repeated } = await planner.arrivals.of(assistant, item);
+    const { sources } = await planner.arrivals.readingOf(assistant, item);
+    const own = sources.find(({ file }) => file === item.file);
+    if (own?.isChosen) told.push(`${assistant.name} does not get ${item.path}, which seems meant. ${own.reason}.`);
+    if (missing + repeated === 0) continue;
+    const obstacles = planner.obstaclesTo(assistant, item).map((obstacle) => `${obstacle}, and is left alone.`);
+    const files = listOf(sources.flatMap(({ path, state }) => (state === 'loaded' ? path : [])));
+    const cause = own && own.state !== 'loaded' ? `${own.reason}.` : 'No edit brings it without a loss elsewhere.';
+    const remedy = item.kind === 'skill' ? 'Keep one of its copies.' : `It reads ${files}. Keep those lines in one file.`;
+    const fault = missing
+      ? `does not get ${item.kind === 'skill' ? '' : `${plural(missing, 'line')} of `}${item.path}.`
+      : `gets ${item.kind === 'skill' ? '' : `${plural(repeated, 'line')} of `}${item.path} twice.`;
+    told.push([`${assistant.name} ${fault}`, ...(obstacles.length > 0 ? obstacles : [missing ? cause : remedy])].join(' '));
+  }
+  return told;
+}
+
+/** The table's rows, its head first. A cell shows both values where they differ. */
+export function syncTable({ rows }: SyncPlan): string[][] {
+  const columns: Record<string, (delivery: Delivery) => number> = {
+    Files: ({ files }) => files.length,
+    Tokens: ({ tokens }) => tokens,
+    Losses: ({ losses }) => losses.length,
+    'Repeated tokens': ({ repeats }) => repeats.reduce((sum, { tokens }) => sum + tokens, 0),
+  };
+  return [
+    ['At the root', ...Object.keys(columns)],
+    ...rows.map(({ before, after }) => [
+      before.assistant.name,
+      ...Object.values(columns).map((count) => [...new Set([count(before), count(after)])].map(grouped).join(' → ')),
+    ]),
+  ];
+}
