@@ -6,3 +6,4 @@ export { hookCommand } from './hook';
 export { mapCommand } from './map';
 export { mcpCommand } from './mcp';
 export { showCommand } from './show';
+export { syncCommand } from './sync';

@@ -1,0 +1,77 @@
+import * as vscode from 'vscode';
+import { plural } from '../../core/base/text';
+import type { SyncPlan, SyncRequest } from '../../core/operations/sync';
+import type { Gate } from '../../core/workspace/gate';
+import { command } from '../log';
+import type { Projects } from '../workspace/projects';
+
+const PLAN = vscode.Uri.from({ scheme: 'hermes-sync', path: '/Sync Rules.diff' });
+
+/** Shows the plan in a read-only document, and writes it once the user agrees. A quick fix names the `file` to mend. */
+export function registerSyncRules(projects: Projects): vscode.Disposable {
+  const changed = new vscode.EventEmitter<vscode.Uri>();
+  let report = '';
+
+  async function show(gate: Gate, plan: SyncPlan): Promise<void> {
+    report = `${await (await import('../../node/changes/syncReport')).syncReport(gate, plan)}\n`;
+    changed.fire(PLAN);
+    await vscode.window.showTextDocument(PLAN);
+  }
+
+  async function syncRules(request: SyncRequest): Promise<void> {
+    const project = (request.only && projects.holding(request.only)) || projects.active;
+    if (!project) throw new Error('No folder is open. Open the project whose rules you want to sync.');
+    if (!vscode.workspace.isTrusted) throw new Error('Sync Rules needs git, so trust the workspace first.');
+    const gate = projects.gate(project);
+    const plan = await planWithProgress(gate, request);
+    if (!plan) return;
+    await show(gate, plan);
+    const choice = await ask(plan);
+    if (choice === 'overwrite') return syncRules({ ...request, overwrites: true });
+    if (choice !== 'apply') return;
+    // The plan was made from the unsaved text, and is written to the disk.
+    const unsaved = plan.changes.find(({ file }) => gate.workspace.unsavedText(file) !== undefined);
+    if (unsaved) throw new Error(`${gate.display(unsaved.file)} has unsaved edits, so nothing was changed. Save it first.`);
+    await (await import('../../node/changes/applyChanges')).applyChanges(plan.changes);
+    for (const { file, before, after } of plan.changes)
+      projects.report(file, before === undefined ? 'created' : after === undefined ? 'deleted' : 'changed');
+    void vscode.window.showInformationMessage(`Hermes: changed ${plural(plan.changes.length, 'file')}.`);
+  }
+
+  return vscode.Disposable.from(
+    changed,
+    vscode.workspace.registerTextDocumentContentProvider(PLAN.scheme, {
+      onDidChange: changed.event,
+      provideTextDocumentContent: () => report,
+    }),
+    command('syncRules', (file?: unknown) => syncRules({ only: typeof file === 'string' ? file : undefined })),
+  );
+}
+
+/** Undefined if the user cancels. */
+function planWithProgress(gate: Gate, request: SyncRequest): Thenable<SyncPlan | undefined> {
+  const options = { location: vscode.ProgressLocation.Notification, title: 'Hermes: planning', cancellable: true };
+  return vscode.window.withProgress(options, async (_, token) => {
+    const cancelling = new AbortController();
+    token.onCancellationRequested(() => cancelling.abort());
+    const { planSync } = await import('../../core/operations/sync');
+    return planSync(gate, { ...request, signal: cancelling.signal }).catch((error: unknown) => {
+      if (!cancelling.signal.aborted) throw error;
+      return undefined;
+    });
+  });
+}
+
+/** Unlike a dialog, a list lets the user scroll through the plan meanwhile. */
+async function ask({ changes, hasEditedCopies, unsolved }: SyncPlan): Promise<string | undefined> {
+  const items = [
+    ...(changes.length > 0 ? [{ label: `Change ${plural(changes.length, 'file')}`, choice: 'apply' }] : []),
+    ...(hasEditedCopies ? [{ label: 'Plan again, and replace the copies that were edited by hand', choice: 'overwrite' }] : []),
+  ];
+  if (items.length === 0) {
+    const rest = unsolved.length > 0 ? ' The plan lists what is not solved.' : '';
+    return void vscode.window.showInformationMessage(`Hermes: nothing to change.${rest}`);
+  }
+  const options = { title: 'Sync Rules', placeHolder: 'Read the plan, then choose', ignoreFocusOut: true };
+  return (await vscode.window.showQuickPick([...items, { label: 'Cancel', choice: undefined }], options))?.choice;
+}
