@@ -36,7 +36,7 @@ export class Arrivals {
   constructor(
     readonly draft: Draft,
     private readonly items: SharedItem[],
-    /** Those that are to get every item. */
+    /** All that the project uses. */
     readonly assistants: Assistant[],
     private readonly lines = new Map<string, Promise<string[]>>(),
   ) {}

@@ -87,7 +87,7 @@ export class Planner {
     const uses = (await assistantsInUse(draft.finder)).filter(({ isSure }) => isSure);
     this.bystanders = uses.map(({ assistant }) => assistant).filter((assistant) => !assistants.includes(assistant));
     this.items = await sharedItemsAmong(draft, this.files);
-    this.arrivals = new Arrivals(draft, this.items, assistants);
+    this.arrivals = new Arrivals(draft, this.items, [...assistants, ...this.bystanders]);
   }
 
   private async refreshCopies(): Promise<boolean> {

@@ -9,7 +9,7 @@ import { importStyleOf, skillFoldersOf } from '../team/losses';
 import type { Arrivals } from './arrivals';
 import { isCopyable, scopedAt, scopedCopyOf, skillBridgeOf } from './copies';
 import { appended, type Draft, type PlannedEdit } from './draft';
-import { inPlaceIncludeOf, linesOfSite, withLineEdits, withLinksFor, type LineEdit } from './includedText';
+import { IncludedText, inPlaceIncludeOf, linesOfSite, withLineEdits, withLinksFor, type LineEdit } from './includedText';
 import { withoutShared } from './ownCopies';
 import { pointerListIn, pointerListOf } from './pointers';
 import { settingEdit } from './settingEdit';
@@ -39,13 +39,19 @@ export async function* remediesFor(
   }
   const removals = await removalsIn(arrivals, items, assistant, item);
   yield* removals;
-  yield* routes(draft, assistant, item);
+  yield* settings(draft, assistant, item);
+  const shared = childOf(item.directory, SHARED_NAME);
+  const isNameFree = item.file.toLowerCase() !== shared.toLowerCase() && !(await draft.finder.stat(shared));
+  const renamed = isNameFree ? await renaming(draft, item, shared) : [];
+  yield renamed;
+  yield* bridges(draft, assistant, item);
   const inPlace = await includesInPlace(draft, item);
   yield inPlace;
   // One edit may help only with another, as when the bridge that one assistant needs is a repeat for the next.
-  for (const first of [...removals, inPlace].filter(({ length }) => length > 0))
-    for (const reader of [assistant, ...arrivals.assistants.filter((other) => other !== assistant)])
-      for await (const route of routes(draft.with(first), reader, item)) if (route.length > 0) yield [...first, ...route];
+  const readers = [...new Set([assistant, ...arrivals.assistants])];
+  for (const first of [...removals, inPlace]) yield* withRoutes(draft, first, readers, item);
+  yield* withRoutes(draft, renamed, readers, { ...item, ...draft.gate.placeOf(shared) });
+  if (isNameFree) yield await copying(draft, item, shared);
 }
 
 /** Raises the assistant's limit if it cuts a file. */
@@ -85,10 +91,36 @@ async function removalsIn(
   return [...edits.map((edit) => [edit]), ...(edits.length > 1 ? [edits] : [])];
 }
 
-/** Ways to make the assistant read the rule's file: a setting, the name that most read, or a bridge. */
-async function* routes(draft: Draft, assistant: Assistant, rule: SharedRule): AsyncGenerator<Remedy> {
-  const { namesSetting, nestedSetting, bridge = [] } = assistant;
-  const { file, directory, path } = rule;
+/** The `first` edits, each time with one more that makes an assistant read the rule's file. */
+async function* withRoutes(draft: Draft, first: Remedy, readers: Assistant[], rule: SharedRule): AsyncGenerator<Remedy> {
+  const next = draft.with(first);
+  for (const reader of first.length > 0 ? readers : [])
+    for (const routes of [settings(next, reader, rule), bridges(next, reader, rule)])
+      for await (const route of routes) if (route.length > 0) yield [...first, ...route];
+}
+
+/** Gives a file that stands in for `AGENTS.md` that name. */
+async function renaming(draft: Draft, { file, directory, path, document }: SharedRule, renamed: string): Promise<Remedy> {
+  const { sites } = await draft.graph.sitesOf(document);
+  // From another folder its paths would lead elsewhere, and under the new name a path in a sentence is no include.
+  const hasPaths = sites.length > 0 || /\]\((?!\w+:|#)/.test(document.body);
+  if (sites.some(({ inline }) => inline) || (hasPaths && dirname(file) !== directory)) return [];
+  const why = `${path} becomes ${draft.gate.display(renamed)}, which more assistants read`;
+  return [
+    { file: renamed, text: await draft.textOf(file), why },
+    { file, text: undefined, why },
+  ];
+}
+
+/** An `AGENTS.md` that holds a copy of the file which stood in for it. */
+async function copying(draft: Draft, rule: SharedRule, file: string): Promise<Remedy> {
+  const text = await new IncludedText(draft, rule.directory, new Set(rule.above)).whole(rule.document);
+  const include = isCopyable(rule) && (await inPlaceIncludeOf(relative(rule.directory, rule.file), text));
+  return include ? [{ file, text: `${include}\n`, why: `Holds ${rule.path} for the assistants that read only this name` }] : [];
+}
+
+async function* settings(draft: Draft, assistant: Assistant, { file, directory }: SharedRule): AsyncGenerator<Remedy> {
+  const { namesSetting, nestedSetting } = assistant;
   const name = relative(directory, file);
   if (namesSetting && name === basename(file)) {
     const withName = (old: unknown): unknown[] => [...new Set(old ? [old, name].flat() : [name, ...namesSetting.defaults])];
@@ -97,24 +129,15 @@ async function* routes(draft: Draft, assistant: Assistant, rule: SharedRule): As
   if (nestedSetting && directory !== draft.gate.root)
     yield await settingEdit(draft, nestedSetting, () => true, `Makes ${assistant.name} read rules below the root`);
 
-  const renamed = childOf(directory, SHARED_NAME);
-  const { sites } = await draft.graph.sitesOf(rule.document);
-  // From another folder its paths would lead elsewhere, and under the new name a path in a sentence is no include.
-  const hasPaths = sites.length > 0 || /\]\((?!\w+:|#)/.test(rule.document.body);
-  const keepsMeaning = !sites.some(({ inline }) => inline) && (name === basename(file) || !hasPaths);
-  if (keepsMeaning && name.toLowerCase() !== SHARED_NAME.toLowerCase() && !(await draft.finder.stat(renamed))) {
-    const why = `${path} becomes ${draft.gate.display(renamed)}, which more assistants read`;
-    yield [
-      { file: renamed, text: await draft.textOf(file), why },
-      { file, text: undefined, why },
-    ];
-  }
+}
 
+async function* bridges(draft: Draft, assistant: Assistant, { file, directory, path }: SharedRule): AsyncGenerator<Remedy> {
+  const { bridge = [] } = assistant;
   const why = `Imports ${path} for ${assistant.name}`;
-  const bridges = await Promise.all(
+  const files = await Promise.all(
     bridge.map(async (own) => ({ file: childOf(directory, own), text: await draft.textOf(childOf(directory, own)) })),
   );
-  for (const own of bridges.sort((a, b) => Number(b.text !== undefined) - Number(a.text !== undefined))) {
+  for (const own of files.sort((a, b) => Number(b.text !== undefined) - Number(a.text !== undefined))) {
     const line = formatInclude(dirname(own.file), file, importStyleOf(assistant));
     if (own.file !== file && !own.text?.startsWith('---') && !own.text?.split('\n').includes(line))
       yield [{ file: own.file, text: appended(own.text, line), why }];
