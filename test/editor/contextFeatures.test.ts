@@ -96,16 +96,11 @@ it('bridges to a rule that Claude Code misses, by a new file or by one more line
   editor.write('web/CLAUDE.md', 'OWN RULES');
   await editor.open('api/AGENTS.md');
   await unseen('api/AGENTS.md').toContain('Claude Code does not load');
-  await editor.quickFix(1, 'Create api/CLAUDE.md with @AGENTS.md');
+  await editor.quickFix(1, 'Mend it with Sync Rules');
+  await editor.pick('Change 2 files');
   await unseen('api/AGENTS.md').not.toContain('Claude Code');
   expect(editor.read('api/CLAUDE.md')).toBe('@AGENTS.md\n');
-
-  await editor.open('web/AGENTS.md');
-  await unseen('web/AGENTS.md').toContain('Claude Code does not load');
-  await editor.quickFix(1, 'Add @AGENTS.md to web/CLAUDE.md');
-  await expect.poll(() => editor.text('web/CLAUDE.md')).toBe('OWN RULES\n\n@AGENTS.md\n');
-  await unseen('web/AGENTS.md').not.toContain('Claude Code');
-  await editor.execute('workbench.action.files.saveAll');
+  expect(editor.read('web/CLAUDE.md')).toBe('OWN RULES\n\n@AGENTS.md\n');
   for (const file of ['CLAUDE.md', 'api/CLAUDE.md', 'web']) editor.remove(file);
 });
 

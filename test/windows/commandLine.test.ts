@@ -89,3 +89,18 @@ test('@docs reads an installed package', () => {
   });
   assert.match(cli(folder, 'expand', '@docs:pad what is the width?').stdout, /1\.2\.3[^]*defaults to eighty/);
 });
+
+test('sync keeps CRLF, writes paths with forward slashes, and then changes nothing', () => {
+  const folder = folderWith({
+    'hermes-context.json': '{ "assistants": ["claude", "codex"] }',
+    'AGENTS.md': 'Use tabs.\r\n\r\n@docs\\style.md\r\n',
+    'docs/style.md': 'Short lines.\r\n',
+    '.agents/skills/ship/SKILL.md': '---\r\nname: ship\r\ndescription: Ships it.\r\n---\r\nSteps.\r\n',
+  });
+  const read = (name) => fs.readFileSync(path.join(folder, name), 'utf8');
+  assert.equal(cli(folder, 'sync', '--yes').status, 0);
+  assert.match(read('AGENTS.md'), /\r\nShort lines\.\r\n/);
+  assert.doesNotMatch(read('AGENTS.md'), /[^\r]\n/);
+  assert.match(read('.claude/skills/ship/SKILL.md'), /\(\.\.\/\.\.\/\.\.\/\.agents\/skills\/ship\/SKILL\.md\)/);
+  assert.deepEqual(cli(folder, 'sync', '--yes', '--json').files, []);
+});

@@ -56,8 +56,8 @@ export type Fix =
   | { kind: 'edit'; title: string; edits: TextEdit[]; isPreferred?: boolean; isCertain?: boolean }
   /** Moves the problem's file, or the skill's folder that holds it. */
   | { kind: 'move'; from: string; to: string }
-  /** Plans what `sync` would do for this file alone. That takes too long to do for every finding. */
-  | { kind: 'sync'; file: string }
+  /** Plans what `sync` would do for these files alone. That takes too long to do for every finding. */
+  | { kind: 'sync'; files: string[] }
   | { kind: 'approve'; realPath: string }
   | { kind: 'approveUrl'; origin: string }
   | { kind: 'loadAnyway'; file: string }

@@ -32,7 +32,9 @@ export async function planSync(gate: Gate, request: SyncRequest = {}): Promise<S
   const team = await readTeamFile(disk.gate);
   if (team.problems[0]) throw new Error(`Mend ${TEAM_FILE} first. ${formatProblem(team.problems[0])}`);
   const uses = await assistantsInUse(disk.finder);
-  const assistants = team.assistants.length > 0 ? team.assistants : uses.map(({ assistant }) => assistant);
+  // A quick fix also answers the hints on assistants that the team does not name.
+  const likely = uses.filter(({ isSure }) => team.assistants.length === 0 || (isSure && request.only));
+  const assistants = [...new Set([...team.assistants, ...likely.map(({ assistant }) => assistant)])];
   if (assistants.length === 0) {
     const example = `{ "assistants": ["claude", "codex"] }. The ids are ${ASSISTANTS.map(({ id }) => id).join(', ')}`;
     throw new Error(`Nothing shows which assistants this project uses. Name them in ${TEAM_FILE}, as in ${example}.`);

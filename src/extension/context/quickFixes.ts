@@ -44,7 +44,7 @@ async function actionFor(
       return { title: 'Include it on its own line', edit: await workspaceEditOf(service, edits) };
     }
     case 'sync':
-      return { ...running('Sync this rule…', 'syncRules', fix.file), isPreferred: true };
+      return { ...running('Mend it with Sync Rules…', 'syncRules', fix.files), isPreferred: true };
     case 'approve':
       return running('Approve this outside path…', 'approve', fix.realPath, found.path);
     case 'loadAnyway':

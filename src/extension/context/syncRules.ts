@@ -7,7 +7,7 @@ import type { Projects } from '../workspace/projects';
 
 const PLAN = vscode.Uri.from({ scheme: 'hermes-sync', path: '/Sync Rules.diff' });
 
-/** Shows the plan in a read-only document, and writes it once the user agrees. A quick fix names the `file` to mend. */
+/** Shows the plan in a read-only document, and writes it once the user agrees. A quick fix names the `files` to mend. */
 export function registerSyncRules(projects: Projects): vscode.Disposable {
   const changed = new vscode.EventEmitter<vscode.Uri>();
   let report = '';
@@ -19,7 +19,7 @@ export function registerSyncRules(projects: Projects): vscode.Disposable {
   }
 
   async function syncRules(request: SyncRequest): Promise<void> {
-    const project = (request.only && projects.holding(request.only)) || projects.active;
+    const project = (request.only?.[0] && projects.holding(request.only[0])) || projects.active;
     if (!project) throw new Error('No folder is open. Open the project whose rules you want to sync.');
     if (!vscode.workspace.isTrusted) throw new Error('Sync Rules needs git, so trust the workspace first.');
     const gate = projects.gate(project);
@@ -44,7 +44,7 @@ export function registerSyncRules(projects: Projects): vscode.Disposable {
       onDidChange: changed.event,
       provideTextDocumentContent: () => report,
     }),
-    command('syncRules', (file?: unknown) => syncRules({ only: typeof file === 'string' ? file : undefined })),
+    command('syncRules', (files?: unknown) => syncRules({ only: Array.isArray(files) ? files : undefined })),
   );
 }
 

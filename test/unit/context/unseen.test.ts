@@ -2,6 +2,7 @@ import { expect, it } from 'vitest';
 import { check } from '../../../src/core/operations/check';
 import { fixed, numberedLines, placed } from '../support/context';
 import { memoryGate, ROOT } from '../support/memoryWorkspace';
+import { synced } from '../sync/support';
 
 async function unseen(files) {
   const problems = await check(memoryGate(files), { folder: ROOT });
@@ -27,13 +28,14 @@ it.each([
     'api/CLAUDE.md',
     '@AGENTS.md',
   ],
-  ['not looked for', { 'AGENTS.md': SHARED, '.gemini/settings.json': '{}' }, 'GEMINI.md', '@AGENTS.md'],
-  ['left with no rule', { 'CLAUDE.md': SHARED, '.gemini/settings.json': '{}' }, 'GEMINI.md', '@CLAUDE.md'],
-])('offers a bridge that closes the gap: %s', async (_, files, bridge, text) => {
+  ['not looked for', { 'AGENTS.md': SHARED, '.gemini/settings.json': '{}' }, '.gemini/settings.json', 'AGENTS.md'],
+  ['left with no rule', { 'CLAUDE.md': SHARED, '.gemini/settings.json': '{}' }, '.gemini/settings.json', 'CLAUDE.md'],
+])('offers a fix that closes the gap: %s', async (_, files, edited, text) => {
   const problems = await unseen(files);
-  const edits = [{ at: { file: `${ROOT}/${bridge}` }, text: expect.stringContaining(text) }];
-  expect(problems).toMatchObject([{ severity: 'hint', fixes: [{ edits }, SILENCE] }]);
-  expect(await unseen({ ...files, [bridge]: fixed(files[bridge] ?? '', problems[0].fixes[0]) })).toEqual([]);
+  expect(problems).toMatchObject([{ severity: 'hint', fixes: [{ kind: 'sync' }, SILENCE] }]);
+  const after = await synced(files, { only: problems[0].fixes[0].files });
+  expect(after.changed).toEqual({ [edited]: expect.stringContaining(text) });
+  expect(await unseen(after.files)).toEqual([]);
 });
 
 it.each([
@@ -61,11 +63,11 @@ it.each([
     'AGENTS.md:1',
     /Claude Code/,
   ],
-])('reports without a bridge: %s', async (_, files, place, message) => {
+])('reports: %s', async (_, files, place, message) => {
   const problems = await unseen(files);
   expect(placed(problems)).toEqual([`rule.unseen ${place}`]);
   expect(problems[0].message).toMatch(message);
-  expect(problems[0].fixes).toMatchObject([SILENCE]);
+  expect(problems[0].fixes.filter(({ kind }) => kind === 'edit')).toMatchObject([SILENCE]);
 });
 
 it.each([
@@ -126,7 +128,7 @@ it.each([
 ])('%j has an import that the tool cannot spell, at %s', async (files, place) => {
   const problems = await unseen({ ...TARGETS, ...files });
   expect(placed(problems)).toEqual([`rule.unseen ${place}`]);
-  expect(problems[0].fixes).toMatchObject([SILENCE]);
+  expect(problems[0].fixes.filter(({ kind }) => kind === 'edit')).toMatchObject([SILENCE]);
 });
 
 it('packages with the same gap are one hint, whose fix closes every gap that is not silenced', async () => {

@@ -19,6 +19,6 @@ async function run({ gate, sources, rules }: CheckedProject): Promise<Finding[]>
     message: driftMessage(gate.display(copy.file), copy),
     ...gate.placeOf(copy.file),
     line: copy.line,
-    fixes: copy.edit && [{ kind: 'sync', file: copy.file }],
+    fixes: copy.edit && [{ kind: 'sync', files: [copy.file] }],
   }));
 }

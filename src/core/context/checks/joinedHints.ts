@@ -24,6 +24,8 @@ export async function joinedHints(gate: Gate, problems: CausedProblem[]): Promis
     const edits = [...new Map(fixes.flatMap((fix) => fix.edits).map((edit) => [JSON.stringify(edit), edit])).values()];
     const fix: Fix = { kind: 'edit', title: `Correct all ${edits.length}`, edits, isPreferred: true };
     const message = `${first.message} The same goes for ${listOf(paths)}.`;
-    return [{ ...first, message, fixes: edits.length > 0 ? [fix] : undefined, parts: all.flatMap(problemPartsOf) }];
+    const files = all.flatMap((found) => found.fixes ?? []).flatMap((own) => (own.kind === 'sync' ? own.files : []));
+    const joined = edits.length > 0 ? fix : files.length > 0 && { kind: 'sync' as const, files };
+    return [{ ...first, message, fixes: joined ? [joined] : undefined, parts: all.flatMap(problemPartsOf) }];
   });
 }

@@ -1,9 +1,7 @@
-import { dirname, join, relative } from 'pathe';
-import type { Fix, TextEdit } from '../../base/problems';
-import type { Gate } from '../../workspace/gate';
-import { childOf } from '../../workspace/paths';
+import { basename, dirname, join } from 'pathe';
+import type { Fix } from '../../base/problems';
 import type { Assistant, ImportStyle } from '../assistants/assistant';
-import type { Coverage, RuleFile } from '../assistants/coverage';
+import type { Coverage } from '../assistants/coverage';
 import type { FileFinder } from '../assistants/fileFinder';
 import { formatInclude } from '../includes/formatInclude';
 import type { Include } from '../projectContext';
@@ -12,6 +10,7 @@ import type { Check, Finding, TeamProject } from './check';
 import { joinedHints, type CausedProblem } from './joinedHints';
 
 const code = 'rule.unseen';
+const SYNC = '"hermes-context sync"';
 
 /** Where an assistant that the project uses misses a rule that is meant for it. */
 export const unseenRules: Check = { code, severity: 'hint', run };
@@ -49,7 +48,7 @@ class Remedies {
 
   constructor(
     private readonly finder: FileFinder,
-    private readonly coverage: Coverage,
+    coverage: Coverage,
   ) {
     this.assistant = coverage.assistant;
     this.style = importStyleOf(this.assistant);
@@ -57,34 +56,28 @@ class Remedies {
 
   async of({ kind, rule, includes = [], limit }: Loss): Promise<Remedy> {
     if (!rule) return { advice: 'Write an AGENTS.md that it reads, or take it off this list' };
+    const fixes: Fix[] = [{ kind: 'sync', files: [rule.file] }];
     switch (kind) {
       case 'cut':
-        return { advice: 'Shorten the rules, or move a part into a skill', cause: limit };
+        return this.assistant.sizeSetting
+          ? { advice: `Shorten the rules, move a part into a skill, or raise the limit with ${SYNC}`, cause: limit, fixes }
+          : { advice: 'Shorten the rules, or move a part into a skill', cause: limit };
       case 'rejected':
         return { advice: 'Reword the line' };
-      case 'import':
-        return this.ofImports(includes);
+      case 'import': {
+        const remedy = await this.ofImports(includes);
+        const isShared = basename(rule.file) === 'AGENTS.md' && includes.some(({ file }) => this.finder.gate.rootOf(file));
+        return remedy.fixes || !isShared ? remedy : { advice: `Write its text in place with ${SYNC}`, fixes };
+      }
       case 'skill':
-        return { advice: 'Give it a valid copy there, or run "hermes-context sync"' };
+        return { advice: `Give it a valid copy there, or run ${SYNC}`, fixes };
       case 'scoped':
         return hasScopes(this.assistant)
-          ? { advice: 'Give it the rule in its own form, or run "hermes-context sync"' }
-          : { advice: 'It has no scoped rules, so name this file in one that it reads, or run "hermes-context sync"' };
+          ? { advice: `Give it the rule in its own form, or run ${SYNC}`, fixes }
+          : { advice: `It has no scoped rules, so name this file in one that it reads, or run ${SYNC}`, fixes };
       default:
-        return this.ofRule(rule);
+        return { advice: `Run ${SYNC}, or name it in a file that ${this.assistant.name} reads`, cause: 'is not read', fixes };
     }
-  }
-
-  private async ofRule(rule: RuleFile): Promise<Remedy> {
-    const { gate } = this.finder;
-    const bridge = await this.bridgeTo(rule);
-    if (!bridge)
-      return {
-        advice: `Name it in a file that ${this.assistant.name} reads, or move its rules there`,
-        cause: 'is not read',
-      };
-    const fixes = [await lineAdded(gate, bridge.file, bridge.text)];
-    return { advice: `Add the line "${bridge.text}" to ${gate.display(bridge.file)}`, fixes, cause: 'needs a bridge' };
   }
 
   private async ofImports(includes: Include[]): Promise<Remedy> {
@@ -108,29 +101,4 @@ class Remedies {
     const isFollowed = (each: Include) => found.some(({ path }) => join(dirname(file), path) === each.file);
     return changed !== own && includes.every(isFollowed) ? text : undefined;
   }
-
-  /** One line, in the file that the assistant reads in the rule's directory. */
-  private async bridgeTo({ file, directory }: RuleFile): Promise<{ file: string; text: string } | undefined> {
-    const { bridge } = this.assistant;
-    if (!bridge) return undefined;
-    const { sources } = await this.coverage.workingIn(directory);
-    const existing = sources.find(
-      (source) => source.file.startsWith(childOf(directory, '')) && bridge.includes(relative(directory, source.file)),
-    );
-    const target = existing?.file ?? childOf(directory, bridge[0] ?? '');
-    const verdict = await this.finder.gate.judge(target);
-    // Through a link, the line would land in a file that others read too.
-    if (verdict.state === 'allowed' ? verdict.realPath !== target : verdict.state !== 'missing') return undefined;
-    return { file: target, text: formatInclude(dirname(target), file, this.style) };
-  }
-}
-
-async function lineAdded(gate: Gate, file: string, line: string): Promise<Fix> {
-  const read = await gate.readUnredacted(file);
-  const lines = read.state === 'loaded' ? read.text.split('\n') : undefined;
-  const { length } = lines?.at(-1) ?? '';
-  const text = `${lines ? (length > 0 ? '\n\n' : '\n') : ''}${line}\n`;
-  const title = lines ? `Add ${line} to ${gate.display(file)}` : `Create ${gate.display(file)} with ${line}`;
-  const edits: TextEdit[] = [{ at: { file, line: lines?.length ?? 1, columns: [length, length] }, text }];
-  return { kind: 'edit', title, edits, isPreferred: true };
 }

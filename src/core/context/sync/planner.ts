@@ -17,8 +17,8 @@ export interface PlannerOptions {
   excludes: TeamFile['excludes'];
   /** Whether to overwrite the copies that were edited by hand. */
   overwrites?: boolean;
-  /** Mends only what concerns this file. */
-  only?: string;
+  /** Mends only what concerns these files. */
+  only?: string[];
   signal?: AbortSignal;
 }
 
@@ -78,7 +78,7 @@ export class Planner {
   concerns(item: SharedItem): boolean {
     const { only } = this.options;
     const parts = item.kind === 'skill' ? [] : item.parts;
-    return !only || item.file === only || parts.some(({ realPath }) => realPath === only);
+    return !only || only.includes(item.file) || parts.some(({ realPath }) => only.includes(realPath));
   }
 
   private async survey(draft: Draft): Promise<void> {
@@ -93,7 +93,7 @@ export class Planner {
   private async refreshCopies(): Promise<boolean> {
     const { draft, options } = this;
     const due = (await driftedCopiesAmong(draft, this.files, this.items)).filter(
-      ({ file, isEdited }) => (!isEdited || options.overwrites) && (!options.only || options.only === file),
+      ({ file, isEdited }) => (!isEdited || options.overwrites) && (!options.only || options.only.includes(file)),
     );
     const edits: PlannedEdit[] = [];
     for (const file of new Set(due.map((copy) => copy.file))) {
@@ -193,7 +193,11 @@ export class Planner {
     const before = this.arrivals;
     const [oldReading, newReading] = [await before.readingOf(assistant, item), await after.readingOf(assistant, item)];
     const [had, has] = [await before.linesIn(oldReading), await after.linesIn(newReading)];
-    if ([...had.keys()].some((line) => !has.has(line) && !line.startsWith('#'))) return false;
+    const gone = [...had.keys()].filter((line) => !has.has(line) && !line.startsWith('#'));
+    // What a limit left of a line is no line of its own.
+    const wasCut = oldReading.sources.some(({ verdict }) => verdict === 'cut');
+    const isStump = (line: string): boolean => wasCut && [...has.keys()].some((whole) => whole.startsWith(line));
+    if (!gone.every(isStump)) return false;
     const known = new Set([
       ...oldReading.sources.flatMap(({ realPath, verdict }) => (verdict === 'hidden' ? [] : (realPath ?? []))),
       ...this.items.flatMap((each) => (each.kind === 'skill' ? [] : each.parts.map(({ realPath }) => realPath))),
