@@ -56,6 +56,10 @@ export async function planSync(gate: Gate, request: SyncRequest = {}): Promise<S
   const drift = await planner.driftLeft();
   const unsolved = drift.map(({ message }) => message);
   for (const item of items) unsolved.push(...(await unsolvedOf(planner, assistants, item)));
+  // Such as a skill whose header no assistant accepts, which is not shared and so has no remedy above.
+  const shared = new Set(planner.items.map(({ file }) => file));
+  for (const { rule, cause } of request.only ? [] : rows.flatMap(({ after }) => after.losses))
+    if (!rule || !shared.has(rule.file)) unsolved.push(cause);
   if (planner.items.length === 0) unsolved.push(`The project has no shared rules. Write them in ${SHARED_NAME}.`);
   return {
     changes: await planner.draft.changes(),

@@ -86,7 +86,7 @@ async function removalsIn(
     if (found?.directory !== rule.directory || found.format.configures || realPath !== file || !text) continue;
     if (shared.has(file) || text.startsWith('---') || edits.some((edit) => edit.file === file)) continue;
     const rest = await withoutShared(draft, file, text, rule);
-    if (rest !== text) edits.push({ file, text: rest || undefined, why: `Drops what repeats ${rule.path}` });
+    if (rest !== text) edits.push({ file, text: rest || undefined, why: `${assistant.name} would get ${rule.path} again from this file` });
   }
   return [...edits.map((edit) => [edit]), ...(edits.length > 1 ? [edits] : [])];
 }

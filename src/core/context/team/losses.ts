@@ -224,7 +224,7 @@ export class LossFinder {
       // Only a user's own settings could let it in.
       if (found?.isChosen) continue;
       // The user calls such a skill, and the model is not meant to know of it.
-      if (found && (await splitFrontmatter(read.text)).header.flag('disable-model-invocation')) continue;
+      if ((await splitFrontmatter(read.text)).header.flag('disable-model-invocation')) continue;
       const reason = found?.reason ?? `It looks for skills in ${listOf(skillFoldersOf(this.assistant))}`;
       const cause = `${this.assistant.name} is not offered the skill ${nameOf(file)}. ${reason}.`;
       losses.push(this.loss('skill', { file: found?.file ?? file, directory }, cause));

@@ -1,5 +1,5 @@
 import { remember } from '../../base/memoize';
-import { childOf } from '../../workspace/paths';
+import { childOf, directoriesBetween } from '../../workspace/paths';
 import type { RuleFile } from '../assistants/coverage';
 import type { FileFinder } from '../assistants/fileFinder';
 import { ruleFilesAmong } from '../assistants/ruleFiles';
@@ -42,9 +42,12 @@ export async function ruleInventoryOf(finder: FileFinder, all: Source[]): Promis
   return { rules, scoped: [...scoped.values()], skills, sources: new Map(all.map((source) => [source.file, source])) };
 }
 
-/** Many skills come with an `AGENTS.md`, which is their long form and is read only on request. */
-const isOfSkill = async (finder: FileFinder, { directory }: RuleFile): Promise<boolean> =>
-  directory !== finder.gate.root && !!(await finder.stat(childOf(directory, 'SKILL.md')));
+/** Many skills come with an `AGENTS.md`: their long form, which is read only on request, or a sample further down. */
+async function isOfSkill(finder: FileFinder, { directory }: RuleFile): Promise<boolean> {
+  for (const folder of directoriesBetween(finder.gate.root, directory).slice(1))
+    if (await finder.stat(childOf(folder, 'SKILL.md'))) return true;
+  return false;
+}
 
 async function scopedTextOf(finder: FileFinder, { file }: RuleFile): Promise<string | undefined> {
   const scope = formatOf(file)?.format.scope;
