@@ -18,7 +18,7 @@ const assistants = Object.keys(SETUPS);
 /** The root's shared file and those that it imports on lines of their own, as they were before the sync. */
 function sharedTextOf(files, name = ['AGENTS.md', 'CLAUDE.md', 'GEMINI.md'].find((own) => files[own])) {
   const own = files[name] ?? '';
-  if (own.link) return sharedTextOf(files, path.join(path.dirname(name), own.link));
+  if (typeof own !== 'string') return sharedTextOf(files, path.join(path.dirname(name), own.link));
   return own
     .replace(/^<!--[^]*?-->/gm, '')
     .replace(/^@(\S+)$/gm, (_, written) => sharedTextOf(files, path.join(path.dirname(name), written)));

@@ -67,7 +67,7 @@ class Remedies {
       case 'import': {
         const remedy = await this.ofImports(includes);
         const isShared = basename(rule.file) === 'AGENTS.md' && includes.some(({ file }) => this.finder.gate.rootOf(file));
-        return remedy.fixes || !isShared ? remedy : { advice: `Write its text in place with ${SYNC}`, fixes };
+        return remedy.fixes || !isShared ? remedy : { ...remedy, fixes };
       }
       case 'skill':
         return { advice: `Give it a valid copy there, or run ${SYNC}`, fixes };
@@ -83,7 +83,7 @@ class Remedies {
   private async ofImports(includes: Include[]): Promise<Remedy> {
     const at = includes[0]?.at;
     const text = at && (await this.respelled(at, includes));
-    if (!text) return { advice: 'Move the rules into this file, or tell the model in words to read them' };
+    if (!text) return { advice: `Move the rules into this file, or name them in words. In an AGENTS.md, ${SYNC} writes them in place` };
     const title = includes.length > 1 ? 'Import each file by its name' : `Write it as ${text}`;
     return { advice: title, fixes: [{ kind: 'edit', title, edits: [{ at, text }] }] };
   }

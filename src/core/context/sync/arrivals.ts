@@ -93,7 +93,7 @@ export class Arrivals {
     const arrival = { missing: 0, repeated: 0 };
     for (const { lines } of rule.parts) {
       const again = lines.filter(isRepeated);
-      arrival.missing += lines.filter((line) => !got.has(line)).length;
+      for (const [line, count] of countsOf(lines)) arrival.missing += Math.max(0, count - (got.get(line) ?? 0));
       arrival.repeated += again.filter((line) => again.length === lines.length || line.length >= SHORTEST_REPEAT).length;
     }
     return arrival;
