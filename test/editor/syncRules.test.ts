@@ -16,7 +16,11 @@ const problems = () => expect.poll(async () => (await editor.diagnostics('AGENTS
 const shownAt = (line) =>
   editor.evaluate(async (vscode, line) => {
     const { uri } = vscode.window.activeTextEditor.document;
-    const [hover] = await vscode.commands.executeCommand('vscode.executeHoverProvider', uri, new vscode.Position(line, 9));
+    const [hover] = await vscode.commands.executeCommand(
+      'vscode.executeHoverProvider',
+      uri,
+      new vscode.Position(line, 9),
+    );
     const lenses = await vscode.commands.executeCommand('vscode.executeCodeLensProvider', uri);
     return [hover?.contents[0].value, lenses.find(({ range }) => range.start.line === line)?.command.title].join('\n');
   }, line);

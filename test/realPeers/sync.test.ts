@@ -24,26 +24,30 @@ function sharedTextOf(files, name = ['AGENTS.md', 'CLAUDE.md', 'GEMINI.md'].find
     .replace(/^@(\S+)$/gm, (_, written) => sharedTextOf(files, path.join(path.dirname(name), written)));
 }
 
-it.each(PROJECTS.split(':'))("after a sync, each assistant gets the root's shared rules of %s once", async (project) => {
-  const files = ruleFilesIn(path.resolve(START, project));
-  const root = scratchRepository({ ...files, 'hermes-context.json': JSON.stringify({ assistants }) });
-  const plan = () => planSync(new Gate(createDiskWorkspace(), { root }));
-  await applyChanges((await plan()).changes);
-  expect((await plan()).changes).toEqual([]);
+it.each(PROJECTS.split(':'))(
+  "after a sync, each assistant gets the root's shared rules of %s once",
+  async (project) => {
+    const files = ruleFilesIn(path.resolve(START, project));
+    const root = scratchRepository({ ...files, 'hermes-context.json': JSON.stringify({ assistants }) });
+    const plan = () => planSync(new Gate(createDiskWorkspace(), { root }));
+    await applyChanges((await plan()).changes);
+    expect((await plan()).changes).toEqual([]);
 
-  const shared = sharedTextOf(files);
-  const count = lineCounter({ 'shared.md': shared });
-  const due = count(shared);
-  expect(due.size).toBeGreaterThan(0);
-  const wrong = [];
-  for (const [id, request] of Object.entries(await firstRequests(root))) {
-    // Its own prompt may hold a line of the project's by chance.
-    const [sent, inPrompt] = [count(request), count((await requestsOf(id, {}))[0])];
-    for (const [line, copies] of due) {
-      const got = (sent.get(line) ?? 0) - (inPrompt.get(line) ?? 0);
-      if (got !== copies) wrong.push(`${id} gets ${got}, not ${copies}: ${line.slice(0, 100)}`);
+    const shared = sharedTextOf(files);
+    const count = lineCounter({ 'shared.md': shared });
+    const due = count(shared);
+    expect(due.size).toBeGreaterThan(0);
+    const wrong = [];
+    for (const [id, request] of Object.entries(await firstRequests(root))) {
+      // Its own prompt may hold a line of the project's by chance.
+      const [sent, inPrompt] = [count(request), count((await requestsOf(id, {}))[0])];
+      for (const [line, copies] of due) {
+        const got = (sent.get(line) ?? 0) - (inPrompt.get(line) ?? 0);
+        if (got !== copies) wrong.push(`${id} gets ${got}, not ${copies}: ${line.slice(0, 100)}`);
+      }
+      console.log(`${project}, ${id}: ${due.size} lines`);
     }
-    console.log(`${project}, ${id}: ${due.size} lines`);
-  }
-  expect(wrong.slice(0, 20), `${wrong.length} lines are wrong`).toEqual([]);
-}, 900_000);
+    expect(wrong.slice(0, 20), `${wrong.length} lines are wrong`).toEqual([]);
+  },
+  900_000,
+);

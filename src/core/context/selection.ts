@@ -67,7 +67,9 @@ export async function selectRules(graph: IncludeGraph, request: ContextRequest, 
 
 /** Teams copy or link one skill into each tool's folder. The last, which is the nearest, stands for them all. */
 function withEachSkillOnce(gate: Gate, rules: Rule[]): Rule[] {
-  const skills = rules.filter(({ format, document, state }) => format.kind === 'skill' && document && state !== 'duplicate');
+  const skills = rules.filter(
+    ({ format, document, state }) => format.kind === 'skill' && document && state !== 'duplicate',
+  );
   const winners = new Map(skills.map((skill) => [nameOfSkill(skill.file).toLowerCase(), skill]));
   return rules.map((rule) => {
     const winner = skills.includes(rule) ? winners.get(nameOfSkill(rule.file).toLowerCase()) : rule;
@@ -165,7 +167,8 @@ export async function judgeCandidate(graph: IncludeGraph, candidate: Candidate, 
   }
   Object.assign(rule, { document, realPath: document.realPath });
   const original = await originalOf(gate, document);
-  if (original) return { ...rule, state: 'duplicate', reason: `Written by sync from ${original}, which counts instead` };
+  if (original)
+    return { ...rule, state: 'duplicate', reason: `Written by sync from ${original}, which counts instead` };
   rule.problems = flagProblems(gate, document, format.keys);
   if (format.configures && document.header.entry('docs'))
     rule.problems.push(...(await import('./docsNames')).readDocsNames(gate, document).problems);

@@ -43,7 +43,9 @@ export async function planSync(gate: Gate, request: SyncRequest = {}): Promise<S
   const why = `Names the assistants that the project shows signs of: ${signs}`;
   const ids = (): string[] => assistants.map(({ id }) => id);
   const offersTeam = team.assistants.length === 0 && !request.only && !(await disk.whyUnwritable(team.file));
-  const start = offersTeam ? disk.with(await settingEdit(disk, { file: TEAM_FILE, keys: ['assistants'] }, ids, why)) : disk;
+  const start = offersTeam
+    ? disk.with(await settingEdit(disk, { file: TEAM_FILE, keys: ['assistants'] }, ids, why))
+    : disk;
 
   const planner = new Planner(start, { ...request, assistants, excludes: team.excludes });
   await planner.run();
@@ -64,7 +66,10 @@ export async function planSync(gate: Gate, request: SyncRequest = {}): Promise<S
   return {
     changes: await planner.draft.changes(),
     rows,
-    notes: standIns.length > 0 ? [`Shared, for want of an ${SHARED_NAME} in the folder: ${listOf(standIns.map(({ path }) => path))}.`] : [],
+    notes:
+      standIns.length > 0
+        ? [`Shared, for want of an ${SHARED_NAME} in the folder: ${listOf(standIns.map(({ path }) => path))}.`]
+        : [],
     unsolved,
     hasEditedCopies: drift.some(({ isEdited }) => isEdited),
   };
@@ -82,11 +87,14 @@ async function unsolvedOf(planner: Planner, assistants: Assistant[], item: Share
     const obstacles = planner.obstaclesTo(assistant, item).map((obstacle) => `${obstacle}, and is left alone.`);
     const files = listOf(sources.flatMap(({ path, state }) => (state === 'loaded' ? path : [])));
     const cause = own && own.state !== 'loaded' ? `${own.reason}.` : 'No edit brings it without a loss elsewhere.';
-    const remedy = item.kind === 'skill' ? 'Keep one of its copies.' : `It reads ${files}. Keep those lines in one file.`;
+    const remedy =
+      item.kind === 'skill' ? 'Keep one of its copies.' : `It reads ${files}. Keep those lines in one file.`;
     const fault = missing
       ? `does not get ${item.kind === 'skill' ? '' : `${plural(missing, 'line')} of `}${item.path}.`
       : `gets ${item.kind === 'skill' ? '' : `${plural(repeated, 'line')} of `}${item.path} twice.`;
-    told.push([`${assistant.name} ${fault}`, ...(obstacles.length > 0 ? obstacles : [missing ? cause : remedy])].join(' '));
+    told.push(
+      [`${assistant.name} ${fault}`, ...(obstacles.length > 0 ? obstacles : [missing ? cause : remedy])].join(' '),
+    );
   }
   return told;
 }

@@ -31,7 +31,8 @@ export function registerSyncRules(projects: Projects): vscode.Disposable {
     if (choice !== 'apply') return;
     // The plan was made from the unsaved text, and is written to the disk.
     const unsaved = plan.changes.find(({ file }) => gate.workspace.unsavedText(file) !== undefined);
-    if (unsaved) throw new Error(`${gate.display(unsaved.file)} has unsaved edits, so nothing was changed. Save it first.`);
+    if (unsaved)
+      throw new Error(`${gate.display(unsaved.file)} has unsaved edits, so nothing was changed. Save it first.`);
     await (await import('../../node/changes/applyChanges')).applyChanges(plan.changes);
     for (const { file, before, after } of plan.changes)
       projects.report(file, before === undefined ? 'created' : after === undefined ? 'deleted' : 'changed');
@@ -66,7 +67,9 @@ function planWithProgress(gate: Gate, request: SyncRequest): Thenable<SyncPlan |
 async function ask({ changes, hasEditedCopies, unsolved }: SyncPlan): Promise<string | undefined> {
   const items = [
     ...(changes.length > 0 ? [{ label: `Change ${plural(changes.length, 'file')}`, choice: 'apply' }] : []),
-    ...(hasEditedCopies ? [{ label: 'Plan again, and replace the copies that were edited by hand', choice: 'overwrite' }] : []),
+    ...(hasEditedCopies
+      ? [{ label: 'Plan again, and replace the copies that were edited by hand', choice: 'overwrite' }]
+      : []),
   ];
   if (items.length === 0) {
     const rest = unsolved.length > 0 ? ' The plan lists what is not solved.' : '';

@@ -7,11 +7,18 @@ import { diffOfChanges } from './changeDiff';
 export async function syncReport(gate: Gate, plan: SyncPlan): Promise<string> {
   const diffs = plan.changes.map(async (change) => {
     const diff = await diffOfChanges([{ ...change, file: printable(gate.display(change.file)) }]);
-    return diff.trimEnd().replace('\n', () => `\n${change.reasons.map((reason) => `# ${printable(reason)}.\n`).join('')}`);
+    return diff
+      .trimEnd()
+      .replace('\n', () => `\n${change.reasons.map((reason) => `# ${printable(reason)}.\n`).join('')}`);
   });
   const rows = syncTable(plan);
   const widthOf = (column: number): number => Math.max(...rows.map((row) => row[column]?.length ?? 0));
-  const table = rows.map((row) => row.map((cell, column) => cell.padEnd(widthOf(column))).join('   ').trimEnd());
+  const table = rows.map((row) =>
+    row
+      .map((cell, column) => cell.padEnd(widthOf(column)))
+      .join('   ')
+      .trimEnd(),
+  );
   const unsolved = plan.unsolved.length > 0 ? ['Not solved:', ...plan.unsolved.map(printable)].join('\n* ') : [];
   return [...(await Promise.all(diffs)), table.join('\n'), ...plan.notes.map(printable), unsolved].flat().join('\n\n');
 }

@@ -4,7 +4,13 @@ import { messageOf } from '../../core/base/problems';
 import type { FileChange } from '../../core/workspace/changes';
 import { asChangeText, exactTextOf } from '../changes/diskFiles';
 import { SERVER_NAME } from '../../core/context/assistants/connection';
-import { isTable, valueAt, type Keys, type SettingsFormat, type Splice } from '../../core/workspace/settingsFormats/format';
+import {
+  isTable,
+  valueAt,
+  type Keys,
+  type SettingsFormat,
+  type Splice,
+} from '../../core/workspace/settingsFormats/format';
 import { JSON_FORMAT } from '../../core/workspace/settingsFormats/json';
 import { TOML_FORMAT } from '../../core/workspace/settingsFormats/toml';
 import { YAML_FORMAT } from '../../core/workspace/settingsFormats/yaml';

@@ -140,7 +140,5 @@ it('packages with the same gap are one hint, whose fix closes every gap that is 
   });
   expect(placed(problems)).toEqual(['rule.unseen p0/AGENTS.md:1']);
   expect(problems[0].message).toMatch(/The same goes for p1\/AGENTS.md, .* and 2 more\./);
-  expect(problems[0].fixes[0].files).toEqual(
-    packages.map((_, at) => `${ROOT}/p${at}/AGENTS.md`),
-  );
+  expect(problems[0].fixes[0].files).toEqual(packages.map((_, at) => `${ROOT}/p${at}/AGENTS.md`));
 });

@@ -45,11 +45,17 @@ function build({ assistants, root, api, scoped, skills, hasSettings }) {
     if (spec.includes === 'chain') include('a', '\n@b.md\n');
     if (['chain', 'glob'].includes(spec.includes)) include('b');
     if (spec.includes === 'common') marks.push('<common>');
-    const path = { none: '', glob: 'docs/*.md', common: prefix ? '../common.md' : 'common.md' }[spec.includes] ?? 'docs/a.md';
+    const path =
+      { none: '', glob: 'docs/*.md', common: prefix ? '../common.md' : 'common.md' }[spec.includes] ?? 'docs/a.md';
     const filler = spec.isLong ? Array.from({ length: 4 }, (_, at) => `${prefix}${at} ${'word '.repeat(1700)}\n`) : [];
     const text = `# Rules\n\n${filler.join('')}${line(marks[0])}\n${path && `\n@${path}\n`}`;
     files[prefix + spec.source] = text;
-    for (const [name, form] of spec.source === 'AGENTS.md' ? [['CLAUDE.md', spec.claude], ['GEMINI.md', spec.gemini]] : []) {
+    for (const [name, form] of spec.source === 'AGENTS.md'
+      ? [
+          ['CLAUDE.md', spec.claude],
+          ['GEMINI.md', spec.gemini],
+        ]
+      : []) {
       const mark = `<${prefix}${name}>`;
       if (form.startsWith('own')) own.push(mark);
       const rest = form.endsWith('bridge') ? '@AGENTS.md\n' : form.endsWith('copy') ? text : '';
@@ -59,7 +65,8 @@ function build({ assistants, root, api, scoped, skills, hasSettings }) {
   }
   for (const id of scoped) files[SCOPED[id][0]] = `---\n${SCOPED[id][1]}\n---\n${line(`<scoped ${id}>`)}\n`;
   for (const tool of skills)
-    files[`${tool}/skills/do${tool.slice(1)}/SKILL.md`] = `---\nname: do${tool.slice(1)}\ndescription: Does a job.\n---\nSteps.\n`;
+    files[`${tool}/skills/do${tool.slice(1)}/SKILL.md`] =
+      `---\nname: do${tool.slice(1)}\ndescription: Does a job.\n---\nSteps.\n`;
   if (hasSettings) {
     files['.gemini/settings.json'] = '{\n  // Ours\n  "ui": { "theme": "x" }\n}\n';
     files['.codex/config.toml'] = '[features]\nhooks = true\n';
@@ -81,13 +88,17 @@ it('loses nothing, brings each shared rule once, and then changes nothing', asyn
       for (const id of spec.assistants) {
         const [had, has] = [await textFor(id, files, file), await textFor(id, after.files, file)];
         for (const mark of new Set([...shared[''], ...shared[prefix]]))
-          expect(told.includes(' twice.') ? Math.min(1, copiesOf(mark, has)) : copiesOf(mark, has), `${id} ${mark}`).toBe(1);
+          expect(
+            told.includes(' twice.') ? Math.min(1, copiesOf(mark, has)) : copiesOf(mark, has),
+            `${id} ${mark}`,
+          ).toBe(1);
         for (const mark of own) expect(has.includes(mark), `${id} ${mark}`).toBe(had.includes(mark));
         for (const tool of prefix ? [] : spec.scoped) {
           const isPointedTo = ['codex', 'gemini', 'opencode'].includes(id);
           expect(copiesOf(isPointedTo ? SCOPED[tool][0] : `<scoped ${tool}>`, has), `${id} scoped ${tool}`).toBe(1);
         }
-        for (const tool of prefix ? [] : spec.skills) expect(copiesOf(`- do${tool.slice(1)} (`, has), `${id} ${tool}`).toBe(1);
+        for (const tool of prefix ? [] : spec.skills)
+          expect(copiesOf(`- do${tool.slice(1)} (`, has), `${id} ${tool}`).toBe(1);
       }
       const request = { folder: ROOT, filesInPlay: [`${ROOT}/${file}`], window: 1_000_000 };
       const { text } = await loadProjectContext(gateOf(after.files), request);

@@ -13,14 +13,26 @@ import { copiesOf, FIVE, gateOf, synced, team, textFor } from './support';
 const RULE = 'Keep every handler short, and name it for what it does.\n';
 const ours = (files, filesInPlay = []) => loadProjectContext(gateOf(files), { folder: ROOT, filesInPlay });
 const drift = async (files) =>
-  (await check(gateOf(files), { folder: ROOT })).flatMap(({ code, message }) => (code === 'rule.drifted' ? message : []));
+  (await check(gateOf(files), { folder: ROOT })).flatMap(({ code, message }) =>
+    code === 'rule.drifted' ? message : [],
+  );
 
 it.each([
   ['a setting', FIVE, {}, { '.gemini/settings.json': expect.stringContaining('["AGENTS.md", "GEMINI.md"]') }],
-  ['no file for a bridge that repeats', ['claude', 'copilot'], { 'CLAUDE.md': '@AGENTS.md\n' }, { 'CLAUDE.md': undefined }],
+  [
+    'no file for a bridge that repeats',
+    ['claude', 'copilot'],
+    { 'CLAUDE.md': '@AGENTS.md\n' },
+    { 'CLAUDE.md': undefined },
+  ],
   ['nothing for a bridge that does no harm', ['claude', 'codex'], { 'CLAUDE.md': '@AGENTS.md\n' }, {}],
   ['the usual bridge', ['claude'], { 'CLAUDE.md': 'Own.' }, { 'CLAUDE.md': 'Own.\n\n@AGENTS.md\n' }],
-  ['a bridge that Copilot skips', ['claude', 'copilot'], { 'CLAUDE.md': 'Own.' }, { '.claude/CLAUDE.md': '@../AGENTS.md\n' }],
+  [
+    'a bridge that Copilot skips',
+    ['claude', 'copilot'],
+    { 'CLAUDE.md': 'Own.' },
+    { '.claude/CLAUDE.md': '@../AGENTS.md\n' },
+  ],
   ['a bridge beside broken settings', ['gemini'], { '.gemini/settings.json': '{' }, { 'GEMINI.md': '@AGENTS.md\n' }],
   ['a bridge beside ignored settings', ['gemini'], { '.gitignore': '.gemini/' }, { 'GEMINI.md': '@AGENTS.md\n' }],
   [
@@ -75,13 +87,19 @@ describe('an include written in place', () => {
   it('stays when its original is gone', async () => {
     const { files } = await synced(FILES);
     delete files['docs/a.md'];
-    expect(await synced(files)).toMatchObject({ changes: [], unsolved: expect.arrayContaining([expect.stringContaining('is gone')]) });
+    expect(await synced(files)).toMatchObject({
+      changes: [],
+      unsolved: expect.arrayContaining([expect.stringContaining('is gone')]),
+    });
   });
 
   it('follows a rename in both markers', async () => {
     const { files } = await synced(FILES);
     const moves = [{ from: `${ROOT}/docs/a.md`, to: `${ROOT}/b.md` }];
-    const text = withEdits(files['AGENTS.md'], await editsAfterMoves(gateOf(files), (await ours(files)).sources, moves));
+    const text = withEdits(
+      files['AGENTS.md'],
+      await editsAfterMoves(gateOf(files), (await ours(files)).sources, moves),
+    );
     expect(text).toBe(files['AGENTS.md'].replaceAll('docs/a.md', 'b.md'));
   });
 
@@ -107,7 +125,9 @@ describe('an include written in place', () => {
     const project = diskProject({ ...FILES, 'AGENTS.md': '\ufeffTOP\r\n@docs/a.md\r\n@x.md', 'x.md': 'PRIVATE' });
     project.write('.git/info/exclude', 'x.md\n');
     await applyChanges((await planSync(project.gate())).changes);
-    expect(fs.readFileSync(`${project.root}/AGENTS.md`, 'utf8')).toMatch(/^\ufeffTOP\r\n(.*\r\n)+OLD\r\n(.*\r\n)+@x\.md$/);
+    expect(fs.readFileSync(`${project.root}/AGENTS.md`, 'utf8')).toMatch(
+      /^\ufeffTOP\r\n(.*\r\n)+OLD\r\n(.*\r\n)+@x\.md$/,
+    );
     expect((await planSync(project.gate())).changes).toEqual([]);
   });
 });
@@ -126,8 +146,14 @@ it('gives a scoped rule to each tool once, and takes the copies away with it', a
 
 it('offers a skill through a pointer, which our own loader skips', async () => {
   const skill = '---\nname: ship\ndescription: Ships it.\nallowed-tools: Bash\n---\nSTEPS\n';
-  const { files, changed } = await synced({ ...team('codex'), 'AGENTS.md': RULE, '.claude/skills/ship/SKILL.md': skill });
+  const { files, changed } = await synced({
+    ...team('codex'),
+    'AGENTS.md': RULE,
+    '.claude/skills/ship/SKILL.md': skill,
+  });
   expect(changed['.agents/skills/ship/SKILL.md']).toContain('(../../../.claude/skills/ship/SKILL.md)');
   expect(changed['.agents/skills/ship/SKILL.md']).not.toContain('allowed-tools');
-  expect((await ours(files)).sources.find(({ state }) => state === 'duplicate').path).toBe('.agents/skills/ship/SKILL.md');
+  expect((await ours(files)).sources.find(({ state }) => state === 'duplicate').path).toBe(
+    '.agents/skills/ship/SKILL.md',
+  );
 });

@@ -9,7 +9,10 @@ export const GLOBS_KEYS = { description, globs };
 export const ALWAYS_APPLY_KEYS = { ...GLOBS_KEYS, alwaysApply: '`true` always loads it.' };
 export const PATHS_KEYS = { paths: 'Load the rule only when a file in play matches these globs.' };
 
-export const pathsHeader = (globs: string[]): string[] => ['paths:', ...globs.map((glob) => `  - ${JSON.stringify(glob)}`)];
+export const pathsHeader = (globs: string[]): string[] => [
+  'paths:',
+  ...globs.map((glob) => `  - ${JSON.stringify(glob)}`),
+];
 
 export const INSTRUCTIONS_FORM: ScopedForm = {
   path: '.github/instructions/*.instructions.md',

@@ -6,7 +6,8 @@ import type { Check, CheckedProject, Finding } from './check';
 export const driftedCopies: Check = { code: 'rule.drifted', severity: 'warning', run };
 
 async function run({ gate, sources, rules }: CheckedProject): Promise<Finding[]> {
-  if (!rules.some(({ document: { stored } }) => stored.includes(STAMP_WORDS) || stored.includes(OPENING_MARKER))) return [];
+  if (!rules.some(({ document: { stored } }) => stored.includes(STAMP_WORDS) || stored.includes(OPENING_MARKER)))
+    return [];
   const [{ Draft }, { sharedItemsAmong }, { driftedCopiesAmong, driftMessage }] = await Promise.all([
     import('../sync/draft'),
     import('../sync/sharedRules'),

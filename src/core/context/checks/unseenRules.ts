@@ -60,13 +60,18 @@ class Remedies {
     switch (kind) {
       case 'cut':
         return this.assistant.sizeSetting
-          ? { advice: `Shorten the rules, move a part into a skill, or raise the limit with ${SYNC}`, cause: limit, fixes }
+          ? {
+              advice: `Shorten the rules, move a part into a skill, or raise the limit with ${SYNC}`,
+              cause: limit,
+              fixes,
+            }
           : { advice: 'Shorten the rules, or move a part into a skill', cause: limit };
       case 'rejected':
         return { advice: 'Reword the line' };
       case 'import': {
         const remedy = await this.ofImports(includes);
-        const isShared = basename(rule.file) === 'AGENTS.md' && includes.some(({ file }) => this.finder.gate.rootOf(file));
+        const isShared =
+          basename(rule.file) === 'AGENTS.md' && includes.some(({ file }) => this.finder.gate.rootOf(file));
         return remedy.fixes || !isShared ? remedy : { ...remedy, fixes };
       }
       case 'skill':
@@ -76,14 +81,21 @@ class Remedies {
           ? { advice: `Give it the rule in its own form, or run ${SYNC}`, fixes }
           : { advice: `It has no scoped rules, so name this file in one that it reads, or run ${SYNC}`, fixes };
       default:
-        return { advice: `Run ${SYNC}, or name it in a file that ${this.assistant.name} reads`, cause: 'is not read', fixes };
+        return {
+          advice: `Run ${SYNC}, or name it in a file that ${this.assistant.name} reads`,
+          cause: 'is not read',
+          fixes,
+        };
     }
   }
 
   private async ofImports(includes: Include[]): Promise<Remedy> {
     const at = includes[0]?.at;
     const text = at && (await this.respelled(at, includes));
-    if (!text) return { advice: `Move the rules into this file, or name them in words. In an AGENTS.md, ${SYNC} writes them in place` };
+    if (!text)
+      return {
+        advice: `Move the rules into this file, or name them in words. In an AGENTS.md, ${SYNC} writes them in place`,
+      };
     const title = includes.length > 1 ? 'Import each file by its name' : `Write it as ${text}`;
     return { advice: title, fixes: [{ kind: 'edit', title, edits: [{ at, text }] }] };
   }

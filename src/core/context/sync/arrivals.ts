@@ -51,7 +51,8 @@ export class Arrivals {
     return remember(this.readings, [assistant.id, kind === 'skill', directory].join('\0'), () => {
       if (kind === 'skill')
         return readAs(finder, assistant, { folder: directory, isProjectOnly: true, isListsOnly: true });
-      const enters = assistant.nestedSetting ?? assistant.lookups(new Settings()).find(({ at }) => at.includes('entered'));
+      const enters =
+        assistant.nestedSetting ?? assistant.lookups(new Settings()).find(({ at }) => at.includes('entered'));
       const run = { folder: enters ? gate.root : directory, filesRead: [childOf(directory, 'file')], isSurvey: true };
       return readAs(finder, assistant, run);
     });
@@ -60,7 +61,8 @@ export class Arrivals {
   async of(assistant: Assistant, item: SharedItem): Promise<Arrival> {
     const reading = await this.readingOf(assistant, item);
     // An override is written to hide it, and a setting that leaves it out was chosen.
-    if (reading.sources.some(({ file, isChosen }) => file === item.file && isChosen)) return { missing: 0, repeated: 0 };
+    if (reading.sources.some(({ file, isChosen }) => file === item.file && isChosen))
+      return { missing: 0, repeated: 0 };
     if (item.kind === 'skill') return ofSkill(reading, item);
     return item.kind === 'always' ? this.ofAlwaysOn(reading, item) : this.ofScoped(assistant, reading, item);
   }
@@ -86,7 +88,9 @@ export class Arrivals {
     const got = await this.linesIn(reading);
     const due = countsOf(
       this.items.flatMap((item) =>
-        item.kind === 'always' && isInside(item.directory, rule.directory) ? item.parts.flatMap(({ lines }) => lines) : [],
+        item.kind === 'always' && isInside(item.directory, rule.directory)
+          ? item.parts.flatMap(({ lines }) => lines)
+          : [],
       ),
     );
     const isRepeated = (line: string): boolean => (got.get(line) ?? 0) > (due.get(line) ?? 0);
@@ -94,7 +98,9 @@ export class Arrivals {
     for (const { lines } of rule.parts) {
       const again = lines.filter(isRepeated);
       for (const [line, count] of countsOf(lines)) arrival.missing += Math.max(0, count - (got.get(line) ?? 0));
-      arrival.repeated += again.filter((line) => again.length === lines.length || line.length >= SHORTEST_REPEAT).length;
+      arrival.repeated += again.filter(
+        (line) => again.length === lines.length || line.length >= SHORTEST_REPEAT,
+      ).length;
     }
     return arrival;
   }
@@ -104,7 +110,9 @@ export class Arrivals {
     const always = await this.linesIn(reading);
     let copies = Number(lines.every((line) => always.has(line)));
     for (const source of reading.sources.filter(({ verdict, state }) => verdict === 'matching' && isSent(state))) {
-      const files = new Set(everySource([source]).flatMap(({ file, verdict }) => (verdict === 'leftAsText' ? [] : file)));
+      const files = new Set(
+        everySource([source]).flatMap(({ file, verdict }) => (verdict === 'leftAsText' ? [] : file)),
+      );
       const got = await this.linesAmong(reading.sentTexts.filter(({ file }) => files.has(file)));
       copies += Number(lines.every((line) => got.has(line) || always.has(line)) && lines.some((line) => got.has(line)));
     }

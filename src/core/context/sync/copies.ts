@@ -53,7 +53,10 @@ export async function driftedCopiesAmong(draft: Draft, files: string[], items: S
     for (const copy of found) {
       if (!copy) continue;
       const { first, last, wanted } = copy;
-      const current = text.split('\n').slice(first, last + 1).join('\n');
+      const current = text
+        .split('\n')
+        .slice(first, last + 1)
+        .join('\n');
       const isSame = wanted !== undefined && copiedContentOf(wanted) === copiedContentOf(current);
       if (isSame && !(await isStampStale(copy))) continue;
       drifted.push({
@@ -81,7 +84,13 @@ interface Copy {
   wanted: string | undefined;
 }
 
-async function wholeFile(draft: Draft, items: SharedItem[], file: string, text: string, original: string): Promise<Copy> {
+async function wholeFile(
+  draft: Draft,
+  items: SharedItem[],
+  file: string,
+  text: string,
+  original: string,
+): Promise<Copy> {
   const copy = { first: 0, last: text.split('\n').length - 1, text, original };
   const item = items.find(({ path }) => path === original);
   if (!item) {
@@ -91,7 +100,10 @@ async function wholeFile(draft: Draft, items: SharedItem[], file: string, text: 
   if (!isCopyable(item)) return { ...copy, wanted: undefined };
   if (item.kind === 'skill') return { ...copy, wanted: await skillBridgeOf(item, file) };
   const keysOf = async (own: string): Promise<string> =>
-    own.split('\n', (await splitFrontmatter(own)).bodyLine).flatMap((line) => /^\w+(?=:)/.exec(line) ?? []).join();
+    own
+      .split('\n', (await splitFrontmatter(own)).bodyLine)
+      .flatMap((line) => /^\w+(?=:)/.exec(line) ?? [])
+      .join();
   const forms = ASSISTANTS.flatMap(({ scopedForms = [] }) => scopedForms).filter(({ path }) =>
     draft.gate.display(file).startsWith(`${dirname(path)}/`),
   );

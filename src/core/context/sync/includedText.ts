@@ -108,10 +108,13 @@ export class IncludedText {
   /** With its links and `@` paths leading from our folder to the same files. */
   private async moved(text: string, from: string): Promise<string> {
     if (from === this.folder) return text;
-    const links = Array.from((await withoutCode(text)).matchAll(/(?<=\]\()[^\s():#/][^\s():#]*(?=[\s)#])/g), (link) => ({
-      start: link.index,
-      path: link[0],
-    }));
+    const links = Array.from(
+      (await withoutCode(text)).matchAll(/(?<=\]\()[^\s():#/][^\s():#]*(?=[\s)#])/g),
+      (link) => ({
+        start: link.index,
+        path: link[0],
+      }),
+    );
     const mentions = (await importsInProse(text)).map(({ start, path }) => ({ start: start + 1, path }));
     const spans = [];
     for (const { start, path } of [...links, ...mentions].sort((a, b) => a.start - b.start))
@@ -133,7 +136,8 @@ export function withLinksFor(sites: Site[], text: string, firstLine = 1): string
     const line = lines[at.line - firstLine] ?? '';
     const start = line.indexOf(`@${written}`, at.columns[0]);
     if (start >= 0)
-      lines[at.line - firstLine] = `${line.slice(0, start)}[${written}](${written})${line.slice(start + written.length + 1)}`;
+      lines[at.line - firstLine] =
+        `${line.slice(0, start)}[${written}](${written})${line.slice(start + written.length + 1)}`;
   }
   return lines.join('\n');
 }

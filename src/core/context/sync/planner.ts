@@ -174,7 +174,10 @@ export class Planner {
       const why = await this.draft.whyUnwritable(file);
       if (!why) continue;
       const key = `${assistant.id} ${item.file}`;
-      this.obstacles.set(key, (this.obstacles.get(key) ?? new Set<string>()).add(`${this.draft.gate.display(file)} ${why}`));
+      this.obstacles.set(
+        key,
+        (this.obstacles.get(key) ?? new Set<string>()).add(`${this.draft.gate.display(file)} ${why}`),
+      );
       return false;
     }
     return true;

@@ -21,12 +21,22 @@ export async function pointerListIn(text: string): Promise<PointerList | undefin
   const last = lines.indexOf(CLOSING, first);
   if (first < 0 || last < 0) return undefined;
   const inner = lines.slice(first + 1, last).join('\n');
-  return { first, last, text: inner, paths: Array.from(inner.matchAll(/ read `([^`]+)`\.$/gm), ([, path = '']) => path) };
+  return {
+    first,
+    last,
+    text: inner,
+    paths: Array.from(inner.matchAll(/ read `([^`]+)`\.$/gm), ([, path = '']) => path),
+  };
 }
 
 export async function withoutPointers(text: string): Promise<string> {
   const list = await pointerListIn(text);
-  return list ? text.split('\n').toSpliced(list.first, list.last - list.first + 1).join('\n') : text;
+  return list
+    ? text
+        .split('\n')
+        .toSpliced(list.first, list.last - list.first + 1)
+        .join('\n')
+    : text;
 }
 
 /** With its markers. Empty if there is nothing to point to. */

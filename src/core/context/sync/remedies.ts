@@ -9,7 +9,14 @@ import { importStyleOf, skillFoldersOf } from '../team/losses';
 import type { Arrivals } from './arrivals';
 import { isCopyable, scopedAt, scopedCopyOf, skillBridgeOf } from './copies';
 import { appended, type Draft, type PlannedEdit } from './draft';
-import { IncludedText, inPlaceIncludeOf, linesOfSite, withLineEdits, withLinksFor, type LineEdit } from './includedText';
+import {
+  IncludedText,
+  inPlaceIncludeOf,
+  linesOfSite,
+  withLineEdits,
+  withLinksFor,
+  type LineEdit,
+} from './includedText';
 import { withoutShared } from './ownCopies';
 import { pointerListIn, pointerListOf } from './pointers';
 import { settingEdit } from './settingEdit';
@@ -78,7 +85,9 @@ async function removalsIn(
   rule: SharedRule,
 ): Promise<Remedy[]> {
   const { draft } = arrivals;
-  const shared = new Set(items.flatMap((item) => (item.kind === 'skill' ? [] : item.parts.map((part) => part.realPath))));
+  const shared = new Set(
+    items.flatMap((item) => (item.kind === 'skill' ? [] : item.parts.map((part) => part.realPath))),
+  );
   const edits: PlannedEdit[] = [];
   for (const { file, realPath } of everySource((await arrivals.readingOf(assistant, rule)).sources)) {
     const found = formatOf(file);
@@ -86,13 +95,23 @@ async function removalsIn(
     if (found?.directory !== rule.directory || found.format.configures || realPath !== file || !text) continue;
     if (shared.has(file) || text.startsWith('---') || edits.some((edit) => edit.file === file)) continue;
     const rest = await withoutShared(draft, file, text, rule);
-    if (rest !== text) edits.push({ file, text: rest || undefined, why: `${assistant.name} would get ${rule.path} again from this file` });
+    if (rest !== text)
+      edits.push({
+        file,
+        text: rest || undefined,
+        why: `${assistant.name} would get ${rule.path} again from this file`,
+      });
   }
   return [...edits.map((edit) => [edit]), ...(edits.length > 1 ? [edits] : [])];
 }
 
 /** The `first` edits, each time with one more that makes an assistant read the rule's file. */
-async function* withRoutes(draft: Draft, first: Remedy, readers: Assistant[], rule: SharedRule): AsyncGenerator<Remedy> {
+async function* withRoutes(
+  draft: Draft,
+  first: Remedy,
+  readers: Assistant[],
+  rule: SharedRule,
+): AsyncGenerator<Remedy> {
   const next = draft.with(first);
   for (const reader of first.length > 0 ? readers : [])
     for (const routes of [settings(next, reader, rule), bridges(next, reader, rule)])
@@ -100,7 +119,11 @@ async function* withRoutes(draft: Draft, first: Remedy, readers: Assistant[], ru
 }
 
 /** Gives a file that stands in for `AGENTS.md` that name. */
-async function renaming(draft: Draft, { file, directory, path, document }: SharedRule, renamed: string): Promise<Remedy> {
+async function renaming(
+  draft: Draft,
+  { file, directory, path, document }: SharedRule,
+  renamed: string,
+): Promise<Remedy> {
   const { sites } = await draft.graph.sitesOf(document);
   // From another folder its paths would lead elsewhere, and under the new name a path in a sentence is no include.
   const hasPaths = sites.length > 0 || /\]\((?!\w+:|#)/.test(document.body);
@@ -116,22 +139,29 @@ async function renaming(draft: Draft, { file, directory, path, document }: Share
 async function copying(draft: Draft, rule: SharedRule, file: string): Promise<Remedy> {
   const text = await new IncludedText(draft, rule.directory, new Set(rule.above)).whole(rule.document);
   const include = isCopyable(rule) && (await inPlaceIncludeOf(relative(rule.directory, rule.file), text));
-  return include ? [{ file, text: `${include}\n`, why: `Holds ${rule.path} for the assistants that read only this name` }] : [];
+  return include
+    ? [{ file, text: `${include}\n`, why: `Holds ${rule.path} for the assistants that read only this name` }]
+    : [];
 }
 
 async function* settings(draft: Draft, assistant: Assistant, { file, directory }: SharedRule): AsyncGenerator<Remedy> {
   const { namesSetting, nestedSetting } = assistant;
   const name = relative(directory, file);
   if (namesSetting && name === basename(file)) {
-    const withName = (old: unknown): unknown[] => [...new Set(old ? [old, name].flat() : [name, ...namesSetting.defaults])];
+    const withName = (old: unknown): unknown[] => [
+      ...new Set(old ? [old, name].flat() : [name, ...namesSetting.defaults]),
+    ];
     yield await settingEdit(draft, namesSetting, withName, `Makes ${assistant.name} read each ${name}`);
   }
   if (nestedSetting && directory !== draft.gate.root)
     yield await settingEdit(draft, nestedSetting, () => true, `Makes ${assistant.name} read rules below the root`);
-
 }
 
-async function* bridges(draft: Draft, assistant: Assistant, { file, directory, path }: SharedRule): AsyncGenerator<Remedy> {
+async function* bridges(
+  draft: Draft,
+  assistant: Assistant,
+  { file, directory, path }: SharedRule,
+): AsyncGenerator<Remedy> {
   const { bridge = [] } = assistant;
   const why = `Imports ${path} for ${assistant.name}`;
   const files = await Promise.all(
@@ -164,15 +194,25 @@ async function includesInPlace(draft: Draft, { document, included }: SharedRule)
     }
   }
   const text = following.reduce(appended, withLineEdits(withLinksFor(linked, document.stored), edits));
-  return text === document.stored ? [] : [{ file, text, why: 'Writes out its includes, which some assistants leave as text' }];
+  return text === document.stored
+    ? []
+    : [{ file, text, why: 'Writes out its includes, which some assistants leave as text' }];
 }
 
 async function* scopedCopies(draft: Draft, assistant: Assistant, rule: SharedRule): AsyncGenerator<Remedy> {
   const { root } = draft.gate;
   const name = basename(rule.file).replace(/(\.instructions)?\.\w+$/, '');
-  const longName = rule.path.replace(/(\.instructions)?\.\w+$/, '').replace(/^\.|(?<=\/)\./g, '').replaceAll('/', '-');
+  const longName = rule.path
+    .replace(/(\.instructions)?\.\w+$/, '')
+    .replace(/^\.|(?<=\/)\./g, '')
+    .replaceAll('/', '-');
   for (const form of isCopyable(rule) ? (assistant.scopedForms ?? []) : []) {
-    for (const file of [name, longName].map((own) => childOf(root, form.path.replace('*', () => own)))) {
+    for (const file of [name, longName].map((own) =>
+      childOf(
+        root,
+        form.path.replace('*', () => own),
+      ),
+    )) {
       if (await draft.finder.stat(file)) continue;
       yield [{ file, text: await scopedCopyOf(draft, rule, form, file), why: `${rule.path} for ${assistant.name}` }];
       break;
@@ -180,7 +220,12 @@ async function* scopedCopies(draft: Draft, assistant: Assistant, rule: SharedRul
   }
 }
 
-async function* pointers(draft: Draft, items: SharedItem[], assistant: Assistant, rule: SharedRule): AsyncGenerator<Remedy> {
+async function* pointers(
+  draft: Draft,
+  items: SharedItem[],
+  assistant: Assistant,
+  rule: SharedRule,
+): AsyncGenerator<Remedy> {
   const { root } = draft.gate;
   const source = items.find(({ kind, directory }) => kind === 'always' && directory === root);
   const own = (assistant.bridge ?? []).slice(0, 1).map((name) => childOf(root, name));
@@ -196,10 +241,14 @@ async function* pointers(draft: Draft, items: SharedItem[], assistant: Assistant
 
 async function* skillBridges(draft: Draft, assistant: Assistant, skill: SharedSkill): AsyncGenerator<Remedy> {
   // Most assistants read this one.
-  const folders = skillFoldersOf(assistant).sort((a, b) => Number(b.startsWith('.agents')) - Number(a.startsWith('.agents')));
+  const folders = skillFoldersOf(assistant).sort(
+    (a, b) => Number(b.startsWith('.agents')) - Number(a.startsWith('.agents')),
+  );
   for (const folder of isCopyable(skill) ? folders : []) {
     const file = childOf(skill.directory, `${folder}/${skill.name}/SKILL.md`);
     if (!(await draft.finder.stat(dirname(file))))
-      yield [{ file, text: await skillBridgeOf(skill, file), why: `Offers the skill ${skill.name} to ${assistant.name}` }];
+      yield [
+        { file, text: await skillBridgeOf(skill, file), why: `Offers the skill ${skill.name} to ${assistant.name}` },
+      ];
   }
 }

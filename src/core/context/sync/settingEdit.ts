@@ -27,9 +27,12 @@ export async function settingEdit(
     const nested = keys.slice(absent + 1).reduceRight((inner, key) => ({ [key]: inner }), value);
     let splices: Splice[];
     if (absent < 0) splices = format.replace(text, keys, format.print(value).replaceAll('","', '", "'));
-    else if (format === TOML_FORMAT && keys.length === 1) splices = [topLevelPair(text, `${keys[0]} = ${format.print(value)}`)];
+    else if (format === TOML_FORMAT && keys.length === 1)
+      splices = [topLevelPair(text, `${keys[0]} = ${format.print(value)}`)];
     else splices = format.insert(text, keys.slice(0, absent + 1), nested);
-    const after = spliced(text, splices).replace(/\["[^\n]*"\]/g, (list) => (text.includes(list) ? list : list.replaceAll('","', '", "')));
+    const after = spliced(text, splices).replace(/\["[^\n]*"\]/g, (list) =>
+      text.includes(list) ? list : list.replaceAll('","', '", "'),
+    );
     const isSet = JSON.stringify(valueAt(format.parse(after), keys)) === JSON.stringify(value);
     return isSet && after !== text ? [{ file, text: after, why }] : [];
   } catch {

@@ -78,7 +78,9 @@ export async function sharedItemsAmong(draft: Draft, files: string[]): Promise<S
   const known = new Set(inventory.rules.map(({ file }) => file));
   for (const directory of [...new Set(inventory.rules.map((rule) => rule.directory))].sort(compareText)) {
     const names = [SHARED_NAME, ...STAND_INS.slice(directory === gate.root ? 0 : 1)];
-    const above = rules.filter((rule) => isInside(rule.directory, directory)).flatMap(({ parts }) => parts.map(({ realPath }) => realPath));
+    const above = rules
+      .filter((rule) => isInside(rule.directory, directory))
+      .flatMap(({ parts }) => parts.map(({ realPath }) => realPath));
     const found: SharedRule[] = [];
     for (const file of names.map((name) => childOf(directory, name)).filter((file) => known.has(file))) {
       const shared = await open(file, directory);
@@ -109,7 +111,10 @@ export async function sharedItemsAmong(draft: Draft, files: string[]): Promise<S
       const header = shared?.document.header;
       // One that only the user calls is not meant for a model's list.
       if (shared && header?.text('description') && !header.flag('disable-model-invocation'))
-        skills.set(childOf(directory, name), skills.get(childOf(directory, name)) ?? { ...shared, kind: 'skill', name });
+        skills.set(
+          childOf(directory, name),
+          skills.get(childOf(directory, name)) ?? { ...shared, kind: 'skill', name },
+        );
     }
   }
   return [...rules, ...[...skills.values()].sort((a, b) => compareText(a.file, b.file))];
@@ -129,18 +134,29 @@ async function ruleOf(draft: Draft, shared: Shared, globs: string[], above: stri
     const isAbove = above.includes(realPath);
     parts.push({ realPath, lines: isAbove ? [] : (await tellingLinesOf(body)).filter((line) => stored.has(line)) });
   }
-  return { ...shared, kind: globs.length > 0 ? 'scoped' : 'always', globs, parts, above, included, withheld: text.withheld };
+  return {
+    ...shared,
+    kind: globs.length > 0 ? 'scoped' : 'always',
+    globs,
+    parts,
+    above,
+    included,
+    withheld: text.withheld,
+  };
 }
 
 /** Tools differ on whether `*.ts` matches in subfolders, so each glob says it outright. */
 function globsFromRoot({ globs, syntax }: Scope & { applies: 'matching' }, folder: string): string[] {
-  const spelled = globs.flatMap((glob) => withoutBraces(glob).reverse()).map((written) => {
-    const sign = written.startsWith('!') ? '!' : '';
-    const plain = written.slice(sign.length);
-    const glob = plain.replace(/^\.?\//, '').replace(/\/$/, '/**');
-    const isAtAnyDepth = !glob.includes('/') && syntax([plain], { ignoresCase: false })(`a/${glob.replace(/[*?]+/g, 'a')}`);
-    const inFolder = isEverything(glob) && isAtAnyDepth ? '**' : isAtAnyDepth ? `**/${glob}` : glob;
-    return `${sign}${folder && `${folder}/`}${inFolder}`;
-  });
+  const spelled = globs
+    .flatMap((glob) => withoutBraces(glob).reverse())
+    .map((written) => {
+      const sign = written.startsWith('!') ? '!' : '';
+      const plain = written.slice(sign.length);
+      const glob = plain.replace(/^\.?\//, '').replace(/\/$/, '/**');
+      const isAtAnyDepth =
+        !glob.includes('/') && syntax([plain], { ignoresCase: false })(`a/${glob.replace(/[*?]+/g, 'a')}`);
+      const inFolder = isEverything(glob) && isAtAnyDepth ? '**' : isAtAnyDepth ? `**/${glob}` : glob;
+      return `${sign}${folder && `${folder}/`}${inFolder}`;
+    });
   return [...new Set(spelled)];
 }

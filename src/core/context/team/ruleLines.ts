@@ -23,6 +23,4 @@ export function ruleLinesOf(text: string): RuleLine[] {
 
 /** `sync` turns an import in a sentence into a link, so the two read alike. */
 const withoutFolders = (line: string): string =>
-  line
-    .replace(/\[([^[\]\s]{1,500})\]\(\1\)/g, '@$1')
-    .replace(/(?<=\]\(|(?<!\w)@)[^\s():]{0,500}\//g, '');
+  line.replace(/\[([^[\]\s]{1,500})\]\(\1\)/g, '@$1').replace(/(?<=\]\(|(?<!\w)@)[^\s():]{0,500}\//g, '');

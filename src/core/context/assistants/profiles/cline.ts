@@ -1,6 +1,15 @@
 import type { Header } from '../../formats/header';
 import type { Assistant, Lookup } from '../assistant';
-import { COMMAND, isAFolder, PATHS_KEYS, pathsHeader, projectSkills, skillsIn, takesNoExtension, TEXT } from '../formatParts';
+import {
+  COMMAND,
+  isAFolder,
+  PATHS_KEYS,
+  pathsHeader,
+  projectSkills,
+  skillsIn,
+  takesNoExtension,
+  TEXT,
+} from '../formatParts';
 import { skills } from '../lookups';
 import { ALWAYS, anchoredGlobs, matching, never, type Scope } from '../scopes';
 

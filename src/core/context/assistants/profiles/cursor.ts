@@ -30,7 +30,9 @@ export const CURSOR: Assistant = {
   version: 'December 2026',
   signs: ['.cursor', '.cursorrules'],
   // Cursor takes the globs as they stand, quotes and all.
-  scopedForms: [{ path: '.cursor/rules/*.mdc', header: (globs) => [`globs: ${globs.join(',')}`, 'alwaysApply: false'] }],
+  scopedForms: [
+    { path: '.cursor/rules/*.mdc', header: (globs) => [`globs: ${globs.join(',')}`, 'alwaysApply: false'] },
+  ],
   lookups: () => [
     { names: ['.cursorrules'], at: ['start'] },
     {
