@@ -3,7 +3,7 @@ import { grouped, listOf, plural } from '../base/text';
 import type { Assistant } from '../context/assistants/assistant';
 import { assistantsInUse } from '../context/assistants/coverage';
 import { ASSISTANTS } from '../context/assistants/table';
-import { Draft } from '../context/sync/draft';
+import { ProjectDraft } from '../context/sync/projectDraft';
 import { Planner, type PlannerOptions } from '../context/sync/planner';
 import { settingEdit } from '../context/sync/settingEdit';
 import { SHARED_NAME, type SharedItem } from '../context/sync/sharedRules';
@@ -28,7 +28,7 @@ export interface SyncPlan {
 
 /** The edits that bring the shared rules to each of the team's assistants, whole and once. Nothing is written. */
 export async function planSync(gate: Gate, request: SyncRequest = {}): Promise<SyncPlan> {
-  const disk = Draft.of(gate);
+  const disk = ProjectDraft.of(gate);
   const team = await readTeamFile(disk.gate);
   if (team.problems[0]) throw new Error(`Mend ${TEAM_FILE} first. ${formatProblem(team.problems[0])}`);
   const uses = await assistantsInUse(disk.finder);
@@ -47,7 +47,7 @@ export async function planSync(gate: Gate, request: SyncRequest = {}): Promise<S
     ? disk.with(await settingEdit(disk, { file: TEAM_FILE, keys: ['assistants'] }, ids, why))
     : disk;
 
-  const planner = new Planner(start, { ...request, assistants, excludes: team.excludes });
+  const planner = new Planner(start, { ...request, assistants, excludes: (file) => team.excludes(file) });
   await planner.run();
 
   const [before, after] = [await deliveriesIn(disk.gate), await deliveriesIn(planner.draft.gate)];

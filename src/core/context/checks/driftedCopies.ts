@@ -8,12 +8,12 @@ export const driftedCopies: Check = { code: 'rule.drifted', severity: 'warning',
 async function run({ gate, sources, rules }: CheckedProject): Promise<Finding[]> {
   if (!rules.some(({ document: { stored } }) => stored.includes(STAMP_WORDS) || stored.includes(OPENING_MARKER)))
     return [];
-  const [{ Draft }, { sharedItemsAmong }, { driftedCopiesAmong, driftMessage }] = await Promise.all([
-    import('../sync/draft'),
+  const [{ ProjectDraft }, { sharedItemsAmong }, { driftedCopiesAmong, driftMessage }] = await Promise.all([
+    import('../sync/projectDraft'),
     import('../sync/sharedRules'),
     import('../sync/copies'),
   ]);
-  const draft = Draft.of(gate);
+  const draft = ProjectDraft.of(gate);
   const files = sources.map(({ file }) => file);
   const drifted = await driftedCopiesAmong(draft, files, await sharedItemsAmong(draft, files));
   return drifted.map((copy) => ({

@@ -6,7 +6,7 @@ import type { Assistant } from '../assistants/assistant';
 import { everySource, readAs, type Reading, type SentText } from '../assistants/reading';
 import { Settings } from '../assistants/settings';
 import { ruleLinesOf } from '../team/ruleLines';
-import type { Draft } from './draft';
+import type { ProjectDraft } from './projectDraft';
 import { withoutPointers } from './pointers';
 import type { SharedItem, SharedRule, SharedSkill } from './sharedRules';
 
@@ -34,14 +34,14 @@ export class Arrivals {
 
   /** `lines` keeps the lines of each text from one draft to the next. */
   constructor(
-    readonly draft: Draft,
+    readonly draft: ProjectDraft,
     private readonly items: SharedItem[],
     /** All that the project uses. */
     readonly assistants: Assistant[],
     private readonly lines = new Map<string, Promise<string[]>>(),
   ) {}
 
-  in(draft: Draft): Arrivals {
+  in(draft: ProjectDraft): Arrivals {
     return draft === this.draft ? this : new Arrivals(draft, this.items, this.assistants, this.lines);
   }
 

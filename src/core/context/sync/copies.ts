@@ -5,7 +5,7 @@ import { ASSISTANTS } from '../assistants/table';
 import { splitFrontmatter } from '../formats/frontmatter';
 import { copiedContentOf, isEditedCopy, stampedFile, stampIn } from '../includes/copyStamp';
 import { findInPlace } from '../includes/inPlace';
-import type { Draft } from './draft';
+import type { ProjectDraft } from './projectDraft';
 import { IncludedText, inPlaceIncludeOf, type LineEdit } from './includedText';
 import { pointerListIn, pointerListOf } from './pointers';
 import type { SharedItem, SharedRule, SharedSkill } from './sharedRules';
@@ -31,7 +31,12 @@ export function skillBridgeOf({ name, path, file, document }: SharedSkill, bridg
   return stampedFile(path, lines, `Read [${path}](${link}) and follow it. Its relative paths start in its own folder.`);
 }
 
-export async function scopedCopyOf(draft: Draft, rule: SharedRule, form: ScopedForm, copy: string): Promise<string> {
+export async function scopedCopyOf(
+  draft: ProjectDraft,
+  rule: SharedRule,
+  form: ScopedForm,
+  copy: string,
+): Promise<string> {
   const body = await new IncludedText(draft, dirname(copy), new Set()).whole(rule.document);
   return stampedFile(rule.path, form.header(rule.globs), body);
 }
@@ -41,7 +46,11 @@ export const isCopyable = (item: SharedItem): boolean =>
   !item.document.problems.some(({ code }) => code === 'secret.redacted' || code === 'file.encoding') &&
   (item.kind === 'skill' || !item.globs.some((glob) => glob.startsWith('!')));
 
-export async function driftedCopiesAmong(draft: Draft, files: string[], items: SharedItem[]): Promise<DriftedCopy[]> {
+export async function driftedCopiesAmong(
+  draft: ProjectDraft,
+  files: string[],
+  items: SharedItem[],
+): Promise<DriftedCopy[]> {
   const drifted: DriftedCopy[] = [];
   const realPaths = await Promise.all(files.map(async (file) => (await draft.finder.stat(file))?.realPath ?? []));
   for (const file of new Set(realPaths.flat())) {
@@ -85,7 +94,7 @@ interface Copy {
 }
 
 async function wholeFile(
-  draft: Draft,
+  draft: ProjectDraft,
   items: SharedItem[],
   file: string,
   text: string,
@@ -112,7 +121,7 @@ async function wholeFile(
   return { ...copy, wanted: texts[0] };
 }
 
-async function includesIn(draft: Draft, items: SharedItem[], file: string, text: string): Promise<Copy[]> {
+async function includesIn(draft: ProjectDraft, items: SharedItem[], file: string, text: string): Promise<Copy[]> {
   const includes = await findInPlace(text);
   if (includes.length === 0) return [];
   // The loader takes an edited copy for plain text, so all are emptied to learn what each stands for.

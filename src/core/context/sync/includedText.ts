@@ -11,7 +11,7 @@ import type { Site } from '../includes/includeSites';
 import { findInPlace } from '../includes/inPlace';
 import type { Target } from '../includes/targets';
 import { MAX_INCLUDE_DEPTH } from '../limits';
-import type { Draft } from './draft';
+import type { ProjectDraft } from './projectDraft';
 import { withoutPointers } from './pointers';
 
 /** Lines `first` to `last` of a file, from 0, and what takes their place. Empty text removes them. */
@@ -39,7 +39,7 @@ export class IncludedText {
 
   /** `seen` holds the real paths of the files that arrive anyway, and grows. */
   constructor(
-    private readonly draft: Draft,
+    private readonly draft: ProjectDraft,
     private readonly folder: string,
     private readonly seen: Set<string>,
   ) {}

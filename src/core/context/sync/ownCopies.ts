@@ -1,7 +1,7 @@
 import { dirname } from 'pathe';
 import { importsInProse } from '../assistants/imports';
 import { parseMarkdown } from '../formats/markdown';
-import type { Draft } from './draft';
+import type { ProjectDraft } from './projectDraft';
 import { withLineEdits, type LineEdit } from './includedText';
 import type { SharedRule } from './sharedRules';
 
@@ -9,7 +9,12 @@ import type { SharedRule } from './sharedRules';
  * A tool's own file without what it repeats of a shared rule: a line that imports it, all of its text, or whole sections
  * word for word. Nothing smaller is taken, since the sentences around it would lose their sense.
  */
-export async function withoutShared(draft: Draft, file: string, text: string, rule: SharedRule): Promise<string> {
+export async function withoutShared(
+  draft: ProjectDraft,
+  file: string,
+  text: string,
+  rule: SharedRule,
+): Promise<string> {
   const originals = await Promise.all(rule.parts.map(async ({ realPath }) => (await draft.textOf(realPath)) ?? ''));
   const { lines, blocks } = await parseMarkdown(text);
   const isTaken = lines.map(() => false);

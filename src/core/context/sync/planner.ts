@@ -6,9 +6,9 @@ import { findAllCandidates } from '../inspection';
 import type { TeamFile } from '../team/teamFile';
 import { Arrivals, type Arrival } from './arrivals';
 import { driftedCopiesAmong, driftMessage } from './copies';
-import type { Draft, PlannedEdit } from './draft';
+import type { ProjectDraft, PlannedEdit } from './projectDraft';
 import { withLineEdits } from './includedText';
-import { remediesFor, roomFor, type Remedy } from './remedies';
+import { remediesFor, roomFor, type SyncRemedy } from './remedies';
 import { sharedItemsAmong, type SharedItem } from './sharedRules';
 
 export interface PlannerOptions {
@@ -43,21 +43,20 @@ export class Planner {
   private bystanders: Assistant[] = [];
 
   constructor(
-    draft: Draft,
+    draft: ProjectDraft,
     private readonly options: PlannerOptions,
   ) {
     this.arrivals = new Arrivals(draft, [], options.assistants);
   }
 
-  get draft(): Draft {
+  get draft(): ProjectDraft {
     return this.arrivals.draft;
   }
 
   async run(): Promise<void> {
     for (let round = 0; round < MOST_ROUNDS; round++) {
       await this.survey(this.draft);
-      // Missing a rule is worse than paying for it twice, but that price is paid last.
-      if (!(await this.refreshCopies()) && !(await this.closeGaps(false)) && !(await this.closeGaps(true))) return;
+      if (!(await this.refreshCopies()) && !(await this.closeNextGaps())) return;
     }
     throw new Error('The plan does not settle, so nothing is changed. Please report this layout of rule files.');
   }
@@ -81,7 +80,7 @@ export class Planner {
     return !only || only.includes(item.file) || parts.some(({ realPath }) => only.includes(realPath));
   }
 
-  private async survey(draft: Draft): Promise<void> {
+  private async survey(draft: ProjectDraft): Promise<void> {
     const { excludes, assistants } = this.options;
     this.files = (await findAllCandidates(draft.gate)).map(({ file }) => file).filter((file) => !excludes(file));
     const uses = (await assistantsInUse(draft.finder)).filter(({ isSure }) => isSure);
@@ -106,9 +105,17 @@ export class Planner {
     return edits.length > 0;
   }
 
-  private async closeGaps(mayRepeat: boolean): Promise<boolean> {
+  private async closeNextGaps(): Promise<boolean> {
+    // Where the pointers belong depends on which always-on files each assistant ends up with.
+    for (const kind of ['always', 'scoped', 'skill'] as const)
+      // Missing a rule is worse than paying for it twice, but that price is paid last.
+      for (const mayRepeat of [false, true]) if (await this.closeGaps(kind, mayRepeat)) return true;
+    return false;
+  }
+
+  private async closeGaps(kind: SharedItem['kind'], mayRepeat: boolean): Promise<boolean> {
     const start = this.draft;
-    for (const item of this.items.filter((each) => this.concerns(each))) {
+    for (const item of this.items.filter((each) => each.kind === kind && this.concerns(each))) {
       for (const assistant of this.options.assistants) {
         const { missing, repeated } = await this.arrivals.of(assistant, item);
         if (missing === 0 && (repeated === 0 || mayRepeat)) continue;
@@ -138,7 +145,7 @@ export class Planner {
   }
 
   /** Undefined if the remedy cannot be written, or does harm. */
-  private async attempt(remedy: Remedy, assistant: Assistant, item: SharedItem): Promise<Trial | undefined> {
+  private async attempt(remedy: SyncRemedy, assistant: Assistant, item: SharedItem): Promise<Trial | undefined> {
     const { bystanders } = this;
     const { assistants } = this.options;
     if (!(await this.isWritable(remedy, assistant, item))) return undefined;
@@ -169,7 +176,7 @@ export class Planner {
     return trial;
   }
 
-  private async isWritable(remedy: Remedy, assistant: Assistant, item: SharedItem): Promise<boolean> {
+  private async isWritable(remedy: SyncRemedy, assistant: Assistant, item: SharedItem): Promise<boolean> {
     for (const { file } of remedy) {
       const why = await this.draft.whyUnwritable(file);
       if (!why) continue;

@@ -8,7 +8,7 @@ import { formatInclude } from '../includes/formatInclude';
 import { importStyleOf, skillFoldersOf } from '../team/losses';
 import type { Arrivals } from './arrivals';
 import { isCopyable, scopedAt, scopedCopyOf, skillBridgeOf } from './copies';
-import { appended, type Draft, type PlannedEdit } from './draft';
+import { appended, type ProjectDraft, type PlannedEdit } from './projectDraft';
 import {
   IncludedText,
   inPlaceIncludeOf,
@@ -23,7 +23,7 @@ import { settingEdit } from './settingEdit';
 import { SHARED_NAME, type SharedItem, type SharedRule, type SharedSkill } from './sharedRules';
 
 /** Edits that belong together. */
-export type Remedy = PlannedEdit[];
+export type SyncRemedy = PlannedEdit[];
 
 const SIZE_STEP = 32 * 1024;
 
@@ -33,14 +33,14 @@ export async function* remediesFor(
   items: SharedItem[],
   assistant: Assistant,
   item: SharedItem,
-): AsyncGenerator<Remedy> {
+): AsyncGenerator<SyncRemedy, void> {
   const { draft } = arrivals;
   if (item.kind === 'skill') return yield* skillBridges(draft, assistant, item);
   yield await roomFor(arrivals, assistant, item);
   const reading = await arrivals.readingOf(assistant, item);
   if (item.kind === 'scoped') {
     if (reading.sources.some(({ realPath }) => realPath === item.document.realPath))
-      return yield await includesInPlace(draft, item);
+      return void (yield await includesInPlace(draft, item));
     yield* scopedCopies(draft, assistant, item);
     return yield* pointers(draft, items, assistant, item);
   }
@@ -62,7 +62,7 @@ export async function* remediesFor(
 }
 
 /** Raises the assistant's limit if it cuts a file. */
-export async function roomFor(arrivals: Arrivals, assistant: Assistant, item: SharedItem): Promise<Remedy> {
+export async function roomFor(arrivals: Arrivals, assistant: Assistant, item: SharedItem): Promise<SyncRemedy> {
   if (!assistant.sizeSetting || item.kind === 'skill') return [];
   const { sources } = await arrivals.readingOf(assistant, item);
   if (!sources.some(({ verdict }) => verdict === 'cut')) return [];
@@ -83,7 +83,7 @@ async function removalsIn(
   items: SharedItem[],
   assistant: Assistant,
   rule: SharedRule,
-): Promise<Remedy[]> {
+): Promise<SyncRemedy[]> {
   const { draft } = arrivals;
   const shared = new Set(
     items.flatMap((item) => (item.kind === 'skill' ? [] : item.parts.map((part) => part.realPath))),
@@ -107,11 +107,11 @@ async function removalsIn(
 
 /** The `first` edits, each time with one more that makes an assistant read the rule's file. */
 async function* withRoutes(
-  draft: Draft,
-  first: Remedy,
+  draft: ProjectDraft,
+  first: SyncRemedy,
   readers: Assistant[],
   rule: SharedRule,
-): AsyncGenerator<Remedy> {
+): AsyncGenerator<SyncRemedy, void> {
   const next = draft.with(first);
   for (const reader of first.length > 0 ? readers : [])
     for (const routes of [settings(next, reader, rule), bridges(next, reader, rule)])
@@ -120,10 +120,10 @@ async function* withRoutes(
 
 /** Gives a file that stands in for `AGENTS.md` that name. */
 async function renaming(
-  draft: Draft,
+  draft: ProjectDraft,
   { file, directory, path, document }: SharedRule,
   renamed: string,
-): Promise<Remedy> {
+): Promise<SyncRemedy> {
   const { sites } = await draft.graph.sitesOf(document);
   // From another folder its paths would lead elsewhere, and under the new name a path in a sentence is no include.
   const hasPaths = sites.length > 0 || /\]\((?!\w+:|#)/.test(document.body);
@@ -136,7 +136,7 @@ async function renaming(
 }
 
 /** An `AGENTS.md` that holds a copy of the file which stood in for it. */
-async function copying(draft: Draft, rule: SharedRule, file: string): Promise<Remedy> {
+async function copying(draft: ProjectDraft, rule: SharedRule, file: string): Promise<SyncRemedy> {
   const text = await new IncludedText(draft, rule.directory, new Set(rule.above)).whole(rule.document);
   const include = isCopyable(rule) && (await inPlaceIncludeOf(relative(rule.directory, rule.file), text));
   return include
@@ -144,7 +144,11 @@ async function copying(draft: Draft, rule: SharedRule, file: string): Promise<Re
     : [];
 }
 
-async function* settings(draft: Draft, assistant: Assistant, { file, directory }: SharedRule): AsyncGenerator<Remedy> {
+async function* settings(
+  draft: ProjectDraft,
+  assistant: Assistant,
+  { file, directory }: SharedRule,
+): AsyncGenerator<SyncRemedy, void> {
   const { namesSetting, nestedSetting } = assistant;
   const name = relative(directory, file);
   if (namesSetting && name === basename(file)) {
@@ -158,10 +162,10 @@ async function* settings(draft: Draft, assistant: Assistant, { file, directory }
 }
 
 async function* bridges(
-  draft: Draft,
+  draft: ProjectDraft,
   assistant: Assistant,
   { file, directory, path }: SharedRule,
-): AsyncGenerator<Remedy> {
+): AsyncGenerator<SyncRemedy, void> {
   const { bridge = [] } = assistant;
   const why = `Imports ${path} for ${assistant.name}`;
   const files = await Promise.all(
@@ -174,7 +178,7 @@ async function* bridges(
   }
 }
 
-async function includesInPlace(draft: Draft, { document, included }: SharedRule): Promise<Remedy> {
+async function includesInPlace(draft: ProjectDraft, { document, included }: SharedRule): Promise<SyncRemedy> {
   const file = document.realPath;
   // The places of its includes hold for that text alone.
   if ((await draft.textOf(file)) !== document.stored) return [];
@@ -199,7 +203,11 @@ async function includesInPlace(draft: Draft, { document, included }: SharedRule)
     : [{ file, text, why: 'Writes out its includes, which some assistants leave as text' }];
 }
 
-async function* scopedCopies(draft: Draft, assistant: Assistant, rule: SharedRule): AsyncGenerator<Remedy> {
+async function* scopedCopies(
+  draft: ProjectDraft,
+  assistant: Assistant,
+  rule: SharedRule,
+): AsyncGenerator<SyncRemedy, void> {
   const { root } = draft.gate;
   const name = basename(rule.file).replace(/(\.instructions)?\.\w+$/, '');
   const longName = rule.path
@@ -221,11 +229,11 @@ async function* scopedCopies(draft: Draft, assistant: Assistant, rule: SharedRul
 }
 
 async function* pointers(
-  draft: Draft,
+  draft: ProjectDraft,
   items: SharedItem[],
   assistant: Assistant,
   rule: SharedRule,
-): AsyncGenerator<Remedy> {
+): AsyncGenerator<SyncRemedy, void> {
   const { root } = draft.gate;
   const source = items.find(({ kind, directory }) => kind === 'always' && directory === root);
   const own = (assistant.bridge ?? []).slice(0, 1).map((name) => childOf(root, name));
@@ -239,7 +247,11 @@ async function* pointers(
   }
 }
 
-async function* skillBridges(draft: Draft, assistant: Assistant, skill: SharedSkill): AsyncGenerator<Remedy> {
+async function* skillBridges(
+  draft: ProjectDraft,
+  assistant: Assistant,
+  skill: SharedSkill,
+): AsyncGenerator<SyncRemedy, void> {
   // Most assistants read this one.
   const folders = skillFoldersOf(assistant).sort(
     (a, b) => Number(b.startsWith('.agents')) - Number(a.startsWith('.agents')),

@@ -3,7 +3,7 @@ import { insertLines, valueAt, type Splice } from '../../workspace/settingsForma
 import { JSON_FORMAT } from '../../workspace/settingsFormats/json';
 import { TOML_FORMAT } from '../../workspace/settingsFormats/toml';
 import type { ProjectSetting } from '../assistants/assistant';
-import type { Draft, PlannedEdit } from './draft';
+import type { ProjectDraft, PlannedEdit } from './projectDraft';
 
 const spliced = (text: string, splices: Splice[]): string =>
   splices
@@ -12,7 +12,7 @@ const spliced = (text: string, splices: Splice[]): string =>
 
 /** Sets one value, and leaves every other character. Gives no edit for a file that cannot be parsed. */
 export async function settingEdit(
-  draft: Draft,
+  draft: ProjectDraft,
   { file: path, keys }: ProjectSetting,
   change: (old: unknown) => unknown,
   why: string,

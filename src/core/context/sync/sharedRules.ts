@@ -8,7 +8,7 @@ import { stampIn } from '../includes/copyStamp';
 import type { Site } from '../includes/includeSites';
 import { ruleInventoryOf } from '../team/ruleInventory';
 import { ruleLinesOf } from '../team/ruleLines';
-import type { Draft } from './draft';
+import type { ProjectDraft } from './projectDraft';
 import { IncludedText } from './includedText';
 import { withoutPointers } from './pointers';
 
@@ -62,7 +62,7 @@ export async function tellingLinesOf(text: string): Promise<string[]> {
 }
 
 /** What every assistant is to get, among these context files. Outer folders come first. */
-export async function sharedItemsAmong(draft: Draft, files: string[]): Promise<SharedItem[]> {
+export async function sharedItemsAmong(draft: ProjectDraft, files: string[]): Promise<SharedItem[]> {
   const { gate, graph, finder } = draft;
   const inventory = await ruleInventoryOf(
     finder,
@@ -123,7 +123,7 @@ export async function sharedItemsAmong(draft: Draft, files: string[]): Promise<S
 const hasLines = ({ lines }: SharedRule['parts'][0]): boolean => lines.length > 0;
 
 /** What a folder above includes too is left out, since it arrives from there. */
-async function ruleOf(draft: Draft, shared: Shared, globs: string[], above: string[]): Promise<SharedRule> {
+async function ruleOf(draft: ProjectDraft, shared: Shared, globs: string[], above: string[]): Promise<SharedRule> {
   const { document } = shared;
   const text = new IncludedText(draft, dirname(document.realPath), new Set(above));
   const included = await text.bySite(document);

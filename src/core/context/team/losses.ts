@@ -12,6 +12,7 @@ import { Settings } from '../assistants/settings';
 import { formatOf } from '../formats/formats';
 import { splitFrontmatter } from '../formats/frontmatter';
 import type { Include, Source } from '../projectContext';
+import { pointerListIn } from '../sync/pointers';
 import { ruleLinesOf } from './ruleLines';
 import type { RuleInventory } from './ruleInventory';
 
@@ -242,7 +243,9 @@ export class LossFinder {
     const read = await this.finder.read(rule.file, false);
     const { body, bodyLine } = await splitFrontmatter(read.state === 'loaded' ? read.text : '');
     const received = await this.receivedFor(rule);
-    const told = ruleLinesOf(body);
+    // The pointers are for the assistants that lack the scoped rules themselves.
+    const list = await pointerListIn(body);
+    const told = ruleLinesOf(body).filter(({ index }) => !list || index < list.first || index > list.last);
     // A file of nothing but headings or imports is judged by those.
     const own = told.length > 0 ? told : linesIn(body);
     const missing = own.filter(({ text }) => !received.some(({ lines }) => lines.has(text)));

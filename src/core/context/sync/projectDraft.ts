@@ -16,7 +16,7 @@ export interface PlannedEdit {
 }
 
 /** The project as it would be after some edits. It never changes, so that an edit can be tried and dropped. */
-export class Draft {
+export class ProjectDraft {
   readonly finder: SharedFileFinder;
   readonly gate: Gate;
   readonly graph: IncludeGraph;
@@ -33,13 +33,13 @@ export class Draft {
     this.graph = new IncludeGraph(this.gate);
   }
 
-  static of({ workspace, policy }: Gate): Draft {
+  static of({ workspace, policy }: Gate): ProjectDraft {
     const cached = workspace.overlay ? workspace : new CachedWorkspace(workspace);
-    return new Draft(new Gate(cached, policy), [], new Map());
+    return new ProjectDraft(new Gate(cached, policy), [], new Map());
   }
 
-  with(edits: PlannedEdit[]): Draft {
-    return edits.length > 0 ? new Draft(this.disk, [...this.edits, ...edits], this.ignored) : this;
+  with(edits: PlannedEdit[]): ProjectDraft {
+    return edits.length > 0 ? new ProjectDraft(this.disk, [...this.edits, ...edits], this.ignored) : this;
   }
 
   async textOf(file: string): Promise<string | undefined> {
