@@ -1,6 +1,6 @@
 import { Command, Option } from 'commander';
 import { messageOf, type Problem } from '../../core/base/problems';
-import type { Correction } from '../../core/operations/certainFixes';
+import type { CertainFixes } from '../../core/operations/certainFixes';
 import type { ReferenceHost } from '../../core/references/reference';
 import type { Gate } from '../../core/workspace/gate';
 import { baseOption, checkScopeOf } from '../baseOption';
@@ -42,16 +42,17 @@ async function runCheck(host: ReferenceHost, folder: string, options: CheckFlags
   const { gate, select } = await checkScopeOf(host, request, options.base);
   let report = await checkReport(gate, request);
   let selected = await select(report.problems);
-  const fixed = options.fix ? await makeCertainFixes(gate, selected.problems) : undefined;
+  const { corrections: fixed, refreshed } = options.fix ? await makeCertainFixes(gate, selected.problems) : {};
   if (fixed?.length) {
     report = await checkReport(gate, request);
     selected = await select(report.problems);
   }
   const unconfirmed = options.unconfirmed ? await report.unconfirmed() : undefined;
   if (failsCheck(selected.problems, options.strict)) process.exitCode = 1;
-  if (options.json) return { fixed, unconfirmed, ...selected };
+  if (options.json) return { fixed, refreshed, unconfirmed, ...selected };
   const lines = [
     ...(fixed ?? []).map(({ path, line, from, to }) => `${path}:${line}: changed ${from} to ${to}`),
+    ...(refreshed ?? []).map((path) => `${path}: brought its copy up to date`),
     ...(unconfirmed ?? []).map(formatClaim),
   ];
   const notes = [
@@ -61,12 +62,12 @@ async function runCheck(host: ReferenceHost, folder: string, options: CheckFlags
   return { text: lines.map(withoutControls).join('\n'), notes, ...selected };
 }
 
-async function makeCertainFixes(gate: Gate, problems: Problem[]): Promise<Correction[]> {
+async function makeCertainFixes(gate: Gate, problems: Problem[]): Promise<CertainFixes> {
   const { planCertainFixes } = await import('../../core/operations/certainFixes');
   const { applyChanges } = await import('../../node/changes/applyChanges');
-  const { changes, corrections } = await planCertainFixes(gate, problems).catch((cause) => {
+  const plan = await planCertainFixes(gate, problems).catch((cause) => {
     throw new Error(`${messageOf(cause)} Nothing was changed.`, { cause });
   });
-  await applyChanges(changes);
-  return corrections;
+  await applyChanges(plan.changes);
+  return plan;
 }

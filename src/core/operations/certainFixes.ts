@@ -1,5 +1,11 @@
 import { remember } from '../base/memoize';
 import { byPlace, type Problem, type TextEdit } from '../base/problems';
+import { findAllCandidates } from '../context/inspection';
+import { driftedCopiesAmong, type DriftedCopy } from '../context/sync/copies';
+import { Draft } from '../context/sync/draft';
+import { withLineEdits } from '../context/sync/includedText';
+import { sharedItemsAmong } from '../context/sync/sharedRules';
+import { readTeamFile } from '../context/team/teamFile';
 import { changesOf, type FileChange } from '../workspace/changes';
 import type { Gate } from '../workspace/gate';
 
@@ -11,11 +17,15 @@ export interface Correction {
   to: string;
 }
 
+export interface CertainFixes {
+  changes: FileChange[];
+  corrections: Correction[];
+  /** The files in which a copy that `sync` wrote follows its corrected original. */
+  refreshed: string[];
+}
+
 /** What `check --fix` would write. Rejects, naming the file, if one cannot be edited. */
-export async function planCertainFixes(
-  gate: Gate,
-  problems: Problem[],
-): Promise<{ changes: FileChange[]; corrections: Correction[] }> {
+export async function planCertainFixes(gate: Gate, problems: Problem[]): Promise<CertainFixes> {
   const fixes = problems.flatMap(({ fixes = [] }) => fixes.filter((fix) => fix.kind === 'edit'));
   const byLine = new Map<string, TextEdit[]>();
   for (const { isCertain, edits } of fixes) {
@@ -32,7 +42,31 @@ export async function planCertainFixes(
     const from = linesByFile.get(file)?.[line - 1]?.slice(...columns) ?? '';
     return { path: gate.display(file), line, from, to: text };
   });
-  return { changes, corrections: corrections.sort(byPlace) };
+  return { ...(await withCopies(gate, changes)), corrections: corrections.sort(byPlace) };
+}
+
+/** Assistants read the copies, so a correction goes there too. A copy that had drifted before is left to `sync`. */
+async function withCopies(gate: Gate, changes: FileChange[]): Promise<Omit<CertainFixes, 'corrections'>> {
+  if (changes.length === 0) return { changes, refreshed: [] };
+  const { excludes } = await readTeamFile(gate);
+  const files = (await findAllCandidates(gate)).map(({ file }) => file).filter((file) => !excludes(file));
+  const driftIn = async (draft: Draft): Promise<DriftedCopy[]> =>
+    driftedCopiesAmong(draft, files, await sharedItemsAmong(draft, files));
+  const disk = Draft.of(gate);
+  let draft = disk.with(changes.map(({ file, after }) => ({ file, text: after, why: '' })));
+  const drifted = (await driftIn(draft)).filter(({ isEdited, edit }) => !isEdited && edit?.text);
+  if (drifted.length === 0) return { changes, refreshed: [] };
+  const keyOf = ({ file, line }: DriftedCopy): string => `${line} ${file}`;
+  const older = new Set((await driftIn(disk)).map(keyOf));
+  const due = drifted.filter((copy) => !older.has(keyOf(copy)));
+  const refreshed: string[] = [];
+  for (const file of new Set(due.map((copy) => copy.file))) {
+    if (await draft.whyUnwritable(file)) continue;
+    const own = due.flatMap((copy) => (copy.file === file && copy.edit) || []);
+    draft = draft.with([{ file, text: withLineEdits((await draft.textOf(file)) ?? '', own), why: '' }]);
+    refreshed.push(gate.display(file));
+  }
+  return { changes: await draft.changes(), refreshed };
 }
 
 const deletes = ({ at: { line, endLine = line }, text }: TextEdit): boolean => !text.trim() || endLine !== line;

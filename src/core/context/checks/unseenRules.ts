@@ -3,6 +3,7 @@ import type { Fix } from '../../base/problems';
 import type { Assistant, ImportStyle } from '../assistants/assistant';
 import type { Coverage } from '../assistants/coverage';
 import type { FileFinder } from '../assistants/fileFinder';
+import { stampIn } from '../includes/copyStamp';
 import { formatInclude } from '../includes/formatInclude';
 import type { Include } from '../projectContext';
 import { hasScopes, importStyleOf, LossFinder, type Loss } from '../team/losses';
@@ -15,14 +16,18 @@ const SYNC = '"hermes-context sync"';
 /** Where an assistant that the project uses misses a rule that is meant for it. */
 export const unseenRules: Check = { code, severity: 'hint', run };
 
-async function run({ gate, team, audience }: TeamProject, signal?: AbortSignal): Promise<Finding[]> {
+async function run({ gate, team, rules, audience }: TeamProject, signal?: AbortSignal): Promise<Finding[]> {
   const { finder, inventory, readers } = await audience();
+  const copies = new Set(rules.flatMap(({ document }) => (stampIn(document.stored)?.original ? document.file : [])));
   const findings: Finding[][] = [];
   for (const { coverage, certainty } of readers) {
     const severity = certainty === 'named' ? 'warning' : 'hint';
     const remedies = new Remedies(finder, coverage);
     const problems: CausedProblem[] = [];
     for (const loss of await new LossFinder(finder, coverage, inventory, certainty).all(signal)) {
+      // `rule.drifted` tells the first once for all assistants, and a copy is meant for one tool.
+      if (loss.kind === 'drift' || (['scoped', 'skill'].includes(loss.kind) && copies.has(loss.rule?.file ?? '')))
+        continue;
       const { advice, ...remedy } = await remedies.of(loss);
       const place = loss.at ?? team.places.get(coverage.assistant);
       const parts = loss.includes?.map(({ at, path }) => ({ ...at, identity: `${coverage.assistant.id} ${path}` }));

@@ -2,6 +2,8 @@ import { remember } from '../../base/memoize';
 import type { CheckedProject, CheckedRule } from '../checks/check';
 import type { ProjectFiles } from '../checks/projectFiles';
 import type { ContextDocument } from '../document';
+import { isEditedCopy, stampIn } from '../includes/copyStamp';
+import { pointerListIn } from '../sync/pointers';
 import type { ClaimJudge, JudgedClaim } from './claim';
 import { judgeCommands } from './commands';
 import { judgeDefaults } from './defaults';
@@ -33,6 +35,16 @@ export function claimsOf(project: CheckedProject, rule: CheckedRule): Promise<Ju
     if (DEPENDENCIES.test(rule.place.path)) return [];
     const claims: JudgedClaim[] = [];
     for (const judge of JUDGES) claims.push(...(await judge(project, rule)));
-    return claims;
+    // What is false in a copy is told, and mended, in its original.
+    const isCopied = await copiedLinesOf(rule.document.stored);
+    return claims.filter(({ target, line }) => target ?? !isCopied(line - 1));
   });
+}
+
+/** Whether a line, from 0, is as `sync` wrote it. */
+async function copiedLinesOf(text: string): Promise<(index: number) => boolean> {
+  if (stampIn(text)?.original && !(await isEditedCopy(text))) return () => true;
+  const list = await pointerListIn(text);
+  if (!list || (await isEditedCopy(list.text))) return () => false;
+  return (index) => list.first < index && index < list.last;
 }

@@ -2,6 +2,7 @@ import { isInside } from '../../workspace/paths';
 import type { Assistant } from '../assistants/assistant';
 import { assistantsInUse } from '../assistants/coverage';
 import { formatOf } from '../formats/formats';
+import { stampIn } from '../includes/copyStamp';
 import { findAllCandidates } from '../inspection';
 import type { TeamFile } from '../team/teamFile';
 import { Arrivals, type Arrival } from './arrivals';
@@ -82,10 +83,19 @@ export class Planner {
 
   private async survey(draft: ProjectDraft): Promise<void> {
     const { excludes, assistants } = this.options;
-    this.files = (await findAllCandidates(draft.gate)).map(({ file }) => file).filter((file) => !excludes(file));
+    const all = (await findAllCandidates(draft.gate)).map(({ file }) => file);
+    this.files = all.filter((file) => !excludes(file));
     const uses = (await assistantsInUse(draft.finder)).filter(({ isSure }) => isSure);
     this.bystanders = uses.map(({ assistant }) => assistant).filter((assistant) => !assistants.includes(assistant));
     this.items = await sharedItemsAmong(draft, this.files);
+    // A copy that is excluded from the checks is still sent, so it is kept up to date.
+    for (const file of all.filter((each) => excludes(each))) {
+      const original = stampIn((await draft.textOf(file)) ?? '')?.original;
+      const folder = formatOf(file)?.directory;
+      const isOurs = ({ path, kind, directory }: SharedItem): boolean =>
+        path === original && folder === (kind === 'skill' ? directory : draft.gate.root);
+      if (original && this.items.some(isOurs)) this.files.push(file);
+    }
     this.arrivals = new Arrivals(draft, this.items, [...assistants, ...this.bystanders]);
   }
 

@@ -1,6 +1,6 @@
 import { basename, dirname, relative } from 'pathe';
 import { compareText } from '../../base/text';
-import { childOf, isInside } from '../../workspace/paths';
+import { childOf, isInside, resolveFrom } from '../../workspace/paths';
 import { isEverything, withoutBraces, type Scope } from '../assistants/scopes';
 import type { ContextDocument } from '../document';
 import { formatOf } from '../formats/formats';
@@ -10,7 +10,7 @@ import { ruleInventoryOf } from '../team/ruleInventory';
 import { ruleLinesOf } from '../team/ruleLines';
 import type { ProjectDraft } from './projectDraft';
 import { IncludedText } from './includedText';
-import { withoutPointers } from './pointers';
+import { pointerListIn, withoutPointers } from './pointers';
 
 export const SHARED_NAME = 'AGENTS.md';
 /** What stands for a folder's shared rules while it has no `AGENTS.md`, the likeliest first. */
@@ -66,7 +66,13 @@ export async function sharedItemsAmong(draft: ProjectDraft, files: string[]): Pr
   const { gate, graph, finder } = draft;
   const inventory = await ruleInventoryOf(
     finder,
-    files.map((file) => ({ ...gate.placeOf(file), state: 'loaded', reason: '', tokens: 0, includes: [] })),
+    [...new Set([...files, ...(await originalsOf(draft, files))])].map((file) => ({
+      ...gate.placeOf(file),
+      state: 'loaded',
+      reason: '',
+      tokens: 0,
+      includes: [],
+    })),
   );
   async function open(file: string, directory: string): Promise<Shared | undefined> {
     const document = await graph.read(file);
@@ -118,6 +124,18 @@ export async function sharedItemsAmong(draft: ProjectDraft, files: string[]): Pr
     }
   }
   return [...rules, ...[...skills.values()].sort((a, b) => compareText(a.file, b.file))];
+}
+
+/** What these files copy or point to. Excluding an original from the checks must not take it from any assistant. */
+async function originalsOf({ gate, graph }: Draft, files: string[]): Promise<string[]> {
+  const paths: string[] = [];
+  for (const file of files) {
+    const document = await graph.read(file);
+    const text = document.state === 'loaded' ? document.stored : '';
+    const original = stampIn(text)?.original;
+    paths.push(...(original ? [original] : ((await pointerListIn(text))?.paths ?? [])));
+  }
+  return paths.map((path) => resolveFrom(gate.root, path)).filter((file) => isInside(gate.root, file));
 }
 
 const hasLines = ({ lines }: SharedRule['parts'][0]): boolean => lines.length > 0;

@@ -18,7 +18,7 @@ import type { RuleInventory } from './ruleInventory';
 
 /** Something that is meant for an assistant and does not reach it. */
 export interface Loss {
-  kind: 'rule' | 'cut' | 'rejected' | 'import' | 'scoped' | 'skill' | 'everything';
+  kind: 'rule' | 'cut' | 'rejected' | 'import' | 'drift' | 'scoped' | 'skill' | 'everything';
   /** The files that are lost, as shown to people. Empty if the project has no rules. */
   paths: string[];
   /** Whole sentences, without a remedy. */
@@ -179,6 +179,10 @@ export class LossFinder {
       else if (!(include.realPath ? await this.coverage.bodyOf(include.file) : found[0])) continue;
       else if (include.realPath && (await this.hasText({ ...rule, file: include.file }, this.isNamed)))
         losses.push(...(await this.ofImports(rule, true, include)));
+      else if (include.closingLine) {
+        const cause = `${this.assistant.name} gets a copy of ${include.path} that differs from it.`;
+        losses.push({ kind: 'drift', paths: [include.path], cause, at: include.at, rule });
+      }
       // An assistant without imports gets one finding for the file.
       else remember(lost, style && include.at, () => []).push(include);
     }
