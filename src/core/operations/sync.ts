@@ -57,11 +57,15 @@ export async function planSync(gate: Gate, request: SyncRequest = {}): Promise<S
   const standIns = items.filter((item) => item.kind === 'always' && item.file !== childOf(item.directory, SHARED_NAME));
   const drift = await planner.driftLeft();
   const unsolved = drift.map(({ message }) => message);
-  for (const item of items) unsolved.push(...(await unsolvedOf(planner, assistants, item)));
-  // Such as a skill whose header no assistant accepts, which is not shared and so has no remedy above.
-  const shared = new Set(planner.items.map(({ file }) => file));
-  for (const { rule, cause } of request.only ? [] : rows.flatMap(({ after }) => after.losses))
-    if (!rule || !shared.has(rule.file)) unsolved.push(cause);
+  const told = new Set<string>();
+  for (const item of items) {
+    const own = await unsolvedOf(planner, assistants, item);
+    unsolved.push(...own);
+    if (own.length > 0) told.add(item.file);
+  }
+  // Such as a skill whose header no assistant accepts, or a rule whose only line holds a secret.
+  for (const { kind, rule, cause } of request.only ? [] : rows.flatMap(({ after }) => after.losses))
+    if (kind !== 'drift' && !told.has(rule?.file ?? '')) unsolved.push(cause);
   if (planner.items.length === 0) unsolved.push(`The project has no shared rules. Write them in ${SHARED_NAME}.`);
   return {
     changes: await planner.draft.changes(),

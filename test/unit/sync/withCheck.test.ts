@@ -67,3 +67,9 @@ it('a false claim is told in its original, and its fix reaches the copies', asyn
   await applyChanges(changes);
   expect(await problems()).toEqual([]);
 });
+
+it('tells of a loss that a secret leaves', async () => {
+  const rule = scoped(`Log in with ghp_${'a1B2c3D4e5F6'.repeat(3)} first.`);
+  const { unsolved } = await synced({ ...team('claude'), 'AGENTS.md': 'Be brief.\n', '.cursor/rules/key.mdc': rule });
+  expect(unsolved).toEqual([expect.stringContaining('Claude Code does not load .cursor/rules/key.mdc')]);
+});

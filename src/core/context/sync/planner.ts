@@ -109,7 +109,11 @@ export class Planner {
       const own = due.flatMap((copy) => (copy.file === file && copy.edit) || []);
       if (own.length === 0 || (await draft.whyUnwritable(file))) continue;
       const text = withLineEdits((await draft.textOf(file)) ?? '', own);
-      edits.push({ file, text: text.trim() ? text : undefined, why: 'Brings a copy up to date' });
+      edits.push(
+        text.trim()
+          ? { file, text, why: 'Brings a copy up to date' }
+          : { file, text: undefined, why: 'What it copied is gone' },
+      );
     }
     this.arrivals = this.arrivals.in(draft.with(edits));
     return edits.length > 0;
