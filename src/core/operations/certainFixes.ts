@@ -2,7 +2,7 @@ import { remember } from '../base/memoize';
 import { byPlace, type Problem, type TextEdit } from '../base/problems';
 import { findAllCandidates } from '../context/inspection';
 import { driftedCopiesAmong, type DriftedCopy } from '../context/sync/copies';
-import { Draft } from '../context/sync/draft';
+import { ProjectDraft } from '../context/sync/projectDraft';
 import { withLineEdits } from '../context/sync/includedText';
 import { sharedItemsAmong } from '../context/sync/sharedRules';
 import { readTeamFile } from '../context/team/teamFile';
@@ -48,11 +48,11 @@ export async function planCertainFixes(gate: Gate, problems: Problem[]): Promise
 /** Assistants read the copies, so a correction goes there too. A copy that had drifted before is left to `sync`. */
 async function withCopies(gate: Gate, changes: FileChange[]): Promise<Omit<CertainFixes, 'corrections'>> {
   if (changes.length === 0) return { changes, refreshed: [] };
-  const { excludes } = await readTeamFile(gate);
-  const files = (await findAllCandidates(gate)).map(({ file }) => file).filter((file) => !excludes(file));
-  const driftIn = async (draft: Draft): Promise<DriftedCopy[]> =>
+  const team = await readTeamFile(gate);
+  const files = (await findAllCandidates(gate)).map(({ file }) => file).filter((file) => !team.excludes(file));
+  const driftIn = async (draft: ProjectDraft): Promise<DriftedCopy[]> =>
     driftedCopiesAmong(draft, files, await sharedItemsAmong(draft, files));
-  const disk = Draft.of(gate);
+  const disk = ProjectDraft.of(gate);
   let draft = disk.with(changes.map(({ file, after }) => ({ file, text: after, why: '' })));
   const drifted = (await driftIn(draft)).filter(({ isEdited, edit }) => !isEdited && edit?.text);
   if (drifted.length === 0) return { changes, refreshed: [] };

@@ -3,7 +3,7 @@ import { CachedWorkspace } from '../../workspace/cachedWorkspace';
 import type { FileChange } from '../../workspace/changes';
 import { Gate } from '../../workspace/gate';
 import { withChanges } from '../../workspace/overlaidWorkspace';
-import { isInside, resolveFrom } from '../../workspace/paths';
+import { isInside, relativeInside, resolveFrom } from '../../workspace/paths';
 import { IncludeGraph } from '../includes/includeGraph';
 import { SharedFileFinder } from '../team/sharedFileFinder';
 import { generatorOf } from './generators';
@@ -24,7 +24,8 @@ export class ProjectDraft {
   private constructor(
     private readonly disk: Gate,
     readonly edits: PlannedEdit[],
-    private readonly ignored: Map<string, Promise<boolean>>,
+    /** Git knows of more than `.gitignore`, and of the files that are tracked in spite of it. */
+    readonly isIgnored: (file: string) => Promise<boolean>,
   ) {
     const changes = edits.map(({ file, text }) => ({ file, after: text }));
     const workspace = edits.length > 0 ? withChanges(disk.workspace, changes) : disk.workspace;
@@ -35,26 +36,17 @@ export class ProjectDraft {
 
   static of({ workspace, policy }: Gate): ProjectDraft {
     const cached = workspace.overlay ? workspace : new CachedWorkspace(workspace);
-    return new ProjectDraft(new Gate(cached, policy), [], new Map());
+    const disk = new Gate(cached, policy);
+    return new ProjectDraft(disk, [], ignoreTestOf(disk));
   }
 
   with(edits: PlannedEdit[]): ProjectDraft {
-    return edits.length > 0 ? new ProjectDraft(this.disk, [...this.edits, ...edits], this.ignored) : this;
+    return edits.length > 0 ? new ProjectDraft(this.disk, [...this.edits, ...edits], this.isIgnored) : this;
   }
 
   async textOf(file: string): Promise<string | undefined> {
     const read = await this.gate.readUnredacted(file);
     return read.state === 'loaded' ? read.text : undefined;
-  }
-
-  /** Git knows of more than `.gitignore`, and of the files that are tracked in spite of it. */
-  isIgnored(file: string): Promise<boolean> {
-    const { workspace, root } = this.disk;
-    return remember(this.ignored, file, async () => {
-      const result = await workspace.git?.(root, ['check-ignore', '-q', '--', file]);
-      if (result?.ok || result?.status === 1) return result.ok;
-      return this.disk.exclusionsOf(root).isGitignored(file, false);
-    });
   }
 
   /** Completes a sentence that starts with the file's path. */
@@ -97,6 +89,23 @@ export class ProjectDraft {
     }
     return changes;
   }
+}
+
+function ignoreTestOf(disk: Gate): (file: string) => Promise<boolean> {
+  const { workspace, root } = disk;
+  const known = new Map<string, Promise<boolean>>();
+  let tracked: Promise<Set<string>> | undefined;
+  return (file) =>
+    remember(known, file, async () => {
+      // A tracked file is never ignored, which spares a run of git for each rule of a large project.
+      tracked ??= Promise.resolve(workspace.git?.(root, ['ls-files', '-z'])).then(
+        (all) => new Set(all?.output.split('\0')),
+      );
+      if ((await tracked).has(relativeInside(root, file) ?? file)) return false;
+      const result = await workspace.git?.(root, ['check-ignore', '-q', '--', file]);
+      if (result?.ok || result?.status === 1) return result.ok;
+      return disk.exclusionsOf(root).isGitignored(file, false);
+    });
 }
 
 /** `passage` at the end of a text, after a blank line. */

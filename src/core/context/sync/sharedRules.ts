@@ -1,6 +1,6 @@
 import { basename, dirname, relative } from 'pathe';
 import { compareText } from '../../base/text';
-import { childOf, isInside, resolveFrom } from '../../workspace/paths';
+import { childOf, directoriesBetween, isInside, resolveFrom } from '../../workspace/paths';
 import { isEverything, withoutBraces, type Scope } from '../assistants/scopes';
 import type { ContextDocument } from '../document';
 import { formatOf } from '../formats/formats';
@@ -80,13 +80,13 @@ export async function sharedItemsAmong(draft: ProjectDraft, files: string[]): Pr
     return (await draft.isIgnored(document.realPath)) ? undefined : { ...gate.placeOf(file), directory, document };
   }
 
-  const rules: SharedRule[] = [];
+  const byFolder = new Map<string, SharedRule>();
   const known = new Set(inventory.rules.map(({ file }) => file));
   for (const directory of [...new Set(inventory.rules.map((rule) => rule.directory))].sort(compareText)) {
     const names = [SHARED_NAME, ...STAND_INS.slice(directory === gate.root ? 0 : 1)];
-    const above = rules
-      .filter((rule) => isInside(rule.directory, directory))
-      .flatMap(({ parts }) => parts.map(({ realPath }) => realPath));
+    const above = directoriesBetween(gate.root, directory).flatMap(
+      (folder) => byFolder.get(folder)?.parts.map(({ realPath }) => realPath) ?? [],
+    );
     const found: SharedRule[] = [];
     for (const file of names.map((name) => childOf(directory, name)).filter((file) => known.has(file))) {
       const shared = await open(file, directory);
@@ -96,9 +96,10 @@ export async function sharedItemsAmong(draft: ProjectDraft, files: string[]): Pr
     // A file that only imports another is a bridge to it.
     const hasShared = basename(found[0]?.file ?? '') === SHARED_NAME && found[0]?.parts.some(hasLines);
     const source = (!hasShared && found.find(({ parts }) => parts[0]?.lines.length)) || found[0];
-    if (source) rules.push(source);
+    if (source) byFolder.set(directory, source);
   }
 
+  const rules = [...byFolder.values()];
   const always = new Set(rules.flatMap(({ parts }) => parts.map(({ realPath }) => realPath)));
   for (const twins of inventory.scoped) {
     for (const { file, directory } of twins) {
@@ -127,7 +128,7 @@ export async function sharedItemsAmong(draft: ProjectDraft, files: string[]): Pr
 }
 
 /** What these files copy or point to. Excluding an original from the checks must not take it from any assistant. */
-async function originalsOf({ gate, graph }: Draft, files: string[]): Promise<string[]> {
+async function originalsOf({ gate, graph }: ProjectDraft, files: string[]): Promise<string[]> {
   const paths: string[] = [];
   for (const file of files) {
     const document = await graph.read(file);
