@@ -13,6 +13,7 @@ const CODE = {
   'cache.py': 'class RideCache:\n    def fetch_ride(self):\n        pass\n\nclass Rider(Model):\n    pass\n',
   'store.py': 'def get_ride():\n    pass\n',
   'src/cost.ts': 'function f() {\n  const tripCost = 1;\n}\n',
+  'schema.prisma': 'model Ride {\n  message String\n}\n',
   'A.cs': 'namespace Acme.Core;\n',
   'config/load.go': 'package config\n\nfunc Load() {}\n',
 };
@@ -85,7 +86,7 @@ it.each([
 
 it.each([
   'Use `toWholeCents`, `RideCache.fetch_ride()` and `config.Load`.',
-  'Use `useLayoutEffect` and `Promise.allSettled()`.',
+  'Use `useLayoutEffect` and `Promise.allSettled()` and `String.trimStart()`.',
   'Save with `Rider.save_all()`.',
   'Never call `roundFare`. `FARE_MODE` was removed.',
   '## Removed\n\n- `roundFare`',
@@ -94,6 +95,8 @@ it.each([
   '```ts\nfunction roundFare() {}\nroundFare();\n```',
   '<!-- `roundFare` -->',
   'Call `render()`. The answer has `resolvedTripCost`.',
+  '```ts\nreturn startRideCore();\n```',
+  '- `mode`\n- `Rider`\n- `pauseMeter`',
   'Tests are in `Acme.Core.Tests`.',
 ])('%j is not refuted', async (rule) => expect(await staleIn(changed(rule))).toEqual([]));
 

@@ -33,6 +33,7 @@ it.each([
     '- We migrated from React 18.\n- Do not use Tailwind v3.\n- Use Python 3.9+ syntax.\n- Since Go 1.22, loops differ.',
     [],
   ],
+  ['- It keeps the Laravel 10 file structure', []],
   ['- Next 3 steps\n- Go 2 levels up\n- Open 2 terminals\n- Postgres 16', []],
   ['```\nReact 18\n```\n\n## Planned\n\n- React 20', []],
 ])('the versions in %j', async (text, wrong) => {

@@ -6,8 +6,8 @@ import { countLines } from '../../base/text';
 import { commentLines } from '../../codebase/passages/comments';
 
 const { raw } = String;
-const TYPE_WORDS =
-  'class|interface|struct|enum|trait|type|typealias|module|defmodule|defprotocol|object|record|protocol|actor|union|message|model|service|namespace';
+// The last few also name fields, as in a schema's `message String`, so more must follow them.
+const TYPE_WORDS = raw`class|interface|struct|enum|trait|typealias|module|defmodule|defprotocol|namespace|(?:type|object|record|protocol|actor|union|message|model|service)(?= +[\w.]+\b *[^\s@?/[.]| +\w+\[\w)`;
 const VALUE_WORDS = raw`function\*?|def|defp|defmacro|defdelegate|defguard|func|fn|fun|sub|const|let|var|val|static|macro_rules!|define|rpc|mod|case`;
 const MODIFIERS = raw`(?:(?:public|private|protected|internal|static|async|readonly|override|abstract|virtual|final|pub|get|set|declare|export)\s+)`;
 

@@ -17,7 +17,7 @@ export interface OldFile {
 type OldBlob = OldFile & { blob: string; size: number };
 
 export const MOST_OLD_MEGABYTES = 60;
-const BATCH_BYTES = 4 * 1024 * 1024;
+const BATCH_BYTES = 2 * 1024 * 1024;
 const MOST_HOLDERS = 4;
 const OF_SEVERAL_WORDS = /\b[A-Za-z][a-z\d]*(?:[A-Z_]|-(?=[a-z]))[\w-]*/g;
 const AFTER_KEYWORD = /\b(?:function|class|defp?|func|fn|fun|const|interface|enum|type|struct|module) (\w+)/g;

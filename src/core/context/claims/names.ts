@@ -252,14 +252,18 @@ class NameJudge {
       /^[\s>|]*(?:[-*+]|\d+[.)])?[\s*]*`(\w+)(?:\(.*?\))?`/.exec(lines[each - 1] ?? '')?.[1];
     if (opening(line) !== name) return undefined;
     const others = wording.listAround(blocks, line).flatMap((each) => (each === line ? [] : (opening(each) ?? [])));
-    const defined = (
-      await Promise.all(others.slice(0, MOST_NEIGHBOURS).map((other) => this.known.code.definitionOf(other)))
-    ).filter(Boolean).length;
-    const evidence = `No code has \`${name}\`, though the project defines ${defined} other names of this list.`;
-    return defined >= 2 && defined >= Math.min(others.length, MOST_NEIGHBOURS) * 0.6 ? { evidence } : undefined;
+    const defined: string[] = [];
+    for (const other of others.slice(0, MOST_NEIGHBOURS))
+      if (await this.known.code.definitionOf(other)) defined.push(other);
+    // Any project defines words such as `context` and `rules`.
+    if (defined.length < Math.max(2, Math.min(others.length, MOST_NEIGHBOURS) * 0.6) || !defined.some(isDistinctive))
+      return undefined;
+    return {
+      evidence: `No code has \`${name}\`, though the project defines ${defined.length} other names of this list.`,
+    };
   }
 
-  private async twinEvidence({ name, line }: NamedSymbol): Promise<Refutation | undefined> {
+  private async twinEvidence({ name, line, setting }: NamedSymbol): Promise<Refutation | undefined> {
     if (mayBeOfOtherProjects(this.rule)) return undefined;
     const { code } = this.known;
     const [first = '', ...rest] = wording.wordsOfName(name);
@@ -273,6 +277,8 @@ class NameJudge {
       !twin ||
       !place ||
       isTestFile(place.path) ||
+      // A sample makes up its helpers' names from real ones.
+      (setting === 'sample' && name.toLowerCase().includes(twin.toLowerCase())) ||
       codeSpansIn(this.rule.lines[line - 1] ?? '').some(({ text }) => text.split(/\W+/).includes(twin))
     )
       return undefined;

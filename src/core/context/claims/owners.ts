@@ -1,4 +1,5 @@
 /** Whether one of the project's own classes or modules has a member. */
+import { LRUCache } from 'lru-cache';
 import { basename, dirname, extname } from 'pathe';
 import { remember } from '../../base/memoize';
 import { languageOf } from '../../codebase/languages/table';
@@ -31,7 +32,13 @@ const DERIVED =
   /\b(?:extends|with|partial|namespace)\b|^\s*class \w+\((?!(?:object|ABC)?\))|\w(?:<.*>|\(.*\))? ?(?::(?!:)|<) +[A-Za-z]|=/;
 
 export class CodeSymbols {
-  private readonly texts = new Map<string, Promise<string>>();
+  private readonly texts = new LRUCache<string, Promise<string>>({
+    max: 200,
+    memoMethod: async (path) => {
+      const read = await this.gate.readPlain(childOf(this.gate.root, path));
+      return read.state === 'loaded' ? read.text : '';
+    },
+  });
   private readonly definitions = new Map<string, Promise<CodePlace | undefined>>();
   private readonly owners = new Map<string, Promise<Owner | undefined>>();
 
@@ -41,10 +48,7 @@ export class CodeSymbols {
   ) {}
 
   textOf(path: string): Promise<string> {
-    return remember(this.texts, path, async () => {
-      const read = await this.gate.readPlain(childOf(this.gate.root, path));
-      return read.state === 'loaded' ? read.text : '';
-    });
+    return this.texts.memo(path);
   }
 
   /** The files that hold a word, with those named after it first. */

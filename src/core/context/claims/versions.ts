@@ -21,7 +21,7 @@ const AT_LEAST = /\b(minimum|at least|min|msrv)\b/i;
 const OTHER_TIME =
   /\b(since|before|after|until|from|prior|older|earlier|below|upgrad\w+|migrat\w+|introduc\w+|added|drop\w*|if|when|unless|once|was|were|will|compat\w*|deprecat\w+|breaks?|fails?|bugs?|due to|vs|upstream|users?|consumers?)\b|→|->/i;
 const FEATURE_AFTER =
-  /^\W*(?!with )(\w+ )?(syntax|features?|style|types?|typing|idioms?|generics|union\w*|patterns?|apis?|only|has|adds?|supports?|requires|provides|includes)\b/i;
+  /^\W*(?!with )(\w+ )?(syntax|features?|style|structure|layout|conventions?|types?|typing|idioms?|generics|union\w*|patterns?|apis?|only|has|adds?|supports?|requires|provides|includes)\b/i;
 const STATES =
   /\b(uses?|using|built|written|requires?|required|needs?|runs? on|targets?|targeting|stack|is an?|based on|powered|pinned|install)\b/i;
 const ITEM = /^\s*([-*+|]|\d+\.|\*\*)/;
