@@ -37,13 +37,17 @@ it.each(PROJECTS.split(':'))(
     const count = lineCounter({ 'shared.md': shared });
     const due = count(shared);
     expect(due.size).toBeGreaterThan(0);
+    // Claude's own file may give the same short command in a passage of its own, which sync must leave whole.
+    const own = files['AGENTS.md'] && typeof files['CLAUDE.md'] === 'string' ? count(files['CLAUDE.md']) : new Map();
+    const byChance = (line) => (line.length < 40 && own.get(line)) || 0;
     const wrong = [];
     for (const [id, request] of Object.entries(await firstRequests(root))) {
       // Its own prompt may hold a line of the project's by chance.
       const [sent, inPrompt] = [count(request), count((await requestsOf(id, {}))[0])];
       for (const [line, copies] of due) {
         const got = (sent.get(line) ?? 0) - (inPrompt.get(line) ?? 0);
-        if (got !== copies) wrong.push(`${id} gets ${got}, not ${copies}: ${line.slice(0, 100)}`);
+        if (got < copies || got > copies + byChance(line))
+          wrong.push(`${id} gets ${got}, not ${copies}: ${line.slice(0, 100)}`);
       }
       console.log(`${project}, ${id}: ${due.size} lines`);
     }

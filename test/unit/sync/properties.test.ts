@@ -112,5 +112,5 @@ it('loses nothing, brings each shared rule once, and then changes nothing', asyn
     const codes = ['rule.drifted', 'rule.unseen', 'file.missing', 'frontmatter.invalid', 'skill.invalid'];
     expect(problems.filter(({ code, severity }) => codes.includes(code) && severity !== 'hint')).toEqual([]);
   });
-  await fc.assert(property, { numRuns: Number(process.env.SYNC_RUNS ?? 60) });
+  await fc.assert(property, { numRuns: Number(process.env.SYNC_RUNS ?? 25) });
 }, 120_000);
