@@ -13,6 +13,9 @@ interface Syntax {
 }
 
 const GO_EXPORT = /^(?:func (?:\([^)]*\) )?|(?:type|var|const) )\p{Lu}|^(?:type|var|const) \(/u;
+const GO_EXPORTED_MEMBER = /^\*?(\w+\.)?\p{Lu}/u;
+/** A package's clause, and an exported method of a private type, which callers may reach through an interface. */
+const GO_SHOWN_IF_DOCUMENTED = /^package |^func \((?:\w+ )?\*?\p{Ll}\w*(?:\[[^\]]*\])?\) \p{Lu}/u;
 const RUST_ITEM = /^(?:(?:async|const|unsafe) )*(?:fn|struct|enum|union|trait|type|const|static) /;
 
 const SYNTAXES: Record<'go' | 'rust', Syntax> = {
@@ -20,10 +23,10 @@ const SYNTAXES: Record<'go' | 'rust', Syntax> = {
     extension: '.go',
     aside: /^\/\/(go:|nolint)/,
     function: /^func\b/,
-    visibilityOf: (text, outer, isDocumented) =>
-      (outer ? /^\*?(\w+\.)?\p{Lu}/u : GO_EXPORT).test(text) || (isDocumented && text.startsWith('package '))
-        ? 'shown'
-        : 'hidden',
+    visibilityOf(text, outer, isDocumented) {
+      if (!outer && GO_SHOWN_IF_DOCUMENTED.test(text)) return isDocumented ? 'shown' : 'hidden';
+      return (outer ? GO_EXPORTED_MEMBER : GO_EXPORT).test(text) ? 'shown' : 'hidden';
+    },
   },
   rust: {
     extension: '.rs',

@@ -29,6 +29,8 @@ func (f *Fare) Round(
 	Body()
 }
 
+func (c *cache) Get() {}
+
 // helper is private.
 func helper() {
 	Body()
