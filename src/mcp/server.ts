@@ -61,7 +61,14 @@ export async function serve(options: ServingOptions, isFolderFixed: boolean): Pr
       served = { text: messageOf(error), isError: true, files: [], tokens: 0 };
     }
     const { files, tokens, isError } = served;
-    await logCall({ client, project: project?.folder, tool: tool.name, files, tokens, isError }).catch((error) => {
+    await logCall({
+      client: assistant ?? client,
+      project: project?.folder,
+      tool: tool.name,
+      files,
+      tokens,
+      isError,
+    }).catch((error) => {
       served.text += `\n\nFor the user: this call could not be logged (${messageOf(error)}).`;
     });
     return served;

@@ -23,7 +23,7 @@ export async function requestsOf(id, files, { cwd = '.', read = [] } = {}) {
   const hash = createHash('sha256').update(JSON.stringify([installed, files, cwd, read]));
   const kept = path.join(CACHE, 'requests', `${id}-${hash.digest('hex').slice(0, 16)}.json`);
   if (!fs.existsSync(kept)) {
-    const requests = await run(id, scratchRepository(files), cwd, read);
+    const requests = await run(id, scratchRepository(files), { start: cwd, read });
     fs.mkdirSync(path.dirname(kept), { recursive: true });
     fs.writeFileSync(kept, JSON.stringify(requests));
   }
@@ -38,18 +38,20 @@ export async function firstRequests(folder, ids = Object.keys(SETUPS)) {
   return requests;
 }
 
-async function run(id, root, start, read) {
+/** The text of each request of one turn. `prepare` gets the environment first, and the model makes `calls` after its reads. */
+export async function run(id, root, { start = '.', read = [], calls = [], flags = [], prepare }) {
   const setup = SETUPS[id];
   const model = await scriptedModel();
-  model.calls.push(...read.map((name) => setup.read(path.join(root, name))));
+  model.calls.push(...read.map((name) => setup.read(path.join(root, name))), ...calls);
   const cwd = path.join(root, start);
   const HOME = scratchFolder(setup.home(model.url, root));
   // Copilot CLI unpacks itself into its cache, which is slow.
   const cache = id === 'copilot' && { XDG_CACHE_HOME: CACHE };
   const env = { PATH, HOME, PWD: cwd, TMPDIR: scratchFolder(), ...cache, ...setup.env(model.url) };
+  prepare?.(env);
   // Whatever it leaves running ends with the namespace.
   const alone = ['--pid', '--fork', '--kill-child', '--mount-proc'];
-  const command = [path.join(PROGRAMS, id), ...setup.oneTurn, 'Go on'];
+  const command = [path.join(PROGRAMS, id), ...setup.oneTurn, 'Go on', ...flags];
   const running = promisify(execFile)('unshare', [...alone, ...command], {
     cwd,
     env,
@@ -58,6 +60,7 @@ async function run(id, root, start, read) {
   });
   running.child.stdin.end();
   const { stderr } = await running;
-  if (model.requests.length <= read.length) throw new Error(`${id} ended before the turn did.\n${stderr}`);
+  if (model.requests.length <= read.length + calls.length)
+    throw new Error(`${id} ended before the turn did.\n${stderr}`);
   return model.requests.map((request) => stringsIn(JSON.parse(request.slice(request.indexOf(' ')))).join('\n'));
 }

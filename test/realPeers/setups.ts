@@ -2,7 +2,8 @@ const KEY = 'made-up';
 
 /**
  * By the id in the table of assistants: what points an assistant at the model at `url`, the arguments before a prompt
- * that make it take one turn and end, and how that model calls its tools.
+ * that make it take one turn and end, how that model calls its tools and ours, and the flags that stand for a user's
+ * approval of our server and hook.
  */
 export const SETUPS = {
   opencode: {
@@ -22,6 +23,8 @@ export const SETUPS = {
     }),
     env: () => ({ OPENCODE_DISABLE_MODELS_FETCH: '1', OPENCODE_DISABLE_LSP_DOWNLOAD: '1', npm_config_offline: 'true' }),
     oneTurn: ['run', '--title', 'One turn'],
+    served: (name, input) => ({ name: `hermes-context_${name}`, input }),
+    approvals: [],
     read: (filePath) => ({ name: 'read', input: { filePath } }),
     edit: (filePath, oldString, newString) => ({ name: 'edit', input: { filePath, oldString, newString } }),
     write: (filePath, content) => ({ name: 'write', input: { filePath, content } }),
@@ -38,6 +41,8 @@ export const SETUPS = {
     }),
     env: (url) => ({ GEMINI_API_KEY: KEY, GOOGLE_GEMINI_BASE_URL: url }),
     oneTurn: ['-p'],
+    served: (name, input) => ({ name: `mcp_hermes-context_${name}`, input }),
+    approvals: ['--allowed-mcp-server-names', 'hermes-context', '--approval-mode', 'yolo'],
     read: (file_path) => ({ name: 'read_file', input: { file_path } }),
     edit: (file_path, old_string, new_string) => ({
       name: 'replace',
@@ -49,6 +54,8 @@ export const SETUPS = {
     home: (_, root) => ({ '.claude.json': JSON.stringify({ projects: { [root]: { hasTrustDialogAccepted: true } } }) }),
     oneTurn: ['-p'],
     env: (url) => ({ ANTHROPIC_API_KEY: KEY, ANTHROPIC_BASE_URL: url, CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: '1' }),
+    served: (name, input) => ({ name: `mcp__hermes-context__${name}`, input }),
+    approvals: ['--allowedTools', 'mcp__hermes-context'],
     read: (file_path) => ({ name: 'Read', input: { file_path } }),
   },
   codex: {
@@ -64,6 +71,11 @@ export const SETUPS = {
     }),
     env: () => ({ SCRIPTED_KEY: KEY }),
     oneTurn: ['exec'],
+    served: (name, input) => ({
+      name: 'exec',
+      input: `text((await tools.mcp__hermes_context__${name}(${JSON.stringify(input)})).content[0].text)`,
+    }),
+    approvals: ['--dangerously-bypass-hook-trust'],
     read: (file) => ({ name: 'exec', input: `text(await tools.exec_command({ cmd: "cat ${file}", login: false }))` }),
   },
   copilot: {
@@ -76,6 +88,8 @@ export const SETUPS = {
       COPILOT_PROVIDER_BASE_URL: `${url}/v1`,
       COPILOT_PROVIDER_API_KEY: KEY,
     }),
+    served: (name, input) => ({ name: `hermes-context-${name}`, input }),
+    approvals: ['--allow-tool', 'hermes-context'],
     read: (path) => ({ name: 'view', input: { path } }),
   },
 };

@@ -45,8 +45,10 @@ test('what connect writes starts the server and the hook, with spaces in more th
   await withServer({ command, args, cwd: project }, async (call) =>
     assert.match(await call('project_rules'), /Use tabs[^]*Outside rule/),
   );
+  // Claude Code runs its hooks in Git Bash.
+  const shell = path.join(process.env.ProgramFiles, 'Git', 'bin', 'bash.exe');
   const hook = read('.claude/settings.json').hooks.SessionStart[0].hooks[0].command;
-  assert.match(execSync(hook, { cwd: project, env, encoding: 'utf8', input: '{}' }), /Use tabs.*Outside rule/);
+  assert.match(execSync(hook, { shell, cwd: project, env, encoding: 'utf8', input: '{}' }), /Use tabs.*Outside rule/);
 });
 
 for (const client of CLIENTS)

@@ -1,10 +1,13 @@
 import { formatProblem, type Problem } from '../base/problems';
 import { listOf, SEPARATOR } from '../base/text';
+import { cutToLimit, scaledLimit, type TextLimit } from '../base/textLimit';
 import type { Gate } from '../workspace/gate';
 import { release } from '../workspace/release';
 import type { GatedText } from '../workspace/secrets';
 
 const MOST_NOTES = 20;
+/** Of a reader's limit. */
+const NOTES_SHARE = 0.2;
 
 /** The whole answer to another assistant: the texts, which draw on `files`, and then the problems. */
 export async function releaseWithNotes(
@@ -12,10 +15,15 @@ export async function releaseWithNotes(
   texts: string[],
   files: string[],
   problems: Problem[],
+  limit: TextLimit = {},
 ): Promise<GatedText> {
   const body = await release(gate, { text: texts.filter(Boolean).join(SEPARATOR), drawnFrom: files }, 'This answer');
-  // A problem may quote its line.
-  const text = [body.text, notesOn([...problems, ...body.problems])].filter(Boolean).join(SEPARATOR);
+  // A problem may quote its line, and a secret must be hidden before a cut can split it.
+  const notes = await release(gate, { text: notesOn([...problems, ...body.problems]) }, 'This answer');
+  const more = '- and more, which "hermes-context check" lists';
+  const text = [body.text, cutToLimit(notes.text, scaledLimit(limit, NOTES_SHARE), more)]
+    .filter(Boolean)
+    .join(SEPARATOR);
   return (await release(gate, { text }, 'This answer')).text;
 }
 

@@ -2,12 +2,13 @@ import { isAbsolute } from 'pathe';
 import { listOf } from '../base/text';
 import { loadTokenCounter } from '../base/tokens';
 import { searchDocs } from '../tools/searchDocs';
-import { callTool, checkArguments, type Tool, type UncheckedArguments } from '../tools/tool';
+import { checkArguments, type Tool, type UncheckedArguments } from '../tools/tool';
 import { toCorePath } from '../workspace/paths';
 import { gateForModel } from '../workspace/release';
 import type { GatedText } from '../workspace/secrets';
 import { releaseWithNotes } from './notes';
 import { attach } from './served/attach';
+import { callWithinLimit } from './served/fittedResult';
 import { projectRules } from './served/projectRules';
 import { searchCodebase } from './served/searchCodebase';
 import type { ServingHost } from './served/servingHost';
@@ -33,13 +34,15 @@ export function absolutePathsIn(tool: ServedTool, input: UncheckedArguments): st
 
 export async function serveTool(tool: ServedTool, input: UncheckedArguments, host: ServingHost): Promise<Served> {
   const gate = gateForModel(host.gate);
-  const { text: body, isError = false, drawnFrom = [], problems = [] } = await callTool(tool, input, { ...host, gate });
   // Not an error, since some clients add arguments of their own.
   const known = Object.keys(tool.input.shape);
   const unknown = Object.keys(input).filter((key) => !known.includes(key));
   const ignored = unknown.length > 0 ? `Ignored: ${listOf(unknown)}. The arguments are ${known.join(', ')}.` : '';
-  const text = await releaseWithNotes(gate, [ignored, host.rootsNote ?? '', body], drawnFrom, problems);
-  return { text, isError, files: [...new Set(drawnFrom)], tokens: (await loadTokenCounter())(text) };
+  return callWithinLimit(tool, input, { ...host, gate }, async (result, limit) => {
+    const { text: body, isError = false, drawnFrom = [], problems = [] } = result;
+    const text = await releaseWithNotes(gate, [ignored, host.rootsNote ?? '', body], drawnFrom, problems, limit);
+    return { text, isError, files: [...new Set(drawnFrom)], tokens: (await loadTokenCounter())(text) };
+  });
 }
 
 /** Some clients keep only the first 250 characters. */

@@ -111,9 +111,11 @@ export const requiredTextArgument = (description: string) =>
     .min(1, 'must not be empty')
     .refine((text) => text.length <= 100_000, 'must not be over 100,000 characters');
 
+export const LEAST_TOKENS = 256;
+
 export const tokensArgument = z
   .int('must be a whole number from 256 to 32,000')
-  .min(256)
+  .min(LEAST_TOKENS)
   .max(32_000)
   .optional()
   .describe(`The most that the answer may take. ${mapTokensFor()} by default.`);

@@ -5,7 +5,7 @@ import { dataFolder } from '../dataFolder';
 import { serverFiles, settingsPath, type Client, type UserPlace } from './clients';
 import { ClientSettings } from './clientSettings';
 import { ourHookCommands, removeHook, setHook } from './hookEntries';
-import { installLauncher, launcherArguments, quotedForShell } from './launcher';
+import { hookCommandLine, installLauncher, launcherArguments, quotedForShell, shellOf } from './launcher';
 import { obstaclesIn } from './obstacles';
 
 export interface ConnectionOptions {
@@ -54,13 +54,8 @@ export async function planConnection(
   }
   if (connects && holders.length === 0) (await settings.open(serverFiles(client, place)[0] ?? '')).set(keys, entry);
   if (hook && connects && withHook) {
-    const line = [...launcher, 'hook', client.id, ...trust].map(quotedForShell).join(' ');
-    // Whatever becomes of the launcher, the session starts.
-    setHook(
-      await settings.open(settingsPath(client, place, hook.file)),
-      hook,
-      process.platform === 'win32' ? line : `${line} || true`,
-    );
+    const line = hookCommandLine([...launcher, 'hook', client.id, ...trust], shellOf(hook));
+    setHook(await settings.open(settingsPath(client, place, hook.file)), hook, line);
   }
 
   return {
@@ -86,7 +81,8 @@ export async function planRevocation(client: Client, roots: string[], place: Use
     }
     for (const keys of client.hook ? ourHookCommands(file, client.hook) : []) {
       let line = `${String(file.get(keys))} `;
-      for (const option of roots.map((root) => ` --trust ${quotedForShell(root)} `))
+      const spellings = roots.flatMap((root) => [quotedForShell(root, 'posix'), quotedForShell(root, 'windows')]);
+      for (const option of spellings.map((root) => ` --trust ${root} `))
         while (line.includes(option)) line = line.replace(option, ' ');
       file.set(keys, line.slice(0, -1));
     }

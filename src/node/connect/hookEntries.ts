@@ -1,24 +1,30 @@
-import type { SessionHook } from '../../core/context/assistants/connection';
+import { HOOK_COMMAND, type SessionHook } from '../../core/context/assistants/connection';
 import type { Keys } from '../../core/workspace/settingsFormats/format';
 import { isEmpty, type SettingsFile } from './settingsFile';
-
-const OUR_COMMAND = /hermes-context(\.cmd)?["']? hook /;
 
 /** The keys of each command line that runs our hook. */
 export function ourHookCommands(settings: SettingsFile, hook: SessionHook): Keys[] {
   const search = (value: unknown, keys: Keys): Keys[] => {
-    if (typeof value === 'string') return OUR_COMMAND.test(value) ? [keys] : [];
+    if (typeof value === 'string') return HOOK_COMMAND.test(value) ? [keys] : [];
     if (Array.isArray(value)) return value.flatMap((each, n) => search(each, [...keys, n]));
     return Object.entries(value ?? {}).flatMap(([key, each]) => search(each, [...keys, key]));
   };
   return search(settings.get(hook.keys), hook.keys);
 }
 
-/** Only the command line of a hook that is there changes, since the user may have given it a timeout or a matcher. */
+/** A hook that is there keeps its other settings, since the user may have given it a timeout or a matcher. */
 export function setHook(settings: SettingsFile, hook: SessionHook, commandLine: string): void {
-  const present = ourHookCommands(settings, hook);
-  for (const keys of present) settings.set(keys, commandLine);
-  if (present.length > 0) return;
+  if (ourHookCommands(settings, hook).length === 0) addHook(settings, hook, commandLine);
+  for (const keys of ourHookCommands(settings, hook)) {
+    settings.set(keys, commandLine);
+    for (const [name, value] of Object.entries(hook.options ?? {})) {
+      const option = [...keys.slice(0, -1), name];
+      if (settings.get(option) === undefined) settings.set(option, value);
+    }
+  }
+}
+
+function addHook(settings: SettingsFile, hook: SessionHook, commandLine: string): void {
   if (hook.version) settings.setIfAbsent(['version'], hook.version);
   const list = settings.get(hook.keys);
   settings.set(

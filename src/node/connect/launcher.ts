@@ -3,6 +3,7 @@ import { existsSync, statSync } from 'node:fs';
 import fs from 'node:fs/promises';
 import path from 'node:path';
 import { version } from '../../../package.json';
+import type { SessionHook } from '../../core/context/assistants/connection';
 import { writeAtomically } from '../atomicWrite';
 import { retryWhileBusy } from '../whileBusy';
 import editorOnlyPrefixes from './editorOnlyPrefixes.json';
@@ -14,8 +15,22 @@ const KEPT_COPIES = 3;
 /** The command that assistants are given. Its path never changes, though the extension's and the editor's do. */
 export const launcherIn = (folder: string): string => path.join(folder, `hermes-context${isWindows ? '.cmd' : ''}`);
 
-export const quotedForShell = (word: string): string =>
-  /^[\w./:=-]+$/.test(word) ? word : isWindows ? `"${word}"` : `'${word.replaceAll("'", `'\\''`)}'`;
+/** `windows` stands for both cmd and PowerShell. */
+export type Shell = 'posix' | 'gitBash' | 'windows';
+
+export const shellOf = ({ usesGitBash }: SessionHook): Shell =>
+  !isWindows ? 'posix' : usesGitBash ? 'gitBash' : 'windows';
+
+export const quotedForShell = (word: string, shell: Shell): string =>
+  /^[\w./:=-]+$/.test(word) ? word : shell === 'windows' ? `"${word}"` : `'${word.replaceAll("'", `'\\''`)}'`;
+
+export function hookCommandLine(words: string[], shell: Shell): string {
+  // Git Bash takes `/c` for a path and passes on `C:/`. Of `//c` it passes on `/c`.
+  const spelled = words.map((word) => (shell === 'gitBash' && /^\/\w$/.test(word) ? `/${word}` : word));
+  const line = spelled.map((word) => quotedForShell(word, shell)).join(' ');
+  // Whatever becomes of the launcher, the session starts.
+  return shell === 'windows' ? line : `${line} || true`;
+}
 
 /**
  * Windows starts a batch file only through its shell. Without `call`, that drops the first and last quote of a line
@@ -27,7 +42,7 @@ export const launcherArguments = (folder: string): string[] =>
 /** It runs on the Node that we run on, which may be the editor's own, or on any other once that is gone. */
 function launcherText(program: string): string {
   if (isWindows) return batchText(program);
-  const [node, cli] = [process.execPath, program].map(quotedForShell);
+  const [node, cli] = [process.execPath, program].map((word) => quotedForShell(word, 'posix'));
   return `#!/bin/sh\nnode=${node}\n[ -x "$node" ] || node=node\nELECTRON_RUN_AS_NODE=1 exec "$node" ${cli} "$@"\n`;
 }
 

@@ -1,6 +1,9 @@
+import type { TextLimit } from '../../base/textLimit';
 import { globMatcher } from '../../workspace/globs';
 
 export const SERVER_NAME = 'hermes-context';
+/** Finds our hook among an assistant's command lines. */
+export const HOOK_COMMAND = /hermes-context(\.cmd)?["']? hook /;
 /** Stands for all our tools, where a setting has patterns of tools' names. */
 export const SAMPLE_TOOL = 'project_rules';
 
@@ -11,6 +14,8 @@ export interface Connection {
   /** The key of the map of servers. */
   key: string;
   entry(command: string, args: string[]): Record<string, unknown>;
+  /** It cuts a longer result of a tool, or puts a preview in its place. */
+  resultLimit?: TextLimit;
   hook?: SessionHook;
   /** What the user must still do once the hook is added. */
   afterHook?: string;
@@ -25,7 +30,13 @@ export interface SessionHook {
   /** The value of `version` that the file needs beside that list. */
   version?: number;
   entry(commandLine: string, isWindows: boolean): object;
+  /** Settings that go beside our command line, unless the user has set them. */
+  options?: Record<string, unknown>;
+  /** Set if it runs hooks in Git Bash on Windows. */
+  usesGitBash?: boolean;
   output(text: string): object;
+  /** Set if it cuts a hook's text. `options` are those that stand beside our command line in `file`. */
+  limit?(options: Record<string, unknown>): TextLimit | undefined;
   /** The variable that names the project, where the hook does not start in it. */
   folderVariable?: string;
 }

@@ -7,6 +7,8 @@ export interface Cut {
   /** Empty when the whole file is lost. */
   text: string;
   reason: string;
+  /** Set if only the end is lost: the first line that does not arrive whole. */
+  lostFromLine?: number;
 }
 
 /** Applies an assistant's size limits to the files of one run, in their order. */
@@ -38,6 +40,7 @@ export class Cutter {
     // A limit counts the bytes as they are saved, with every carriage return.
     const kept = new TextDecoder().decode((await this.finder.savedBytes(read)).subarray(0, room));
     const text = body.slice(0, normalizeLineEnds(kept).length);
-    return { text, reason: `Cut in line ${grouped(text.split('\n').length)}, at ${shared}` };
+    const lostFromLine = normalizeLineEnds(kept).split('\n').length;
+    return { text, reason: `Cut in line ${grouped(lostFromLine)}, at ${shared}`, lostFromLine };
   }
 }

@@ -15,6 +15,8 @@ export interface OwnFile {
   realPath: string;
   /** Absent unless the assistant surely has the text that we would send. */
   fingerprint?: string;
+  /** Set in its place if the assistant surely has all that comes before `line`, of the text with this fingerprint. */
+  cut?: { fingerprint: string; line: number };
 }
 
 /**
@@ -26,10 +28,15 @@ export async function loadedBy(gate: Gate, assistant: Assistant, { folder, start
   const disk = Object.create(gate.workspace, { unsavedText: { value: () => undefined } }) as Workspace;
   const finder = new FileFinder(new Gate(disk, { ...gate.policy, switchedOff: [] }));
 
-  async function fingerprint({ state, file, realPath = '' }: AssistantSource): Promise<string | undefined> {
+  async function fingerprint({
+    state,
+    file,
+    realPath = '',
+    lostFromLine,
+  }: AssistantSource): Promise<string | undefined> {
     const isAsLoaded = ((await finder.stat(file))?.modified ?? Infinity) <= startedAt;
-    const isWhole = state === 'loaded' || state === 'duplicate';
-    if (!isWhole || !isAsLoaded || gate.workspace.unsavedText(realPath) !== undefined) return undefined;
+    const isHeld = state === 'loaded' || state === 'duplicate' || lostFromLine !== undefined;
+    if (!isHeld || !isAsLoaded || gate.workspace.unsavedText(realPath) !== undefined) return undefined;
     const approving = finder.gate.with({ approved: [realPath] });
     const [read, bytes] = [await approving.readUnredacted(file), await approving.readBytes(file)];
     if (read.state !== 'loaded' || 'state' in bytes) return undefined;
@@ -42,10 +49,11 @@ export async function loadedBy(gate: Gate, assistant: Assistant, { folder, start
   async function filesAmong(sources: AssistantSource[], isSure: boolean): Promise<OwnFile[]> {
     const files: OwnFile[] = [];
     for (const source of sources) {
-      const { path, realPath, verdict, state, includes } = source;
+      const { path, realPath, verdict, state, includes, lostFromLine: line } = source;
       if (!realPath || !(verdict === 'always' || (verdict === 'cut' && isSent(state)))) continue;
       const print = isSure ? await fingerprint(source) : undefined;
-      files.push({ path, realPath, fingerprint: print }, ...(await filesAmong(includes, print !== undefined)));
+      const held = print && line ? { cut: { fingerprint: print, line } } : { fingerprint: print };
+      files.push({ path, realPath, ...held }, ...(await filesAmong(includes, held.fingerprint !== undefined)));
     }
     return files;
   }

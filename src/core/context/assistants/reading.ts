@@ -35,6 +35,8 @@ export interface AssistantSource extends Source {
   /** A setting or an override keeps it out, so that is meant. */
   isChosen?: boolean;
   rejections?: Rejection[];
+  /** Set if its end is cut off. */
+  lostFromLine?: number;
   /** Set for a scoped rule in a survey. */
   globs?: string[];
   includes: (AssistantSource & Include)[];
@@ -60,7 +62,10 @@ export interface Reading {
   problems: Problem[];
 }
 
-type Outcome = Pick<AssistantSource, 'state' | 'verdict' | 'reason' | 'isChosen' | 'rejections' | 'globs'>;
+type Outcome = Pick<
+  AssistantSource,
+  'state' | 'verdict' | 'reason' | 'isChosen' | 'rejections' | 'globs' | 'lostFromLine'
+>;
 
 /** A file's source, its own text with what is imported into it, and the imported files that follow it. */
 interface Written {
@@ -243,7 +248,10 @@ class Reader {
     const split = await bodyOf(read.text, removes);
     if (!split.body.trim()) return this.unwritten(file, left('It is empty'));
     const cut = limit && (await this.cutter.cut(read, split.body, limit));
-    if (cut) outcome = { state: cut.text ? 'truncated' : 'over-budget', verdict: 'cut', reason: cut.reason };
+    if (cut) {
+      const { text, ...why } = cut;
+      outcome = { state: text ? 'truncated' : 'over-budget', verdict: 'cut', ...why };
+    }
     const body = cut?.text ?? split.body;
     // What is written into another file's text is sent again where the assistant finds it by itself.
     const standsAlone = chain.length === 0 || imports?.goes === 'afterFile';

@@ -1,12 +1,26 @@
 import * as z from 'zod';
 import { listOf, SEPARATOR } from '../../base/text';
+import { scaledLimit } from '../../base/textLimit';
 import { defineTool, ToolError } from '../../tools/tool';
 import { listFiles } from '../../workspace/listing';
 import { childOf } from '../../workspace/paths';
-import { rulesFor } from '../rulesFor';
+import { rulesFor, type RulesRoom } from '../rulesFor';
+import { resultLimitOf } from './fittedResult';
 import { placeNamed, type ServingHost } from './servingHost';
 
 const MOST_REFUSALS = 10;
+
+/** A tenth is kept for what the answer says besides the rules. */
+function roomFor(host: ServingHost, pathNotes: string[]): RulesRoom | undefined {
+  const limit = resultLimitOf(host);
+  return (
+    limit && {
+      limit: scaledLimit(limit, 0.9),
+      opening: pathNotes.join(SEPARATOR),
+      remedy: 'Read those files yourself.',
+    }
+  );
+}
 
 export const projectRules = defineTool({
   name: 'project_rules',
@@ -23,8 +37,13 @@ export const projectRules = defineTool({
       throw new ToolError(`${host.request.folder} is gone, so its rules cannot be read. Open the project where it is.`);
     const { filesInPlay, pathNotes } = await filesNamed(paths, host);
     const request = { ...host.request, filesInPlay };
-    const { text, files, leftOut, problems } = await rulesFor(host.gate, request, all ? undefined : host.reader);
-    const had = `Left out, since you have loaded them yourself: ${leftOut.join(', ')}. If not, call again with "all": true.`;
+    const { text, files, leftOut, problems } = await rulesFor(
+      host.gate,
+      request,
+      all ? undefined : host.reader,
+      roomFor(host, pathNotes),
+    );
+    const had = `Left out, since you have loaded them yourself: ${listOf(leftOut, 20)}. If not, call again with "all": true.`;
     const parts = [text, leftOut.length > 0 ? had : ''].filter(Boolean);
     return {
       text: [...pathNotes, parts.join(SEPARATOR) || 'No rules apply here.'].join(SEPARATOR),

@@ -165,7 +165,8 @@ export const CLAUDE: Assistant = {
     key: 'mcpServers',
     // Without `alwaysLoad`, its model gets only the tools' names.
     entry: (command, args) => ({ type: 'stdio', command, args, alwaysLoad: true }),
-    hook: nestedHook('.claude/settings.json'),
+    resultLimit: { characters: 48_000 },
+    hook: { ...nestedHook('.claude/settings.json'), usesGitBash: true, limit: () => ({ characters: 10_000 }) },
     obstacles: [
       ['.claude.json', { 'projects.*.disabledMcpServers': deniesIfListed }],
       ['.claude/settings.json', OBSTACLES],

@@ -13,6 +13,8 @@ const OBSTACLES = {
   'features.hooks': stopsHookIf(false),
   'features.codex_hooks': stopsHookIf(false),
 };
+/** How Codex estimates tokens. */
+const BYTES_IN_A_TOKEN = 4;
 const REQUIREMENTS = 'etc/codex/requirements.toml';
 
 export const CODEX: Assistant = {
@@ -61,7 +63,14 @@ export const CODEX: Assistant = {
     key: 'mcp_servers',
     // Without `required`, its first request does not wait for the tools.
     entry: (command, args) => ({ command, args, required: true }),
-    hook: nestedHook('.codex/hooks.json'),
+    resultLimit: { bytes: 9000 * BYTES_IN_A_TOKEN },
+    hook: {
+      ...nestedHook('.codex/hooks.json'),
+      options: { additionalContextLimit: 25_000 },
+      // 0 lifts the limit.
+      limit: ({ additionalContextLimit: tokens = 2500 }) =>
+        tokens === 0 ? undefined : { bytes: Number(tokens) * BYTES_IN_A_TOKEN },
+    },
     afterHook: 'Codex runs a hook only once you have approved it there.',
     obstacles: [
       ['.codex/config.toml', OBSTACLES],

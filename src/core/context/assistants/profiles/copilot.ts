@@ -114,6 +114,7 @@ export const COPILOT: Assistant = {
     files: ['.copilot/mcp-config.json'],
     key: 'mcpServers',
     entry: (command, args) => ({ type: 'local', command, args, tools: ['*'] }),
+    resultLimit: { bytes: 20 * 1024 },
     hook: {
       file: `.copilot/hooks/${SERVER_NAME}.json`,
       keys: ['hooks', 'sessionStart'],

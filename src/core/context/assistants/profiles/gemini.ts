@@ -114,6 +114,7 @@ export const GEMINI: Assistant = {
     files: ['.gemini/settings.json'],
     key: 'mcpServers',
     entry: (command, args) => ({ command, args }),
+    resultLimit: { characters: 39_000 },
     hook: nestedHook('.gemini/settings.json'),
     obstacles: [
       ['.gemini/settings.json', OBSTACLES],

@@ -60,6 +60,7 @@ export const OPENCODE: Assistant = {
     files: SETTINGS,
     key: 'mcp',
     entry: (command, args) => ({ type: 'local', command: [command, ...args] }),
+    resultLimit: { bytes: 50 * 1024, lines: 2000 },
     obstacles: SETTINGS.map((file) => [file, OBSTACLES]),
   },
 };
