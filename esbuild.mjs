@@ -150,6 +150,7 @@ fs.writeFileSync(
   exported.map((name) => `exports.${name} = require('./library.js').${name};\n`).join(''),
 );
 copyGrammars(dist);
+fs.cpSync(path.join(root, 'media/skills'), path.join(dist, 'skills'), { recursive: true });
 fs.writeFileSync(path.join(dist, 'THIRD-PARTY-NOTICES.txt'), noticesFor(builds));
 // The npm package leaves out the same files as the copy that `connect` makes.
 const editorOnlyPrefixes = require('./src/node/connect/editorOnlyPrefixes.json');

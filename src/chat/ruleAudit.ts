@@ -1,15 +1,13 @@
 /** The built-in skill that audits the rules, and the checker's report that it starts from. */
-import { formatProblem, messageOf, problem } from '../core/base/problems';
-import { plural } from '../core/base/text';
+import { messageOf, problem } from '../core/base/problems';
 import { SKILL } from '../core/context/assistants/formatParts';
 import { splitFrontmatter } from '../core/context/formats/frontmatter';
 import type { ContextRequest } from '../core/context/projectContext';
 import type { Callable } from '../core/context/skills/callables';
-import { checkReport, formatClaim } from '../core/operations/check';
+import { auditReport } from '../core/operations/auditReport';
 import { redacted } from '../core/references/redaction';
 import type { ReferenceHost, Resolved } from '../core/references/reference';
 import type { SlashCall } from '../core/request/gather';
-import { resolveFrom } from '../core/workspace/paths';
 import type { ChatHost } from './host';
 
 export const AUDIT_RULES = 'audit-rules';
@@ -34,19 +32,8 @@ export const AUDIT_REPORT: SlashCall['supplement'] = { label: REPORT, resolve: r
 async function resolveReport({ gate, signal, isDraft }: ReferenceHost, request: ContextRequest): Promise<Resolved> {
   if (isDraft) return { state: 'inactive', note: 'Made on sending' };
   try {
-    const report = await checkReport(gate, request, signal);
-    const findings = report.problems.filter(({ code }) => /^(rule|theory)\.stale$|^check\.incomplete$/.test(code));
-    const claims = await report.unconfirmed();
-    const stale = findings.filter(({ code }) => code !== 'check.incomplete').length;
-    // The findings go first, so that a cut takes the claims.
-    const lines = [
-      `${plural(stale, 'finding')}, ${plural(claims.length, 'unconfirmed claim')}.`,
-      ...findings.map(formatProblem),
-      ...claims.map(formatClaim),
-    ];
-    const paths = new Set([...findings, ...claims].flatMap(({ path }) => path ?? []));
-    const drawnFrom = Array.from(paths, (path) => resolveFrom(gate.root, path));
-    return { ...(await redacted(gate, { text: REPORT }, lines.join('\n'))), drawnFrom };
+    const { text, drawnFrom } = await auditReport(gate, request, signal);
+    return { ...(await redacted(gate, { text: REPORT }, text)), drawnFrom };
   } catch (error) {
     const message = `${REPORT} could not be made: ${messageOf(error)}. Send the message again.`;
     return { state: 'unreadable', problems: [problem('reference.failed', message)] };

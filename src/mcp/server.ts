@@ -13,6 +13,7 @@ import { logCall } from '../node/callLog';
 import { withinMessageLimit } from './messageLimit';
 import type { ServedProject, ServingOptions } from './servedProject';
 import { ServedProjects } from './servedProjects';
+import { readSkillPrompts, registerPrompts } from './skillPrompts';
 
 /** A tool's answer, or our own words on why there is none. */
 type Answer = Omit<Served, 'text'> & { text: string };
@@ -34,6 +35,7 @@ export async function serve(options: ServingOptions, isFolderFixed: boolean): Pr
     { name: 'hermes-context', title: 'Hermes Context', version },
     { instructions: SERVING_INSTRUCTIONS },
   );
+  registerPrompts(mcp, await readSkillPrompts(__dirname));
   const { server } = mcp;
   const listeners = new Set<(progress: Progress) => void>();
   const projects = new ServedProjects(options, (progress) => {

@@ -16,8 +16,12 @@ const commandFor = (name: string, connects: boolean): Command =>
     .option('--home <dir>', 'Change the settings in this home folder')
     .action((client: Client, options: Options) => changeSettings(client, options, connects));
 
-export const connectCommand = commandFor('connect', true).description('Register the mcp server with an assistant');
-export const disconnectCommand = commandFor('disconnect', false).description('Take the server and the hook out again');
+export const connectCommand = commandFor('connect', true).description(
+  'Give an assistant the mcp server and the skills',
+);
+export const disconnectCommand = commandFor('disconnect', false).description(
+  'Take the server, the hook and the skills out again',
+);
 
 async function changeSettings(client: Client, { hook, yes, home, trust }: Options, connects: boolean): Promise<void> {
   if (hook && connects && !client.hook)
@@ -39,5 +43,6 @@ async function changeSettings(client: Client, { hook, yes, home, trust }: Option
   else if (!plan.diff) console.log(`${state}. Its settings need no change.`);
   else if (!connects) console.log(`${state} any more.`);
   else console.log(`${state} from its next session on. Each call is logged in ${log}.`);
+  plan.notes.forEach((note) => print(note));
   if (plan.diff && connects && hook && client.afterHook) console.log(client.afterHook);
 }

@@ -8,6 +8,7 @@ import { gateForModel } from '../workspace/release';
 import type { GatedText } from '../workspace/secrets';
 import { releaseWithNotes } from './notes';
 import { attach } from './served/attach';
+import { checkRules } from './served/checkRules';
 import { callWithinLimit } from './served/fittedResult';
 import { projectRules } from './served/projectRules';
 import { searchCodebase } from './served/searchCodebase';
@@ -16,7 +17,7 @@ import type { ServingHost } from './served/servingHost';
 export type ServedTool = Tool<ServingHost>;
 
 /** The tools that we serve to other assistants, over the protocol and in the editor. All only read. */
-export const SERVED_TOOLS: ServedTool[] = [searchCodebase, projectRules, attach, searchDocs];
+export const SERVED_TOOLS: ServedTool[] = [searchCodebase, projectRules, attach, searchDocs, checkRules];
 
 export interface Served {
   text: GatedText;
@@ -47,7 +48,7 @@ export async function serveTool(tool: ServedTool, input: UncheckedArguments, hos
 
 /** Some clients keep only the first 250 characters. */
 export const SERVING_INSTRUCTIONS =
-  'Call project_rules with the paths before you edit files: it has rules that you have not loaded. ' +
-  'Call search_codebase to find where or how something is done, before grep. ' +
-  'Call attach for a symbol, diff or commits, and search_docs for a library. ' +
+  'Call project_rules with the paths before you edit files: it has rules that you lack. ' +
+  'Call search_codebase to find code, before grep. ' +
+  'Call attach for a symbol, diff or commits, search_docs for a library, and check_rules for a THEORY.MD draft. ' +
   'All only read, leave out the files that the user has forbidden, and redact secrets.';

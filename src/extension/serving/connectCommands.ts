@@ -1,7 +1,7 @@
 import fs from 'node:fs/promises';
 import * as vscode from 'vscode';
 import { dataFolder } from '../../node/dataFolder';
-import { command, logFailure } from '../log';
+import { asPlainNotification, command, logFailure } from '../log';
 import type { Projects } from '../workspace/projects';
 
 const RENEW_AFTER_MS = 5000;
@@ -41,13 +41,15 @@ export function registerConnectCommands(projects: Projects, dist: string): vscod
     if (!plan) return;
     const afterHook = (plan.diff && way.withHook && client.afterHook) || '';
     if (plan.obstacles.length > 0) {
-      const detail = [...plan.obstacles, afterHook].join('\n\n').trim();
+      const detail = [...plan.obstacles, ...plan.notes, afterHook].join('\n\n').trim();
       const warning = `${client.name} is set up, but its settings stand in the way.`;
       return void vscode.window.showWarningMessage(warning, { modal: true, detail });
     }
     const state = `${client.name} is ${connects ? 'connected' : 'not connected'}`;
     const more = plan.diff ? ` from its next session on. ${afterHook}` : '. Its settings need no change.';
-    void vscode.window.showInformationMessage(`${state}${more}`.trim());
+    void vscode.window.showInformationMessage(
+      [`${state}${more}`.trim(), ...plan.notes.map(asPlainNotification)].join(' '),
+    );
   }
 
   /** Connected assistants get the program of this version. */

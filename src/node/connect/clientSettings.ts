@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import fs from 'node:fs/promises';
 import path from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
 import * as z from 'zod';
 import { remember } from '../../core/base/memoize';
 import { SERVER_NAME } from '../../core/context/assistants/connection';
@@ -9,13 +10,15 @@ import type { FileChange } from '../../core/workspace/changes';
 import { applyChanges } from '../changes/applyChanges';
 import { asChangeText, exactTextOf, missingFoldersOf, removeEmptyFolders, writeTargetOf } from '../changes/diskFiles';
 import { dataFolder } from '../dataFolder';
-import { serverFiles, settingsPath, type Client, type UserPlace } from './clients';
+import { CLIENTS, serverFiles, settingsPath, type Client, type UserPlace } from './clients';
 import { PRIVATE_MODE, SettingsFile } from './settingsFile';
+import type { SkillPlan, SkillRecords } from './skillFiles';
 
 /** What connecting added besides our entries, so that disconnecting takes away just that. */
 const RECEIPT = z.object({
   files: z.record(z.string(), z.record(z.string(), z.string().nullable())),
   folders: z.array(z.string()),
+  skills: z.record(z.string(), z.string()).optional(),
 });
 
 const isChange = ({ before, after }: FileChange): boolean => before !== after;
@@ -67,21 +70,36 @@ export class ClientSettings {
     return this.naming(this.client.hook ? [settingsPath(this.client, this.place, this.client.hook.file)] : []);
   }
 
+  async skillRecords(): Promise<SkillRecords> {
+    const others = CLIENTS.filter(({ id }) => id !== this.client.id).map((other) =>
+      // A fault in another assistant's receipt is no reason to stop.
+      ClientSettings.read(other, this.place).then(
+        ({ receipt }) => receipt.skills ?? {},
+        () => ({}),
+      ),
+    );
+    return { own: this.receipt.skills ?? {}, others: await Promise.all(others) };
+  }
+
   async changes(): Promise<FileChange[]> {
     return (await Promise.all(this.opened.values())).map(({ change }) => change).filter(isChange);
   }
 
   /** Writes every change and the receipt, or nothing. */
-  async write(): Promise<void> {
-    const changes = await this.changes();
-    if (changes.length === 0) return;
+  async write(skillPlan?: SkillPlan): Promise<void> {
+    const changes = [...(await this.changes()), ...(skillPlan?.changes ?? [])];
+    const skills = skillPlan?.installed ?? this.receipt.skills ?? {};
+    if (changes.length === 0 && isDeepStrictEqual(skills, this.receipt.skills ?? {})) return;
     const files = { ...this.receipt.files };
     for (const { file, origins, change } of await Promise.all(this.opened.values())) {
       if (change.after?.includes(SERVER_NAME)) files[file] = origins;
       else delete files[file];
     }
     const folders = [...new Set([...this.receipt.folders, ...changes.flatMap(({ file }) => missingFoldersOf(file))])];
-    const after = Object.keys(files).length > 0 ? JSON.stringify({ version: 1, files, folders }) : undefined;
+    const after =
+      Object.keys({ ...files, ...skills }).length > 0
+        ? JSON.stringify({ version: 1, files, folders, skills })
+        : undefined;
     await applyChanges([...changes, { ...this.receiptOnDisk, after }].filter(isChange), PRIVATE_MODE);
     await removeEmptyFolders(folders);
   }

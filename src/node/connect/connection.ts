@@ -1,4 +1,5 @@
 import { SERVER_NAME } from '../../core/context/assistants/connection';
+import { readBuiltInSkills } from '../builtInSkills';
 import { StaleChangeError } from '../changes/byteChanges';
 import { diffOfChanges } from '../changes/changeDiff';
 import { dataFolder } from '../dataFolder';
@@ -7,9 +8,10 @@ import { ClientSettings } from './clientSettings';
 import { ourHookCommands, removeHook, setHook } from './hookEntries';
 import { hookCommandLine, installLauncher, launcherArguments, quotedForShell, shellOf } from './launcher';
 import { obstaclesIn } from './obstacles';
+import { describeSkillChanges, planSkills } from './skillFiles';
 
 export interface ConnectionOptions {
-  /** False takes out the server and the hook. */
+  /** False takes out the server, the hook and the skills. */
   connects: boolean;
   /** Without it, a hook of ours is taken out. */
   withHook?: boolean;
@@ -22,6 +24,8 @@ export interface Plan {
   diff: string;
   /** A sentence for each of the assistant's settings that will keep the server or the hook out. */
   obstacles: string[];
+  /** A sentence for each skill that is left as the user has it. */
+  notes: string[];
   apply(): Promise<void>;
 }
 
@@ -58,12 +62,18 @@ export async function planConnection(
     setHook(await settings.open(settingsPath(client, place, hook.file)), hook, line);
   }
 
+  const skillFolder = settingsPath(client, place, client.skills);
+  const skills = await planSkills(await readBuiltInSkills(dist), skillFolder, connects, await settings.skillRecords());
+
   return {
-    diff: await diffOfChanges(await settings.changes()),
+    diff: [await diffOfChanges(await settings.changes()), describeSkillChanges(skills.changes)]
+      .filter(Boolean)
+      .join('\n'),
+    notes: skills.notes,
     obstacles: connects ? await obstaclesIn(client, place, { commandLine: [command, ...args], withHook }) : [],
     async apply() {
       if (connects) await installLauncher(dist, folder);
-      await settings.write();
+      await settings.write(skills);
     },
   };
 }
@@ -87,7 +97,12 @@ export async function planRevocation(client: Client, roots: string[], place: Use
       file.set(keys, line.slice(0, -1));
     }
   }
-  return { diff: await diffOfChanges(await settings.changes()), obstacles: [], apply: () => settings.write() };
+  return {
+    diff: await diffOfChanges(await settings.changes()),
+    obstacles: [],
+    notes: [],
+    apply: () => settings.write(),
+  };
 }
 
 const withoutContext = (diff: string): string => diff.replace(/^[ @].*\n/gm, '');

@@ -31,6 +31,7 @@ it('offers read-only tools, names them early in its instructions, and serves eac
     ['project_rules', true],
     ['attach', true],
     ['search_docs', true],
+    ['check_rules', true],
   ]);
   for (const { name } of tools) expect(client.getInstructions().slice(0, 250)).toContain(name);
 

@@ -14,6 +14,8 @@ export interface Connection {
   /** The key of the map of servers. */
   key: string;
   entry(command: string, args: string[]): Record<string, unknown>;
+  /** Its own folder for the user's skills, which gets ours. */
+  skills: string;
   /** It cuts a longer result of a tool, or puts a preview in its place. */
   resultLimit?: TextLimit;
   hook?: SessionHook;

@@ -163,6 +163,7 @@ export const CLAUDE: Assistant = {
   connection: {
     files: ['.claude.json'],
     key: 'mcpServers',
+    skills: '.claude/skills',
     // Without `alwaysLoad`, its model gets only the tools' names.
     entry: (command, args) => ({ type: 'stdio', command, args, alwaysLoad: true }),
     resultLimit: { characters: 48_000 },

@@ -61,6 +61,7 @@ export const CODEX: Assistant = {
   connection: {
     files: ['.codex/config.toml'],
     key: 'mcp_servers',
+    skills: '.codex/skills',
     // Without `required`, its first request does not wait for the tools.
     entry: (command, args) => ({ command, args, required: true }),
     resultLimit: { bytes: 9000 * BYTES_IN_A_TOKEN },

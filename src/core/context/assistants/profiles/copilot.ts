@@ -113,6 +113,7 @@ export const COPILOT: Assistant = {
   connection: {
     files: ['.copilot/mcp-config.json'],
     key: 'mcpServers',
+    skills: '.copilot/skills',
     entry: (command, args) => ({ type: 'local', command, args, tools: ['*'] }),
     resultLimit: { bytes: 20 * 1024 },
     hook: {

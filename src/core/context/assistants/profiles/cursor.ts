@@ -63,6 +63,7 @@ export const CURSOR: Assistant = {
   connection: {
     files: ['.cursor/mcp.json'],
     key: 'mcpServers',
+    skills: '.cursor/skills',
     // Cursor starts a user's servers in the home folder, and fills in this variable.
     entry: (command, args) => ({ type: 'stdio', command, args: [...args, '--workspace=${workspaceFolder}'] }),
     hook: {

@@ -113,6 +113,7 @@ export const GEMINI: Assistant = {
   connection: {
     files: ['.gemini/settings.json'],
     key: 'mcpServers',
+    skills: '.gemini/skills',
     entry: (command, args) => ({ command, args }),
     resultLimit: { characters: 39_000 },
     hook: nestedHook('.gemini/settings.json'),

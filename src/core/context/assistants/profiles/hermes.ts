@@ -90,6 +90,7 @@ export const HERMES: Assistant = {
   connection: {
     files: ['$HERMES_HOME/config.yaml'],
     key: 'mcp_servers',
+    skills: '$HERMES_HOME/skills/software-development',
     entry: (command, args) => ({ command, args }),
     obstacles: [['$HERMES_HOME/config.yaml', OBSTACLES]],
   },

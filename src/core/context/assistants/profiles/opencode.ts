@@ -59,6 +59,7 @@ export const OPENCODE: Assistant = {
   connection: {
     files: SETTINGS,
     key: 'mcp',
+    skills: '.config/opencode/skills',
     entry: (command, args) => ({ type: 'local', command: [command, ...args] }),
     resultLimit: { bytes: 50 * 1024, lines: 2000 },
     obstacles: SETTINGS.map((file) => [file, OBSTACLES]),
