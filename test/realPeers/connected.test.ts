@@ -51,6 +51,8 @@ it.each(Object.keys(SETUPS))('%s passes on all that the hook and a tool send, an
     expect.soft(lost.slice(0, 5)).toEqual([]);
   }
   if (id === 'codex') expect(requests[0].match(/MK_SHARED_\d+/g).length).toBeOneOf([600, 601]);
-  for (const skill of ['theorist', 'audit-rules']) expect.soft(requests[0].includes(skill), skill).toBe(true);
+  // After a colon or an underscore, the name would be that of the server's prompt.
+  for (const skill of ['theorist', 'audit-rules'])
+    expect.soft(new RegExp(`[ >]${skill}\\b`).test(requests[0]), skill).toBe(true);
   expect(requests[2].includes('A checkbox belongs in a task list')).toBe(true);
 });

@@ -86,7 +86,7 @@ it.each([{}, { 'THEORY.md': 'Saved.\n' }])(
     });
     expect(text).toMatch(/^The draft has 3 problems\.\n.*:2\b.*src\/old\.py.*\n.*:4\b.*checkbox.*\n.*204 lines/);
     expect((await call('check_rules', { theory: 'See `src/a.py`.' })).text).toBe('The draft has 0 problems.');
-    expect((await call('check_rules', { theory: null })).text).toMatch(/^1 finding.*\nAGENTS\.md:1/);
+    expect((await call('check_rules', {})).text).toMatch(/^1 finding.*\nAGENTS\.md:1/);
     expect(git('status', '--porcelain')).toBe('');
   },
 );
