@@ -8,7 +8,7 @@ import type { Audience } from '../team/audience';
 import type { TeamFile } from '../team/teamFile';
 import type { ProjectFiles } from './projectFiles';
 
-/** A check only reports. None runs on the way to a model, so it may be slow. */
+/** A check only reports. No message waits for one, so it may be slow. */
 export interface Check {
   code: CheckCode;
   severity: Severity;
