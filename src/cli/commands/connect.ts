@@ -43,6 +43,6 @@ async function changeSettings(client: Client, { hook, yes, home, trust }: Option
   else if (!plan.diff) console.log(`${state}. Its settings need no change.`);
   else if (!connects) console.log(`${state} any more.`);
   else console.log(`${state} from its next session on. Each call is logged in ${log}.`);
-  plan.notes.forEach((note) => print(note));
+  for (const note of plan.notes) printLines(note);
   if (plan.diff && connects && hook && client.afterHook) console.log(client.afterHook);
 }
