@@ -18,7 +18,9 @@ export interface Link extends NamedPath {
   isFromRoot: boolean;
 }
 
-const IN_BACKTICKS = /`(?:\.\/)?([\p{L}\p{N}_.@()[\]+-][\p{L}\p{N}_.@()[\]+/ -]{0,200}?)\/?(?::\d+(?:-\d+)?)?`/dgu;
+// What stands between two spans ends in a space, and must not take the second one's backtick.
+const IN_BACKTICKS =
+  /`(?:\.\/)?([\p{L}\p{N}_.@()[\]+-][\p{L}\p{N}_.@()[\]+/ -]{0,200}?)(?<! )\/?(?::\d+(?:-\d+)?)?`/dgu;
 const NAME = String.raw`[\p{L}\p{N}_.][\p{L}\p{N}_.$+-]{0,100}`;
 // Web frameworks put a folder's name in brackets.
 const FOLDER = String.raw`(?:${NAME}|(?<=/)(?:\([\w.-]{1,50}\)|\[{1,2}[\w.-]{1,50}\]{1,2}))`;
