@@ -40,7 +40,7 @@ it('shows the plan, writes it once agreed, and treats the copy as the include', 
 
   await editor.open('AGENTS.md');
   await problems().toEqual([]);
-  await expect.poll(() => shownAt(2)).toMatch(/style[^]*Indent with tabs[^]*\n\d+ tokens$/);
+  await expect.poll(() => shownAt(2)).toMatch(/style[^]*Indent with tabs[^]*\n~\d+ tokens$/);
 
   editor.write('docs/style.md', 'Indent with spaces.\n');
   await problems().toContain('rule.drifted');
