@@ -43,7 +43,8 @@ export function registerSyncRules(projects: Projects): vscode.Disposable {
     changed,
     vscode.workspace.registerTextDocumentContentProvider(PLAN.scheme, {
       onDidChange: changed.event,
-      provideTextDocumentContent: () => report,
+      // The list of choices covers the first lines.
+      provideTextDocumentContent: () => `The plan of Sync Rules\n\n\n\n\n${report}`,
     }),
     command('syncRules', (files?: unknown) => syncRules({ only: Array.isArray(files) ? files : undefined })),
   );
