@@ -73,3 +73,13 @@ it('tells of a loss that a secret leaves', async () => {
   const { unsolved } = await synced({ ...team('claude'), 'AGENTS.md': 'Be brief.\n', '.cursor/rules/key.mdc': rule });
   expect(unsolved).toEqual([expect.stringContaining('Claude Code does not load .cursor/rules/key.mdc')]);
 });
+
+it('leaves no import of a file that it renames', async () => {
+  const { files } = await synced({
+    ...team('claude', 'cursor'),
+    'GEMINI.md': 'Be brief.\n',
+    'api/AGENTS.md': 'Be fast.\n',
+  });
+  expect(files['AGENTS.md']).toBe('Be brief.\n');
+  expect(await problemsOf(files)).toEqual([]);
+});

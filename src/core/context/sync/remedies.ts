@@ -1,8 +1,10 @@
 import { basename, dirname, relative } from 'pathe';
 import { childOf } from '../../workspace/paths';
 import type { Assistant } from '../assistants/assistant';
+import { importsInProse } from '../assistants/imports';
 import { everySource } from '../assistants/reading';
 import { formatOf } from '../formats/formats';
+import { rewriteSpans } from '../formats/markdown';
 import { isEditedCopy } from '../includes/copyStamp';
 import { formatInclude } from '../includes/formatInclude';
 import { importStyleOf, skillFoldersOf } from '../team/losses';
@@ -50,6 +52,7 @@ export async function* remediesFor(
   const shared = childOf(item.directory, SHARED_NAME);
   const isNameFree = item.file.toLowerCase() !== shared.toLowerCase() && !(await draft.finder.stat(shared));
   const renamed = isNameFree ? await renaming(draft, item, shared) : [];
+  if (renamed.length > 0) renamed.push(...(await importsFollowing(arrivals, item, shared)));
   yield renamed;
   yield* bridges(draft, assistant, item);
   const inPlace = await includesInPlace(draft, item);
@@ -133,6 +136,24 @@ async function renaming(
     { file: renamed, text: await draft.textOf(file), why },
     { file, text: undefined, why },
   ];
+}
+
+/** Makes each import of the rule, such as a bridge that was planned before, lead to its new name. */
+async function importsFollowing(arrivals: Arrivals, rule: SharedRule, renamed: string): Promise<SyncRemedy> {
+  const { draft } = arrivals;
+  const importers = new Set<string>();
+  for (const reader of arrivals.assistants)
+    for (const { realPath, includes } of everySource((await arrivals.readingOf(reader, rule)).sources))
+      if (realPath && includes.some(({ file }) => file === rule.file)) importers.add(realPath);
+  const edits: SyncRemedy = [];
+  for (const file of importers) {
+    const old = (await draft.textOf(file)) ?? '';
+    const imports = await draft.finder.importsIn(old, dirname(file), importsInProse);
+    const spans = imports.filter(({ realPath }) => realPath === rule.file);
+    const text = rewriteSpans(old, spans, () => formatInclude(dirname(file), renamed));
+    if (text !== old) edits.push({ file, text, why: `Imports ${rule.path} by its new name` });
+  }
+  return edits;
 }
 
 /** An `AGENTS.md` that holds a copy of the file which stood in for it. */
