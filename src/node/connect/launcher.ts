@@ -16,15 +16,15 @@ const KEPT_COPIES = 3;
 export const launcherIn = (folder: string): string => path.join(folder, `hermes-context${isWindows ? '.cmd' : ''}`);
 
 /** `windows` stands for both cmd and PowerShell. */
-export type Shell = 'posix' | 'gitBash' | 'windows';
+export type HookShell = 'posix' | 'gitBash' | 'windows';
 
-export const shellOf = ({ usesGitBash }: SessionHook): Shell =>
+export const shellOf = ({ usesGitBash }: SessionHook): HookShell =>
   !isWindows ? 'posix' : usesGitBash ? 'gitBash' : 'windows';
 
-export const quotedForShell = (word: string, shell: Shell): string =>
+export const quotedForShell = (word: string, shell: HookShell): string =>
   /^[\w./:=-]+$/.test(word) ? word : shell === 'windows' ? `"${word}"` : `'${word.replaceAll("'", `'\\''`)}'`;
 
-export function hookCommandLine(words: string[], shell: Shell): string {
+export function hookCommandLine(words: string[], shell: HookShell): string {
   // Git Bash takes `/c` for a path and passes on `C:/`. Of `//c` it passes on `/c`.
   const spelled = words.map((word) => (shell === 'gitBash' && /^\/\w$/.test(word) ? `/${word}` : word));
   const line = spelled.map((word) => quotedForShell(word, shell)).join(' ');
