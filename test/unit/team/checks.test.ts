@@ -168,6 +168,11 @@ it.each([
   expect(problems).toEqual(like(new RegExp(`^api/AGENTS.md:${line} hint rule.repeated Claude Code .* from AGENTS.md`)));
 });
 
+it('a repeat that several named assistants get is one warning', async () =>
+  expect(await found({ ...team(['codex', 'opencode']), 'AGENTS.md': RULE, 'a/AGENTS.md': RULE + OTHER })).toEqual(
+    like(/^a\/AGENTS.md:1 warning rule.repeated Codex and OpenCode get text/),
+  ));
+
 it('joins the hints of many packages, and keeps their warnings apart', async () => {
   const files = { '.claude/settings.json': '{}', 'AGENTS.md': RULE, 'a/AGENTS.md': RULE, 'b/AGENTS.md': RULE };
   expect(await found(files)).toEqual(like(/^a\/AGENTS.md:1 hint .* The same goes for b\/AGENTS.md/));

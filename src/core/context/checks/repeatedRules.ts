@@ -1,3 +1,5 @@
+import { remember } from '../../base/memoize';
+import type { Problem } from '../../base/problems';
 import { formatTokens, loadTokenCounter } from '../../base/tokens';
 import type { Coverage, RuleFile } from '../assistants/coverage';
 import { RepeatFinder, type RepeatedText } from '../team/repeats';
@@ -11,18 +13,32 @@ export const repeatedRules: Check = { code, severity: 'hint', run };
 
 async function run({ gate, audience }: TeamProject, signal?: AbortSignal): Promise<Finding[]> {
   const { readers, inventory } = await audience();
-  const findings: Finding[][] = [];
+  const hints: Finding[][] = [];
+  // One edit mends a repeat for all the assistants that get it.
+  const warnings = new Map<string, { repeat: RepeatedText; names: string[] }>();
   for (const { coverage, certainty } of readers.filter(({ certainty }) => certainty !== 'possible')) {
-    const severity = certainty === 'named' ? 'warning' : 'hint';
+    const { name } = coverage.assistant;
     const problems: CausedProblem[] = [];
     for (const repeat of await repeatsOf(coverage, gate.root, inventory.rules, signal)) {
-      // Loading the counter takes longer than all the rest, so it waits for a first repeat.
-      const cost = formatTokens((await loadTokenCounter())(repeat.text));
-      problems.push({ code, severity, ...described(repeat, coverage.assistant.name, cost) });
+      if (certainty === 'named')
+        remember(warnings, JSON.stringify(repeat), () => ({ repeat, names: [] })).names.push(name);
+      else
+        problems.push({
+          code,
+          severity: 'hint',
+          cause: repeat.importedAt ? 'an import' : 'a copy',
+          ...(await described(repeat, [name])),
+        });
     }
-    findings.push(await joinedHints(gate, problems));
+    hints.push(await joinedHints(gate, problems));
   }
-  return findings.flat();
+  const joined = Array.from(warnings.values(), ({ repeat, names }) => warningOf(repeat, [...new Set(names)]));
+  return [...(await Promise.all(joined)), ...hints.flat()];
+}
+
+async function warningOf(repeat: RepeatedText, names: string[]): Promise<Problem> {
+  const parts = names.length > 1 ? await Promise.all(names.map((name) => warningOf(repeat, [name]))) : undefined;
+  return { code, severity: 'warning', ...(await described(repeat, names)), ...(parts && { parts }) };
 }
 
 async function repeatsOf(
@@ -47,13 +63,16 @@ async function repeatsOf(
   return repeats.flat();
 }
 
-function described(repeat: RepeatedText, name: string, cost: string): Omit<CausedProblem, 'code' | 'severity'> {
+async function described(repeat: RepeatedText, names: string[]): Promise<Omit<Problem, 'code' | 'severity'>> {
+  // Loading the counter takes longer than all the rest, so it waits for a first repeat.
+  const cost = formatTokens((await loadTokenCounter())(repeat.text));
+  const who = names.length > 1 ? `${names.slice(0, -1).join(', ')} and ${names.at(-1)} get` : `${names[0]} gets`;
   const { path, file, line, firstPath, importedAt } = repeat;
   if (importedAt) {
-    const message = `${name} gets ${path} twice, once through this import, which costs ${cost}. Remove the import, or run "hermes-context sync".`;
-    return { message, ...importedAt, cause: 'an import' };
+    const message = `${who} ${path} twice, once through this import, which costs ${cost}. Remove the import, or run "hermes-context sync".`;
+    return { message, ...importedAt };
   }
   const place = firstPath === path ? 'earlier' : `from ${firstPath}`;
-  const message = `${name} gets text that starts here twice, since it has it ${place} too. That costs ${cost}. Keep one copy.`;
-  return { message, path, file, line, cause: 'a copy' };
+  const message = `${who} text that starts here twice, since it comes ${place} too. That costs ${cost}. Keep one copy.`;
+  return { message, path, file, line };
 }
