@@ -1,6 +1,5 @@
-import { McpServer } from '@modelcontextprotocol/sdk/server/mcp.js';
-import { StdioServerTransport } from '@modelcontextprotocol/sdk/server/stdio.js';
-import { RootsListChangedNotificationSchema } from '@modelcontextprotocol/sdk/types.js';
+import { McpServer } from '@modelcontextprotocol/server';
+import { serveStdio, StdioServerTransport } from '@modelcontextprotocol/server/stdio';
 import * as z from 'zod';
 import { version } from '../../package.json';
 import { messageOf } from '../core/base/problems';
@@ -10,6 +9,7 @@ import { IN_OUR_CHAT } from '../core/model/agentSession';
 import { absolutePathsIn, SERVED_TOOLS, serveTool, SERVING_INSTRUCTIONS } from '../core/operations/servedTools';
 import type { Served, ServedTool } from '../core/operations/servedTools';
 import { logCall } from '../node/callLog';
+import { CallingClient } from './callingClient';
 import { withinMessageLimit } from './messageLimit';
 import type { ServedProject, ServingOptions } from './servedProject';
 import { ServedProjects } from './servedProjects';
@@ -18,10 +18,15 @@ import { readSkillPrompts, registerPrompts } from './skillPrompts';
 /** A tool's answer, or our own words on why there is none. */
 type Answer = Omit<Served, 'text'> & { text: string };
 
+type ProgressListeners = Set<(progress: Progress) => void>;
+
+interface Caller {
+  client: string;
+  roots: string[];
+  signal: AbortSignal;
+}
+
 const READ_ONLY = { readOnlyHint: true, destructiveHint: false, idempotentHint: true, openWorldHint: false };
-const ROOTS_MS = 3000;
-/** The SDK's own schema refuses the whole list for one root that is no file address. */
-const ROOTS = z.object({ roots: z.array(z.object({ uri: z.string() })) });
 
 /** Shows the tool's schema and lets any arguments by, since the tool reads them more kindly than the SDK would. */
 function uncheckedSchemaOf({ input }: ServedTool): z.ZodObject {
@@ -31,32 +36,51 @@ function uncheckedSchemaOf({ input }: ServedTool): z.ZodObject {
 
 /** Serves on standard input and output until the client goes. With `isFolderFixed`, the client's roots do not count. */
 export async function serve(options: ServingOptions, isFolderFixed: boolean): Promise<void> {
+  const listeners: ProgressListeners = new Set();
+  const projects = new ServedProjects(options, (progress) => {
+    if (progress && !progress.ahead) for (const listener of listeners) listener(progress);
+  });
+  const messages = process.stdin.pipe(withinMessageLimit((refusal) => process.stdout.write(refusal)));
+  // The client's first message chooses the revision of the protocol.
+  const connection = serveStdio(() => createServer(projects, listeners, isFolderFixed), {
+    transport: new StdioServerTransport(messages),
+    onerror: tellClientLog,
+  });
+  await new Promise((ended) => {
+    process.stdin.once('close', ended).once('end', ended);
+    process.stdout.on('error', ended);
+    for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.once(signal, ended);
+  });
+  await connection.close();
+  await projects.close();
+}
+
+/** For a message that is malformed, which has no answer. */
+const tellClientLog = (error: unknown): void => console.error(`hermes-context: ${messageOf(error).split('\n')[0]}`);
+
+async function createServer(
+  projects: ServedProjects,
+  listeners: ProgressListeners,
+  isFolderFixed: boolean,
+): Promise<McpServer> {
   const mcp = new McpServer(
     { name: 'hermes-context', title: 'Hermes Context', version },
     { instructions: SERVING_INSTRUCTIONS },
   );
   registerPrompts(mcp, await readSkillPrompts(__dirname));
-  const { server } = mcp;
-  const listeners = new Set<(progress: Progress) => void>();
-  const projects = new ServedProjects(options, (progress) => {
-    if (progress && !progress.ahead) for (const listener of listeners) listener(progress);
-  });
-  let roots: Promise<string[]> | undefined;
+  const calling = new CallingClient(mcp.server);
 
-  async function askForRoots(): Promise<string[]> {
-    if (isFolderFixed || !server.getClientCapabilities()?.roots) return [];
-    const answer = await server.request({ method: 'roots/list' }, ROOTS, { timeout: ROOTS_MS }).catch(() => undefined);
-    return answer?.roots.map(({ uri }) => uri) ?? [];
-  }
-
-  async function answer(tool: ServedTool, input: Record<string, unknown>, signal: AbortSignal): Promise<Answer> {
-    const client = server.getClientVersion()?.name ?? '';
+  async function answer(
+    tool: ServedTool,
+    input: Record<string, unknown>,
+    { client, roots, signal }: Caller,
+  ): Promise<Answer> {
     const assistant = ASSISTANTS.find(({ clientName }) => clientName.test(client))?.id;
     const reader = { assistant, startedAt: performance.timeOrigin, isInOurChat: !!process.env[IN_OUR_CHAT] };
     let project: ServedProject | undefined;
     let served: Answer;
     try {
-      const chosen = await projects.choose(await (roots ??= askForRoots()), absolutePathsIn(tool, input));
+      const chosen = await projects.choose(roots, absolutePathsIn(tool, input));
       project = chosen.project;
       served = await serveTool(tool, input, { ...project.host(signal), rootsNote: chosen.rootsNote, reader });
     } catch (error) {
@@ -79,32 +103,23 @@ export async function serve(options: ServingOptions, isFolderFixed: boolean): Pr
   for (const tool of SERVED_TOOLS) {
     const { name, title, description } = tool;
     const about = { title, description, inputSchema: uncheckedSchemaOf(tool), annotations: { title, ...READ_ONLY } };
-    mcp.registerTool(name, about, async (input, call) => {
+    mcp.registerTool(name, about, async (input, context) => {
+      const roots = isFolderFixed ? [] : await calling.roots(context);
+      if (!Array.isArray(roots)) return roots;
+      const call = context.mcpReq;
       const progressToken = call._meta?.progressToken;
       // The protocol wants a number that only grows, while each phase of indexing counts from 0.
       let progress = 0;
       const listener = ({ phase, done, total }: Progress) => {
         if (progressToken === undefined) return;
         const params = { progressToken, progress: ++progress, message: `Indexing: ${phase} ${done} of ${total} files` };
-        call.sendNotification({ method: 'notifications/progress', params }).catch(() => {});
+        call.notify({ method: 'notifications/progress', params }).catch(() => {});
       };
       listeners.add(listener);
-      const { text, isError } = await answer(tool, input, call.signal).finally(() => listeners.delete(listener));
+      const caller = { client: calling.name(context), roots, signal: call.signal };
+      const { text, isError } = await answer(tool, input, caller).finally(() => listeners.delete(listener));
       return { content: [{ type: 'text', text }], isError };
     });
   }
-  server.setNotificationHandler(RootsListChangedNotificationSchema, () => void (roots = undefined));
-
-  // A message that is malformed has no answer, so the client's log is told.
-  server.onerror = (error) => console.error(`hermes-context: ${messageOf(error).split('\n')[0]}`);
-
-  const messages = process.stdin.pipe(withinMessageLimit((refusal) => process.stdout.write(refusal)));
-  await mcp.connect(new StdioServerTransport(messages));
-  await new Promise((ended) => {
-    process.stdin.once('close', ended).once('end', ended);
-    process.stdout.on('error', ended);
-    for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.once(signal, ended);
-  });
-  await mcp.close();
-  await projects.close();
+  return mcp;
 }

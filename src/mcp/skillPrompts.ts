@@ -1,4 +1,4 @@
-import type { McpServer } from '@modelcontextprotocol/sdk/server/mcp.js';
+import type { McpServer } from '@modelcontextprotocol/server';
 import { splitFrontmatter } from '../core/context/formats/frontmatter';
 import { readBuiltInSkills } from '../node/builtInSkills';
 

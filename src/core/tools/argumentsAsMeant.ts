@@ -15,8 +15,7 @@ function valueAsMeant(schema: unknown, value: unknown): unknown {
   }
   if (schema instanceof z.ZodArray && Array.isArray(value))
     return value.filter((item) => item !== null).map((item) => valueAsMeant(schema.element, item));
-  if (schema instanceof z.ZodObject && z.core.util.isPlainObject(value))
-    return argumentsAsMeant(schema, value as Record<string, unknown>);
+  if (schema instanceof z.ZodObject && z.core.util.isPlainObject(value)) return argumentsAsMeant(schema, value);
   if (typeof value !== 'string') return value;
   if (schema instanceof z.ZodArray) return listIn(value) ?? [value];
   if (schema instanceof z.ZodNumber && /^\s*-?\d+(\.\d+)?\s*$/.test(value)) return Number(value);

@@ -1,5 +1,7 @@
+import { spawn } from 'node:child_process';
 import fs from 'node:fs';
-import { expect, it, vi } from 'vitest';
+import { createInterface } from 'node:readline';
+import { expect, it, onTestFinished, vi } from 'vitest';
 import { withinMessageLimit } from '../../../src/mcp/messageLimit';
 import { CLI, servedProject } from './support';
 
@@ -97,4 +99,32 @@ it.each([
   const lines = withinMessageLimit((refusal) => refusals.push(JSON.parse(refusal).id));
   lines.end(`before\n${message.replace('LONG', 'a'.repeat(11_000_000))}\nafter\n`);
   expect([(await lines.toArray()).map(String), refusals]).toEqual([['before\n', 'after\n'], [id]]);
+});
+
+it('serves a client of revision 2026-07-28, which never initializes and gives its roots with a call', async () => {
+  const { root, base, env } = servedProject(FILES);
+  const server = spawn(process.execPath, [CLI, 'mcp'], { cwd: root, env });
+  onTestFinished(() => void server.stdin.end());
+  const lines = createInterface({ input: server.stdout })[Symbol.asyncIterator]();
+  let id = 0;
+  async function ask(method, params, capabilities = {}, name = 'test') {
+    const _meta = {
+      'io.modelcontextprotocol/protocolVersion': '2026-07-28',
+      'io.modelcontextprotocol/clientInfo': { name, version: '1' },
+      'io.modelcontextprotocol/clientCapabilities': capabilities,
+    };
+    server.stdin.write(`${JSON.stringify({ jsonrpc: '2.0', id: ++id, method, params: { ...params, _meta } })}\n`);
+    return JSON.parse((await lines.next()).value).result;
+  }
+  const rules = { name: 'project_rules', arguments: {} };
+  expect((await ask('server/discover', {})).supportedVersions).toContain('2026-07-28');
+  expect(marksIn((await ask('tools/call', rules)).content[0])).toBe('TOP');
+  expect((await ask('tools/call', rules, {}, 'codex-mcp-client')).content[0].text).toContain('yourself: AGENTS.md');
+
+  const { inputRequests, requestState } = await ask('tools/call', rules, { roots: {} });
+  expect(inputRequests).toEqual({ roots: { method: 'roots/list' } });
+  const again = async (inputResponses) =>
+    marksIn((await ask('tools/call', { ...rules, requestState, inputResponses }, { roots: {} })).content[0]);
+  expect(await again({ roots: { roots: [{ uri: `${base}/payments` }] } })).toBe('PAYMENTS');
+  expect(await again(undefined)).toBe('TOP');
 });
