@@ -145,6 +145,7 @@ it.each(Object.keys(HOMES))('connecting %s only adds to its files, and disconnec
       await change({ connects: true, ...step });
       const settings = await SettingsFile.read(serverFiles(client, { home, env: {} })[0]);
       const args = ['mcp', ...step.trusted.flatMap((root) => ['--trust', root])];
+      if (client.id === 'cursor') args.push('--workspace=${workspaceFolder}');
       expect(settings.get([client.key, 'hermes-context', 'args']).slice(-args.length)).toEqual(args);
       for (const [name, text] of files) expect(onlyAdds(text ?? '', read(name) ?? '')).toBe(true);
     }
