@@ -83,3 +83,14 @@ it('leaves no import of a file that it renames', async () => {
   expect(files['AGENTS.md']).toBe('Be brief.\n');
   expect(await problemsOf(files)).toEqual([]);
 });
+
+it('writes one list of scoped rules, though a copy of the shared file stands in its way', async () => {
+  const text = '# Rules\n\nKeep each of these functions short and plain, and name it well.\n';
+  const { changed } = await synced({
+    ...team('gemini', 'opencode', 'copilot'),
+    'AGENTS.md': text,
+    'CLAUDE.md': text,
+    '.github/instructions/c.instructions.md': '---\napplyTo: "**/*.ts"\n---\nUse tabs.\n',
+  });
+  expect(Object.keys(changed).sort()).toEqual(['.gemini/settings.json', 'AGENTS.md', 'CLAUDE.md']);
+});

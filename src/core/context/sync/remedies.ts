@@ -2,7 +2,7 @@ import { basename, dirname, relative } from 'pathe';
 import { childOf } from '../../workspace/paths';
 import type { Assistant } from '../assistants/assistant';
 import { importsInProse } from '../assistants/imports';
-import { everySource } from '../assistants/reading';
+import { everySource, type Reading } from '../assistants/reading';
 import { formatOf } from '../formats/formats';
 import { rewriteSpans } from '../formats/markdown';
 import { isEditedCopy } from '../includes/copyStamp';
@@ -44,7 +44,7 @@ export async function* remediesFor(
     if (reading.sources.some(({ realPath }) => realPath === item.document.realPath))
       return void (yield await includesInPlace(draft, item));
     yield* scopedCopies(draft, assistant, item);
-    return yield* pointers(draft, items, assistant, item);
+    return yield* pointers(draft, items, assistant, item, reading);
   }
   const removals = await removalsIn(arrivals, items, assistant, item);
   yield* removals;
@@ -254,6 +254,7 @@ async function* pointers(
   items: SharedItem[],
   assistant: Assistant,
   rule: SharedRule,
+  reading: Reading,
 ): AsyncGenerator<SyncRemedy, void> {
   const { root } = draft.gate;
   const source = items.find(({ kind, directory }) => kind === 'always' && directory === root);
@@ -265,6 +266,9 @@ async function* pointers(
     const wanted = await pointerListOf([...scopedAt(items, list?.paths ?? []), rule]);
     const after = list ? withLineEdits(text ?? '', [{ ...list, text: wanted }]) : appended(text, wanted);
     yield [{ file, text: after, why: 'Points to the scoped rules, for assistants that have no scopes' }];
+    // A list in its own file too would be a repeat, once the next assistant needs one here.
+    const isRead = reading.sources.some(({ realPath, state }) => realPath === file && state === 'loaded');
+    if (isRead && !(await draft.whyUnwritable(file))) return;
   }
 }
 
