@@ -5,7 +5,7 @@ import { planSync } from '../../../src/core/operations/sync';
 import { applyChanges } from '../../../src/node/changes/applyChanges';
 import { diskProject } from '../support/diskProject';
 import { ROOT } from '../support/memoryWorkspace';
-import { gateOf, synced, team } from './support';
+import { copiesOf, gateOf, synced, team, textFor } from './support';
 
 const assistants = ['claude', 'codex', 'gemini', 'cursor'];
 const scoped = (text) => `---\nglobs: src/**\n---\n${text}\n`;
@@ -93,4 +93,14 @@ it('writes one list of scoped rules, though a copy of the shared file stands in 
     '.github/instructions/c.instructions.md': '---\napplyTo: "**/*.ts"\n---\nUse tabs.\n',
   });
   expect(Object.keys(changed).sort()).toEqual(['.gemini/settings.json', 'AGENTS.md', 'CLAUDE.md']);
+});
+
+it('brings a file once that two folders include', async () => {
+  const { files } = await synced({
+    ...team('gemini', 'cursor'),
+    'AGENTS.md': 'Top.\n\n@common.md\n',
+    'api/AGENTS.md': 'Api.\n\n@../common.md\n',
+    'common.md': 'COMMON\n',
+  });
+  expect(copiesOf('COMMON', await textFor('gemini', files, 'api/a.ts'))).toBe(1);
 });

@@ -102,6 +102,19 @@ export class Arrivals {
         (line) => again.length === lines.length || line.length >= SHORTEST_REPEAT,
       ).length;
     }
+    // An import of what a folder above has written in place brings that text again.
+    const imported = new Set(
+      [...rule.included.keys()].flatMap(({ closingLine, targets }) =>
+        closingLine ? [] : targets.map(({ realPath }) => realPath),
+      ),
+    );
+    const parts = this.items.flatMap((item) =>
+      item.kind === 'always' && imported.size > 0 && item !== rule && isInside(item.directory, rule.directory)
+        ? item.parts
+        : [],
+    );
+    for (const { realPath, lines } of parts)
+      if (imported.has(realPath) && lines.every(isRepeated)) arrival.repeated += lines.length;
     return arrival;
   }
 
