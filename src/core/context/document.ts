@@ -79,10 +79,13 @@ export class DocumentReader {
     const faults = split.header.faults.map(({ line, message }) =>
       problem('frontmatter.invalid', message, { ...place, line }),
     );
-    const exists = async (written: string): Promise<boolean> =>
-      (await resolveTargets(this.gate, [dirname(realPath)], written)).targets.some((target) => target.realPath);
+    const textOf = async (written: string): Promise<string> => {
+      const [target] = (await resolveTargets(this.gate, [dirname(realPath)], written)).targets;
+      const included = target?.realPath ? await this.gate.read(target.realPath) : undefined;
+      return included?.state === 'loaded' ? included.text : '';
+    };
     // Skills and commands have no includes.
-    const own = formatOf(file)?.format.kind ? split.body : await withoutInPlaceCopies(split.body, exists);
+    const own = formatOf(file)?.format.kind ? split.body : await withoutInPlaceCopies(split.body, textOf);
     const body = truncate ? truncate(own, path) : own;
     return {
       state: 'loaded',

@@ -1,5 +1,5 @@
 import { parseMarkdown } from '../formats/markdown';
-import { isEditedCopy, stampIn } from './copyStamp';
+import { copiedContentOf, isEditedCopy, stampIn } from './copyStamp';
 
 /** An include whose text is written out in the file, for assistants that expand none. */
 export interface InPlaceInclude {
@@ -33,16 +33,20 @@ export async function findInPlace(text: string): Promise<InPlaceInclude[]> {
 
 /**
  * Empties the lines between the markers, since the included file itself is read. Text that may exist nowhere else
- * stays: a copy that was edited by hand, and one that `sync` did not write and whose file is gone.
+ * stays: a copy that was edited by hand, and one that `sync` did not write and that differs from its file.
  */
 export async function withoutInPlaceCopies(
   body: string,
-  exists: (written: string) => Promise<boolean>,
+  textOf: (written: string) => Promise<string>,
 ): Promise<string> {
   const includes = await findInPlace(body);
   if (includes.length === 0) return body;
   const lines = body.split('\n');
-  for (const { written, first, last, text } of includes)
-    if (stampIn(text) ? !(await isEditedCopy(text)) : await exists(written)) lines.fill('', first + 1, last);
+  for (const { written, first, last, text } of includes) {
+    const isCopy = stampIn(text)
+      ? !(await isEditedCopy(text))
+      : copiedContentOf(text) === copiedContentOf(await textOf(written));
+    if (isCopy) lines.fill('', first + 1, last);
+  }
   return lines.join('\n');
 }
