@@ -87,3 +87,12 @@ it('a route or a skill says nothing of a path that was gone before it was writte
   project.commit();
   expect(await staleIn(project)).toMatchObject([{ path: 'AGENTS.md', subject: 'styles.config.js' }]);
 });
+
+it("a skill's bare file name is never corrected unasked", async () => {
+  const skill = '---\nname: a\ndescription: A.\n---\nEdit `users.ts` and `src/main.tsx`.\n';
+  const project = projectWith('Be brief.', { '.claude/skills/a/SKILL.md': skill });
+  project.git('mv', 'src/users.ts', 'src/riders.ts');
+  project.git('mv', 'src/main.tsx', 'src/app.tsx');
+  project.commit();
+  expect((await staleIn(project)).map(({ fixes }) => fixes[0].isCertain)).toEqual([false, true]);
+});

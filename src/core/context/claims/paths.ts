@@ -149,7 +149,11 @@ async function verdictOn(
       ))
     )
       return undefined;
-    return { refutation: await removalEvidence(project, path, former, (real) => spelledLike(path, former, real)) };
+    const refutation = await removalEvidence(project, path, former, (real) => spelledLike(path, former, real));
+    // There a bare name may mean any project's file of that name.
+    if (refutation.replacement && mayBeOfOtherProjects(rule) && !path.includes('/'))
+      refutation.replacement.isCertain = false;
+    return { refutation };
   }
   if (wording.isMadeUp(path) || wording.standsForMany(path)) return undefined;
   const mayBeUnmade = isExample || wording.isDenied(lines, named) || wording.isYetToBe(lines, named);
