@@ -104,3 +104,9 @@ it('brings a file once that two folders include', async () => {
   });
   expect(copiesOf('COMMON', await textFor('gemini', files, 'api/a.ts'))).toBe(1);
 });
+
+it('a glob that matches nothing is told in the original alone', async () => {
+  const { files } = await synced(FILES);
+  delete files['src/a.ts'];
+  expect(await problemsOf(files)).toEqual(['rule.unmatched .cursor/rules/ts.mdc']);
+});

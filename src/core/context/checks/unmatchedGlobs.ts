@@ -2,6 +2,7 @@ import { batchesOf } from '../../base/pauses';
 import type { Gate } from '../../workspace/gate';
 import { childOf, relativeInside } from '../../workspace/paths';
 import { formatOf, scopeOf } from '../formats/formats';
+import { stampIn } from '../includes/copyStamp';
 import { forEachRule, type Check, type CheckedProject, type CheckedRule, type Finding } from './check';
 
 const MAX_GLOBS = 100;
@@ -12,7 +13,8 @@ export const unmatchedGlobs: Check = { code: 'rule.unmatched', severity: 'hint',
 async function findingsOf({ gate, files }: CheckedProject, rule: CheckedRule): Promise<Finding[]> {
   const found = formatOf(rule.document.file);
   const scope = found && scopeOf(found.format, rule.document.header);
-  if (!found || scope?.applies !== 'matching') return [];
+  // A copy's globs are mended in its original.
+  if (!found || scope?.applies !== 'matching' || stampIn(rule.document.stored)?.original) return [];
   const all = await files.list();
   const below = (file: string) => relativeInside(found.directory, childOf(gate.root, file)) ?? [];
   const paths = found.directory === gate.root ? all : all.flatMap(below);
