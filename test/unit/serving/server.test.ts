@@ -80,7 +80,9 @@ it('a client hears nothing of cuts and faults in what it has loaded for itself',
   }).connect({ name: 'claude-code' });
   const codes = async (input) => (await call('project_rules', input)).text.match(/(?<=error |warning )\S+/g).sort();
   expect(await codes({})).toEqual(['file.missing']);
-  expect(await codes({ all: true })).toEqual(['file.missing', 'file.truncated', 'skill.invalid']);
+  expect(await codes({ all: true })).toEqual(['file.missing', 'skill.invalid']);
+  // The client's own limit counts, and not our chat's.
+  expect((await call('project_rules', { all: true })).text.match(/Be brief/g)).toHaveLength(2500);
 });
 
 it('the files that a search leaves out take one line', async () => {
