@@ -77,7 +77,7 @@ it('a client hears nothing of cuts and faults in what it has loaded for itself',
   const { call } = await servedProject({
     'CLAUDE.md': `@gone.md\n${'Be brief.\n'.repeat(2500)}`,
     '.claude/skills/ship/SKILL.md': '---\nname: shipping\ndescription: For releases.\n---\nTag.\n',
-  }).connect({ name: 'claude-code' });
+  }).connect({ name: 'claude-code', args: [CLI, 'mcp', '--window', '64000'] });
   const codes = async (input) => (await call('project_rules', input)).text.match(/(?<=error |warning )\S+/g).sort();
   expect(await codes({})).toEqual(['file.missing']);
   expect(await codes({ all: true })).toEqual(['file.missing', 'skill.invalid']);
