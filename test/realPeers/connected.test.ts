@@ -21,6 +21,7 @@ const cursorRules = (prefix, header) =>
   ]);
 const FILES = {
   'AGENTS.md': rules('SHARED', 600),
+  'fare.py': 'def night_fare(ride):\n    return ride.fare * NIGHT_FACTOR\n',
   ...Object.fromEntries([...cursorRules('always', 'alwaysApply: true'), ...cursorRules('scoped', 'globs: "*.py"')]),
 };
 
@@ -30,7 +31,11 @@ it.each(Object.keys(SETUPS))('%s passes on all that the hook and a tool send, an
   const root = scratchRepository(FILES);
   let home;
   const requests = await run(id, root, {
-    calls: [served('project_rules', { paths: ['a.py'] }), served('check_rules', { theory: '- [ ] Do it' })],
+    calls: [
+      served('project_rules', { paths: ['a.py'] }),
+      served('check_rules', { theory: '- [ ] Do it' }),
+      served('search_codebase', { question: 'night fare' }),
+    ],
     flags: approvals,
     prepare(env) {
       home = env.HOME;
@@ -40,9 +45,9 @@ it.each(Object.keys(SETUPS))('%s passes on all that the hook and a tool send, an
 
   const log = fs.readFileSync(`${home}/.local/share/hermes-context/calls.jsonl`, 'utf8').trim().split('\n');
   const calls = log.map((line) => JSON.parse(line));
-  const tools = [...(hook ? ['hook'] : []), 'project_rules', 'check_rules'];
+  const tools = [...(hook ? ['hook'] : []), 'project_rules', 'check_rules', 'search_codebase'];
   expect(calls.map(({ client, tool }) => [client, tool])).toEqual(tools.map((tool) => [id, tool]));
-  for (const { tool, files } of calls.slice(0, -1)) {
+  for (const { tool, files } of calls.slice(0, -2)) {
     const sent = files.flatMap((file) => marksIn(fs.readFileSync(file, 'utf8')));
     const arrived = new Set(marksIn(requests[tool === 'hook' ? 0 : 1]));
     const lost = sent.filter((mark) => !arrived.has(mark));
@@ -55,4 +60,5 @@ it.each(Object.keys(SETUPS))('%s passes on all that the hook and a tool send, an
   for (const skill of ['theorist', 'audit-rules'])
     expect.soft(new RegExp(`[ >]${skill}\\b`).test(requests[0]), skill).toBe(true);
   expect(requests[2].includes('A checkbox belongs in a task list')).toBe(true);
+  expect(requests[3].includes('ride.fare * NIGHT_FACTOR')).toBe(true);
 });
