@@ -1,9 +1,8 @@
 import { buffer } from 'node:stream/consumers';
-import { formatProblem, reportedProblem, type Problem } from '../core/base/problems';
+import { formatProblem, pathToApprove, reportedProblem, type Problem } from '../core/base/problems';
 import { decodeText } from '../core/workspace/decode';
+import { quotedForShell } from '../node/connect/launcher';
 import { wrongCall, type SharedOptions } from './options';
-
-const APPROVING_FLAGS: Record<string, string> = { approve: '--trust PATH', approveUrl: '--allow-local-urls' };
 
 /** --json prints every field. Without it, `notes` and `problems` go to standard error. */
 export type CommandResult = { text?: string; notes?: string[]; problems: Problem[] } & Record<string, unknown>;
@@ -16,9 +15,16 @@ export function printResult(result: CommandResult, { json }: SharedOptions): voi
   if (result.text) console.log(result.text);
   for (const note of result.notes ?? []) console.error(withoutControls(note));
   for (const found of result.problems) {
-    const flag = found.fixes?.map(({ kind }) => APPROVING_FLAGS[kind]).find(Boolean);
-    console.error(withoutControls(formatProblem(found)) + (flag ? ` Here, pass ${flag}.` : ''));
+    const flag = approvingFlagOf(found);
+    console.error(withoutControls(formatProblem(found) + (flag ? ` Here, pass ${flag}.` : '')));
   }
+}
+
+function approvingFlagOf(found: Problem): string | undefined {
+  const path = pathToApprove(found);
+  if (path) return `--trust ${quotedForShell(path, process.platform === 'win32' ? 'windows' : 'posix')}`;
+  if (found.fixes?.some(({ kind }) => kind === 'approve')) return '--trust with that path';
+  return found.fixes?.some(({ kind }) => kind === 'approveUrl') ? '--allow-local-urls' : undefined;
 }
 
 export const readStandardInput = async (): Promise<string> =>

@@ -6,10 +6,12 @@ import { rulesFor } from '../core/operations/rulesFor';
 import { releaseWithNotes } from '../core/operations/notes';
 import { Gate } from '../core/workspace/gate';
 import { gateForModel } from '../core/workspace/release';
+import type { Git } from '../core/workspace/workspace';
 import { logCall } from '../node/callLog';
 import type { Client } from '../node/connect/clients';
 import { registeredOptions } from '../node/connect/registeredHook';
 import { createDiskWorkspace, realPathOf } from '../node/diskWorkspace';
+import { runGit } from '../node/git';
 import { NoProject, policyFor, requestFor, type ServingOptions } from './servedProject';
 
 const OPENING = 'These project rules are in addition to those that you have loaded.';
@@ -21,8 +23,11 @@ const WIDEST: TextLimit = { characters: 100_000 };
 export async function hookOutput(client: Client, options: ServingOptions): Promise<string> {
   const { id, hook } = client;
   if (process.env[IN_OUR_CHAT]) return '{}';
+  // A check of the theory that ran out of time may leave git running.
+  const done = new AbortController();
+  const git: Git = (directory, args, rest) => runGit(directory, args, { ...rest, signal: done.signal });
   try {
-    const workspace = createDiskWorkspace({ blocking: true });
+    const workspace = { ...createDiskWorkspace({ blocking: true }), git };
     const folder = realPathOf(process.env[hook?.folderVariable ?? ''] ?? options.folder);
     const gate = gateForModel(new Gate(workspace, await policyFor(workspace, folder, options)));
     const limit = hook?.limit?.(await registeredOptions(client)) ?? WIDEST;
@@ -37,5 +42,7 @@ export async function hookOutput(client: Client, options: ServingOptions): Promi
   } catch (error) {
     if (!(error instanceof NoProject)) console.error(`hermes-context: no rules were added: ${messageOf(error)}`);
     return '{}';
+  } finally {
+    done.abort();
   }
 }

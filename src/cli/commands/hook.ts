@@ -8,5 +8,7 @@ export const hookCommand = new Command('hook')
   .addOption(withoutOption)
   .action(async (client: Client, options: SharedOptions) => {
     const { hookOutput } = await import('../../mcp/hook');
-    console.log(await hookOutput(client, servingOptionsOf(options)));
+    const output = await hookOutput(client, servingOptionsOf(options));
+    // The assistant waits for this process to end, and a check that ran out of time may still be at work.
+    process.stdout.write(`${output}\n`, () => process.exit());
   });

@@ -58,7 +58,8 @@ export type Fix =
   | { kind: 'move'; from: string; to: string }
   /** Plans what `sync` would do for these files alone. That takes too long to do for every finding. */
   | { kind: 'sync'; files: string[] }
-  | { kind: 'approve'; realPath: string }
+  /** A path that may hold a variable's value is for the editor's dialog alone, not for a log or a model. */
+  | { kind: 'approve'; realPath: string; mayHoldVariable?: boolean }
   | { kind: 'approveUrl'; origin: string }
   | { kind: 'loadAnyway'; file: string }
   | { kind: 'ownLine' };
@@ -84,6 +85,12 @@ export function problem(code: ProblemCode, message: string, place: Place = {}, f
 /** Puts `text` in the place of what a problem underlines. */
 export function replacementFix(at: TextEdit['at'], text: string): Fix {
   return { kind: 'edit', title: `Change to ${text}`, edits: [{ at, text }], isPreferred: true };
+}
+
+/** The path whose approval would end this problem, if it may be printed. */
+export function pathToApprove({ fixes }: Problem): string | undefined {
+  const fix = fixes?.find((each) => each.kind === 'approve');
+  return fix?.mayHoldVariable ? undefined : fix?.realPath;
 }
 
 export const problemPartsOf = ({ parts, ...whole }: Problem): Problem[] =>

@@ -1,5 +1,5 @@
-import { formatProblem, type Problem } from '../base/problems';
-import { listOf, SEPARATOR } from '../base/text';
+import { formatProblem, pathToApprove, type Problem } from '../base/problems';
+import { listOf, printable, SEPARATOR } from '../base/text';
 import { cutToLimit, scaledLimit, type TextLimit } from '../base/textLimit';
 import type { Gate } from '../workspace/gate';
 import { release } from '../workspace/release';
@@ -19,7 +19,7 @@ export async function releaseWithNotes(
 ): Promise<GatedText> {
   const body = await release(gate, { text: texts.filter(Boolean).join(SEPARATOR), drawnFrom: files }, 'This answer');
   // A problem may quote its line, and a secret must be hidden before a cut can split it.
-  const notes = await release(gate, { text: notesOn([...problems, ...body.problems]) }, 'This answer');
+  const notes = await release(gate, { text: notesOn(gate, [...problems, ...body.problems]) }, 'This answer');
   const more = '- and more, which "hermes-context check" lists';
   const text = [body.text, cutToLimit(notes.text, scaledLimit(limit, NOTES_SHARE), more)]
     .filter(Boolean)
@@ -28,12 +28,16 @@ export async function releaseWithNotes(
 }
 
 /** Another assistant's transcript is the only place where its user can learn what was held back or cut. */
-function notesOn(problems: Problem[]): string {
+function notesOn(gate: Gate, problems: Problem[]): string {
   const lines = problems
     .filter(({ severity, code }) => severity !== 'hint' && code !== 'budget.high')
     .map((found) => {
+      const path = pathToApprove(found);
+      const named = path ? printable(gate.display(path)) : 'that path';
       const remedy =
-        found.code === 'file.untrusted' ? ' Outside the editor, the user does that with --trust PATH.' : '';
+        found.code === 'file.untrusted'
+          ? ` Outside the editor, the user does that by passing ${named} to --trust.`
+          : '';
       return `- ${formatProblem(found).replace(/\s+/g, ' ')}${remedy}`;
     });
   // They come with every search, and a project can have dozens.

@@ -1,3 +1,4 @@
+import { unlessStopped } from '../base/abort';
 import { plural } from '../base/text';
 import { runChecks } from '../context/checks/checks';
 import { formatOf, THEORY } from '../context/formats/formats';
@@ -7,15 +8,25 @@ import { commitsSince } from './commitsSince';
 
 const MOST_CLAIMS = 5;
 const CLAIM_CHARACTERS = 240;
+/** The rules wait for this answer, and a long history can take many seconds to read. */
+const TIME_LIMIT_MS = 2000;
 
-/** How far the theory among `sources` is behind the code, in words for a model. Empty if nothing shows that it is. */
+/** How far the theory among `sources` is behind the code, in words for a model. Empty if a whole check shows nothing. */
 export async function howTheoryIsBehind(graph: IncludeGraph, sources: Source[]): Promise<string> {
   const theory = sources.find(({ file, state }) => formatOf(file)?.format === THEORY && state !== 'inactive');
   const document = theory && (await graph.read(theory.file));
   if (!theory || document?.state !== 'loaded') return '';
-  const [commits, problems] = await Promise.all([
-    commitsSince(graph.gate, document.realPath, document.body),
-    runChecks(graph, [theory], { isTheoryOnly: true }),
+  const signal = AbortSignal.timeout(TIME_LIMIT_MS);
+  let failure: string | undefined;
+  const inTime = <T>(work: Promise<T>): Promise<T | undefined> =>
+    unlessStopped(work, signal).catch(() => {
+      // The error's own words may quote a file or a path that is not for a model.
+      failure ??= signal.aborted ? 'took too long' : 'failed';
+      return undefined;
+    });
+  const [commits, problems = []] = await Promise.all([
+    inTime(commitsSince(graph.gate, document.realPath, document.body)),
+    inTime(runChecks(graph, [theory], { isTheoryOnly: true, signal })),
   ]);
   const stale = problems.filter(({ code }) => code === 'theory.stale');
   const claims = stale.slice(0, MOST_CLAIMS).map(({ line, message }) => {
@@ -29,6 +40,9 @@ export async function howTheoryIsBehind(graph: IncludeGraph, sources: Source[]):
     stale.length > 0 ? `${theory.path} has ${plural(stale.length, 'stale claim')}:` : [],
     claims,
     stale.length > MOST_CLAIMS ? `- and ${stale.length - MOST_CLAIMS} more` : [],
+    failure
+      ? `${theory.path} was not fully checked against the code, since that ${failure}. The check_rules tool lists its stale claims.`
+      : [],
   ]
     .flat()
     .join('\n');

@@ -27,7 +27,7 @@ export interface Refusal {
   /** Completes a sentence that starts with the path. */
   reason: string;
   remedy: string;
-  /** What to approve. It may hold a variable's value, so it never goes to a model. */
+  /** What to approve. It may hold a variable's value, so print only what `pathToApprove` gives. */
   approvable?: string;
   /** Set for a binary file. */
   binary?: FileInfo;
@@ -246,7 +246,8 @@ function asFile(verdict: GateVerdict): GateVerdict {
 
 /** `name` is the path as the user wrote it; `place` is where they wrote it. */
 export function refusalProblem(refusal: Refusal, name: string, place?: Place): Problem {
-  const fixes = refusal.approvable ? [{ kind: 'approve' as const, realPath: refusal.approvable }] : undefined;
+  const { approvable: realPath } = refusal;
+  const fixes = realPath ? [{ kind: 'approve' as const, realPath, mayHoldVariable: /[$%]/.test(name) }] : undefined;
   return problem(`file.${refusal.state}`, refusalMessage(name, refusal), place, fixes);
 }
 

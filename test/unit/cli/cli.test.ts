@@ -87,6 +87,13 @@ it('check passes on warnings', () =>
     stderr: expect.stringContaining('--trust'),
   }));
 
+it('names the path to trust, unless that would print the value of a variable', () => {
+  const { stderr } = run({ 'AGENTS.md': '@"../my rules.md"\n@$XDG_CACHE_HOME/b.md' }, ['check']);
+  expect(stderr).toMatch(/:1: .* Here, pass --trust ['"](\w:)?\/.*\/my rules\.md['"]\.$/m);
+  expect(stderr).toMatch(/:2: .* Here, pass --trust with that path\.$/m);
+  expect(stderr).not.toContain('cache/b.md');
+});
+
 it('expand reads standard input', () => {
   const { json } = run({ 'a.py': 'CODE' }, ['expand', '--json'], 'Explain @a.py');
   expect(json).toMatchObject({

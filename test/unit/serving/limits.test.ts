@@ -2,7 +2,11 @@ import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';
 import { expect, it, vi } from 'vitest';
 import { cutToLimit, shareOfLimit } from '../../../src/core/base/textLimit';
+import { rulesFor } from '../../../src/core/operations/rulesFor';
+import { Gate } from '../../../src/core/workspace/gate';
+import { policyFor, requestFor } from '../../../src/mcp/servedProject';
 import { hookCommandLine } from '../../../src/node/connect/launcher';
+import { createDiskWorkspace } from '../../../src/node/diskWorkspace';
 import { servedProject } from './support';
 
 vi.setConfig({ testTimeout: 120_000 });
@@ -121,6 +125,39 @@ it('the rules come with how far the theory is behind, and say nothing of one tha
     expect(text).toMatch(
       /2 commits touched the files that it names\.\nTHEORY\.MD has 1 stale claim:\n- Line 1: .*src\/old\.py/,
     );
+});
+
+it.skipIf(process.platform === 'win32')('the hook sends the rules and ends git, when git hangs on the history', () => {
+  const project = servedProject({ '.cursorrules': 'MK_RULE', 'THEORY.MD': 'See `src/a.py`.\n', 'src/a.py': 'a' });
+  const git = execFileSync('sh', ['-c', 'command -v git'], { encoding: 'utf8' }).trim();
+  const [bin, ended] = [`${project.base}/bin`, `${project.base}/ended`];
+  const hang = `trap 'echo > "${ended}"; exit 1' TERM; for n in $(seq 150); do sleep 0.1; done`;
+  fs.mkdirSync(bin);
+  fs.writeFileSync(`${bin}/git`, `#!/bin/sh\ncase "$*" in *' log '*) ${hang};; esac\nexec "${git}" "$@"\n`, {
+    mode: 0o755,
+  });
+  const text = hookText(project, 'claude', { env: { ...project.env, PATH: `${bin}:${project.env.PATH}` } });
+  expect(text).toMatch(/MK_RULE[^]*THEORY\.MD was not fully checked against the code, since that took too long/);
+  return vi.waitFor(() => expect(fs.existsSync(ended)).toBe(true), 10_000);
+});
+
+it('the rules arrive when the check of the theory throws', async () => {
+  const { root, home } = servedProject({ '.cursorrules': 'MK_RULE', 'THEORY.MD': 'See `src/a.py`.\n' });
+  const disk = createDiskWorkspace();
+  const git = (folder, args) => (args[0] === 'log' ? Promise.reject(new Error('CANARY')) : disk.git(folder, args));
+  const workspace = { ...disk, git, home, hermesHome: `${home}/.hermes` };
+  const options = { folder: root };
+  const gate = new Gate(workspace, await policyFor(workspace, root, options));
+  const { text } = await rulesFor(gate, requestFor(root, options));
+  expect(text).toMatch(/MK_RULE[^]*THEORY\.MD was not fully checked against the code, since that failed/);
+  expect(text).not.toContain('CANARY');
+});
+
+it('the notes name the path to trust, unless that would give the value of a variable', () => {
+  const project = servedProject({ '.hermes.md': 'Use tabs.\n@../home/mine.md\n@$PRIVATE/b.md' });
+  const text = hookText(project, 'claude', { env: { ...project.env, PRIVATE: `${project.base}/CANARY` } });
+  expect(text).toMatch(/:2: .* passing ~\/mine\.md to --trust\.\n.*:3: .* passing that path to --trust\./);
+  expect(text).not.toContain('CANARY');
 });
 
 it.each([{ characters: 50 }, { bytes: 50 }, { lines: 3 }])('a text is cut to %j', (limit) => {
