@@ -190,7 +190,7 @@ export async function judgeCandidate(graph: IncludeGraph, candidate: Candidate, 
     return directory === gate.root ? rule : { ...rule, reason: `Applies in ${gate.display(directory)}` };
 
   const { ignoresCase } = gate.workspace;
-  const covers = scope.syntax(scope.globs, { ignoresCase });
+  const covers = scope.syntax(scope.globs, { ignoresCase, forgivesBrackets: true });
   const match = filesInPlay.find((path) => {
     const relative = relativeInside(directory, path, ignoresCase);
     return relative && covers(relative);

@@ -30,13 +30,23 @@ it.each([
   ['vscode', '.github/instructions/r.instructions.md', 'applyTo'],
 ])('%s and our loader apply %s to the same files', async (id, rule, key) => {
   const outcomes = new Set();
-  await holds(150, fc.array(globs, { maxLength: 2 }), paths, fc.boolean(), async (list, path, ignoresCase) => {
+  const alike = id === 'claude' ? globs.filter((glob) => !glob.includes('[')) : globs;
+  await holds(150, fc.array(alike, { maxLength: 2 }), paths, fc.boolean(), async (list, path, ignoresCase) => {
     const files = { [rule]: withHeader(`${key}: ${JSON.stringify(list)}`, 'MK_RULE'), [path]: '' };
     const ours = markersIn(await load(files, { inPlay: [path], workspace: { ignoresCase } }));
     expect(ours).toEqual(markersIn(await theirs(id, files, [path], { ignoresCase })));
     outcomes.add(ours.length);
   });
   expect(outcomes.size).toBe(2);
+});
+
+it('a route folder in a rule of Claude Code counts for us, and for that tool only if it is escaped', async () => {
+  const path = 'app/[...slug]/page.tsx';
+  const filesOf = (glob) => ({ '.claude/rules/r.md': withHeader(`paths: ['${glob}']`, 'MK_RULE'), [path]: '' });
+  const [plain, escaped] = [filesOf('app/[...slug]/**'), filesOf('app/\\[...slug\\]/**')];
+  expect(markersIn(await load(plain, { inPlay: [path] }))).toEqual(['MK_RULE']);
+  expect(markersIn(await theirs('claude', plain, [path]))).toEqual([]);
+  expect(markersIn(await theirs('claude', escaped, [path]))).toEqual(['MK_RULE']);
 });
 
 const NAMES = ['a.md', 'b c.md', '_d.md', 'e.mdc', 'docs/f.md', "it's.md"];

@@ -1,7 +1,13 @@
 import { scopeMatcher } from '../../workspace/globs';
 
 /** Builds the test of whether a rule's globs cover a path, which is relative to the rule's directory. */
-export type GlobSyntax = (globs: string[], options: { ignoresCase: boolean }) => (path: string) => boolean;
+export type GlobSyntax = (globs: string[], options: GlobOptions) => (path: string) => boolean;
+
+interface GlobOptions {
+  ignoresCase: boolean;
+  /** `app/[...slug]/**` covers the folder of that name, even if its tool takes all brackets for a class. */
+  forgivesBrackets?: boolean;
+}
 
 /** When a rule applies. `isListed`: until it does, its tool tells the model the rule's path and description. */
 export type Scope =

@@ -1,6 +1,6 @@
 import ignore from 'ignore';
 import { basename, dirname, extname } from 'pathe';
-import { isSafeGlob } from '../../../workspace/globs';
+import { bracketReadings, isSafeGlob } from '../../../workspace/globs';
 import type { Header } from '../../formats/header';
 import type { Assistant, ImportStyle, Listing, Lookup } from '../assistant';
 import {
@@ -47,7 +47,8 @@ const ignoreLines = (globs: string[]): string[] =>
 
 function claudeScope(header: Header): Scope {
   if (ignoreLines(header.list('paths') ?? []).every((line) => line === '**')) return ALWAYS;
-  return matching(header.list('paths'), ALWAYS, (globs) => {
+  return matching(header.list('paths'), ALWAYS, (written, { forgivesBrackets }) => {
+    const globs = forgivesBrackets ? written.flatMap(bracketReadings) : written;
     const lines = ignore({ allowRelativePaths: true }).add(ignoreLines(globs).filter(isSafeGlob));
     return (path) => lines.ignores(path);
   });
