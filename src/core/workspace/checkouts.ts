@@ -41,3 +41,6 @@ async function lineIn(workspace: Workspace, folder: string, name: string): Promi
   const bytes = await workspace.readBytes(path).catch(() => undefined);
   return bytes && new TextDecoder().decode(bytes).trim();
 }
+
+/** The keys of git's settings that mark a partial clone. */
+export const PARTIAL_CLONE_KEY = /^(remote\..*\.promisor|extensions\.partialclone)$/s;

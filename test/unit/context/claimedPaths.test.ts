@@ -1,10 +1,7 @@
 import { expect, it, vi } from 'vitest';
-import { check } from '../../../src/core/operations/check';
+import { staleIn } from '../support/claims';
 import { fixed } from '../support/context';
 import { diskProject } from '../support/diskProject';
-
-const staleIn = async ({ gate, root }) =>
-  (await check(gate(), { folder: root })).filter(({ code }) => code === 'rule.stale');
 
 const FILES = {
   'src/api/rides.ts': `${'\n'.repeat(39)}export function listRides() {}\n`,

@@ -2,6 +2,7 @@ import { LRUCache } from 'lru-cache';
 import { remember } from '../../base/memoize';
 import { batchesOf } from '../../base/pauses';
 import { plural } from '../../base/text';
+import { PARTIAL_CLONE_KEY } from '../../workspace/checkouts';
 import type { Gate } from '../../workspace/gate';
 import type { Git } from '../../workspace/workspace';
 import { PathTails } from './pathTails';
@@ -122,7 +123,7 @@ export async function readCloneGap({ workspace: { git, commit = 'HEAD' }, root }
       `git refuses this repository, since another user owns it. If you trust it, run "git config --global --add safe.directory '${top}'"`
     );
   }
-  const partial = await git(root, ['config', '--get-regexp', '^(remote\\..*\\.promisor|extensions\\.partialclone)$']);
+  const partial = await git(root, ['config', '--get-regexp', PARTIAL_CLONE_KEY.source]);
   if (!partial.ok) return undefined;
   // The setting stays after the rest is fetched.
   const missing = await git(root, ['rev-list', '--objects', '--quiet', '--missing=print', commit, '--']);

@@ -1,5 +1,5 @@
 import { ExplainedError, problem, type Problem } from '../../base/problems';
-import { isCheckout } from '../../workspace/checkouts';
+import { isCheckout, PARTIAL_CLONE_KEY } from '../../workspace/checkouts';
 import type { Gate } from '../../workspace/gate';
 import { childOf, directoriesBetween, relativeInside } from '../../workspace/paths';
 import type { Git, GitOptions, GitResult } from '../../workspace/workspace';
@@ -72,7 +72,7 @@ export class Repository {
   private async prepared(): Promise<this> {
     await this.run(['rev-parse', '--git-dir']);
     const keys = await this.list(['config', '-z', '--list', '--name-only']);
-    this.isPartial = keys.some((key) => /^(remote\..*\.promisor|extensions\.partialclone)$/s.test(key));
+    this.isPartial = keys.some((key) => PARTIAL_CLONE_KEY.test(key));
     this.filters = [...new Set(keys.flatMap((key) => /^filter\.(.*)\.(?:clean|process)$/s.exec(key)?.[1] ?? []))];
     // A command line cannot spell these names, so their programs could not be switched off.
     if (this.filters.some((name) => /[=\ufffd]/.test(name)))
