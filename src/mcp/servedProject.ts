@@ -87,6 +87,7 @@ export class ServedProject {
       folders: [{ name: basename(folder), path: folder }],
       codebase: {
         map: current((...args) => codebase.map(...args)),
+        lookUp: current((...args) => codebase.lookUp(...args)),
         findSymbol: current((...args) => codebase.findSymbol(...args)),
         searchSymbols: current((...args) => codebase.searchSymbols(...args)),
         findLines: (...args) => codebase.findLines(...args),

@@ -1,5 +1,6 @@
 import type { Problem } from '../base/problems';
 import type { FoundLines, LineSearch } from './lineSearch';
+import type { Lookup, LookupRequest } from './lookup/lookup';
 
 export interface MapRequest {
   /** Empty ranks files by how central they are. */
@@ -55,13 +56,18 @@ export interface SymbolLocation {
   endLine: number;
 }
 
-/** One project's searches, which run off the host's thread. Those of the index reject only when cancelled. */
+/** The paths of a lookup are relative to `root`. */
+export type RootLookup = Lookup & { root: string };
+
+/** One project's searches, which run off the host's thread. A map holds the index's failure, and the others reject with it. */
 export interface Codebase {
   map(request: MapRequest, signal?: AbortSignal): Promise<RepositoryMap>;
   /** The definitions of `name` or `Class.name`, source first. Without any, a few places of the kind `UNPARSED`. */
   findSymbol(name: string, signal?: AbortSignal): Promise<SymbolLocation[]>;
   /** Definitions whose names resemble what was typed, best first. */
   searchSymbols(typed: string, limit: number, signal?: AbortSignal): Promise<SymbolLocation[]>;
+  /** One answer for each project root. */
+  lookUp(request: LookupRequest, signal?: AbortSignal): Promise<RootLookup[]>;
   /** Reads every file afresh, and needs no index. */
   findLines(search: LineSearch, signal?: AbortSignal): Promise<FoundLines>;
 }

@@ -7,6 +7,7 @@ import { isInside, resolveFrom } from '../workspace/paths';
 import { UNPARSED, type Codebase, type MapRequest, type RepositoryMap, type SymbolLocation } from './codebase';
 import { termIdsIn } from './index/words';
 import type { LineSearch } from './lineSearch';
+import type { LookupRequest } from './lookup/lookup';
 import { parseQuestion } from './ranking/question';
 import { RANKED_FILES } from './ranking/ranking';
 import { standingOf } from './symbols';
@@ -97,6 +98,10 @@ export class JoinedCodebase implements Codebase {
       (_, place) => place,
     );
     return found.slice(0, limit);
+  }
+
+  async lookUp(request: LookupRequest, signal?: AbortSignal) {
+    return (await pMap(this.parts, ({ codebase }) => codebase.lookUp(request, signal), A_FEW_AT_ONCE)).flat();
   }
 
   /** A search names its folders itself. */

@@ -6,6 +6,7 @@ import type { MapRequest, RepositoryMap, SymbolLocation } from '../../core/codeb
 import { NO_HISTORY } from '../../core/codebase/history';
 import type { IndexedFile } from '../../core/codebase/index/indexedFile';
 import { Job, type Progress } from '../../core/codebase/job';
+import { lookUp, type Lookup, type LookupRequest } from '../../core/codebase/lookup/lookup';
 import { gateSource, type SourceTree } from '../../core/codebase/source';
 import { findSymbol, searchSymbols } from '../../core/codebase/symbols';
 import { Gate } from '../../core/workspace/gate';
@@ -67,6 +68,18 @@ export class IndexService {
       return limit === undefined
         ? findSymbol(index, name, source, job)
         : searchSymbols(index, name, limit, source, job);
+    });
+  }
+
+  lookUp({ state, request }: WithState<{ request: LookupRequest }>, signal: AbortSignal): Promise<Lookup> {
+    return this.serve(state, signal, async (source, job) => {
+      await this.updater.catchUp(state, source, job);
+      const { index } = this.stored;
+      const found = await lookUp(index, request, source, job);
+      const paths = found.files.map(({ path }) => path);
+      if (!(await index.isOutdated(paths, source))) return found;
+      await this.updater.recover(source, job);
+      return lookUp(index, request, source, job);
     });
   }
 

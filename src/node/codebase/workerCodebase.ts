@@ -1,8 +1,9 @@
 import path from 'node:path';
 import { messageOf, problem, type Problem } from '../../core/base/problems';
-import type { Codebase, MapRequest, RepositoryMap, SymbolLocation } from '../../core/codebase/codebase';
+import type { Codebase, MapRequest, RepositoryMap, RootLookup, SymbolLocation } from '../../core/codebase/codebase';
 import type { Progress } from '../../core/codebase/job';
 import type { FoundLines, LineSearch } from '../../core/codebase/lineSearch';
+import type { LookupRequest } from '../../core/codebase/lookup/lookup';
 import type { GatePolicy } from '../../core/workspace/gate';
 import { LIMITED_HEAP, Thread } from '../thread';
 import { cacheFileFor } from './cache';
@@ -10,6 +11,7 @@ import type { IndexService } from './indexService';
 import type { ProjectState, ProjectView } from './projectState';
 
 type IndexThread = Thread<IndexService, Progress>;
+type IndexCall<T> = (thread: IndexThread, state: ProjectState, signal: AbortSignal) => Promise<T>;
 
 export interface SearchWorker {
   findLines(input: { search: LineSearch; project: ProjectView }, signal: AbortSignal): Promise<FoundLines>;
@@ -26,7 +28,7 @@ export interface WorkerCodebaseOptions {
   parseAhead?: boolean;
   /** Called with nothing when the index falls idle. */
   onProgress?: (progress?: Progress) => void;
-  /** Hears of failures, which a symbol search has no way to return. */
+  /** Hears of failures, and of a restart, which a symbol search has no way to return. */
   onProblem?: (problem: Problem) => void;
   cacheFolder?: string;
   workerFile?: string;
@@ -66,11 +68,14 @@ export class WorkerCodebase implements Codebase {
     return this.searchSymbols(name, undefined, signal);
   }
 
-  async searchSymbols(name: string, limit: number | undefined, signal?: AbortSignal): Promise<SymbolLocation[]> {
-    const { result } = await this.ask(signal, (thread, state, stop) =>
-      thread.call('symbols', { state, name, limit }, stop),
-    );
-    return result ?? [];
+  searchSymbols(name: string, limit: number | undefined, signal?: AbortSignal): Promise<SymbolLocation[]> {
+    return this.demand(signal, (thread, state, stop) => thread.call('symbols', { state, name, limit }, stop));
+  }
+
+  lookUp(request: LookupRequest, signal?: AbortSignal): Promise<RootLookup[]> {
+    return this.demand(signal, async (thread, state, stop) => [
+      { ...(await thread.call('lookUp', { state, request }, stop)), root: state.policy.root },
+    ]);
   }
 
   async findLines(search: LineSearch, signal?: AbortSignal): Promise<FoundLines> {
@@ -117,9 +122,16 @@ export class WorkerCodebase implements Codebase {
     return problems;
   }
 
+  /** Rejects when the index fails, since an empty list would say that nothing matches. */
+  private async demand<T>(signal: AbortSignal | undefined, call: IndexCall<T[]>): Promise<T[]> {
+    const { result, problems } = await this.ask(signal, call);
+    if (!result) throw new Error(problems.at(-1)?.message.replace(/\.$/, ''));
+    return result;
+  }
+
   private async ask<T>(
     callerSignal: AbortSignal | undefined,
-    call: (thread: IndexThread, state: ProjectState, signal: AbortSignal) => Promise<T>,
+    call: IndexCall<T>,
   ): Promise<{ result?: T; problems: Problem[] }> {
     const signal = AbortSignal.any([this.running.signal, ...(callerSignal ? [callerSignal] : [])]);
     const problems: Problem[] = [];
