@@ -5,11 +5,13 @@ import { parseArgs } from 'node:util';
 import { rank } from '../../src/core/codebase/answer';
 import { FileIndex } from '../../src/core/codebase/index/fileIndex';
 import { Job } from '../../src/core/codebase/job';
+import { parseQuestion } from '../../src/core/codebase/ranking/question';
 import { PASSAGE_WEIGHTS, WEIGHTS } from '../../src/core/codebase/ranking/weights';
+import { report } from './measure';
 import { Clone, findClone } from './retrieval/clone';
 import { BUDGETS, cellsOf, judge, signalsOf } from './retrieval/judge';
 import { outliner } from './retrieval/outlines';
-import { groupBy, readLines } from './retrieval/results';
+import { groupBy, mean, readLines } from './retrieval/results';
 
 const USAGE = `npm run bench:retrieval -- CASES.jsonl CLONES_FOLDER [OPTION…]
 
@@ -24,6 +26,8 @@ A clone is named owner+name, owner__name, owner/name or name, and needs no work 
   --outlines FOLDER  keep parsed outlines there between runs
   --weights FILE     rank each repository with the weights that retrievalFit fitted without it
   --signals FILE     write every candidate's signals there, for "npm run bench -- retrievalFit"`;
+
+const SHORT_QUESTION_TOKENS = 2500;
 
 const flag = { type: 'boolean' };
 const value = { type: 'string' };
@@ -64,6 +68,7 @@ async function main() {
     console.error(`${repo} done after ${process.uptime().toFixed(0)} s`);
   }
   for (const [form, asked] of groupBy(results, (result) => result.form)) printTable(form, asked);
+  if (!flags['no-render']) printSpending(results);
   const set = path.basename(casesFile, '.jsonl');
   if (flags.signals)
     fs.writeFileSync(flags.signals, results.map((each) => `${JSON.stringify({ set, ...each })}\n`).join(''));
@@ -85,6 +90,7 @@ async function ask(index, source, known, form, flags) {
     id: known.id,
     repo: known.repo,
     form,
+    isShort: parseQuestion(question).isShort,
     ...(await judge(known, ranking, index, source, flags['no-render'] ? [] : BUDGETS)),
     ...(flags.signals && signalsOf(known, question, ranking)),
   };
@@ -95,6 +101,15 @@ function printTable(form, results) {
   console.log();
   row(`Query: ${form}`, ['cases', 'first', 'top 5', 'top 10', 'NDCG@10', ...BUDGETS.map((tokens) => `in ${tokens}`)]);
   for (const [name, group] of [...groupBy(results, ({ repo }) => repo), ['all', results]]) row(name, cellsOf(group));
+}
+
+function printSpending(results) {
+  for (const [isShort, group] of groupBy(results, (result) => result.isShort)) {
+    const what = `${group.length} ${isShort ? 'short questions' : 'reports'}, given ${BUDGETS[0]} tokens`;
+    const limit = isShort ? SHORT_QUESTION_TOKENS : undefined;
+    report(`${what}, take on average`, mean(group.map(({ tokens }) => tokens)), limit, 'tokens');
+    report('  A right file has an excerpt in', 100 * mean(group.map(({ quotesGold }) => +quotesGold)), undefined, '%');
+  }
 }
 
 function fail(message) {

@@ -20,15 +20,17 @@ export async function judge(known, ranking, index, source, budgets) {
   const paths = ranking.files.map(({ file }) => file.path);
   const isGold = paths.map((path) => known.gold.includes(path));
   const hasLines = known.lines ?? known.answer;
-  const [shown, unshown] = [[], []];
+  const [shown, unshown, spent] = [[], [], []];
   for (const budget of budgets.slice(0, hasLines ? undefined : 1)) {
-    const { text, excerpts } = await new MapRenderer(index, ranking, source, await loadTokenCounter()).render(budget);
+    const renderer = new MapRenderer(index, ranking, source, await loadTokenCounter());
+    const { text, tokens, excerpts } = await renderer.render(budget);
+    spent.push({ tokens, quotesGold: excerpts.some(({ path }) => known.gold.includes(path)) });
     unshown.push(...paths.slice(0, 10).filter((path) => !text.includes(`\n${printable(path)}\n`)));
     const linesOf = async (path) => (known.answer ? (await source.read(path)).split('\n') : []);
     const judged = excerpts.map(async (each) => isRight(known, each.path, await linesOf(each.path), each));
     if (hasLines) shown.push((await Promise.all(judged)).includes(true));
   }
-  return { place: isGold.indexOf(true) + 1, ndcg: ndcgOf(isGold, known.gold.length), shown, unshown };
+  return { place: isGold.indexOf(true) + 1, ndcg: ndcgOf(isGold, known.gold.length), shown, unshown, ...spent[0] };
 }
 
 /** What `retrievalFit` reads. Call sites are ranked without weights, and give nothing. */
