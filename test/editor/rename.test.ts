@@ -42,7 +42,7 @@ it('undoing and redoing a rename in the explorer takes the includes along, on di
   await onDisk({ ...RENAMED, 'style.md': 'STYLE\n@docs/naming.md\n' });
   await inExplorer('AGENTS.md', 'undo');
   await onDisk(FILES);
-  expect(await unsaved()).toEqual([]);
+  await expect.poll(unsaved).toEqual([]);
 });
 
 it('an undo keeps what was written since, and leaves unsaved edits unsaved', async () => {
