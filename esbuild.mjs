@@ -30,6 +30,7 @@ const forNode = {
     'web-tree-sitter': require.resolve('web-tree-sitter'),
     // Its main file hides what it requires from a bundler.
     'jsonc-parser': 'jsonc-parser/lib/esm/main.js',
+    '@modelcontextprotocol/server/_shims': './src/mcp/sdkShims.ts',
   },
 };
 
@@ -58,14 +59,11 @@ const shareZod = {
   },
 };
 
-/** The command line reads these entry points only for the commands that need their large packages. */
-const splitCommands = {
-  name: 'split-commands',
+/** Half of zod is its messages in other languages, which a bundler cannot tell to be unused. */
+const dropZodLocales = {
+  name: 'drop-zod-locales',
   setup(build) {
-    build.onResolve({ filter: /^\.\.\/\.\.\/(mcp\/server|node\/connect\/connection)$/ }, ({ path: name }) => ({
-      path: name.includes('mcp') ? './mcp.js' : './connect.js',
-      external: true,
-    }));
+    build.onLoad({ filter: /zod.v4.locales.index\.js$/ }, () => ({ contents: 'export {};' }));
   },
 };
 
@@ -81,19 +79,29 @@ const shareEditorApi = {
 };
 
 /**
- * The extension's own `import()`s become files too, so that activation reads only what it runs. esbuild splits only
- * ES modules, so each piece is then turned into CommonJS.
+ * A program's own `import()`s become files too, so that activation and each command read only what they run. esbuild
+ * splits only ES modules, so each piece is then turned into CommonJS.
  */
-async function buildExtension() {
-  const options = { ...forNode, plugins: [splitLazyPackages, shareEditorApi] };
-  const entryPoints = { extension: 'src/extension/extension.ts' };
-  if (debug) return esbuild.build({ ...options, entryPoints });
-  const pieces = { format: 'esm', splitting: true, chunkNames: 'extension-[name]-[hash]', supported: {}, write: false };
-  const result = await esbuild.build({ ...options, ...pieces, entryPoints });
+async function buildInPieces(name, source, plugins = []) {
+  const options = {
+    ...forNode,
+    plugins: [splitLazyPackages, dropZodLocales, ...plugins],
+    entryPoints: { [name]: source },
+  };
+  if (debug) return esbuild.build(options);
+  const pieces = { format: 'esm', splitting: true, chunkNames: `${name}-[name]-[hash]`, supported: {}, write: false };
+  const result = await esbuild.build({ ...options, ...pieces });
   const { format, target, minify, supported } = forNode;
-  for (const { path, text } of result.outputFiles)
-    fs.writeFileSync(path, (await esbuild.transform(text, { format, target, minify, supported })).code);
-  await joinFirstPieces(result.metafile.outputs);
+  for (const { path, text } of result.outputFiles) {
+    const { code } = await esbuild.transform(text, { format, target, minify, supported });
+    fs.writeFileSync(path, code, { mode: code.startsWith('#!') ? 0o755 : 0o644 });
+  }
+  return result;
+}
+
+async function buildExtension() {
+  const result = await buildInPieces('extension', 'src/extension/extension.ts', [shareEditorApi]);
+  if (!debug) await joinFirstPieces(result.metafile.outputs);
   return result;
 }
 
@@ -117,9 +125,6 @@ async function joinFirstPieces(outputs) {
 
 const dist = path.join(root, 'dist');
 const entryPoints = {
-  cli: 'src/cli/main.ts',
-  mcp: 'src/mcp/server.ts',
-  connect: 'src/node/connect/connection.ts',
   library: 'src/index.ts',
   indexWorker: 'src/node/codebase/worker.ts',
   agentKeeper: 'src/backends/agent/keeper.ts',
@@ -130,13 +135,14 @@ const forPanel = { ...common, format: 'iife', target: 'chrome120', loader: { '.t
 
 fs.rmSync(dist, { recursive: true, force: true });
 const builds = [
-  await esbuild.build({ ...forNode, entryPoints, plugins: [splitLazyPackages, splitCommands] }),
+  await esbuild.build({ ...forNode, entryPoints, plugins: [splitLazyPackages] }),
+  await buildInPieces('cli', 'src/cli/main.ts'),
   await buildExtension(),
   await esbuild.build({
     ...forNode,
     entryPoints: { ...lazyPackages, ...SHARED_ZOD },
     keepNames: true,
-    plugins: [shareZod],
+    plugins: [shareZod, dropZodLocales],
   }),
   await esbuild.build({
     ...forPanel,

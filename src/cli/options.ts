@@ -47,6 +47,8 @@ const searchProviderName = (text: string): string =>
 
 const addRealPath = (text: string, earlier: string[] = []): string[] => [...earlier, realPathOf(text)];
 
+export const DOCS_ACTIONS = 'add NAME ADDRESS, add NAME FOLDER, refresh NAME, remove NAME, or nothing';
+
 export const withoutOption = new Option('--without <file>', 'Switch a file off (repeatable)').argParser(addRealPath);
 
 export function assistantArgument(clients: Client[]): Argument {

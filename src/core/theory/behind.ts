@@ -1,6 +1,5 @@
 import { unlessStopped } from '../base/abort';
 import { plural } from '../base/text';
-import { runChecks } from '../context/checks/checks';
 import { formatOf, THEORY } from '../context/formats/formats';
 import type { IncludeGraph } from '../context/includes/includeGraph';
 import type { Source } from '../context/projectContext';
@@ -16,6 +15,7 @@ export async function howTheoryIsBehind(graph: IncludeGraph, sources: Source[]):
   const theory = sources.find(({ file, state }) => formatOf(file)?.format === THEORY && state !== 'inactive');
   const document = theory && (await graph.read(theory.file));
   if (!theory || document?.state !== 'loaded') return '';
+  const { runChecks } = await import('../context/checks/checks');
   const signal = AbortSignal.timeout(TIME_LIMIT_MS);
   let failure: string | undefined;
   const inTime = <T>(work: Promise<T>): Promise<T | undefined> =>

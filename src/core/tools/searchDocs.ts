@@ -1,6 +1,5 @@
 import * as z from 'zod';
 import { mapTokensFor } from '../codebase/codebase';
-import { lookUpDocs } from '../references/kinds/docs';
 import type { ReferenceHost } from '../references/reference';
 import { defineTool, requiredTextArgument, tokensArgument, type Tool } from './tool';
 
@@ -16,6 +15,7 @@ export const searchDocs = defineTool({
   }),
   label: { kind: 'search', verb: 'Search the documentation of', subject: 'name' },
   async run({ name, question, tokens = mapTokensFor() }, host: ReferenceHost) {
+    const { lookUpDocs } = await import('../references/kinds/docs');
     const { files, ...result } = await lookUpDocs(name, question, tokens, host);
     return { ...result, drawnFrom: files };
   },

@@ -64,9 +64,8 @@ function batchText(program: string): string {
 
 /** Copies the built program from `dist` into `folder`, unless it is there, and points the launcher at it. */
 export async function installLauncher(dist: string, folder: string): Promise<void> {
-  const sources = await Promise.all(
-    ['cli.js', 'mcp.js', 'indexWorker.js'].map((name) => fs.readFile(path.join(dist, name))),
-  );
+  // cli.js names its pieces by their hashes, so it changes when any of them does.
+  const sources = await Promise.all(['cli.js', 'indexWorker.js'].map((name) => fs.readFile(path.join(dist, name))));
   const digest = createHash('sha256').update(Buffer.concat(sources)).digest('hex').slice(0, 8);
   const copy = path.join(folder, `program-${version}-${digest}`);
   if (!existsSync(copy)) {

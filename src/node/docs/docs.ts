@@ -1,6 +1,5 @@
 import path from 'node:path';
 import { unlessStopped } from '../../core/base/abort';
-import { loadDocsNames } from '../../core/context/loader';
 import type { ContextRequest } from '../../core/context/projectContext';
 import type { Docs } from '../../core/references/hostSources';
 import { ThreadPool } from '../thread';
@@ -23,7 +22,8 @@ export function createDocs(
     store,
     agrees,
     withProgress,
-    projectNames: async (gate) => (request ? loadDocsNames(gate, request) : []),
+    projectNames: async (gate) =>
+      request ? (await import('../../core/context/loader')).loadDocsNames(gate, request) : [],
 
     // One at a time, so that one thread remembers what was read. A search that is cancelled under way runs on, since
     // each keystroke cancels one, and the next needs the same files.

@@ -12,7 +12,7 @@ afterEach(() => {
 const refusal = (code) => Object.assign(new Error(code), { code });
 
 function builtProgram() {
-  const files = { 'cli.js': '', 'mcp.js': '', 'indexWorker.js': '' };
+  const files = { 'cli.js': '', 'indexWorker.js': '' };
   const { base, root } = diskProject(files, { repository: false });
   const folder = `${base}/data`;
   const copies = () => fs.readdirSync(folder).filter((name) => name.startsWith('program-'));

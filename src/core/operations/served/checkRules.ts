@@ -2,10 +2,8 @@ import * as z from 'zod';
 import { formatProblem } from '../../base/problems';
 import { plural } from '../../base/text';
 import { cutToLimit, scaledLimit, type TextLimit } from '../../base/textLimit';
-import { problemsOfDraft } from '../../theory/draftProblems';
 import { defineTool, textArgument } from '../../tools/tool';
 import { release, type SourcedText } from '../../workspace/release';
-import { auditReport } from '../auditReport';
 import { resultLimitOf } from './fittedResult';
 import type { ServingHost } from './servingHost';
 
@@ -21,6 +19,7 @@ export const checkRules = defineTool({
   }),
   async run({ theory }, host: ServingHost) {
     const { gate, request, signal } = host;
+    const { auditReport } = await import('../auditReport');
     const report = theory ? await draftReport(theory, host) : await auditReport(gate, request, signal);
     const redacted = await gate.redact(report.text);
     const { text, problems } = await release(gate, { ...report, text: redacted.text }, 'The report');
@@ -31,6 +30,7 @@ export const checkRules = defineTool({
 });
 
 async function draftReport(draft: string, { gate, signal }: ServingHost): Promise<SourcedText> {
+  const { problemsOfDraft } = await import('../../theory/draftProblems');
   const problems = (await problemsOfDraft(gate, draft, signal)).filter(({ severity }) => severity !== 'hint');
   return { text: [`The draft has ${plural(problems.length, 'problem')}.`, ...problems.map(formatProblem)].join('\n') };
 }

@@ -4,7 +4,7 @@ import { scaledLimit } from '../../base/textLimit';
 import { defineTool, ToolError } from '../../tools/tool';
 import { listFiles } from '../../workspace/listing';
 import { childOf } from '../../workspace/paths';
-import { rulesFor, type RulesRoom } from '../rulesFor';
+import type { RulesRoom } from '../rulesFor';
 import { resultLimitOf } from './fittedResult';
 import { placeNamed, type ServingHost } from './servingHost';
 
@@ -37,6 +37,7 @@ export const projectRules = defineTool({
       throw new ToolError(`${host.request.folder} is gone, so its rules cannot be read. Open the project where it is.`);
     const { filesInPlay, pathNotes } = await filesNamed(paths, host);
     const request = { ...host.request, filesInPlay };
+    const { rulesFor } = await import('../rulesFor');
     const { text, files, leftOut, problems } = await rulesFor(
       host.gate,
       request,

@@ -2,7 +2,6 @@ import { unlessStopped } from '../../base/abort';
 import { plural } from '../../base/text';
 import type { Docs, SiteCopy, Web } from '../hostSources';
 import { urlOf } from '../kinds/url';
-import { Crawl } from './crawl';
 
 const MINUTE = 60_000;
 const DAY = 24 * 60 * MINUTE;
@@ -51,6 +50,7 @@ export async function fetchSite(address: string, docs: Docs, web: Web, signal?: 
       const earlier = await store.copyOf(address);
       // A refresh is the remedy for a damaged copy.
       const earlierPages = earlier ? await store.pagesOf(address).catch(() => []) : [];
+      const { Crawl } = await import('./crawl');
       const { pages, ...rest } = await new Crawl(new URL(address), web, stopped, report).run(earlierPages);
       const characters = pages.reduce((sum, { text }) => sum + text.length, 0);
       // As when a login page answers for the whole site.
