@@ -11,6 +11,9 @@ it.each([
   ['HTTPServer', 'http server httpserver'],
   ['ПолучитьИмя', 'получить имя получитьимя'],
   ['Привет', 'привет'],
+  ['añadirArtículo', 'anadir articulo anadirarticulo'],
+  ['ガス', 'ガス'],
+  ['किताब', 'किताब'],
   ['用户名', '用户 户名'],
 ])('%s is found by %s', (word, terms) => expect(termsOf(word).join(' ')).toBe(terms));
 
@@ -21,6 +24,10 @@ it.each([
   'map mapped mapping',
   'validate validation validated',
   'add added adding',
+  'comisión comisio\u0301n COMISIÓN comision',
+  'Straße strasse',
+  'Łódź lodz',
+  'ёлка елка',
 ])('%s are one term', (words) => expect(new Set(words.split(' ').flatMap(termsOf)).size).toBe(1));
 
 it('counting by hashes agrees with splitting each word', () => {
@@ -47,6 +54,19 @@ it('of 100,000 similar terms, hardly any share an id', () => {
 
 it.each([
   ['src/latest.ts', '', 'source'],
+  ['src/features/vendor/payout.ts', '', 'source'],
+  ['vendor/models.py', 'class Vendor(Model):', 'source'],
+  ['src/com/shop/vendor/Payout.java', '// Copyright Shop\npackage com.shop.vendor;', 'source'],
+  ['vendor/left-pad/index.js', '', 'foreign'],
+  ['src/vendor/sortable.js', '// Released under the MIT license', 'foreign'],
+  ['admin/static/js/vendor/select.js', '', 'foreign'],
+  ['api/vendor/example.org/log/log.go', '', 'foreign'],
+  ['pip/_vendor/six.py', '', 'foreign'],
+  ['league/fixtures/schedule.py', 'def latest_round():', 'source'],
+  ['league/fixtures/database.py', 'import pytest\n@pytest.fixture', 'test'],
+  ['packages/cli/fixtures/app/main.js', '', 'test'],
+  ['src/catalog/specs/compare.ts', '', 'source'],
+  ['spec/support/login.rb', '', 'test'],
   ['pkg/a_test.go', '', 'test'],
   ['src/ParserTest.java', '', 'test'],
   ['guide.md', '', 'docs'],

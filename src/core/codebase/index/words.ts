@@ -10,16 +10,33 @@ const ONE_PART = /^\p{Lu}?\p{Ll}+$/u;
 /** Longer ASCII words are hashes and encoded data. */
 const LONGEST_WORD = 80;
 
+const ASCII_WORD = /^\w*$/;
+/** Unicode does not split these into a letter and an accent. */
+const PLAIN_LETTERS: Record<string, string> = { ß: 'ss', æ: 'ae', œ: 'oe', ø: 'o', ł: 'l', đ: 'd', ı: 'i' };
+
 export const wordsIn = (text: string): string[] => text.match(/[\p{L}\p{M}\p{N}_]+/gu) ?? [];
 
 const isOnePart = (word: string) => word.length > 1 && word.length <= LONGEST_WORD && ONE_PART.test(word);
 
+/** Names in code seldom have the accents that a question has. The marks of Indic and East Asian scripts are letters, and stay. */
+function withoutAccents(word: string): string {
+  return word
+    .normalize('NFD')
+    .replace(/[\u0300-\u036f]/g, '')
+    .replace(/[ßæœøłđı]/giu, (letter) => {
+      const plain = PLAIN_LETTERS[letter.toLowerCase()] ?? letter;
+      return letter === letter.toLowerCase() ? plain : plain.toUpperCase();
+    })
+    .normalize('NFC');
+}
+
 /** What a word is found by: its stemmed parts and, if it has several, the whole. `getUsers` gives get, user, getusers. */
-export function termsOf(word: string): string[] {
+export function termsOf(written: string): string[] {
+  const word = ASCII_WORD.test(written) ? written : withoutAccents(written);
   if (isOnePart(word)) return [stem(word)];
-  const isAscii = /^\w*$/.test(word);
+  const isAscii = ASCII_WORD.test(word);
   if (isAscii && word.length > LONGEST_WORD) return [];
-  const parts = (isAscii ? word.match(ASCII_PARTS) : word.normalize('NFC').match(PARTS)) ?? [];
+  const parts = word.match(isAscii ? ASCII_PARTS : PARTS) ?? [];
   const terms: string[] = [];
   for (const part of parts) {
     if (!isAscii && STARTS_UNSPACED.test(part)) for (const pair of pairsIn(part)) terms.push(pair);
@@ -38,7 +55,7 @@ export type TermId = number;
 export const termIdsOf = (word: string): TermId[] => termsOf(word).map(idOf);
 
 export function termIdsIn(text: string): TermId[] {
-  if (isOnePart(text)) return [idOf(stem(text))];
+  if (ASCII_WORD.test(text)) return termIdsOf(text);
   // Each new word of a project comes through here, and `flatMap` is slow.
   const ids: TermId[] = [];
   for (const word of wordsIn(text)) for (const term of termsOf(word)) ids.push(idOf(term));
