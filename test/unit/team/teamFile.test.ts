@@ -1,6 +1,9 @@
 import fs from 'node:fs';
+import path from 'node:path';
+import * as prettier from 'prettier';
 import { expect, it } from 'vitest';
 import { ASSISTANTS } from '../../../src/core/context/assistants/table';
+import { CHECKS } from '../../../src/core/context/checks/checks';
 import { ADJUSTABLE_CODES, LEVELS, readTeamFile } from '../../../src/core/context/team/teamFile';
 import { check } from '../../../src/core/operations/check';
 import { show } from '../../../src/core/operations/show';
@@ -55,12 +58,18 @@ it('survives any depth', async () => {
   expect((await read('['.repeat(200_000))).problems).toMatchObject([{ code: 'team.invalid' }]);
 });
 
-it('has a schema with the same assistants, codes and levels', () => {
-  const { url } = JSON.parse(fs.readFileSync('package.json', 'utf8')).contributes.jsonValidation[0];
-  const { assistants, severity } = JSON.parse(fs.readFileSync(url, 'utf8')).properties;
-  expect(assistants.items.enum).toEqual(ASSISTANTS.map(({ id }) => id));
-  expect(Object.keys(severity.properties)).toEqual(ADJUSTABLE_CODES);
-  for (const code of ADJUSTABLE_CODES) expect(severity.properties[code].enum).toEqual(LEVELS);
+// After adding a check or an assistant, `npx vitest run teamFile --update` writes it into the schema.
+it('has a schema with the same assistants, codes and levels', async () => {
+  const file = path.resolve(JSON.parse(fs.readFileSync('package.json', 'utf8')).contributes.jsonValidation[0].url);
+  const schema = JSON.parse(fs.readFileSync(file, 'utf8'));
+  const { assistants, severity } = schema.properties;
+  const codes = new Set(['skill.invalid', ...CHECKS.flatMap(({ code, theoryCode = code }) => [code, theoryCode])]);
+  assistants.items.enum = ASSISTANTS.map(({ id }) => id);
+  severity.properties = Object.fromEntries(
+    [...codes].sort().map((code) => [code, { ...severity.properties[code], enum: LEVELS }]),
+  );
+  const options = { ...(await prettier.resolveConfig(file)), filepath: file };
+  await expect(await prettier.format(JSON.stringify(schema), options)).toMatchFileSnapshot(file);
 });
 
 it('can adjust every rule, skill and theory code of the manual', () => {

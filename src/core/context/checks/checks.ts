@@ -21,7 +21,7 @@ import { logLikeTheory } from './theoryLog';
 import { unmatchedGlobs } from './unmatchedGlobs';
 import { unseenRules } from './unseenRules';
 
-const CHECKS: Check[] = [
+export const CHECKS: Check[] = [
   staleClaims,
   unmatchedGlobs,
   misplacedRules,

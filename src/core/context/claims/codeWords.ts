@@ -14,7 +14,8 @@ const PROSE_OR_DATA =
   /\.(mdx?|mdc|markdown|rst|adoc|svg|po|csv|tsv|jsonl|log|golden|patch|diff|snap|map|lock)$|(^|\/)(changelog|changes|history|news|release[-_]?notes)[^/]*$|-lock\.\w+$|(^|\/)\.changeset\//i;
 const HASH_COMMENTS = /\.(ya?ml|toml|cfg|ini)$/;
 export const MOST_FILES_OF_A_WORD = 200;
-const MOST_CODE_BYTES = 200 * 1024 * 1024;
+export const MOST_CODE_MEGABYTES = 200;
+const MOST_CODE_BYTES = MOST_CODE_MEGABYTES * 1024 * 1024;
 
 /** Whether a name that stands in this file is alive. A comment, a manual or a changelog keeps none alive. */
 export const holdsCode = (path: string): boolean =>

@@ -9,7 +9,7 @@ import { codeSpansIn } from '../formats/markdown';
 import { quotedPaths } from '../formats/namedPaths';
 import { MAX_MENTIONS } from '../limits';
 import type { ClaimJudge, ClaimTarget, JudgedClaim, Refutation } from './claim';
-import { CodeWords, isTestFile, wordsOfCode } from './codeWords';
+import { CodeWords, isTestFile, MOST_CODE_MEGABYTES, wordsOfCode } from './codeWords';
 import { definitionLineOf, sharedPatterns } from './definitions';
 import { FormerNames, MOST_OLD_MEGABYTES } from './formerNames';
 import { isDistinctive, symbolsIn, type NamedSymbol } from './namedSymbols';
@@ -23,8 +23,7 @@ import * as wording from './wording';
 
 const TOO_MUCH_HISTORY = `the old code that they may stand in is over ${MOST_OLD_MEGABYTES} MB, or is not in this clone. Run "Hermes: Audit Rules"`;
 const MOST_NEIGHBOURS = 10;
-const PARTIAL_CODE =
-  'a part of the code is not checked out, or is past the first 200 MB. Check them in a whole checkout';
+const PARTIAL_CODE = `a part of the code is not checked out, or is past the first ${MOST_CODE_MEGABYTES} MB. Check them in a whole checkout`;
 
 export const judgeNames: ClaimJudge = async (project, rule) => {
   const symbols = symbolsIn(rule).slice(0, MAX_MENTIONS);

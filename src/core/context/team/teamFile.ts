@@ -1,5 +1,6 @@
 import type { Node, ParseError } from 'jsonc-parser';
 import { distance } from 'fastest-levenshtein';
+import schema from '../../../../media/hermes-context.schema.json';
 import { problem, replacementFix, type Place, type Problem, type Severity } from '../../base/problems';
 import { positionsIn } from '../../base/text';
 import { refusalProblem, type Gate } from '../../workspace/gate';
@@ -12,20 +13,8 @@ export const TEAM_FILE = 'hermes-context.json';
 
 const KEYS = ['assistants', 'maxTokens', 'exclude', 'severity', '$schema'];
 export const LEVELS = ['error', 'warning', 'hint', 'off'] as const;
-/** No code of the gate or the scanner may stand here, since a repository writes the file. */
-export const ADJUSTABLE_CODES = [
-  'rule.costly',
-  'rule.drifted',
-  'rule.misplaced',
-  'rule.repeated',
-  'rule.stale',
-  'rule.unmatched',
-  'rule.unseen',
-  'skill.invalid',
-  'theory.log',
-  'theory.long',
-  'theory.stale',
-];
+/** The schema's list is made from the checks. It has no code of the gate or the scanner, since a repository writes the file. */
+export const ADJUSTABLE_CODES = Object.keys(schema.properties.severity.properties);
 
 /** What a team has agreed on. Only reports and `sync` read it, so it never changes what is sent. */
 export interface TeamFile {
