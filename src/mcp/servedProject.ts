@@ -5,7 +5,6 @@ import { Gate, type GatePolicy } from '../core/workspace/gate';
 import { isInside } from '../core/workspace/paths';
 import { findProjectRoot } from '../core/workspace/projectRoot';
 import type { Workspace } from '../core/workspace/workspace';
-import { DirectoryWatch } from '../node/codebase/directoryWatch';
 import { WorkerCodebase } from '../node/codebase/workerCodebase';
 import { createDiskWorkspace, realPathOf } from '../node/diskWorkspace';
 import { createDocs } from '../node/docs/docs';
@@ -49,7 +48,6 @@ export function requestFor(folder: string, { switchedOff = [], window, maxFileCh
 /** One folder with its index, which starts at the first question. Everything else is read afresh for each call. */
 export class ServedProject {
   private readonly codebase: WorkerCodebase;
-  private readonly watch: DirectoryWatch;
 
   static async open(written: string, options: ServingOptions, onProgress: (progress?: Progress) => void) {
     const [workspace, folder] = [createDiskWorkspace({ blocking: true }), realPathOf(written)];
@@ -63,11 +61,7 @@ export class ServedProject {
     private readonly options: ServingOptions,
     onProgress: (progress?: Progress) => void,
   ) {
-    this.codebase = new WorkerCodebase({ policy, watched: true, parseAhead: true, onProgress });
-    this.watch = new DirectoryWatch(
-      () => new Gate(workspace, policy),
-      (file, existenceChanged) => this.codebase.fileChanged(file, existenceChanged),
-    );
+    this.codebase = new WorkerCodebase({ policy, onProgress });
   }
 
   get root(): string {
@@ -76,22 +70,10 @@ export class ServedProject {
 
   host(signal: AbortSignal): ServingHost {
     const { folder, options, codebase } = this;
-    const current =
-      <Args extends unknown[], T>(ask: (...args: Args) => Promise<T>) =>
-      async (...args: Args) => {
-        if (!(await this.watch.catchUp())) codebase.forgetChanges();
-        return ask(...args);
-      };
     return {
       gate: new Gate(this.workspace, this.policy),
       folders: [{ name: basename(folder), path: folder }],
-      codebase: {
-        map: current((...args) => codebase.map(...args)),
-        lookUp: current((...args) => codebase.lookUp(...args)),
-        findSymbol: current((...args) => codebase.findSymbol(...args)),
-        searchSymbols: current((...args) => codebase.searchSymbols(...args)),
-        findLines: (...args) => codebase.findLines(...args),
-      },
+      codebase,
       docs: createDocs(requestFor(folder, options)),
       window: options.window,
       signal,
@@ -101,7 +83,6 @@ export class ServedProject {
 
   /** Saves the index. */
   async close(): Promise<void> {
-    this.watch.close();
     await this.codebase.dispose();
   }
 }

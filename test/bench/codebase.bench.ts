@@ -1,15 +1,16 @@
-// npm run bench -- codebase [REPOSITORY] [--no-growth]: the index's speed and memory. It works on a copy.
+// npm run bench -- codebase [REPOSITORY] [--growth]: the index's speed and memory. It works on a copy.
 import { spawnSync } from 'node:child_process';
 import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
-import { bareParse, editorSession, QUESTIONS } from './codebase/probes';
-import { addBundles, copy, copyTenTimes, filesIn, generate } from './codebase/trees';
+import { bareParse, editorSession, manyRoots, QUESTIONS } from './codebase/probes';
+import { addBundles, addWorktree, copy, copyTenTimes, filesIn, generate } from './codebase/trees';
 import { percentile, report } from './measure';
 
 const GENERATED_FILES = 3000;
 const ROUNDS = 5;
-const PROBES = { bareParse, editorSession };
+const TINY_REPOSITORIES = 30;
+const PROBES = { bareParse, editorSession, manyRoots };
 const PRINT_PEAK = `if (require('node:worker_threads').isMainThread)
   process.on('exit', () => console.error('\\n' + process.resourceUsage().maxRSS));`;
 
@@ -53,6 +54,13 @@ function benchmark(scratch, repository, withGrowth) {
     return { ...editor, cold: cold.process, partial: partial.process, warm: warm.process, peak };
   };
 
+  const inNewWorktree = () => {
+    const remove = addWorktree(root, path.join(scratch, 'worktree'));
+    const { process: milliseconds } = commandLine(path.join(scratch, 'worktree'), false, QUESTIONS[3]);
+    remove();
+    return milliseconds;
+  };
+
   const withBundles = () => {
     const bundles = addBundles(root);
     const { process: milliseconds } = commandLine(root, true);
@@ -65,7 +73,8 @@ function benchmark(scratch, repository, withGrowth) {
   // A machine's speed drifts, so each round has its own B.
   const rounds = Array.from({ length: ROUNDS }, () => {
     const { milliseconds: bare, files, bytes } = probe('bareParse', root);
-    return { bare, files, bytes, ripgrep: searchWithRipgrep(root), ...measure(root), bundled: withBundles() };
+    const usual = { bare, files, bytes, ripgrep: searchWithRipgrep(root), ...measure(root) };
+    return { ...usual, worktree: inNewWorktree(), bundled: withBundles() };
   });
   const median = (valueOf) => percentile(rounds.map(valueOf), 0.5);
   const usual = (key) => median((round) => round[key]);
@@ -82,13 +91,14 @@ function benchmark(scratch, repository, withGrowth) {
     );
   if (rounds[0].ripgrep === undefined) console.log('The floor is skipped: rg (ripgrep) is not installed');
   else inB('The floor, rg searching the same files', 'ripgrep');
-  inB('First answer, no cache, command line', 'cold', 0.55);
-  inB('First answer, no cache, editor', 'first', 0.55);
+  inB('First answer, no cache, command line', 'cold', 0.5);
+  inB('First answer, no cache, editor', 'first', 0.5);
   const added = median((round) => (round.bundled - round.cold) / round.bare);
   report('Added to a first answer by twenty minified 900 KB bundles', added, 0.05, 'B');
   inB('Complete index', 'complete', 1.5);
-  inB('Answer in a new process, complete index cached', 'warm', 0.2);
-  inB('Answer in a new process, cache left by other questions', 'partial', 0.2);
+  inB('Answer in a new process, complete index cached', 'warm', 0.15);
+  inB('Answer in a new process, cache left by other questions', 'partial', 0.15);
+  inB('First answer in a new worktree, complete index cached by the first', 'worktree', 0.2);
   inB('Next question', 'next', 0.015);
   inB('After one file is saved', 'saved', 0.015);
   inB('After one file is created', 'created');
@@ -97,6 +107,12 @@ function benchmark(scratch, repository, withGrowth) {
   const most = (key) => Math.max(...rounds.map((round) => round[key]));
   report('Peak memory, the most of any round', most('peak'), 350, 'MB');
   report('Longest stall of the calling thread', most('stall'), 50);
+
+  const tiny = path.join(scratch, 'tiny');
+  for (let at = 0; at < TINY_REPOSITORIES; at++) generate(path.join(tiny, `repository${at}`), 3);
+  const many = probe('manyRoots', tiny);
+  report(`One question to ${TINY_REPOSITORIES} repositories of three files`, many.milliseconds);
+  report('Its peak memory', many.peak, 250, 'MB');
 
   if (withGrowth) {
     if (repository) copyTenTimes(repository, large);
@@ -116,7 +132,7 @@ if (probe) probe(folder).then((result) => console.log(JSON.stringify(result)));
 else {
   const scratch = fs.mkdtempSync(path.join(os.tmpdir(), 'hermes-bench-'));
   try {
-    benchmark(scratch, folder && path.resolve(process.env.INIT_CWD ?? '', folder), !words.includes('--no-growth'));
+    benchmark(scratch, folder && path.resolve(process.env.INIT_CWD ?? '', folder), words.includes('--growth'));
   } finally {
     fs.rmSync(scratch, { recursive: true, force: true });
   }

@@ -1,8 +1,10 @@
+import { gitFoldersOf } from '../workspace/checkouts';
 import { childOf } from '../workspace/paths';
 import type { Workspace } from '../workspace/workspace';
 import { countTerms, type Postings } from './index/postings';
 
 export interface RecentCommit {
+  id: string;
   subject: Postings;
   /** Relative to the project root. */
   paths: string[];
@@ -13,6 +15,8 @@ export interface RecentCommits {
   version: string;
   /** The latest, newest first. */
   commits: RecentCommit[];
+  /** The ids of the sweeps among them, which are not in `commits`. */
+  sweeps?: string[];
 }
 
 export const NO_HISTORY: RecentCommits = { version: '', commits: [] };
@@ -23,40 +27,68 @@ const MAX_PATHS = 40;
 /** Compares trees only, so no file is read and a partial clone fetches nothing. */
 export const LOG_FORMAT = ['-z', '--name-only', '--no-renames', '--no-show-signature', '--format=%x01%H %s'];
 
+const isSweep = ({ paths }: RecentCommit) => paths.length > MAX_PATHS;
+
 /** By id, without the sweeps. */
-export function parseLog(log: string): Map<string, RecentCommit> {
-  const commits = new Map<string, RecentCommit>();
-  let paths: string[] = [];
+export const parseLog = (log: string): Map<string, RecentCommit> =>
+  new Map(commitsIn(log).flatMap((commit) => (isSweep(commit) ? [] : [[commit.id, commit]])));
+
+function commitsIn(log: string): RecentCommit[] {
+  const commits: RecentCommit[] = [];
   for (const field of log.split('\0')) {
     const space = field.indexOf(' ');
     if (field.startsWith('\x01'))
-      commits.set(field.slice(1, space), { subject: countTerms(field.slice(space + 1)), paths: (paths = []) });
-    else if (field) paths.push(field.replace(/^\n/, ''));
+      commits.push({ id: field.slice(1, space), subject: countTerms(field.slice(space + 1)), paths: [] });
+    else if (field) commits.at(-1)?.paths.push(field.replace(/^\n/, ''));
   }
-  for (const [id, commit] of commits) if (commit.paths.length > MAX_PATHS) commits.delete(id);
   return commits;
 }
 
-/** Returns `known` itself while HEAD has not moved. */
+/** Returns `known` itself while HEAD has not moved. Otherwise only the commits that `known` lacks are read. */
 export async function readRecentCommits(
   workspace: Workspace,
   root: string,
   known = NO_HISTORY,
 ): Promise<RecentCommits> {
-  const version = workspace.git && (await versionOf(workspace, root));
+  const { git } = workspace;
+  const version = git && (await versionOf(workspace, root));
   if (!version) return NO_HISTORY;
   if (version === known.version) return known;
-  const args = ['log', '--no-merges', '--relative', `-${COMMITS_READ}`, ...LOG_FORMAT, 'HEAD', '--'];
-  const log = await workspace.git?.(root, args);
+  const latest = ['--no-merges', `-${COMMITS_READ}`, 'HEAD', '--'];
+  const log = (args: string[], input?: string) => git(root, ['log', '--relative', ...LOG_FORMAT, ...args], { input });
+  const historyOf = (all: RecentCommit[], sweeps: string[] = []): RecentCommits => ({
+    version,
+    commits: all.filter((commit) => !isSweep(commit)),
+    sweeps: [...sweeps, ...all.filter(isSweep).map(({ id }) => id)],
+  });
+
+  const listed = depthOf(version) === depthOf(known.version) && (await git(root, ['rev-list', ...latest]));
+  if (listed && listed.ok) {
+    const ids = listed.output.split('\n').filter(Boolean);
+    const [byId, sweeps] = [new Map(known.commits.map((commit) => [commit.id, commit])), new Set(known.sweeps)];
+    const unread = ids.filter((id) => !byId.has(id) && !sweeps.has(id));
+    const read = unread.length > 0 ? await log(['--no-walk', '--stdin'], `${unread.join('\n')}\n`) : undefined;
+    for (const commit of commitsIn(read?.output ?? '')) byId.set(commit.id, commit);
+    if (read?.ok !== false)
+      return historyOf(
+        ids.flatMap((id) => byId.get(id) ?? []),
+        ids.filter((id) => sweeps.has(id)),
+      );
+  }
+  const { ok, output } = await log(latest);
   // A clone that lacks old trees fails too, but prints the commits that it has.
-  return log?.ok || log?.output ? { version, commits: [...parseLog(log.output).values()] } : NO_HISTORY;
+  return ok || output ? historyOf(commitsIn(output)) : NO_HISTORY;
 }
+
+/** A shallow clone's oldest commits seem to add every file, so what was read holds only while its depth stays. */
+const depthOf = (version: string) => version.slice(0, version.indexOf('\n') + 1);
 
 /** Git notes each move of HEAD in a file, and a look at that is far quicker than starting git. */
 async function versionOf(workspace: Workspace, root: string): Promise<string | undefined> {
-  const moves = await workspace.stat(childOf(root, '.git/logs/HEAD'));
-  const shallow = await workspace.stat(childOf(root, '.git/shallow'));
-  if (moves) return [moves.size, moves.modified, shallow?.modified].join();
+  const { own, shared } = await gitFoldersOf(workspace, root);
+  const shallow = await workspace.stat(childOf(shared, 'shallow'));
+  const moves = await workspace.stat(childOf(own, 'logs/HEAD'));
+  if (moves) return `${shallow?.modified}\n${[own, moves.size, moves.modified].join()}`;
   const head = await workspace.git?.(root, ['rev-parse', 'HEAD', '--is-shallow-repository', '--']);
-  return head?.ok ? head.output : undefined;
+  return head?.ok ? `${shallow?.modified}\n${head.output}` : undefined;
 }

@@ -28,7 +28,7 @@ interface Answer {
 
 /** A smaller map shows next to nothing. */
 const LEAST_TOKENS = 250;
-/** Each index has threads of its own. Dozens at once starve one another, until a parser is taken to hang. */
+/** Each may start several git processes, and dozens of those at once starve the parsers. */
 const A_FEW_AT_ONCE = { concurrency: 3 };
 
 /** Several indexes, asked as one. Paths in results are relative to the first root. */

@@ -5,11 +5,16 @@ const MAX_POINTER_BYTES = 4096;
 
 /** Whether `folder` is the top of a repository, by git's own test. An empty or damaged `.git` is none. */
 export async function isCheckout(workspace: Workspace, folder: string): Promise<boolean> {
-  const own = (await linkedGitFolder(workspace, folder)) ?? childOf(folder, '.git');
+  const { own, shared } = await gitFoldersOf(workspace, folder);
   if (!/^(ref:\s*refs\/|[\da-f]{40})/.test((await lineIn(workspace, own, 'HEAD')) ?? '')) return false;
-  const shared = placeNamed(own, await lineIn(workspace, own, 'commondir')) ?? own;
   const parts = await Promise.all(['objects', 'refs'].map((name) => workspace.stat(childOf(shared, name))));
   return parts.every((part) => part?.kind === 'directory');
+}
+
+/** Where a checkout at `folder` would keep what is its own, and what all worktrees of its repository share. */
+export async function gitFoldersOf(workspace: Workspace, folder: string): Promise<{ own: string; shared: string }> {
+  const own = (await linkedGitFolder(workspace, folder)) ?? childOf(folder, '.git');
+  return { own, shared: placeNamed(own, await lineIn(workspace, own, 'commondir')) ?? own };
 }
 
 /** Where the `.git` file of a worktree or submodule points. That place need not exist. */

@@ -3,12 +3,11 @@ import { remember } from '../../core/base/memoize';
 import { fenced } from '../../core/base/text';
 import { formatTokens } from '../../core/base/tokens';
 import type { Codebase, RepositoryMap } from '../../core/codebase/codebase';
-import { isInside } from '../../core/workspace/paths';
 import { WorkerCodebase } from '../../node/codebase/workerCodebase';
 import { asPlainNotification, command, log, logFailure } from '../log';
 import { pathOfDocument, unsavedDocuments } from '../workspace/buffers';
 import type { Project } from '../workspace/project';
-import type { FileEvent, Projects } from '../workspace/projects';
+import type { Projects } from '../workspace/projects';
 import { IndexingProgress } from './indexingProgress';
 
 const URI = vscode.Uri.from({ scheme: 'hermes-map', path: '/Repository Map.md' });
@@ -53,7 +52,6 @@ export class Codebases implements vscode.Disposable {
   ) {
     this.subscriptions = [
       this.document,
-      projects.onDidChangeFile((change) => this.follow(change)),
       projects.onDidChange(() => this.closeAllBut(projects.all)),
       command('showRepositoryMap', (question?: unknown) => this.showMap(typeof question === 'string' ? question : '')),
     ];
@@ -74,21 +72,12 @@ export class Codebases implements vscode.Disposable {
     const codebase: WorkerCodebase = new WorkerCodebase({
       policy: () => this.projects.modelGate(project).policy,
       unsaved: () => new Map(unsavedDocuments().map((document) => [pathOfDocument(document), document.getText()])),
-      // The editor does not watch the part of a repository that lies above the open folder.
-      watched: project.path === project.root,
       parseAhead: true,
       onProgress: (update) => progress.update(update),
       onProblem: ({ message }) => log.warn(message),
       workerFile: this.extension.asAbsolutePath('dist/indexWorker.js'),
     });
     return codebase;
-  }
-
-  private follow({ path, kind }: FileEvent): void {
-    // Unsaved text travels with each call.
-    if (kind === 'edited') return;
-    for (const [root, codebase] of this.byRoot)
-      if (isInside(root, path, this.projects.workspace.ignoresCase)) codebase.fileChanged(path, kind !== 'changed');
   }
 
   private closeAllBut(open: Project[]): void {

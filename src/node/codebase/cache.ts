@@ -1,48 +1,65 @@
 import { createHash } from 'node:crypto';
-import fs from 'node:fs/promises';
+import fs from 'node:fs';
 import path from 'node:path';
-import type { Snapshot } from '../../core/codebase/index/fileIndex';
 import { writeAtomically } from '../atomicWrite';
-import { cacheFolder } from '../dataFolder';
-import { packSnapshot, unpackSnapshot } from './packedSnapshot';
 
-// The file: a digest of the rest, then the packed snapshot.
-const DIGEST_BYTES = 32;
+// Each file of the cache: a digest of the rest, then its content.
+const DIGEST_BYTES = 20;
 const UNUSED_MILLISECONDS = 30 * 24 * 3_600_000;
+const MAX_CACHE_BYTES = 1024 ** 3;
+/** A repository's folder, or the single file that earlier releases wrote. */
+const INDEX_NAME = /^[\da-f]{24}\.(index|repository)$/;
 
-export const digestOf = (data: string | Uint8Array): Buffer => createHash('sha256').update(data).digest();
+const digestOf = (data: string | Uint8Array): Buffer => createHash('sha1').update(data).digest();
 
-export const cacheFileFor = (root: string, folder = cacheFolder()): string =>
-  path.join(folder, `${digestOf(root).toString('hex', 0, 12)}.index`);
+/** A file's name that stands for `data`. */
+export const nameFor = (data: string | Uint8Array): string => digestOf(data).toString('hex', 0, 12);
 
-/** Undefined when there is no cache, or another version wrote it. */
-export async function readCache(file: string, version: string): Promise<Snapshot | 'damaged' | undefined> {
-  const bytes = await fs.readFile(file).catch(() => undefined);
-  if (!bytes) return undefined;
-  // Marks it as in use, for `pruneCache`.
-  await fs.utimes(file, new Date(), new Date()).catch(() => {});
-  if (!digestOf(bytes.subarray(DIGEST_BYTES)).equals(bytes.subarray(0, DIGEST_BYTES))) return 'damaged';
+/** Undefined when there is no such file. A damaged one is deleted. */
+export function readChecked(file: string): Buffer | 'damaged' | undefined {
   try {
-    return unpackSnapshot(version, bytes.subarray(DIGEST_BYTES));
+    const bytes = fs.readFileSync(file);
+    const content = bytes.subarray(DIGEST_BYTES);
+    if (digestOf(content).equals(bytes.subarray(0, DIGEST_BYTES))) return content;
+    fs.rmSync(file, { force: true });
+    return 'damaged';
   } catch {
-    // It is whole, so a version with another layout wrote it.
     return undefined;
   }
 }
 
-export async function writeCache(file: string, version: string, snapshot: Snapshot): Promise<void> {
-  const body = packSnapshot(version, snapshot);
-  // The digest tells if a power cut damaged it, so nothing waits for the disk.
-  await writeAtomically(file, [digestOf(body), body], { fsync: false });
+/** The digest tells if a power cut damaged the file, so nothing waits for the disk. */
+export const writeChecked = (file: string, content: Uint8Array): Promise<void> =>
+  writeAtomically(file, [digestOf(content), content], { fsync: false });
+
+export function cachedNames(folder: string): string[] {
+  try {
+    return fs.readdirSync(folder);
+  } catch {
+    return [];
+  }
 }
 
-/** Deletes indexes unused for 30 days. Never rejects. */
-export async function pruneCache(folder: string): Promise<void> {
-  const names = await fs.readdir(folder).catch(() => []);
-  const remove = async (file: string) => {
-    if (Date.now() - (await fs.stat(file)).mtimeMs > UNUSED_MILLISECONDS) await fs.rm(file);
+/** Deletes indexes unused for 30 days, and the least recently used beyond `maxBytes` but the latest. Never rejects. */
+export async function pruneCache(folder: string, maxBytes = MAX_CACHE_BYTES): Promise<void> {
+  const statOf = (file: string) => fs.promises.stat(file).catch(() => undefined);
+  const describe = async (name: string) => {
+    const place = path.join(folder, name);
+    const files = await Promise.all(cachedNames(place).map((file) => statOf(path.join(place, file))));
+    const stats = await statOf(place);
+    const bytes = files.reduce((sum, file) => sum + (file?.size ?? 0), stats?.size ?? 0);
+    return { place, bytes, usedAt: stats?.mtimeMs ?? Date.now() };
   };
-  await Promise.allSettled(
-    names.filter((name) => /^[\da-f]{24}\.index$/.test(name)).map((name) => remove(path.join(folder, name))),
+  const indexes = await Promise.all(
+    cachedNames(folder)
+      .filter((name) => INDEX_NAME.test(name))
+      .map(describe),
   );
+  let total = 0;
+  for (const { place, bytes, usedAt } of indexes.sort((a, b) => b.usedAt - a.usedAt)) {
+    const isSurplus = total > 0 && total + bytes > maxBytes;
+    total += bytes;
+    if (isSurplus || Date.now() - usedAt > UNUSED_MILLISECONDS)
+      await fs.promises.rm(place, { recursive: true, force: true }).catch(() => {});
+  }
 }

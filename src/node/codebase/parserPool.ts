@@ -16,7 +16,7 @@ export interface ParserWorker {
 /** The parser stops itself at its limit. This catches a grammar that never yields, and allows for loading one. */
 const HANG_MILLISECONDS = 15_000;
 /** WebAssembly memory never shrinks, so an idle thread is ended. */
-const IDLE_MILLISECONDS = 60_000;
+const IDLE_MILLISECONDS = 20_000;
 /** Fewer files are read before a thread has started. */
 const WORTH_WARMING = 200;
 /** Little outlives one file, and the default adds 40 MB a thread. */
@@ -50,11 +50,6 @@ export class ParserPool {
     const [paths = []] = [...byLanguage.values()].sort((a, b) => b.length - a.length);
     const path = paths[WORTH_WARMING];
     if (path) this.threads[0]?.add({ path, text: '', resolve: () => {} });
-  }
-
-  /** For when the bulk of the work is done: one thread is enough for what is left. */
-  shrink(): void {
-    for (const thread of this.threads.slice(1)) if (thread.tasks.length === 0) void thread.stop();
   }
 
   async dispose(): Promise<void> {

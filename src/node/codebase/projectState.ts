@@ -9,8 +9,9 @@ export interface ProjectView {
 }
 
 export interface ProjectState extends ProjectView {
-  /** What changed since the last call, by absolute path: true if it was created or deleted. */
-  changed: Map<string, boolean> | 'unknown';
+  /** Tells the projects in one thread apart. */
+  id: number;
+  cacheFolder: string;
   /** Whether to parse the other files after answering. */
   parseAhead: boolean;
 }

@@ -3,12 +3,11 @@ import path from 'node:path';
 import { workerData } from 'node:worker_threads';
 import { findLines } from '../../core/codebase/lineSearch';
 import { postNews, serveCalls } from '../thread';
-import { digestOf } from './cache';
+import { nameFor } from './cache';
 import { IndexService } from './indexService';
 import { ParserPool, type ParserWorker } from './parserPool';
 import { gateFor } from './projectState';
 import { prepareForGrammars } from './quickExit';
-import { StoredIndex } from './storedIndex';
 import { treeSitterOutliner } from './treeSitter';
 import type { SearchWorker } from './workerCodebase';
 
@@ -22,22 +21,13 @@ function serveParses(): void {
   });
 }
 
-async function serveIndex(cacheFile: string): Promise<void> {
+function serveIndexes(): void {
   // Any change to how words are split or files are parsed changes this bundle, and so retires the cache.
-  const version = digestOf(fs.readFileSync(__filename)).toString('hex');
-  const parsers = new ParserPool(__filename);
-  serveCalls(new IndexService(await StoredIndex.open(cacheFile, version, parsers.outline), parsers, postNews));
-}
-
-/** An editor may start its threads with unhandled rejections turned into warnings. */
-function crash(error: unknown): void {
-  setImmediate(() => {
-    throw error;
-  });
+  serveCalls(new IndexService(nameFor(fs.readFileSync(__filename)), new ParserPool(__filename), postNews));
 }
 
 // This one bundle serves as the index's thread, as its parsers' threads, and for a search by lines.
-const setup = workerData as { role: 'parser' | 'search' } | { role: 'index'; cacheFile: string };
-if (setup.role === 'index') serveIndex(setup.cacheFile).catch(crash);
+const setup = workerData as { role: 'index' | 'parser' | 'search' };
+if (setup.role === 'index') serveIndexes();
 else if (setup.role === 'parser') serveParses();
 else serveCalls<SearchWorker>({ findLines: ({ project, search }, stop) => findLines(gateFor(project), search, stop) });

@@ -5,12 +5,11 @@ import type { Progress } from '../../core/codebase/job';
 import type { FoundLines, LineSearch } from '../../core/codebase/lineSearch';
 import type { LookupRequest } from '../../core/codebase/lookup/lookup';
 import type { GatePolicy } from '../../core/workspace/gate';
+import { cacheFolder } from '../dataFolder';
 import { LIMITED_HEAP, Thread } from '../thread';
-import { cacheFileFor } from './cache';
-import type { IndexService } from './indexService';
+import { joinIndexThread, leaveIndexThread, type IndexThread } from './indexThread';
 import type { ProjectState, ProjectView } from './projectState';
 
-type IndexThread = Thread<IndexService, Progress>;
 type IndexCall<T> = (thread: IndexThread, state: ProjectState, signal: AbortSignal) => Promise<T>;
 
 export interface SearchWorker {
@@ -22,8 +21,6 @@ export interface WorkerCodebaseOptions {
   policy: GatePolicy | (() => GatePolicy);
   /** The editor's unsaved text, by real path. */
   unsaved?: () => Map<string, string>;
-  /** The host reports changes through `fileChanged`, so a call need not look at every file. */
-  watched?: boolean;
   /** After an answer, parse the remaining files. For a host that will ask again. */
   parseAhead?: boolean;
   /** Called with nothing when the index falls idle. */
@@ -34,20 +31,17 @@ export interface WorkerCodebaseOptions {
   workerFile?: string;
 }
 
-const MAX_NOTED_CHANGES = 2000;
 /** Time for a cancelled search to end the programs that it started. */
 const STOP_GIT_MILLISECONDS = 1000;
 /** Time to write the cache before the thread is ended anyway. */
 const CLOSE_MILLISECONDS = 10_000;
-/** A third of the default, which would add more to the peak than a large project's words do. */
-const resourceLimits = { maxYoungGenerationSizeMb: 16 };
-const DECIDES_LISTING = /\/(\.\w+ignore|\.git\/(HEAD|info\/exclude))$/;
 
-/** A project's index, in a worker that starts on first use and again after it dies. */
+let lastId = 0;
+
+/** A project's index, in a worker that starts on first use and again after it dies. Each call checks the files anew. */
 export class WorkerCodebase implements Codebase {
   private thread?: IndexThread;
-  private changed: ProjectState['changed'] = 'unknown';
-  private lastPolicy = '';
+  private readonly id = ++lastId;
   private running = new AbortController();
   private parseAhead: boolean;
 
@@ -87,37 +81,23 @@ export class WorkerCodebase implements Codebase {
     }
   }
 
-  /** Only takes a note: the next call does the work. */
-  fileChanged(file: string, existenceChanged: boolean): void {
-    if (this.changed === 'unknown') return;
-    if (DECIDES_LISTING.test(file)) this.changed = 'unknown';
-    else if (file.includes('/.git/')) return;
-    else if (this.changed.size >= MAX_NOTED_CHANGES) this.changed = 'unknown';
-    else if (!this.changed.get(file)) this.changed.set(file, existenceChanged);
-  }
-
-  /** For a host that may have missed a change: the next call looks at every file. */
-  forgetChanges(): void {
-    this.changed = 'unknown';
-  }
-
   /** Rejects the waiting calls and ends parsing ahead for good. What was indexed is kept. */
   cancel(): void {
     if (this.running.signal.aborted) return;
     this.parseAhead = false;
     this.running.abort(new DOMException('Indexing was cancelled.', 'AbortError'));
     this.running = new AbortController();
-    this.thread?.call('pause', undefined).catch(() => {});
+    this.thread?.call('pause', this.id).catch(() => {});
   }
 
-  /** Saves the cache and ends the worker for good. It returns the problems that no answer has carried. */
+  /** Saves the cache and closes the index for good. It returns the problems that no answer has carried. */
   async dispose(): Promise<Problem[]> {
     const { thread } = this;
     this.thread = undefined;
     this.running.abort(new DOMException('The folder was closed. Open it again to search it', 'AbortError'));
-    const closing = thread?.call('close', undefined, AbortSignal.timeout(CLOSE_MILLISECONDS));
+    const closing = thread?.call('close', this.id, AbortSignal.timeout(CLOSE_MILLISECONDS));
     const problems = (await closing?.catch(() => [])) ?? [];
-    await thread?.end();
+    if (thread) await leaveIndexThread(thread, this.id);
     for (const found of problems) this.options.onProblem?.(found);
     return problems;
   }
@@ -140,8 +120,9 @@ export class WorkerCodebase implements Codebase {
     for (let attempt = 1; ; attempt++) {
       if (this.thread?.ended)
         report(problem('index.skipped', `The index stopped (${messageOf(this.thread.ended)}) and was restarted.`));
-      const state = this.takeState();
-      if (!this.thread || this.thread.ended) this.thread = this.start(state.policy.root);
+      const { id, parseAhead, options } = this;
+      const state = { ...this.view(), id, parseAhead, cacheFolder: options.cacheFolder ?? cacheFolder() };
+      if (!this.thread || this.thread.ended) this.thread = joinIndexThread(this.workerFile, id, options.onProgress);
       const { thread } = this;
       try {
         return { result: await call(thread, state, signal), problems };
@@ -159,24 +140,11 @@ export class WorkerCodebase implements Codebase {
     return this.options.workerFile ?? path.join(__dirname, 'indexWorker.js');
   }
 
-  private start(root: string): IndexThread {
-    const workerData = { role: 'index', cacheFile: cacheFileFor(root, this.options.cacheFolder) };
-    return new Thread(this.workerFile, { workerData, resourceLimits }, this.options.onProgress);
-  }
-
   private view(): ProjectView {
     const { policy, unsaved } = this.options;
     return {
       policy: typeof policy === 'function' ? policy() : policy,
       unsaved: unsaved?.() ?? new Map<string, string>(),
     };
-  }
-
-  private takeState(): ProjectState {
-    const view = this.view();
-    const samePolicy = this.lastPolicy === (this.lastPolicy = JSON.stringify(view.policy));
-    const changed = samePolicy ? this.changed : 'unknown';
-    if (this.options.watched) this.changed = new Map();
-    return { ...view, changed, parseAhead: this.parseAhead };
   }
 }

@@ -4,6 +4,7 @@ import { createRequire } from 'node:module';
 import path from 'node:path';
 import { monitorEventLoopDelay } from 'node:perf_hooks';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { JoinedCodebase } from '../../../src/core/codebase/joined';
 import { languageOf } from '../../../src/core/codebase/languages/table';
 import { realPathOf } from '../../../src/node/diskWorkspace';
 import { WorkerCodebase } from '../../../src/node/codebase/workerCodebase';
@@ -44,12 +45,12 @@ export async function bareParse(root) {
   return total;
 }
 
-/** The index as the editor uses it: watched, and parsing ahead after its first answer. */
+/** The index as the editor uses it: parsing ahead after its first answer. */
 export async function editorSession(folder) {
   const root = realPathOf(folder);
   let onIdle = () => {};
   const onProgress = (progress) => progress ?? onIdle();
-  const codebase = new WorkerCodebase({ policy: { root }, watched: true, parseAhead: true, onProgress });
+  const codebase = new WorkerCodebase({ policy: { root }, parseAhead: true, onProgress });
   const ask = async (question) => {
     const { files, problems } = await codebase.map({ question, tokens: 4096 });
     if (files.length === 0) throw new Error(`No answer: ${JSON.stringify(problems)}`);
@@ -73,18 +74,9 @@ export async function editorSession(folder) {
   const first = await timed(async () => ([best] = await ask(QUESTIONS[0])));
   const complete = first + (await timed(() => new Promise((resolve) => (onIdle = resolve))));
   const next = await medianOf(() => {});
-  const saved = await medianOf((at) => {
-    fs.appendFileSync(`${root}/${best.path}`, '\n'.repeat(at + 1));
-    codebase.fileChanged(`${root}/${best.path}`, false);
-  });
-  const created = await medianOf((at) => {
-    fs.writeFileSync(`${root}/created${at}.py`, 'def created(): pass\n');
-    codebase.fileChanged(`${root}/created${at}.py`, true);
-  });
-  for (const at of QUESTIONS.keys()) {
-    fs.rmSync(`${root}/created${at}.py`);
-    codebase.fileChanged(`${root}/created${at}.py`, true);
-  }
+  const saved = await medianOf((at) => fs.appendFileSync(`${root}/${best.path}`, '\n'.repeat(at + 1)));
+  const created = await medianOf((at) => fs.writeFileSync(`${root}/created${at}.py`, 'def created(): pass\n'));
+  for (const at of QUESTIONS.keys()) fs.rmSync(`${root}/created${at}.py`);
   const symbol = await medianOf(
     () => {},
     (question) => codebase.searchSymbols(question.split(' ').at(-2), 20),
@@ -93,4 +85,34 @@ export async function editorSession(folder) {
   await codebase.dispose();
   clearInterval(alive);
   return { first, complete, next, saved, created, symbol, central, stall: delay.max / 1e6 };
+}
+
+/** One question to every repository in `folder`, as the editor puts it in a multi-root workspace. */
+export async function manyRoots(folder) {
+  const parts = fs.readdirSync(folder).map((name) => {
+    const root = realPathOf(path.join(folder, name));
+    return { root, prefix: `${name}/`, codebase: new WorkerCodebase({ policy: { root }, parseAhead: true }) };
+  });
+  const milliseconds = await timed(async () => {
+    const { files, problems } = await new JoinedCodebase(parts).map({ question: QUESTIONS[0], tokens: 4096 });
+    if (files.length === 0 || problems.length > 0) throw new Error(`No answer: ${JSON.stringify(problems)}`);
+  });
+  await Promise.all(parts.map(({ codebase }) => codebase.dispose()));
+  return { milliseconds };
+}
+
+/** Leaves a complete index in the cache, as an editor that has the project open does. */
+export async function completeIndex(folder, cacheFolder) {
+  let onIdle;
+  const idle = new Promise((resolve) => (onIdle = resolve));
+  const onProgress = (progress) => progress ?? onIdle();
+  const codebase = new WorkerCodebase({
+    policy: { root: realPathOf(folder) },
+    parseAhead: true,
+    onProgress,
+    cacheFolder,
+  });
+  await codebase.map({ question: '', tokens: 0 });
+  await idle;
+  await codebase.dispose();
 }

@@ -35,6 +35,25 @@ export function generate(root, count) {
   commitAll(root);
 }
 
+/** A monorepo's shape: 60,000 short files in 29,000 folders. */
+export function generateWide(root) {
+  const word = (seed) => WORDS[(Math.imul(seed + 1, 0x9e3779b1) >>> 8) % WORDS.length];
+  for (let file = 0; file < 60_000; file++) {
+    const leaf = file % 28_000;
+    const folder = path.join(root, `package${Math.floor(leaf / 28)}/${word(leaf)}${leaf}`);
+    const [name, used] = [`${word(file)}_${word(file * 7)}_${file.toString(36)}`, word(file * 13)];
+    if (file === leaf) fs.mkdirSync(folder, { recursive: true });
+    fs.writeFileSync(path.join(folder, `${name}.py`), `def ${name}(${used}):\n    return ${used}.size + ${file}\n`);
+  }
+  commitAll(root);
+}
+
+/** Returns a function that removes it. */
+export function addWorktree(root, folder) {
+  git(root, 'worktree', 'add', '-q', '--detach', folder);
+  return () => git(root, 'worktree', 'remove', '--force', folder);
+}
+
 /** Twenty files of 900 KB on one line each, whose names and words match the questions. Returns their folder. */
 export function addBundles(root) {
   const folder = path.join(root, 'bundles');

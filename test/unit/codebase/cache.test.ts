@@ -1,16 +1,39 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import v8 from 'node:v8';
 import { expect, it } from 'vitest';
-import { digestOf, readCache, writeCache } from '../../../src/node/codebase/cache';
+import { Job } from '../../../src/core/codebase/job';
+import { pruneCache, readChecked, writeChecked } from '../../../src/node/codebase/cache';
 import { diskProject } from '../support/diskProject';
-import { shop } from './support';
+import { follow, outliner, pathsIn, SETTLING_MILLISECONDS, shop } from './support';
 import { open } from './workerSupport';
+
+const filesIn = (cacheFolder) =>
+  fs
+    .readdirSync(cacheFolder, { recursive: true })
+    .flatMap((name) => (name.includes(path.sep) ? path.join(cacheFolder, name) : []));
+const packsIn = (cacheFolder) => filesIn(cacheFolder).filter((file) => file.endsWith('.pack'));
+
+function worktreeOf(project, name = 'second') {
+  project.git('worktree', 'add', '-q', '--detach', `../${name}`);
+  return { base: project.base, root: `${project.base}/${name}` };
+}
+
+/** One process that parses all files and saves. Returns those that it had to parse. */
+async function parseAll(project, options = {}) {
+  const parsed = [];
+  const outline = (file, text) => (parsed.push(file), outliner(file, text));
+  const { stored, index, refresh } = await follow(project, undefined, { outline, ...options });
+  const source = await refresh();
+  await index.parse(index.files, source, new Job());
+  await stored.save();
+  expect(stored.takeProblems()).toEqual([]);
+  return parsed.sort();
+}
 
 it('a cached index gives the same answer, and a damaged one is rebuilt with a message', async () => {
   const project = diskProject(shop);
-  const { cacheFile } = open(project);
+  const { cacheFolder } = open(project);
   const askAnew = () => {
     const { codebase, map } = open(project);
     return map('basket').finally(() => codebase.dispose());
@@ -18,6 +41,7 @@ it('a cached index gives the same answer, and a damaged one is rebuilt with a me
   const first = await askAnew();
   expect(first.text).toContain('body of the sum');
   expect(await askAnew()).toEqual(first);
+  const [cacheFile] = packsIn(cacheFolder);
   const bytes = fs.readFileSync(cacheFile);
   bytes[bytes.length - 1] ^= 1;
   fs.writeFileSync(cacheFile, bytes);
@@ -27,51 +51,82 @@ it('a cached index gives the same answer, and a damaged one is rebuilt with a me
   });
 });
 
-it('after edits between two processes, the answer from the cache equals a fresh one', async () => {
+it('a new worktree and a branch that comes back parse only what is new, and another version starts afresh', async () => {
   const project = diskProject(shop);
-  // A file's time vouches for its text only once it is a moment old.
-  await sleep(50);
-  const earlier = open(project);
-  await earlier.map('session');
-  await earlier.codebase.dispose();
-  fs.writeFileSync(`${project.root}/src/cart/basket.ts`, '\n\nexport function emptyBasket() {\n  return [];\n}\n');
-  fs.rmSync(`${project.root}/test/basket.test.ts`);
-  fs.writeFileSync(`${project.root}/.hermesignore`, 'docs\n');
-  const cached = await open(project).map('basket');
-  expect(cached.text).toContain('emptyBasket');
-  expect(cached).toEqual(await open(project, { cacheFolder: `${project.base}/other` }).map('basket'));
+  project.commit();
+  const all = await parseAll(project);
+  const second = worktreeOf(project);
+  project.write('../second/src/currency.ts', 'export function toYen() {}');
+  expect(await parseAll(second)).toEqual(['src/currency.ts']);
+  project.git('-C', second.root, 'checkout', '-q', '.');
+  expect(await parseAll(second)).toEqual([]);
+  expect(await parseAll(project, { version: 'v2' })).toEqual(all);
 });
 
-const read = { version: '1:2', role: 'source', length: 1, words: Int32Array.of(7, 1), pathWords: Int32Array.of() };
-const snapshot = {
-  files: [
-    { ...read, path: 'é', packedOutline: Uint8Array.of(1, 2, 3) },
-    { path: 'large', version: '3:4', problem: { message: 'is large' } },
-    { ...read, path: 'unparsed', pathWords: Int32Array.of(9, 2) },
-  ],
-  history: { version: 'h', commits: [{ subject: Int32Array.of(5, 1), paths: ['é'] }] },
-};
+it('what one worktree forbids does not come to it from another, and leaves the cache once none lists it', async () => {
+  const project = diskProject(shop);
+  project.commit();
+  const second = worktreeOf(project);
+  await parseAll(project);
+  project.write('../second/.hermesignore', 'src/users');
+  const { codebase, map, cacheFolder } = open(second);
+  const first = open(project);
+  expect(pathsIn(await first.map('Doorman'))[0]).toBe('src/users/session.ts');
+  await first.codebase.dispose();
+  expect(JSON.stringify(await map('Doorman'))).not.toMatch(/Doorman|session/);
+  expect(await codebase.findSymbol('Doorman')).toEqual([]);
 
-it('a cache in an earlier layout is passed over, and does not count as damaged', async () => {
-  const file = `${diskProject().base}/index`;
-  const body = v8.serialize({ version: 'v0', snapshot });
-  fs.writeFileSync(file, Buffer.concat([digestOf(body), body]));
-  expect(await readCache(file, 'v1')).toBeUndefined();
+  fs.rmSync(cacheFolder, { recursive: true });
+  await parseAll(project);
+  const cached = () =>
+    filesIn(cacheFolder)
+      .map((file) => fs.readFileSync(file, 'latin1'))
+      .join();
+  expect(cached()).toContain('Doorman');
+  project.write('.hermesignore', 'src/users');
+  await parseAll(project);
+  expect(cached()).not.toContain('Doorman');
 });
 
-it('the cache serves one version only', async () => {
-  const file = `${diskProject().base}/index`;
-  await writeCache(file, 'v1', snapshot);
-  expect(await readCache(file, 'v1')).toEqual(snapshot);
-  expect(await readCache(file, 'v2')).toBeUndefined();
+it('worktrees that save at once, again and again, lose nothing, and the cache does not grow', async () => {
+  const project = diskProject(shop);
+  project.commit();
+  const trees = [project, worktreeOf(project, 'b'), worktreeOf(project, 'c')];
+  const cacheFolder = `${project.base}/cache`;
+  const size = () => packsIn(cacheFolder).reduce((sum, file) => sum + fs.statSync(file).size, 0);
+  await parseAll(project);
+  const first = size();
+  for (let round = 0; round < 8; round++) {
+    for (const [at, { root }] of trees.entries())
+      fs.writeFileSync(`${root}/src/currency.ts`, `export function to${round}${at}() {}`);
+    await Promise.all(trees.map((tree) => parseAll(tree)));
+  }
+  for (const tree of trees) expect(await parseAll(tree)).toEqual([]);
+  expect(size()).toBeLessThan(3 * first);
 });
 
-it('a cache that is cut short anywhere counts as damaged', async () => {
+it('a running index takes up what another process parsed, and writes again what was deleted', async () => {
+  const project = diskProject(shop);
+  await sleep(SETTLING_MILLISECONDS);
+  const { stored, index, refresh } = await follow(project);
+  await refresh();
+  await stored.save();
+  await parseAll(project);
+  await refresh();
+  expect(index.isParsed('src/currency.ts')).toBe(true);
+  fs.rmSync(`${project.base}/cache`, { recursive: true });
+  await stored.save();
+  expect(await parseAll(project)).toEqual([]);
+});
+
+it('a file of the cache that is cut short anywhere counts as damaged', async () => {
   const file = `${diskProject().base}/index`;
-  await writeCache(file, 'v1', snapshot);
-  for (let size = fs.statSync(file).size - 1; size >= 0; size--) {
-    fs.truncateSync(file, size);
-    expect(await readCache(file, 'v1')).toBe('damaged');
+  await writeChecked(file, Buffer.from('content'));
+  const whole = fs.readFileSync(file);
+  expect(readChecked(file).toString()).toBe('content');
+  for (let size = 0; size < whole.length; size++) {
+    fs.writeFileSync(file, whole.subarray(0, size));
+    expect(readChecked(file)).toBe('damaged');
   }
 });
 
@@ -85,19 +140,20 @@ it('a cache that cannot be written costs only a message', async () => {
   ]);
 });
 
-it('saving deletes old indexes and abandoned drafts, and nothing else', async () => {
-  const { codebase, map, cacheFile } = open(diskProject(shop));
-  const folder = path.dirname(cacheFile);
-  const [a, b] = ['a', 'b'].map((digit) => `${digit.repeat(24)}.index`);
-  const [abandoned, recent] = [1, 2].map((n) => `${a}.${n}.hermes-draft`);
-  const daysOld = { [a]: 31, [b]: 29, [abandoned]: 1, [recent]: 0, 'notes.index': 99 };
-  fs.mkdirSync(folder);
+it('old indexes, and the least recently used past the limit, are deleted, and nothing else', async () => {
+  const { codebase, map, cacheFolder } = open(diskProject(shop));
+  const [a, b, c] = ['a', 'b', 'c'].map((digit) => `${digit.repeat(24)}.repository`);
+  const daysOld = { [a]: 31, [b]: 29, [c]: 1, [`${'d'.repeat(24)}.index`]: 31, 'notes.index': 99 };
   for (const [name, days] of Object.entries(daysOld)) {
-    const time = new Date(Date.now() - days * 86_400_000);
-    fs.writeFileSync(path.join(folder, name), '');
-    fs.utimesSync(path.join(folder, name), time, time);
+    const [place, time] = [path.join(cacheFolder, name), new Date(Date.now() - days * 86_400_000)];
+    fs.mkdirSync(name.endsWith('.index') ? cacheFolder : place, { recursive: true });
+    fs.writeFileSync(name.endsWith('.index') ? place : `${place}/a.pack`, Buffer.alloc(1e6));
+    fs.utimesSync(place, time, time);
   }
+  const left = () => Object.keys(daysOld).filter((name) => fs.existsSync(path.join(cacheFolder, name)));
   await map('basket');
   await codebase.dispose();
-  expect(fs.readdirSync(folder).sort()).toEqual([path.basename(cacheFile), b, recent, 'notes.index'].sort());
+  expect(left()).toEqual([b, c, 'notes.index']);
+  await pruneCache(cacheFolder, 1.5e6);
+  expect(left()).toEqual([c, 'notes.index']);
 });

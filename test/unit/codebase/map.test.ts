@@ -107,7 +107,7 @@ describe('the index', () => {
     const found = await map('sum basket');
     expect(pathsIn(found)).toEqual(pathsIn(await indexOf(shop).map('sum basket')));
     expect(found.problems).toMatchObject([{ path: 'public/app.js', message: expect.stringContaining('is minified') }]);
-    const next = new FileIndex(outliner, index.snapshot());
+    const next = new FileIndex(outliner, { find: (path) => index.cacheable.find((file) => file.path === path) });
     await use((source, job) => next.refresh({ ...source, read: () => Promise.reject(new Error('read')) }, job));
     expect(next.problems).toEqual(found.problems);
   });
@@ -128,7 +128,7 @@ describe('the index', () => {
       expect(index.files.map(({ path }) => path)).toEqual(Object.keys(handlers).sort());
       guesses.push(parseLikely(index, 'handle_job_119', source, new Job()));
     };
-    await index.refresh(source, new Job(), { onSourceRead });
+    await index.refresh(source, new Job(), onSourceRead);
     expect(await Promise.all(guesses)).toHaveLength(1);
     expect(index.isParsed('src/h119.py')).toBe(true);
     expect(await map('handle_job_119')).toEqual(await indexOf({}, { workspace }).map('handle_job_119'));

@@ -8,7 +8,9 @@ import { FileIndex } from '../../../src/core/codebase/index/fileIndex';
 import { Job } from '../../../src/core/codebase/job';
 import { gateSource } from '../../../src/core/codebase/source';
 import { Gate } from '../../../src/core/workspace/gate';
+import { StoredIndex } from '../../../src/node/codebase/storedIndex';
 import { treeSitterOutliner } from '../../../src/node/codebase/treeSitter';
+import { createDiskWorkspace } from '../../../src/node/diskWorkspace';
 import { memoryWorkspace } from '../support/memoryWorkspace';
 
 /** Stands for `dist`, and holds the grammars as the build copies them. */
@@ -29,6 +31,25 @@ export function indexOf(files, { workspace = memoryWorkspace(files), outline = o
   const map = (question = '', request = {}, job?) =>
     use((source, job) => answer(index, { question, tokens: 4096, ...request }, source, job), job);
   return { index, workspace, use, map };
+}
+
+/** A file's times vouch for its text once they are this old. */
+export const SETTLING_MILLISECONDS = 25;
+
+/** The index of a project on disk, as a new process opens it. `used` gives what the last refresh ran and opened. */
+export async function follow({ root, base }, gate?, { version = 'v1', outline = outliner } = {}) {
+  const stored = await StoredIndex.open(root, `${base}/cache`, version, outline);
+  const disk = createDiskWorkspace({ blocking: true });
+  let used = [];
+  const git = (...args) => (used.push('git'), disk.git(...args));
+  const readBytes = (file) => (used.push(file), disk.readBytes(file));
+  const refresh = async () => {
+    used = [];
+    const source = stored.tree.source(gate?.() ?? new Gate({ ...disk, git, readBytes }, { root }));
+    await stored.refresh(source, new Job());
+    return source;
+  };
+  return { stored, index: stored.index, refresh, used: () => used };
 }
 
 export const pathsIn = (map) => map.files.map((file) => file.path);

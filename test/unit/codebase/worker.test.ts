@@ -6,25 +6,28 @@ import { diskProject } from '../support/diskProject';
 import { dist, pathsIn, shop } from './support';
 import { open, script } from './workerSupport';
 
-it('a watched index follows unsaved text, reported changes and a change that nobody reported', async () => {
+it('an index follows unsaved text, edits and ignore files, and outlives another in its thread', async () => {
   const project = diskProject(shop);
   const unsaved = new Map();
-  const { codebase, map } = open(project, { watched: true, parseAhead: true, unsaved: () => unsaved });
-  await map('basket');
+  const { codebase, map } = open(project, { parseAhead: true, unsaved: () => unsaved });
+  const other = open(diskProject({ 'basket.py': 'def basket(): pass' }));
+  expect((await Promise.all([map('basket'), other.map('basket')])).map((found) => found.files[0].path)).toEqual([
+    'src/cart/basket.ts',
+    'basket.py',
+  ]);
+  await other.codebase.dispose();
   unsaved.set(`${project.root}/src/currency.ts`, 'export function toPence() {}');
   expect(await codebase.findSymbol('toPence')).toMatchObject([{ path: 'src/currency.ts' }]);
   unsaved.clear();
   expect(await codebase.findSymbol('toPence')).toEqual([]);
 
   project.write('src/refund.ts', 'export function refund() {}');
-  codebase.fileChanged(`${project.root}/src/refund.ts`, true);
   expect(await codebase.searchSymbols('rfund', 5)).toMatchObject([{ name: 'refund' }]);
-  project.write('src/currency.ts', 'export function toYen() {}');
-  codebase.fileChanged(`${project.root}/src/currency.ts`, false);
-  expect(await codebase.findSymbol('toYen')).toHaveLength(1);
 
   project.write('.hermesignore', 'src/cart/');
-  expect(pathsIn(await map('basket'))).not.toContain('src/cart/basket.ts');
+  const found = await map('basket');
+  expect(pathsIn(found)).not.toContain('src/cart/basket.ts');
+  expect(found.problems).toEqual([]);
 });
 
 it('lines are searched in a thread that sees unsaved text, obeys the gate and can be stopped', async () => {
@@ -119,7 +122,7 @@ it('a worker that is killed in the middle of an answer costs one rebuild', async
     };
     require('./indexWorker.js');`;
   const project = diskProject(shop);
-  const { map } = open(project, { watched: true, workerFile: script('killedOnce.js', killedOnce) });
+  const { map } = open(project, { workerFile: script('killedOnce.js', killedOnce) });
   const result = await map('basket');
   expect(result.problems).toMatchObject([{ message: expect.stringMatching(/code 9.*restarted/) }]);
   expect({ ...result, problems: [] }).toEqual(await open(project).map('basket'));

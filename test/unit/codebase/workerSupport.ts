@@ -4,7 +4,6 @@ import path from 'node:path';
 import { buildSync } from 'esbuild';
 import { onTestFinished } from 'vitest';
 import { aliases } from '../../../scripts/aliases.mjs';
-import { cacheFileFor } from '../../../src/node/codebase/cache';
 import { WorkerCodebase } from '../../../src/node/codebase/workerCodebase';
 import { dist } from './support';
 
@@ -22,7 +21,7 @@ export function open(project, options = {}) {
   const codebase = new WorkerCodebase({ policy: { root: project.root }, workerFile, cacheFolder, ...options });
   onTestFinished(() => codebase.dispose());
   const map = (question, signal?) => codebase.map({ question, tokens: 2000 }, signal);
-  return { codebase, map, cacheFile: cacheFileFor(project.root, cacheFolder) };
+  return { codebase, map, cacheFolder };
 }
 
 export function script(name, text) {

@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import { expect, it } from 'vitest';
-import { findIgnoredClones } from '../../../src/core/codebase/source';
+import { findIgnoredClones } from '../../../src/core/codebase/projectListing';
 import { directoriesAbove } from '../../../src/core/context/formats/discovery';
 import { isPassedOver, listFiles } from '../../../src/core/workspace/listing';
 import { findProjectRoot } from '../../../src/core/workspace/projectRoot';

@@ -4,31 +4,18 @@ import { plural } from '../../base/text';
 import { NO_HISTORY, type RecentCommits } from '../history';
 import type { Job } from '../job';
 import { FILES_A_PARSER, type Outliner } from '../outline';
+import { skipped } from '../projectListing';
 import type { SourceTree } from '../source';
-import {
-  isBinaryByName,
-  readForIndex,
-  restored,
-  skipped,
-  stored,
-  unpacked,
-  type IndexedFile,
-  type StoredFile,
-  type UnreadFile,
-} from './indexedFile';
+import { isBinaryByName, readForIndex, unpacked, type IndexedFile, type UnreadFile } from './indexedFile';
 import { roleByPath, withoutMinifiedLines } from './roles';
 
-export interface Snapshot {
-  files: (StoredFile | UnreadFile)[];
+/** What earlier processes, and other worktrees of the repository, have worked out. */
+export interface IndexCache {
+  find(path: string, version: string): IndexedFile | UnreadFile | undefined;
   history: RecentCommits;
 }
 
-export interface RefreshOptions {
-  /** Of the files that the index knows, it looks only at these. */
-  inDoubt?: (path: string) => boolean;
-  /** Called once the project's own source is read, if much else is still to be. */
-  onSourceRead?: () => void;
-}
+const noCache = (): IndexCache => ({ find: () => undefined, history: NO_HISTORY });
 
 const MAX_FILES = 200_000;
 const MAX_SKIPS_LISTED = 20;
@@ -40,28 +27,20 @@ const BINARY = 'binary';
 
 /** The words of every file, and the outlines of those that were parsed so far. Run one update at a time. */
 export class FileIndex {
-  /** Every listed file, by path. Until the first listing, the files that were cached. */
-  paths: string[];
-  /** Grows with each change that is worth caching. */
-  revision = 0;
-  /** Grows when a file appears, vanishes, or turns out to differ from what its stamp had vouched for. */
-  changesSeen = 0;
+  /** Every listed file, by path. */
+  paths: string[] = [];
+  private listed?: string[];
   private readonly byPath = new Map<string, IndexedFile | UnreadFile>();
   private readonly parses = new WeakMap<IndexedFile, Promise<void>>();
   private readonly histories = new WeakMap<SourceTree, Promise<RecentCommits>>();
-  private lastHistory: RecentCommits;
   private leftOut: Problem[] = [];
   private withText?: IndexedFile[];
 
   constructor(
     private readonly outliner: Outliner,
-    snapshot?: Snapshot,
+    private readonly cache = noCache(),
     private readonly maxFiles = MAX_FILES,
-  ) {
-    this.lastHistory = snapshot?.history ?? NO_HISTORY;
-    for (const file of snapshot?.files ?? []) this.byPath.set(file.path, file.role ? restored(file) : file);
-    this.paths = [...this.byPath.keys()].sort();
-  }
+  ) {}
 
   /** The files that have text, in the order of their paths. */
   get files(): IndexedFile[] {
@@ -70,8 +49,11 @@ export class FileIndex {
       .filter((file) => file?.role !== undefined));
   }
 
-  has(path: string): boolean {
-    return this.byPath.has(path);
+  /** The files that are worth caching. One that could not be read is left out, so that the next process tries again. */
+  get cacheable(): (IndexedFile | UnreadFile)[] {
+    return [...this.byPath.values()].filter(
+      (file) => file.version && file.version !== BINARY && (file.role ?? !file.failed),
+    );
   }
 
   isParsed(path: string): boolean {
@@ -79,64 +61,44 @@ export class FileIndex {
     return !!file?.role && !!(file.outline ?? file.packedOutline);
   }
 
-  /** Files whose stamp could not vouch for their text. */
-  get unsettled(): string[] {
-    return [...this.byPath.values()].filter((file) => !file.version).map((file) => file.path);
-  }
-
   get problems(): Problem[] {
     const troubled = [...this.byPath.values()].filter((file) => file.problem);
-    const all = troubled.sort((a, b) => (a.path < b.path ? -1 : 1)).flatMap((file) => file.problem ?? []);
+    const ofFiles = troubled.sort((a, b) => (a.path < b.path ? -1 : 1)).flatMap((file) => file.problem ?? []);
+    const all = [...this.leftOut, ...ofFiles];
     const rest = all.splice(MAX_SKIPS_LISTED);
-    if (rest.length === 0) return [...this.leftOut, ...all];
+    if (rest.length === 0) return all;
     const more = `The index skipped ${plural(rest.length, 'more file')}. List what you do not need in .hermesignore.`;
-    return [...this.leftOut, ...all, problem('index.skipped', more)];
+    return [...all, problem('index.skipped', more)];
   }
 
   /** Each source is asked once, so an early call lets git work while the files are read. */
   history(source: SourceTree): Promise<RecentCommits> {
-    return remember(this.histories, source, async () => {
-      const history = await source.history(this.lastHistory);
-      if (history !== this.lastHistory) this.revision++;
-      return (this.lastHistory = history);
-    });
+    return remember(
+      this.histories,
+      source,
+      async () => (this.cache.history = await source.history(this.cache.history)),
+    );
   }
 
-  /** Lists the tree, and reads what changed. */
-  async refresh(
-    source: SourceTree,
-    job: Job,
-    { inDoubt = () => true, onSourceRead }: RefreshOptions = {},
-  ): Promise<void> {
-    const [paths, clones = []] = await Promise.all([source.list(job.signal), source.ignoredClones?.(job.signal)]);
-    // A cancelled listing is incomplete.
-    job.signal?.throwIfAborted();
-    const rest = paths.splice(this.maxFiles);
-    const message = () =>
-      `The index holds the first ${plural(paths.length, 'file')} and leaves out ${plural(rest.length, 'file')}, ` +
-      `from ${rest[0]} on. List what you do not need in .hermesignore.`;
-    this.leftOut = rest.length > 0 ? [problem('index.skipped', message())] : [];
-    for (const clone of clones.slice(0, MAX_SKIPS_LISTED))
-      this.leftOut.push(
-        skipped(clone, 'is a repository that git ignores here, and is not searched. Open it to search it'),
-      );
-    const listed = new Set(paths);
-    for (const path of this.byPath.keys()) if (!listed.has(path)) this.remove(path);
-    this.paths = paths;
-    this.withText = undefined;
-    const doubted = paths.filter((path) => !this.byPath.get(path)?.version || inDoubt(path));
-    if (!onSourceRead || paths.length - this.byPath.size < MUCH_UNREAD) return this.update(doubted, source, job);
+  /**
+   * Lists the tree, and reads what changed. `onSourceRead` is called once the project's own source is read, if much else
+   * is still to be.
+   */
+  async refresh(source: SourceTree, job: Job, onSourceRead?: () => void): Promise<void> {
+    const listed = await source.list(job.signal);
+    if (listed !== this.listed) this.relist(listed, source.leftOut?.() ?? []);
+    const doubted = this.paths.filter((path) => !this.isKnown(path, source));
     const own = new Set(doubted.filter((path) => roleByPath(path) === 'source'));
     const others = doubted.filter((path) => !own.has(path));
-    await job.each('reading', [...own, ...others], 1, (path) => {
-      if (path === others[0] && others.length >= MUCH_UNREAD) onSourceRead();
-      return this.updateOne(path, source);
+    let read = 0;
+    await job.each('reading', [...own, ...others], 1, async (path) => {
+      if (path === others[0] && others.length >= MUCH_UNREAD && 2 * read > own.size) onSourceRead?.();
+      const stamp = await source.stamp(path);
+      if (!stamp) return this.remove(path);
+      if (stamp.version && this.adopt(path, stamp.version)) return;
+      this.put(await readForIndex(source, path, stamp));
+      read++;
     });
-  }
-
-  /** Reads those of the listed `paths` that changed. */
-  update(paths: string[], source: SourceTree, job: Job): Promise<void> {
-    return job.each('reading', paths, 1, (path) => this.updateOne(path, source));
   }
 
   /** Whether one of `paths` changed, or ceased to be allowed, since it was read. */
@@ -161,43 +123,62 @@ export class FileIndex {
     });
   }
 
-  /** A file that could not be read is left out, so that the next process tries again. */
-  snapshot(): Snapshot {
-    const files = [...this.byPath.values()].filter((file) => file.version && (file.role ?? !file.failed));
-    return { files: files.map((file) => (file.role ? stored(file) : file)), history: this.lastHistory };
+  private relist(listed: string[], leftOut: Problem[]): void {
+    const [paths, rest] = [listed.slice(0, this.maxFiles), listed.slice(this.maxFiles)];
+    const message = () =>
+      `The index holds the first ${plural(paths.length, 'file')} and leaves out ${plural(rest.length, 'file')}, ` +
+      `from ${rest[0]} on. List what you do not need in .hermesignore.`;
+    this.leftOut = rest.length > 0 ? [problem('index.skipped', message()), ...leftOut] : leftOut;
+    this.listed = listed;
+    if (paths.length === this.paths.length && paths.every((path, at) => path === this.paths[at])) return;
+    const kept = new Set(this.byPath.size > 0 ? paths : []);
+    for (const path of this.byPath.keys()) if (!kept.has(path)) this.remove(path);
+    this.paths = paths;
+    this.withText = undefined;
   }
 
-  private async updateOne(path: string, source: SourceTree): Promise<void> {
-    const stamp = isBinaryByName(path) ? { version: BINARY, size: 0 } : await source.stamp(path);
-    if (!stamp) return this.remove(path);
-    const { version } = stamp;
+  /** Whether the file is in the index as it stands, without opening it. */
+  private isKnown(path: string, source: SourceTree): boolean {
     const known = this.byPath.get(path);
-    if (version && version === known?.version) return;
-    const file: IndexedFile | UnreadFile =
-      version === BINARY ? { path, version } : await readForIndex(source, path, stamp);
-    this.byPath.set(path, file);
+    if (known ? known.version === BINARY : isBinaryByName(path)) {
+      if (!known) this.byPath.set(path, { path, version: BINARY });
+      return true;
+    }
+    const version = source.knownVersion?.(path);
+    return version !== undefined && this.adopt(path, version);
+  }
+
+  /** False if neither the index nor the cache has that version of the file. */
+  private adopt(path: string, version: string): boolean {
+    const known = this.byPath.get(path);
+    if (known?.version === version && (known.role ?? !known.failed)) return true;
+    const cached = this.cache.find(path, version);
+    if (cached) this.put(cached);
+    return cached !== undefined;
+  }
+
+  private put(file: IndexedFile | UnreadFile): void {
+    const known = this.byPath.get(file.path);
+    this.byPath.set(file.path, file);
+    if (!known?.role && !file.role) return;
     // An edit keeps the list, and so all that was worked out from its paths.
     const place = known?.role ? (this.withText?.indexOf(known) ?? -1) : -1;
     if (this.withText && place >= 0 && file.role) this.withText[place] = file;
     else this.withText = undefined;
-    if (version) this.revision++;
-    if (!known || known.version) this.changesSeen++;
   }
 
   private async parseOne(file: IndexedFile, source: SourceTree): Promise<void> {
     if (file.outline) return;
-    const text = await source.read(file.path);
+    const { path, version } = file;
+    // The outline is cached under the version, so it must not come from a later text.
+    const text = await source.read(path, { version });
     if (typeof text !== 'string') return;
-    const result = await this.outliner(file.path, withoutMinifiedLines(text));
-    if ('failure' in result) file.problem = skipped(file.path, `${result.failure}, so it is found by its words alone`);
+    const result = await this.outliner(path, withoutMinifiedLines(text));
+    if ('failure' in result) file.problem = skipped(path, `${result.failure}, so it is found by its words alone`);
     else file.outline = result;
-    if (file.version) this.revision++;
   }
 
   private remove(path: string): void {
-    if (!this.byPath.delete(path)) return;
-    this.withText = undefined;
-    this.revision++;
-    this.changesSeen++;
+    if (this.byPath.delete(path)) this.withText = undefined;
   }
 }

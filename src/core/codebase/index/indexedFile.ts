@@ -1,7 +1,8 @@
-import { problem, type Problem } from '../../base/problems';
+import type { Problem } from '../../base/problems';
 import type { Language } from '../languages/language';
 import { languageOf } from '../languages/table';
 import type { Outline } from '../outline';
+import { skipped } from '../projectListing';
 import type { SourceTree, Stamp } from '../source';
 import { countTerms, lengthOf, type Postings } from './postings';
 import { isMinified, roleOf, type Role } from './roles';
@@ -47,9 +48,6 @@ const BINARY_NAME =
 
 export const isBinaryByName = (path: string): boolean => BINARY_NAME.test(path);
 
-export const skipped = (path: string, reason: string): Problem =>
-  problem('index.skipped', `${path} ${reason}.`, { path });
-
 export async function readForIndex(source: SourceTree, path: string, stamp: Stamp): Promise<IndexedFile | UnreadFile> {
   const { version, size } = stamp;
   const leftOut = (reason: string) => ({ path, version, problem: skipped(path, reason) });
@@ -81,19 +79,6 @@ export function restored({ path, version, role, words, pathWords, length, packed
   };
 }
 
-/** A file whose parse failed is kept without its problem, so that the next process tries again. */
-export function stored({
-  path,
-  version,
-  role,
-  words,
-  pathWords,
-  length,
-  outline,
-  packedOutline,
-}: IndexedFile): StoredFile {
-  packedOutline ??= outline && new TextEncoder().encode(JSON.stringify(outline));
-  return { path, version, role, words, pathWords, length, packedOutline };
-}
+export const packed = (outline: Outline): Uint8Array => new TextEncoder().encode(JSON.stringify(outline));
 
 export const unpacked = (outline: Uint8Array): Outline => JSON.parse(new TextDecoder().decode(outline)) as Outline;
