@@ -4,8 +4,15 @@ import { messageOf } from '../core/base/problems';
 import * as commands from './commands/table';
 import { withSharedOptions, wrongCall } from './options';
 
+const FIRST_STEPS = `
+First steps, in a project:
+  hermes-context show --as all   See what each assistant gets
+  hermes-context check           Find the rules that are false
+  hermes-context sync            Make the rules reach every assistant once`;
+
 const program = withSharedOptions(new Command('hermes-context'))
   .description('Finds, expands and checks the context files of a project. Each command has its own --help.')
+  .addHelpText('after', FIRST_STEPS)
   .enablePositionalOptions()
   .helpCommand(false)
   .configureOutput({ outputError: () => {} })

@@ -1,5 +1,6 @@
 import { basename } from 'pathe';
-import type { SearchProvider, WithProgress } from '../core/references/hostSources';
+import type { Progress } from '../core/codebase/job';
+import type { SearchProvider } from '../core/references/hostSources';
 import type { ReferenceHost } from '../core/references/reference';
 import { Gate } from '../core/workspace/gate';
 import { findProjectRoot } from '../core/workspace/projectRoot';
@@ -7,6 +8,7 @@ import { wantQuickExit } from '../node/codebase/quickExit';
 import { createDiskWorkspace, realPathOf } from '../node/diskWorkspace';
 import { createSearchProvider, misconfigured, parseSearchChoice } from '../node/web/searchProviders';
 import type { SharedOptions } from './options';
+import { showProgress, withProgress } from './progress';
 import { printResult, type CommandResult } from './terminal';
 
 /** Runs `work` on the project around --cwd, and prints its result. The index starts only if `work` needs it. */
@@ -24,17 +26,23 @@ export async function runInProject(
   const searchProvider = searchProviderNamed(options.webSearch ?? process.env.HERMES_WEB_SEARCH ?? '');
   const docs = createDocs({ folder }, { withProgress });
   wantQuickExit();
-  const codebase = new WorkerCodebase({ policy: gate.policy });
+  const codebase = new WorkerCodebase({ policy: gate.policy, onProgress: showIndexing });
   const web = createWeb(() => options.allowLocalUrls ?? false);
   try {
     const folders = [{ name: basename(folder), path: folder }];
     const result = await work({ gate, folders, codebase, window: options.window, web, docs, searchProvider }, folder);
     // Stopping the index writes its cache, which may fail.
-    print({ ...result, problems: [...result.problems, ...(await codebase.dispose())] }, options);
+    const problems = [...result.problems, ...(await codebase.dispose())];
+    showProgress('');
+    print({ ...result, problems }, options);
   } finally {
     await codebase.dispose();
+    showProgress('');
   }
 }
+
+const showIndexing = (progress?: Progress): void =>
+  showProgress(progress ? `Indexing: ${progress.phase} ${progress.done} of ${progress.total} files` : '');
 
 function searchProviderNamed(written: string): SearchProvider | undefined {
   const choice = parseSearchChoice(written);
@@ -47,11 +55,3 @@ function searchProviderNamed(written: string): SearchProvider | undefined {
     return key;
   });
 }
-
-/** One line on a terminal, which Ctrl+C cancels. */
-const withProgress: WithProgress = async (title, work) => {
-  const { stderr } = process;
-  const show = (line: string) => stderr.isTTY && stderr.write(`\r\x1b[K${line.slice(1 - stderr.columns)}`);
-  show(title);
-  return work((message) => show(`${title}: ${message}`)).finally(() => show(''));
-};

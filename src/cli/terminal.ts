@@ -1,8 +1,12 @@
 import { buffer } from 'node:stream/consumers';
+import { styleText } from 'node:util';
 import { formatProblem, pathToApprove, reportedProblem, type Problem } from '../core/base/problems';
 import { decodeText } from '../core/workspace/decode';
 import { quotedForShell } from '../node/connect/launcher';
 import { wrongCall, type SharedOptions } from './options';
+import { problemsByFile, type Paint } from './problemsByFile';
+
+const USUAL_COLUMNS = 80;
 
 /** --json prints every field. Without it, `notes` and `problems` go to standard error. */
 export type CommandResult = { text?: string; notes?: string[]; problems: Problem[] } & Record<string, unknown>;
@@ -14,10 +18,20 @@ export function printResult(result: CommandResult, { json }: SharedOptions): voi
   if (json) return console.log(JSON.stringify({ ...result, problems: result.problems.map(reportedProblem) }));
   if (result.text) console.log(result.text);
   for (const note of result.notes ?? []) console.error(withoutControls(note));
-  for (const found of result.problems) {
-    const flag = approvingFlagOf(found);
-    console.error(withoutControls(formatProblem(found) + (flag ? ` Here, pass ${flag}.` : '')));
-  }
+  const problems = result.problems.map(forTerminal);
+  const { isTTY, columns } = process.stderr;
+  // A program that reads them gets one line each.
+  if (!isTTY) for (const found of problems) console.error(formatProblem(found));
+  else if (problems.length > 0) console.error(problemsByFile(problems, columns || USUAL_COLUMNS, paint));
+}
+
+/** Colours text for standard error, if that is a terminal and the user has not set NO_COLOR. */
+export const paint: Paint = (style, text) => styleText(style, text, { stream: process.stderr });
+
+function forTerminal(found: Problem): Problem {
+  const flag = approvingFlagOf(found);
+  const message = withoutControls(found.message + (flag ? ` Here, pass ${flag}.` : ''));
+  return { ...found, message, path: found.path && withoutControls(found.path) };
 }
 
 function approvingFlagOf(found: Problem): string | undefined {

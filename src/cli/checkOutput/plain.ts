@@ -2,7 +2,7 @@ import type { Problem } from '../../core/base/problems';
 import { plural } from '../../core/base/text';
 import { describeAssistantChange } from '../../core/context/baseline/assistantChanges';
 import type { SharedOptions } from '../options';
-import { printResult, withoutControls } from '../terminal';
+import { paint, printResult, withoutControls } from '../terminal';
 import { countOf, failsCheck, type CheckResult } from './summary';
 
 /** The problems, what each assistant gains and loses, and last the count with the next step. */
@@ -12,10 +12,11 @@ export function printPlain(result: CheckResult, options: SharedOptions & { stric
   const { problems, base, assistants = [] } = result;
   const since = base ? ` since ${base.ref}${base.commit ? ` (${base.commit.slice(0, 7)})` : ''}` : '';
   const older = base?.olderProblems && `To see ${plural(base.olderProblems, 'older problem')}, leave out --base.`;
-  const summary = [`${countOf(result)}${since}.`, nextStep(problems, options.strict), older].filter(Boolean).join(' ');
-  const paragraphs = [assistants.map((change) => describeAssistantChange(change)), [summary]].flatMap((lines) =>
-    lines.length > 0 ? lines.map(withoutControls).join('\n') : [],
-  );
+  const colour = failsCheck(problems, options.strict) ? 'red' : problems.length > 0 ? 'bold' : 'green';
+  const count = paint(colour, withoutControls(`${countOf(result)}${since}.`));
+  const summary = [count, nextStep(problems, options.strict), older].filter(Boolean).join(' ');
+  const changes = assistants.map((change) => withoutControls(describeAssistantChange(change))).join('\n');
+  const paragraphs = [changes, summary].filter(Boolean);
   console.error((problems.length > 0 ? '\n' : '') + paragraphs.join('\n\n'));
 }
 

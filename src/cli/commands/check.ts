@@ -8,6 +8,7 @@ import { CHECK_FORMATS } from '../checkOutput/formats';
 import { printPlain } from '../checkOutput/plain';
 import { failsCheck, type CheckResult } from '../checkOutput/summary';
 import type { SharedOptions } from '../options';
+import { withProgress } from '../progress';
 import { runInProject } from '../project';
 import { withoutControls } from '../terminal';
 
@@ -40,13 +41,15 @@ async function runCheck(host: ReferenceHost, folder: string, options: CheckFlags
   const { checkReport, formatClaim } = await import('../../core/operations/check');
   const request = { folder, window: options.window, maxFileCharacters: options.maxFileCharacters };
   const { gate, select } = await checkScopeOf(host, request, options.base);
-  let report = await checkReport(gate, request);
-  let selected = await select(report.problems);
+  const check = () =>
+    withProgress('Checking the rules', async (onProgress) => {
+      const report = await checkReport(gate, request, { onProgress });
+      if (options.base) onProgress(`comparing with ${options.base}`);
+      return { report, selected: await select(report.problems) };
+    });
+  let { report, selected } = await check();
   const { corrections: fixed, refreshed } = options.fix ? await makeCertainFixes(gate, selected.problems) : {};
-  if (fixed?.length) {
-    report = await checkReport(gate, request);
-    selected = await select(report.problems);
-  }
+  if (fixed?.length) ({ report, selected } = await check());
   const unconfirmed = options.unconfirmed ? await report.unconfirmed() : undefined;
   if (failsCheck(selected.problems, options.strict)) process.exitCode = 1;
   if (options.json) return { fixed, refreshed, unconfirmed, ...selected };

@@ -7,6 +7,7 @@ import { flattenSources, reportedSource } from '../../core/context/projectContex
 import type { Gate } from '../../core/workspace/gate';
 import { toCorePath } from '../../core/workspace/paths';
 import { wrongCall, type SharedOptions } from '../options';
+import { withProgress } from '../progress';
 import { runInProject } from '../project';
 
 const addPath = (text: string, earlier: string[] = []): string[] => [...earlier, text];
@@ -28,7 +29,9 @@ export const showCommand = new Command('show')
       if (as === 'all') {
         if (options.for)
           wrongCall('--as all shows what is loaded at the start. Leave out --for, or name one assistant.');
-        return (await import('../../core/operations/showAll')).showAll(host.gate);
+        const { showAll } = await import('../../core/operations/showAll');
+        const { nextStep, ...table } = await withProgress('Loading as each assistant', () => showAll(host.gate));
+        return { ...table, notes: json ? undefined : ['', nextStep] };
       }
       if (as) return showAssistant(host.gate, as, folder, filesInPlay, json);
       const { attachedRows, show } = await import('../../core/operations/show');

@@ -2,6 +2,7 @@ import { Command } from 'commander';
 import { plural } from '../../core/base/text';
 import type { Gate } from '../../core/workspace/gate';
 import { wrongCall, type SharedOptions } from '../options';
+import { withProgress } from '../progress';
 import { runInProject } from '../project';
 import { agrees, printLines, type CommandResult } from '../terminal';
 
@@ -19,7 +20,9 @@ async function sync(gate: Gate, { yes, dryRun, overwrite, json }: SyncFlags): Pr
   const { planSync } = await import('../../core/operations/sync');
   const { syncReport } = await import('../../node/changes/syncReport');
   const { applyChanges } = await import('../../node/changes/applyChanges');
-  const plan = await planSync(gate, { overwrites: overwrite });
+  const plan = await withProgress('Trying what each assistant would load', () =>
+    planSync(gate, { overwrites: overwrite }),
+  );
   const { changes, notes, unsolved } = plan;
   const report = await syncReport(gate, plan);
   if (!json) printLines(`${report}\n`);
@@ -31,6 +34,9 @@ async function sync(gate: Gate, { yes, dryRun, overwrite, json }: SyncFlags): Pr
     return { text: report, written: writes, files, notes, unsolved, problems: [] };
   }
   const count = plural(changes.length, 'file');
-  const text = changes.length === 0 ? 'Nothing to change.' : writes ? `Changed ${count}.` : `It would change ${count}.`;
+  if (changes.length === 0) return { text: 'Nothing to change.', problems: [] };
+  const text = writes
+    ? `Changed ${count}. Commit the change, and run hermes-context check --strict in CI to keep it so.`
+    : `It would change ${count}. Leave out --dry-run to do so.`;
   return { text, problems: [] };
 }

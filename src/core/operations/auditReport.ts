@@ -8,7 +8,7 @@ import { checkReport, formatClaim } from './check';
 
 /** What an audit of the rules starts from: their false claims, and those that nothing confirms. */
 export async function auditReport(gate: Gate, request: ContextRequest, signal?: AbortSignal): Promise<SourcedText> {
-  const report = await checkReport(gate, request, signal);
+  const report = await checkReport(gate, request, { signal });
   const findings = report.problems.filter(({ code }) => /^(rule|theory)\.stale$|^check\.incomplete$/.test(code));
   const claims = await report.unconfirmed();
   const stale = findings.filter(({ code }) => code !== 'check.incomplete').length;

@@ -1,5 +1,5 @@
 import { byPlace, distinctProblems, type Problem } from '../base/problems';
-import { checkedRulesOf, runChecks } from '../context/checks/checks';
+import { checkedRulesOf, runChecks, type CheckOptions } from '../context/checks/checks';
 import { ProjectFiles } from '../context/checks/projectFiles';
 import type { Claim } from '../context/claims/claim';
 import { claimsOf } from '../context/claims/claims';
@@ -30,7 +30,11 @@ export async function check(gate: Gate, request: ContextRequest): Promise<Proble
 }
 
 /** Rejects once `signal` aborts. */
-export async function checkReport(gate: Gate, request: ContextRequest, signal?: AbortSignal): Promise<CheckReport> {
+export async function checkReport(
+  gate: Gate,
+  request: ContextRequest,
+  { signal, onProgress }: Pick<CheckOptions, 'signal' | 'onProgress'> = {},
+): Promise<CheckReport> {
   const graph = await openGraph(gate, request);
   const candidates = await findAllCandidates(gate);
   const files = new ProjectFiles(graph.gate);
@@ -39,7 +43,7 @@ export async function checkReport(gate: Gate, request: ContextRequest, signal?: 
   const { problems } = await loadFromGraph(graph, request);
   const inspections = await inspectAll(graph, candidates, request.window);
   const sources = inspections.map(({ source }) => source);
-  const reports = await runChecks(graph, sources, { files, signal });
+  const reports = await runChecks(graph, sources, { files, signal, onProgress });
   const team = await readTeamFile(gate);
 
   async function unconfirmed(): Promise<UnconfirmedClaim[]> {

@@ -35,6 +35,8 @@ export interface TeamProject extends CheckedProject {
   team: TeamFile;
   /** Worked out once, when first asked for. */
   audience: () => Promise<Audience>;
+  /** For a slow check to say how far it is. */
+  onProgress?: (message: string) => void;
 }
 
 /** A rule, skill, command, included file or theory. Each line has its place in the file, and the header's are empty. */

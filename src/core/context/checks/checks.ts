@@ -8,7 +8,7 @@ import { flattenSources, type Source } from '../projectContext';
 import { audienceOf, type Audience } from '../team/audience';
 import { readTeamFile } from '../team/teamFile';
 import { withTeamLevels } from '../team/teamProblems';
-import { isAsWritten, type Check, type CheckedRule, type Finding } from './check';
+import { isAsWritten, type Check, type CheckedRule, type Finding, type TeamProject } from './check';
 import { costlyRules } from './costlyRules';
 import { driftedCopies } from './driftedCopies';
 import { misplacedRules } from './misplacedRules';
@@ -41,12 +41,13 @@ export interface CheckOptions {
   /** Runs only the checks that look at THEORY.MD, on that file alone. */
   isTheoryOnly?: boolean;
   signal?: AbortSignal;
+  onProgress?: TeamProject['onProgress'];
 }
 
 /** Holds these context files, and what they include, against the project as it is now. */
 export async function runChecks(graph: IncludeGraph, all: Source[], options: CheckOptions = {}): Promise<Problem[]> {
   const { gate } = graph;
-  const { files = new ProjectFiles(gate), isTheoryOnly, signal } = options;
+  const { files = new ProjectFiles(gate), isTheoryOnly, signal, onProgress } = options;
   const team = await readTeamFile(gate);
   const sources = all.filter(
     ({ file }) => !team.excludes(file) && (!isTheoryOnly || formatOf(file)?.format === THEORY),
@@ -58,7 +59,7 @@ export async function runChecks(graph: IncludeGraph, all: Source[], options: Che
   const runs = CHECKS.filter(({ theoryCode }) => !isTheoryOnly || (theoryCode && rules.length > 0)).map(
     async (check) => {
       const own = check.theoryCode ? rules : rules.filter(({ isTheory }) => !isTheory);
-      const findings = await check.run({ gate, files, sources, rules: own, team, audience }, signal);
+      const findings = await check.run({ gate, files, sources, rules: own, team, audience, onProgress }, signal);
       return findings.map((found) => problemOf(found, check, byFile.get(found.file ?? '')));
     },
   );

@@ -4,7 +4,7 @@ import { listOf } from '../../base/text';
 import type { JudgedClaim, Refutation } from '../claims/claim';
 import { claimsOf } from '../claims/claims';
 import { formatOf } from '../formats/formats';
-import { isAsWritten, type Check, type CheckedProject, type CheckedRule, type Finding } from './check';
+import { isAsWritten, type Check, type CheckedRule, type Finding, type TeamProject } from './check';
 import { withoutSilenced } from './silencing';
 
 /** What rules say of paths, names, commands, versions and defaults, where there is evidence that it is false. */
@@ -16,7 +16,7 @@ interface FalseClaim {
   refutation: Refutation;
 }
 
-async function run(project: CheckedProject, signal?: AbortSignal): Promise<Finding[]> {
+async function run(project: TeamProject, signal?: AbortSignal): Promise<Finding[]> {
   const byCause = new Map<unknown, [FalseClaim, ...FalseClaim[]]>();
   const gaps = new Map<string, Finding>();
   // Before they are joined, so that a comment on one line silences that line alone.
@@ -29,7 +29,8 @@ async function run(project: CheckedProject, signal?: AbortSignal): Promise<Findi
   // Old code is read within a budget, which goes first to the rules that are always sent, and of those to the short ones.
   const costOf = ({ document, lines }: CheckedRule): number =>
     (formatOf(document.file)?.format.kind ? 1e6 : 0) + lines.length;
-  for (const rule of project.rules.toSorted((a, b) => costOf(a) - costOf(b))) {
+  for (const [done, rule] of project.rules.toSorted((a, b) => costOf(a) - costOf(b)).entries()) {
+    project.onProgress?.(`file ${done + 1} of ${project.rules.length}`);
     signal?.throwIfAborted();
     for (const claim of await claimsOf(project, rule)) {
       const { refutation, gap, subject, line } = claim;
