@@ -11,9 +11,8 @@ import { rankByCentrality } from './ranking/byCentrality';
 import { rankByQuestion } from './ranking/byQuestion';
 import { calleeIn } from './ranking/callee';
 import { parseQuestion } from './ranking/question';
-import type { Ranking } from './ranking/ranking';
 import { shortlist } from './ranking/shortlist';
-import { MapRenderer } from './rendering/render';
+import { MapRenderer, type AskedRanking } from './rendering/render';
 import type { SourceTree } from './source';
 
 /** The part of an index that lies in some folders, for one answer. What it parses is kept by the whole. */
@@ -46,17 +45,19 @@ export async function rank(
   request: Omit<MapRequest, 'tokens'>,
   source: SourceTree,
   job: Job,
-): Promise<Ranking> {
+): Promise<AskedRanking> {
   const question = parseQuestion(request.question);
   const inPlay = new Set((request.filesInPlay ?? []).flatMap((path) => source.relative(path) ?? []));
   const callee = calleeIn(question.text);
   const callers = callee && (await rankByCallers(index, question, callee, source, job));
-  if (callers) return callers;
-  const commits = question.terms.size > 0 ? (await index.history(source)).commits : [];
-  const matching = shortlist(index, question, inPlay, commits);
-  return matching.candidates.length > 0
-    ? rankByQuestion(index, question, matching, source, job)
-    : rankByCentrality(index, inPlay, source, job);
+  if (callers) return { ...callers, question };
+  const isGeneral = question.terms.size === 0;
+  const matching = shortlist(index, question, inPlay, isGeneral ? [] : (await index.history(source)).commits);
+  const ranking =
+    isGeneral && matching.candidates.length === 0
+      ? rankByCentrality(index, inPlay, source, job)
+      : rankByQuestion(index, question, matching, source, job);
+  return { ...(await ranking), question };
 }
 
 /** Parses the best of the files that are read so far, so that the answer finds most of its shortlist done. */
@@ -82,7 +83,7 @@ export async function answer(
   const [ranking, count] = await Promise.all([rank(index, request, source, job), loadTokenCounter()]);
   job.signal?.throwIfAborted();
   const budget = request.tokens > 0 ? Math.min(Math.floor(request.tokens), Number.MAX_SAFE_INTEGER) : 0;
-  const map = await new MapRenderer(index, ranking, source, count).render(budget);
+  const map = await new MapRenderer(index, ranking, source, count).render(budget, request.askedTokens);
   return { ...map, problems: [...index.problems, ...map.problems] };
 }
 

@@ -7,6 +7,11 @@ export interface MapRequest {
   question: string;
   /** The map never takes more. */
   tokens: number;
+  /**
+   * The budget that the asker chose, where `tokens` is a part of it or was not chosen. A short question gets weak matches
+   * only as far as this exceeds the default.
+   */
+  askedTokens?: number;
   /** Absolute paths. */
   filesInPlay?: string[];
   /** Absolute paths. When there are any, only the files in them are searched. */
@@ -73,6 +78,7 @@ export interface Codebase {
 }
 
 const DEFAULT_MAP_TOKENS = 4096;
+export const MOST_ASKED_TOKENS = 32_000;
 const MOST_ATTACHED_TOKENS = 16_384;
 
 export const mapTokensFor = (window = Infinity): number => Math.min(DEFAULT_MAP_TOKENS, Math.floor(window / 5));

@@ -43,12 +43,13 @@ export class JoinedCodebase implements Codebase {
       map: await part.codebase.map(request, signal),
     });
     const asked = await pMap(this.requestsFor(request), ([part, own]) => ask(part, own), A_FEW_AT_ONCE);
-    const found = asked.filter(
-      (answer) => answer.map.files.length > 0 && !asked.some((other) => covers(other, answer)),
-    );
+    const searched = asked.filter((answer) => !asked.some((other) => covers(other, answer)));
+    const found = searched.filter(({ map }) => map.files.length > 0);
+    // The text of an answer without files says that nothing matches.
+    const unmatched = searched.filter(({ map }) => map.files.length === 0 && map.text);
 
     const shares = sharesOf(found, request.question, request.tokens);
-    const others = found.filter((answer) => !shares.has(answer)).map(({ part }) => nameOf(part));
+    const others = [...found, ...unmatched].filter((answer) => !shares.has(answer)).map(({ part }) => nameOf(part));
     const note = others.length > 0 ? `Also searched, and not shown: ${others.join(', ')}\n` : '';
     const room = request.tokens - count(note);
     const shown = await Promise.all(
@@ -60,7 +61,8 @@ export class JoinedCodebase implements Codebase {
     );
 
     const texts = shown.map(({ text }) => text).filter(Boolean);
-    const text = texts.length > 0 ? [...texts, note].filter(Boolean).join('\n') : '';
+    const noMatch = found.length === 0 ? unmatched[0]?.map.text : undefined;
+    const text = texts.length > 0 ? [...texts, note].filter(Boolean).join('\n') : (noMatch ?? '');
     const files = shown.flatMap(({ part, share, map }) =>
       map.files.map((file) => ({
         ...this.rebased(part, file),
@@ -110,12 +112,12 @@ export class JoinedCodebase implements Codebase {
   }
 
   private requestsFor(request: MapRequest): [RootCodebase, MapRequest][] {
-    const { folders = [] } = request;
+    const { folders = [], askedTokens = request.tokens } = request;
     return this.parts.flatMap((part) => {
       const own = folders.flatMap((folder) =>
         isInside(part.root, folder) ? folder : isInside(folder, part.root) ? part.root : [],
       );
-      return folders.length > 0 && own.length === 0 ? [] : [[part, { ...request, folders: own }]];
+      return folders.length > 0 && own.length === 0 ? [] : [[part, { ...request, askedTokens, folders: own }]];
     });
   }
 

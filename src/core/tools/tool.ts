@@ -2,7 +2,7 @@ import * as z from 'zod';
 import type { Command } from '../../protocol';
 import type { Problem } from '../base/problems';
 import type { CountTokens } from '../base/tokens';
-import { mapTokensFor } from '../codebase/codebase';
+import { mapTokensFor, MOST_ASKED_TOKENS } from '../codebase/codebase';
 import type { ContextRequest } from '../context/projectContext';
 import { locatePath } from '../references/locate';
 import type { ReferenceHost } from '../references/reference';
@@ -116,7 +116,7 @@ export const LEAST_TOKENS = 256;
 export const tokensArgument = z
   .int('must be a whole number from 256 to 32,000')
   .min(LEAST_TOKENS)
-  .max(32_000)
+  .max(MOST_ASKED_TOKENS)
   .optional()
   .describe(`The most that the answer may take. ${mapTokensFor()} by default.`);
 

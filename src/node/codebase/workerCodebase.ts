@@ -50,11 +50,8 @@ export class WorkerCodebase implements Codebase {
   }
 
   async map(request: MapRequest, signal?: AbortSignal): Promise<RepositoryMap> {
-    const { question, tokens, filesInPlay, folders } = request;
     const { result = { text: '', tokens: 0, files: [], shown: [], excerpts: [], problems: [] }, problems } =
-      await this.ask(signal, (thread, state, stop) =>
-        thread.call('map', { state, question, tokens, filesInPlay, folders }, stop),
-      );
+      await this.ask(signal, (thread, state, stop) => thread.call('map', { ...request, state }, stop));
     return { ...result, problems: [...problems, ...result.problems] };
   }
 

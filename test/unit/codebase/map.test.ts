@@ -23,7 +23,6 @@ describe('ranking', () => {
     ['look at src/users/session.ts', 'src/users/session.ts'],
     ['', 'src/currency.ts'],
     ['@codebase what is this project?', 'src/currency.ts'],
-    ['xylophone', 'src/currency.ts'],
   ])('"%s" puts %s first', async (question, first) => {
     expect(pathsIn(await indexOf(shop).map(question))[0]).toBe(first);
   });
@@ -52,11 +51,12 @@ describe('ranking', () => {
 });
 
 describe('the text', () => {
-  it('holds an excerpt, nested signatures and the folders', async () => {
+  it('holds an excerpt for a question, and without one nested signatures and the folders', async () => {
     const { text, files } = await indexOf(shop).map('admit');
+    const overview = (await indexOf(shop).map()).text;
     expect(text).toContain('src/users/session.ts:3-6 (Doorman.admit)\n```ts\n  admit(name: string) {\n');
-    expect(text).toContain('src/users/session.ts\n  2: export class Doorman\n    3: admit(name: string)\n');
-    expect(text).toContain('- src/ (3 files): cart/ users/\n');
+    expect(overview).toContain('src/users/session.ts\n  2: export class Doorman\n    3: admit(name: string)\n');
+    expect(overview).toContain('- src/ (3 files): cart/ users/\n');
     expect(files[0].line).toBe(3);
   });
 

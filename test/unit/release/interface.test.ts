@@ -114,5 +114,5 @@ it('the server and the chat offer the released tools with their arguments', asyn
   ];
   expect(missingFrom(served, releasedServed)).toEqual([]);
   const inChat = toolsFor({}).map(({ name, parameters }) => signatureOf(name, parameters));
-  expect(missingFrom(inChat, ['repo_map(question?)', 'search_docs(name,question)'])).toEqual([]);
+  expect(missingFrom(inChat, ['repo_map(question?,tokens?)', 'search_docs(name,question)'])).toEqual([]);
 });

@@ -15,6 +15,7 @@ export interface RenderedExcerpt {
 }
 
 const MAX_LINE_LENGTH = 240;
+const MAX_NAME_LENGTH = 120;
 const MOST_NAMES = 2;
 /** A longer comment keeps its first lines, its last, and those around the line that matches best. */
 const LONGEST_COMMENT = 7;
@@ -57,7 +58,7 @@ function labelOf(file: ShownFile, passages: Passage[], { start, end }: LineSpan)
   const names = definitions.slice(0, MOST_NAMES).map((definition) => {
     const isPart = start > definition.line || end < definition.end;
     const part = isPart ? `, part of lines ${definition.start}-${definition.end}` : '';
-    return clipped(nameIn(file, definition), 120) + part;
+    return shownNameOf(file, definition) + part;
   });
   if (definitions.length > MOST_NAMES) names.push(`${definitions.length - MOST_NAMES} more`);
   return names.length > 0 ? ` (${names.join('; ')})` : '';
@@ -85,7 +86,8 @@ function marker({ isComment }: FileLines, { start, end }: LineSpan): string {
 }
 
 /** Names come from unredacted text, so one is shown only if redaction left it standing. */
-function nameIn({ lines, problems }: ShownFile, definition: Definition): string {
-  if (!problems.some(({ code }) => code === 'secret.redacted')) return fullName(definition);
-  return lines[definition.line - 1]?.includes(definition.name) ? definition.name : definition.kind;
+export function shownNameOf({ lines, problems }: ShownFile, definition: Definition): string {
+  if (!problems.some(({ code }) => code === 'secret.redacted')) return clipped(fullName(definition), MAX_NAME_LENGTH);
+  const stands = lines[definition.line - 1]?.includes(definition.name);
+  return stands ? clipped(definition.name, MAX_NAME_LENGTH) : definition.kind;
 }

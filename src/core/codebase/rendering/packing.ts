@@ -7,8 +7,12 @@ import { range, type ShownFile } from './shownFile';
 
 /** The best definition is shown whole if it takes no more of the budget. The second may take half as much, and so on. */
 const WHOLE_SHARE = 0.35;
-/** Passages whose odds are smaller than the best one's by this factor are left to the map. */
+/** Passages whose odds are smaller than the best one's by this factor are never shown. */
 const LEAST_ODDS = 1 / 1000;
+/** A passage is needed if its tokens, divided by its chance of being the right one, are no more than this. */
+const PRICE = 12_000;
+/** The same for the best passage of each of the first files, since a near miss is mostly in the wrong file. */
+const OPENING = { files: 5, price: 80_000 };
 /** How much a passage loses for those of its file that are ahead of it, so that one file does not take everything. */
 const CROWDING = 0.6;
 /** Code takes about this many characters a token, and an excerpt's heading about this many tokens. */
@@ -25,16 +29,23 @@ interface Chosen {
   tokens: number;
 }
 
-type Placed = { passage: Passage; place: number };
+type Placed = { passage: Passage; place: number; isNeeded: boolean };
+
+export interface Allowance {
+  /** The excerpts never take more. */
+  most: number;
+  /** Of that, the passages that are not needed may take so much. */
+  spare: number;
+}
 
 const estimateOf = ({ characters }: Passage) => HEADING_TOKENS + characters / CHARACTERS_A_TOKEN;
 
 const placeOf = ({ passages }: Chosen) => passages[0]?.place ?? 0;
 
-/** The excerpts that fit in `budget`, best first. Neighbours, and the parts of one definition, share an excerpt. */
+/** The excerpts that are worth their tokens, best first. Neighbours, and the parts of one definition, share an excerpt. */
 export async function packExcerpts(
   ranked: RankedPassage[],
-  budget: number,
+  { most: budget, spare }: Allowance,
   open: (file: IndexedFile) => Promise<ShownFile | undefined>,
   count: CountTokens,
 ): Promise<RenderedExcerpt[]> {
@@ -61,36 +72,47 @@ export async function packExcerpts(
     const cost = tokens - tokensOf(joined);
     if (cost > Math.min(room, left)) return false;
     left -= cost;
+    if (!placed.isNeeded) spare -= cost;
     chosen = [...chosen.filter((each) => !joined.includes(each)), { passages, excerpt, tokens }];
     return true;
   };
 
   for (const placed of inOrderOfWorth(ranked)) {
-    const { passage, place } = placed;
-    if (place > 0 && estimateOf(passage) > left) continue;
+    const { passage, place, isNeeded } = placed;
+    const room = isNeeded ? left : Math.min(left, spare);
+    if (place > 0 && estimateOf(passage) > room) continue;
     const file = await open(passage.page.file);
     // A file may have changed since it was ranked.
     if (file?.lines.length !== passage.page.lines.length) continue;
     const whole = place < LEADERS && passage.whole;
-    if (whole && add(file, placed, whole, (budget * WHOLE_SHARE) / (place + 1))) continue;
-    (place === 0 ? narrowing(passage) : [passage]).some((span) => add(file, placed, span, left));
+    if (whole && add(file, placed, whole, Math.min(room, (budget * WHOLE_SHARE) / (place + 1)))) continue;
+    (place === 0 ? narrowing(passage) : [passage]).some((span) => add(file, placed, span, room));
   }
   return chosen.sort((a, b) => placeOf(a) - placeOf(b)).map(({ excerpt }) => excerpt);
 }
 
-/** The leaders, and then the rest by their odds for their size. */
-function inOrderOfWorth(ranked: RankedPassage[]) {
+/** The passages that any budget could show. */
+export function plausible(ranked: RankedPassage[]): RankedPassage[] {
   const least = (ranked[0]?.score ?? 0) + Math.log(LEAST_ODDS);
+  return ranked.filter(({ score }) => score >= least);
+}
+
+/** The leaders, and then the rest by their price. Only the scores' differences count, so new weights need no new limits. */
+function inOrderOfWorth(ranked: RankedPassage[]): Placed[] {
+  const best = ranked[0]?.score ?? 0;
+  const candidates = plausible(ranked);
+  const allOdds = candidates.reduce((sum, { score }) => sum + Math.exp(score - best), 0);
   const seen = new Map<FileLines, number>();
-  const all = ranked
-    .filter(({ score }) => score >= least)
-    .map(({ passage, score }, place) => {
-      const before = seen.get(passage.page) ?? 0;
-      seen.set(passage.page, before + 1);
-      const worth = score - Math.log(estimateOf(passage)) - CROWDING * Math.log1p(before);
-      return { passage, place, worth };
-    });
-  return [...all.splice(0, LEADERS), ...all.sort((a, b) => b.worth - a.worth)];
+  const all = candidates.map(({ passage, score }, place) => {
+    const before = seen.get(passage.page) ?? 0;
+    seen.set(passage.page, before + 1);
+    const chance = Math.exp(score - best) / allOdds;
+    const price = (estimateOf(passage) / chance) * (1 + before) ** CROWDING;
+    const limit = before === 0 && seen.size <= OPENING.files ? OPENING.price : PRICE;
+    // What an alias stands for has the alias's score.
+    return { passage, place, price, isNeeded: score === best || price <= limit };
+  });
+  return [...all.splice(0, LEADERS), ...all.sort((a, b) => a.price - b.price)];
 }
 
 /** The passage, and then ever less of it around its best line. */

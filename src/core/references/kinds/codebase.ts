@@ -1,5 +1,5 @@
 import { problem } from '../../base/problems';
-import { attachedTokensFor } from '../../codebase/codebase';
+import { attachedTokensFor, mapTokensFor } from '../../codebase/codebase';
 import { resolveFrom } from '../../workspace/paths';
 import type { ReferenceHost, Resolver } from '../reference';
 
@@ -7,14 +7,15 @@ export const resolveCodebase: Resolver = async ({ origin }, host, question) => {
   const { codebase, window, filesInPlay, signal } = host;
   // The entries of `context:` are a list of things to attach, and do not bear on one another.
   const folders = origin || !host.foldersInPlay?.length ? undefined : host.foldersInPlay;
-  const map = await codebase.map({ question, tokens: attachedTokensFor(window), filesInPlay, folders }, signal);
+  const budget = { tokens: attachedTokensFor(window), askedTokens: mapTokensFor() };
+  const map = await codebase.map({ question, ...budget, filesInPlay, folders }, signal);
   const drawnFrom = map.files.map(({ path }) => resolveFrom(host.gate.root, path));
   return {
     state: 'loaded',
     content: map.text,
     drawnFrom,
     ranked: map.files,
-    problems: [...map.problems, ...(folders && map.files.length === 0 ? [nothingIn(folders, host)] : [])],
+    problems: [...map.problems, ...(folders && !map.text ? [nothingIn(folders, host)] : [])],
   };
 };
 
