@@ -9,8 +9,8 @@ export interface Decoded {
 
 // As in git, a NUL this near the start means binary data.
 const SNIFFED_CHARACTERS = 8000;
-/** A byte order mark overrides it. */
-const AS_UTF_8 = { transportLayerEncodingLabel: 'utf-8' };
+/** Only a byte order mark overrides it, so no more than that is looked at. */
+const AS_UTF_8 = { transportLayerEncodingLabel: 'utf-8', maxBytes: 4 };
 
 export const normalizeLineEnds = (text: string): string => (text.includes('\r') ? text.replace(/\r\n?/g, '\n') : text);
 
@@ -27,8 +27,12 @@ export function decodeText(bytes: Uint8Array): Promise<Decoded | undefined> {
   });
 }
 
+// A bundle copies a package's exports at each `import()`, which takes as long as decoding a file.
+const loadSniffer = () => import('encoding-sniffer');
+let sniffer: ReturnType<typeof loadSniffer> | undefined;
+
 export async function decodeWithLineEnds(bytes: Uint8Array): Promise<string> {
-  return (await import('encoding-sniffer')).decodeBuffer(bytes as Buffer, AS_UTF_8);
+  return (await (sniffer ??= loadSniffer())).decodeBuffer(bytes as Buffer, AS_UTF_8);
 }
 
 /** `text` in the encoding of `model`, with a byte order mark if that has one. */

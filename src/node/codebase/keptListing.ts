@@ -1,4 +1,5 @@
 import { createHash } from 'node:crypto';
+import { isDeepStrictEqual } from 'node:util';
 import { remember } from '../../core/base/memoize';
 import type { Problem } from '../../core/base/problems';
 import { foldersHolding, listProject } from '../../core/codebase/projectListing';
@@ -21,8 +22,10 @@ export interface KeptListing {
   basis: string;
   /** Each folder in which a file to list may appear, relative to the root, with a digest of its entries' names. */
   folders: [path: string, mark: Mark, names: string][];
-  /** Ignore files, links and git's own files, by absolute path. */
+  /** Ignore files and links, by absolute path. */
   rules: [path: string, mark: Mark][];
+  /** Git's own files that tell it what to list. */
+  gitRules: [path: string, mark: Mark][];
 }
 
 const IGNORE_FILE = /(^|\/)\.\w+ignore$/i;
@@ -35,8 +38,8 @@ function digestOfNames(entries: DirectoryEntry[]): string {
 }
 
 /** Whether a new listing would be the same. */
-export async function stillHolds({ basis, folders, rules }: KeptListing, gate: Gate): Promise<boolean> {
-  if (basis !== basisOf(gate) || rules.some(([path, mark]) => markAt(path) !== mark)) return false;
+export async function stillHolds({ basis, folders, rules, gitRules }: KeptListing, gate: Gate): Promise<boolean> {
+  if (basis !== basisOf(gate) || [...gitRules, ...rules].some(([path, mark]) => markAt(path) !== mark)) return false;
   for (const folder of folders.filter(([path, mark]) => markAt(childOf(gate.root, path)) !== mark)) {
     // Many programs save by replacing the file, which changes the folder and needs no new listing.
     const path = childOf(gate.root, folder[0]);
@@ -47,13 +50,24 @@ export async function stillHolds({ basis, folders, rules }: KeptListing, gate: G
   return true;
 }
 
-export async function listAndKeep(given: Gate, signal?: AbortSignal): Promise<KeptListing> {
+/** Whether the gate judges a file that both list in the same way. */
+export const judgeAlike = (a: KeptListing, b: KeptListing): boolean =>
+  a.basis !== '' &&
+  a.basis === b.basis &&
+  a.rules.every(([, mark]) => mark !== UNSETTLED) &&
+  isDeepStrictEqual(a.rules, b.rules);
+
+/** The gate that it returns has learnt where the ignore files are, and so judges the listed files quickly. */
+export async function listAndKeep(given: Gate, signal?: AbortSignal): Promise<{ listing: KeptListing; gate: Gate }> {
   const since = Date.now();
   const seen = observed(given);
   const { gate } = seen;
   const { root, workspace } = gate;
-  const [{ paths, problems, absent }, ofGit] = await Promise.all([listProject(gate, signal), gitRulesAt(gate, root)]);
-  const rules = new Set([...ofGit, ...seen.outsideRules]);
+  const [{ paths, problems, absent }, gitRules] = await Promise.all([
+    listProject(gate, signal),
+    gitRulesAt(gate, root),
+  ]);
+  const rules: string[] = [];
   const holding = foldersHolding([...paths, ...absent]);
   const folders = new Map<string, KeptListing['folders'][number]>();
 
@@ -70,9 +84,9 @@ export async function listAndKeep(given: Gate, signal?: AbortSignal): Promise<Ke
     const entries = await note(folder);
     if (!holding.has(folder) && (await holdsNothingOwn(gate, absolute))) return;
     if (folder && entries.some(({ name }) => name === '.git'))
-      for (const rule of await gitRulesAt(gate, (top = absolute))) rules.add(rule);
+      gitRules.push(...(await gitRulesAt(gate, (top = absolute))));
     for (const { name, kind } of entries) {
-      if (kind === 'link' || IGNORE_FILE.test(name)) rules.add(childOf(absolute, name));
+      if (kind === 'link' || IGNORE_FILE.test(name)) rules.push(childOf(absolute, name));
       if (kind !== 'directory') continue;
       const below = folder ? `${folder}/${name}` : name;
       if (holding.has(below) || (await mayGetFiles(gate, top, absolute, name))) await visit(below, top);
@@ -80,13 +94,17 @@ export async function listAndKeep(given: Gate, signal?: AbortSignal): Promise<Ke
   };
   await visit('', root);
   for (const folder of [...seen.triedAsClones]) if (!folders.has(folder)) await note(folder);
-  return {
+  const marked = (files: string[]): KeptListing['rules'] =>
+    [...new Set(files)].sort().map((path) => [path, settledMarkAt(path, since)]);
+  const listing = {
     paths,
     problems,
     basis: seen.gitFailed ? '' : basisOf(gate),
     folders: [...folders.values()],
-    rules: [...rules].map((path) => [path, settledMarkAt(path, since)]),
+    rules: marked([...rules, ...seen.outsideRules]),
+    gitRules: marked(gitRules),
   };
+  return { listing, gate };
 }
 
 async function mayGetFiles(gate: Gate, top: string, parent: string, name: string): Promise<boolean> {

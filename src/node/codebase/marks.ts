@@ -3,6 +3,8 @@ import fs from 'node:fs';
 /** A number that differs whenever an entry of the disk does: a hash of its identity, size and two times. */
 export type Mark = number;
 
+type Facts = Pick<fs.Stats, 'ino' | 'size' | 'mtimeMs' | 'ctimeMs'>;
+
 const MISSING: Mark = 0;
 /** Equals no entry's mark, so the entry is looked at again. */
 export const UNSETTLED: Mark = -1;
@@ -20,18 +22,20 @@ export function markAt(path: string): Mark {
  * The mark that vouches for what is read of `path` from the time `since` on. A second write within one tick of the file
  * system's clock leaves the times as they were, so a recent change vouches for nothing.
  */
-export function settledMarkAt(path: string, since = Date.now()): Mark {
-  const stats = statOf(path);
+export const settledMarkAt = (path: string, since = Date.now()): Mark => settledMarkOf(statOf(path), since);
+
+export function settledMarkOf(stats: Facts | undefined, since: number): Mark {
   if (!stats) return MISSING;
-  const isRecent = (time: number) => {
-    // Some clocks tick every 2 s.
-    const tick = time % 1000 === 0 ? 2000 : 20;
-    return time >= since - tick && time <= Date.now() + tick;
-  };
-  return isRecent(stats.mtimeMs) || isRecent(stats.ctimeMs) ? UNSETTLED : markOf(stats);
+  return isRecent(stats.mtimeMs, since) || isRecent(stats.ctimeMs, since) ? UNSETTLED : markOf(stats);
 }
 
-function markOf({ ino, size, mtimeMs, ctimeMs }: fs.Stats): Mark {
+function isRecent(time: number, since: number): boolean {
+  // Some clocks tick every 2 s.
+  const tick = time % 1000 === 0 ? 2000 : 20;
+  return time >= since - tick && time <= Date.now() + tick;
+}
+
+function markOf({ ino, size, mtimeMs, ctimeMs }: Facts): Mark {
   facts[0] = ino;
   facts[1] = size;
   facts[2] = mtimeMs;

@@ -13,6 +13,7 @@ type FileRow = [
   words: number,
   pathWords: number,
   outline: number,
+  size: number,
 ];
 
 const aligned = (bytes: number) => Math.ceil(bytes / ALIGNMENT) * ALIGNMENT;
@@ -21,24 +22,11 @@ const aligned = (bytes: number) => Math.ceil(bytes / ALIGNMENT) * ALIGNMENT;
 export function packFiles(files: (IndexedFile | UnreadFile)[]): Buffer {
   const arrays: (Int32Array | Uint8Array)[] = [];
   const put = (array?: Int32Array | Uint8Array) => (array && arrays.push(array) ? array.length : 0);
-  const rowOf = ({
-    path,
-    version = '',
-    role,
-    length,
-    words,
-    pathWords,
-    outline,
-    packedOutline,
-  }: IndexedFile): FileRow => [
-    path,
-    version,
-    role,
-    length,
-    put(words),
-    put(pathWords),
-    put(packedOutline ?? (outline && packed(outline))),
-  ];
+  const rowOf = (file: IndexedFile): FileRow => {
+    const { path, version = '', role, length, size } = file;
+    const outline = file.packedOutline ?? (file.outline && packed(file.outline));
+    return [path, version, role, length, put(file.words), put(file.pathWords), put(outline), size];
+  };
   const json = Buffer.from(JSON.stringify(files.map((file) => (file.role ? rowOf(file) : file))));
   let at = ALIGNMENT + aligned(json.length);
   const bytes = Buffer.alloc(arrays.reduce((size, array) => size + aligned(array.byteLength), at));
@@ -70,6 +58,7 @@ export function unpackFiles(bytes: Buffer): (IndexedFile | UnreadFile)[] {
       version: row[1],
       role: row[2],
       length: row[3],
+      size: row[7],
       words: postings(row[4]),
       pathWords: postings(row[5]),
       packedOutline: row[6] > 0 ? passed(new Uint8Array(buffer, at, row[6])) : undefined,

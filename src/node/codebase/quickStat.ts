@@ -1,6 +1,10 @@
 import fs from 'node:fs';
 import { childOf } from '../../core/workspace/paths';
-import type { Workspace } from '../../core/workspace/workspace';
+import type { FileInfo, Workspace } from '../../core/workspace/workspace';
+import { settledMarkOf, type Mark } from './marks';
+
+/** The mark comes with the look at an ordinary file, which spares a second look. */
+export type MarkedInfo = FileInfo & { mark?: Mark };
 
 /**
  * For one job that looks at every file: the real path of what is no link follows from its folder's, which is found once.
@@ -15,7 +19,8 @@ export function withQuickStat(disk: Workspace): Workspace {
   };
   return {
     ...disk,
-    async stat(file) {
+    async stat(file): Promise<MarkedInfo | undefined> {
+      const since = Date.now();
       const stats = lookAt(file);
       if (!stats) return undefined;
       const slash = file.lastIndexOf('/');
@@ -23,7 +28,8 @@ export function withQuickStat(disk: Workspace): Workspace {
       const folder = stats.isFile() && (realFolders.get(parent) ?? (await realFolderOf(parent)));
       if (!folder) return disk.stat(file);
       const realPath = childOf(folder, file.slice(slash + 1));
-      return { realPath, kind: 'file', size: stats.size, modified: Math.max(stats.mtimeMs, stats.ctimeMs) };
+      const modified = Math.max(stats.mtimeMs, stats.ctimeMs);
+      return { realPath, kind: 'file', size: stats.size, modified, mark: settledMarkOf(stats, since) };
     },
     async readDirectory(folder) {
       const [entries, real] = [await disk.readDirectory(folder), await realFolderOf(folder)];

@@ -6,7 +6,7 @@ import type { IndexCache } from '../../core/codebase/index/fileIndex';
 import type { IndexedFile, UnreadFile } from '../../core/codebase/index/indexedFile';
 import { nameFor, cachedNames, readChecked, writeChecked } from './cache';
 import { packFiles, unpackFiles } from './packedFiles';
-import type { StoredTree } from './workingTree';
+import type { CachedBlobs, StoredTree } from './workingTree';
 
 type File = IndexedFile | UnreadFile;
 
@@ -35,7 +35,7 @@ const isParsed = (file: File) => !!file.role && !!(file.outline ?? file.packedOu
  * A worktree finds only the files that it lists itself, so what it forbids never comes to it from another. Any of these
  * files may vanish at any time, which costs only the work to make it again.
  */
-export class SharedCache implements IndexCache {
+export class SharedCache implements IndexCache, CachedBlobs {
   history = NO_HISTORY;
   wasDamaged = false;
   private savedHistory = NO_HISTORY;
@@ -55,6 +55,15 @@ export class SharedCache implements IndexCache {
     return this.entries.get(keyOf(path, version))?.file;
   }
 
+  get isEmpty(): boolean {
+    return this.entries.size === 0;
+  }
+
+  sizeOf(path: string, id: string): number | undefined {
+    const file = this.find(path, id);
+    return file?.role && file.size;
+  }
+
   treeOf(root: string): StoredTree | undefined {
     return this.readJson<StoredTree>(treeName(root));
   }
@@ -63,7 +72,7 @@ export class SharedCache implements IndexCache {
   readNewPacks(): void {
     const names = cachedNames(this.folder).filter((name) => name.endsWith('.pack'));
     for (const name of this.packs.keys()) if (!names.includes(name)) this.packs.delete(name);
-    const isFirst = this.entries.size === 0;
+    const isFirst = this.isEmpty;
     for (const name of names.filter((each) => !this.packs.has(each))) {
       const bytes = this.read(name);
       if (!bytes) continue;

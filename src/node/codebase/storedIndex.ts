@@ -31,7 +31,7 @@ export class StoredIndex {
     outliner: Outliner,
   ) {
     this.index = new FileIndex(outliner, cache);
-    this.tree = new WorkingTree(root, cache.treeOf(root));
+    this.tree = new WorkingTree(root, cache.treeOf(root), cache);
   }
 
   /** Each `version` of the program has a cache of its own. */

@@ -1,17 +1,13 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { workerData } from 'node:worker_threads';
-import { findLines } from '../../core/codebase/lineSearch';
 import { postNews, serveCalls } from '../thread';
-import { nameFor } from './cache';
-import { IndexService } from './indexService';
-import { ParserPool, type ParserWorker } from './parserPool';
-import { gateFor } from './projectState';
+import type { ParserWorker } from './parserPool';
 import { prepareForGrammars } from './quickExit';
-import { treeSitterOutliner } from './treeSitter';
 import type { SearchWorker } from './workerCodebase';
 
-function serveParses(): void {
+async function serveParses(): Promise<void> {
+  const { treeSitterOutliner } = await import('./treeSitter');
   prepareForGrammars();
   const outline = treeSitterOutliner(path.join(__dirname, 'grammars'));
   let last: ReturnType<typeof outline> | undefined;
@@ -21,13 +17,31 @@ function serveParses(): void {
   });
 }
 
-function serveIndexes(): void {
+async function serveIndexes(): Promise<void> {
+  const [{ nameFor }, { IndexService }, { ParserPool }] = await Promise.all([
+    import('./cache'),
+    import('./indexService'),
+    import('./parserPool'),
+  ]);
   // Any change to how words are split or files are parsed changes this bundle, and so retires the cache.
   serveCalls(new IndexService(nameFor(fs.readFileSync(__filename)), new ParserPool(__filename), postNews));
 }
 
-// This one bundle serves as the index's thread, as its parsers' threads, and for a search by lines.
-const setup = workerData as { role: 'index' | 'parser' | 'search' };
-if (setup.role === 'index') serveIndexes();
-else if (setup.role === 'parser') serveParses();
-else serveCalls<SearchWorker>({ findLines: ({ project, search }, stop) => findLines(gateFor(project), search, stop) });
+async function serveSearches(): Promise<void> {
+  const [{ findLines }, { gateFor }] = await Promise.all([
+    import('../../core/codebase/lineSearch'),
+    import('./projectState'),
+  ]);
+  serveCalls<SearchWorker>({ findLines: ({ project, search }, stop) => findLines(gateFor(project), search, stop) });
+}
+
+/** An editor may start its threads with unhandled rejections turned into warnings. */
+function crash(error: unknown): void {
+  setImmediate(() => {
+    throw error;
+  });
+}
+
+// This one bundle serves in three roles, and a thread sets up only the modules that its role needs.
+const ROLES = { index: serveIndexes, parser: serveParses, search: serveSearches };
+ROLES[(workerData as { role: keyof typeof ROLES }).role]().catch(crash);

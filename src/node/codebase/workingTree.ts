@@ -5,9 +5,10 @@ import { skipped } from '../../core/codebase/projectListing';
 import { gateSource, readToIndex, type SourceTree, type Stamp } from '../../core/codebase/source';
 import { Gate } from '../../core/workspace/gate';
 import { childOf } from '../../core/workspace/paths';
-import { listAndKeep, stillHolds, type KeptListing } from './keptListing';
+import { judgeAlike, listAndKeep, stillHolds, type KeptListing } from './keptListing';
 import { markAt, settledMarkAt, UNSETTLED, type Mark } from './marks';
-import { withQuickStat } from './quickStat';
+import { withQuickStat, type MarkedInfo } from './quickStat';
+import { readStagedIds, type StagedFile } from './stagedIds';
 
 interface KnownFile {
   mark: Mark;
@@ -15,7 +16,7 @@ interface KnownFile {
   id: string;
   /** Absent unless it differs from the path. */
   realPath?: string;
-  /** The gate has allowed it since the last listing. */
+  /** The gate has allowed it since the ignore files or the policy last changed. */
   isAllowed: boolean;
 }
 
@@ -26,13 +27,17 @@ export interface StoredTree {
   files: ([mark: Mark, id: string, realPath?: string] | 0)[];
 }
 
+/** What the cache has from other worktrees. */
+export interface CachedBlobs {
+  isEmpty: boolean;
+  /** In bytes. */
+  sizeOf(path: string, id: string): number | undefined;
+}
+
 /** Such a file is not searched, whatever it holds. */
 const TOO_LARGE = 'large';
 
-/**
- * As `git hash-object --no-filters` gives it. Git's own index is not asked: the id there is of other bytes wherever line
- * ends or filters convert a file, and git would run those filters to tell whether the file has changed.
- */
+/** As `git hash-object --no-filters` gives it: of the bytes on the disk, whatever git would convert them to. */
 const blobIdOf = (bytes: Uint8Array): string =>
   createHash('sha1').update(`blob ${bytes.length}\0`).update(bytes).digest('hex');
 
@@ -48,6 +53,7 @@ export class WorkingTree {
   constructor(
     readonly root: string,
     stored?: StoredTree,
+    private readonly cache?: CachedBlobs,
   ) {
     this.listing = stored?.listing;
     stored?.listing.paths.forEach((path, at) => {
@@ -73,14 +79,25 @@ export class WorkingTree {
   /** For one job. A file's version is its blob id. */
   source(gate: Gate): SourceTree {
     const disk = withQuickStat(gate.workspace);
-    const quick = new Gate(disk, gate.policy);
-    const plain = gateSource(gate, quick);
+    let quick = new Gate(disk, gate.policy);
+    let plain = gateSource(gate, quick);
     const opened = new WeakMap<Partial<Stamp>, Uint8Array>();
     const bytesAt = (realPath: string) => disk.readBytes(realPath).catch(() => undefined);
 
     return {
       ...plain,
-      list: (signal) => this.list(quick, signal),
+      list: async (signal) => {
+        if (this.listing && (await stillHolds(this.listing, gate))) return this.listing.paths;
+        const isNewWorktree = !this.listing && this.cache?.isEmpty === false;
+        const [listed, staged] = await Promise.all([
+          listAndKeep(new Gate(disk, gate.policy), signal),
+          isNewWorktree ? readStagedIds(disk, this.root, signal) : [],
+        ]);
+        plain = gateSource(gate, (quick = listed.gate));
+        this.relist(listed.listing);
+        this.believe(staged, listed.listing.paths);
+        return listed.listing.paths;
+      },
       leftOut: () => this.listing?.problems ?? [],
 
       knownVersion: (path) => {
@@ -92,11 +109,10 @@ export class WorkingTree {
 
       stamp: async (path) => {
         const absolute = childOf(this.root, path);
-        const mark = settledMarkAt(absolute);
         const stamp = await plain.stamp(path);
         // It is gone, forbidden or unsaved.
         if (stamp?.verdict?.state !== 'allowed') return stamp;
-        const { realPath, size } = stamp.verdict;
+        const { realPath, size, mark = settledMarkAt(absolute) }: MarkedInfo = stamp.verdict;
         const known = this.files.get(path);
         const kept = size > MAX_SEARCHED_BYTES ? TOO_LARGE : mark !== UNSETTLED && mark === known?.mark && known.id;
         const bytes = kept ? undefined : await bytesAt(realPath);
@@ -122,17 +138,25 @@ export class WorkingTree {
     };
   }
 
-  private async list(gate: Gate, signal?: AbortSignal): Promise<string[]> {
-    if (this.listing && (await stillHolds(this.listing, gate))) return this.listing.paths;
-    const { paths } = (this.listing = await listAndKeep(gate, signal));
+  private relist(listing: KeptListing): void {
+    const { paths } = listing;
+    const staysAllowed = !!this.listing && judgeAlike(this.listing, listing);
+    this.listing = listing;
     const listed = new Set(this.files.size > 0 ? paths : []);
     for (const [path, file] of this.files) {
-      file.isAllowed = false;
+      file.isAllowed &&= staysAllowed;
       if (listed.has(path)) continue;
       this.files.delete(path);
       this.hasHiddenFiles ||= fs.existsSync(childOf(this.root, path));
     }
     this.revision++;
-    return paths;
+  }
+
+  /** A file of another size than its blob has other line ends, and so another id. */
+  private believe(staged: StagedFile[], paths: string[]): void {
+    const listed = new Set(staged.length > 0 ? paths : []);
+    for (const { path, id, mark, size } of staged)
+      if (listed.has(path) && this.cache?.sizeOf(path, id) === size)
+        this.files.set(path, { mark, id, realPath: undefined, isAllowed: false });
   }
 }

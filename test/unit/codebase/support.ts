@@ -36,20 +36,16 @@ export function indexOf(files, { workspace = memoryWorkspace(files), outline = o
 /** A file's times vouch for its text once they are this old. */
 export const SETTLING_MILLISECONDS = 25;
 
-/** The index of a project on disk, as a new process opens it. `used` gives what the last refresh ran and opened. */
+/** The index of a project on disk, as a new process opens it. */
 export async function follow({ root, base }, gate?, { version = 'v1', outline = outliner } = {}) {
   const stored = await StoredIndex.open(root, `${base}/cache`, version, outline);
   const disk = createDiskWorkspace({ blocking: true });
-  let used = [];
-  const git = (...args) => (used.push('git'), disk.git(...args));
-  const readBytes = (file) => (used.push(file), disk.readBytes(file));
   const refresh = async () => {
-    used = [];
-    const source = stored.tree.source(gate?.() ?? new Gate({ ...disk, git, readBytes }, { root }));
+    const source = stored.tree.source(gate?.() ?? new Gate(disk, { root }));
     await stored.refresh(source, new Job());
     return source;
   };
-  return { stored, index: stored.index, refresh, used: () => used };
+  return { stored, index: stored.index, refresh };
 }
 
 export const pathsIn = (map) => map.files.map((file) => file.path);

@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import fc from 'fast-check';
-import { describe, expect, it } from 'vitest';
+import { describe, expect, it, onTestFinished, vi } from 'vitest';
 import { readRecentCommits } from '../../../src/core/codebase/history';
 import { FileIndex } from '../../../src/core/codebase/index/fileIndex';
 import { Job } from '../../../src/core/codebase/job';
@@ -159,14 +159,49 @@ it('an unchanged project starts no git and opens no file, and a replaced file is
   const project = diskProject({ 'a.py': 'a', 'lib/b.py': 'b' });
   project.commit();
   await sleep(SETTLING_MILLISECONDS);
-  const { refresh, used } = await follow(project);
-  await refresh();
-  await refresh();
-  expect(used()).toEqual([]);
+  const disk = createDiskWorkspace({ blocking: true });
+  const git = vi.fn(disk.git);
+  const { refresh } = await follow(project, () => new Gate({ ...disk, git }, { root: project.root }));
+  const opens = vi.spyOn(fs, 'readFileSync');
+  onTestFinished(() => opens.mockRestore());
+  const used = async () => {
+    for (const spy of [git, opens]) spy.mockClear();
+    await refresh();
+    return [...git.mock.calls, ...opens.mock.calls].map(([place]) => place);
+  };
+  expect(await used()).toContain(`${project.root}/a.py`);
+  expect(await used()).toEqual([]);
   project.write('lib/draft', 'c');
   move(project, 'lib/draft', 'lib/b.py');
-  await refresh();
-  expect(used()).toEqual([`${project.root}/lib/b.py`]);
+  expect(await used()).toEqual([`${project.root}/lib/b.py`]);
+});
+
+it.skipIf(process.platform === 'win32')('a new worktree opens only the files for which git cannot vouch', async () => {
+  const names = ['assumed.py', 'crlf.py', 'edited.py', 'filtered.py', 'plain.py', 'skipped.py'];
+  const project = diskProject(Object.fromEntries(names.map((name) => [name, code()])));
+  project.commit();
+  const first = await follow(project);
+  await first.refresh();
+  await first.stored.save();
+
+  project.write('.git/info/attributes', 'filtered.py filter=case\ncrlf.py eol=crlf\n');
+  project.git('config', 'filter.case.clean', 'tr L l');
+  project.git('config', 'filter.case.smudge', 'tr l L');
+  project.git('worktree', 'add', '-q', '../second');
+  const root = `${project.base}/second`;
+  await sleep(SETTLING_MILLISECONDS);
+  project.git('-C', root, 'update-index', '--assume-unchanged', 'assumed.py');
+  project.git('-C', root, 'update-index', '--skip-worktree', 'skipped.py');
+  for (const name of ['assumed.py', 'edited.py', 'skipped.py']) fs.writeFileSync(`${root}/${name}`, code());
+  await sleep(SETTLING_MILLISECONDS);
+
+  const disk = createDiskWorkspace({ blocking: true });
+  const readBytes = vi.fn(disk.readBytes);
+  const { index, refresh } = await follow({ ...project, root }, () => new Gate({ ...disk, readBytes }, { root }));
+  const source = await refresh();
+  const opened = names.filter((name) => readBytes.mock.calls.flat().includes(`${root}/${name}`));
+  expect(opened).toEqual(names.filter((name) => name !== 'plain.py'));
+  expect(await contentsOf(index, source)).toEqual(await freshContents(new Gate(disk, { root })));
 });
 
 it('a file that changes between its reading and its parsing gets no outline from the later text', async () => {
@@ -257,7 +292,9 @@ it('the quick stat tells what the full one does, through links too', async () =>
     'folder/outside.py',
     `folder/${root.split('/').at(-1)}/lib/a.py`,
   ])
-    expect(await quick.stat(`${root}/${path}`), path).toEqual(await disk.stat(`${root}/${path}`));
+    expect({ ...(await quick.stat(`${root}/${path}`)), mark: undefined }, path).toEqual({
+      ...(await disk.stat(`${root}/${path}`)),
+    });
 });
 
 it('text from a folder that became an outside link after the listing is not shown', async () => {

@@ -16,6 +16,8 @@ export interface StoredFile {
   pathWords: Postings;
   /** How many terms the text has. */
   length: number;
+  /** In bytes. */
+  size: number;
   /** Its outline as JSON in UTF-8, which is read only when an answer needs it. */
   packedOutline?: Uint8Array;
 }
@@ -59,11 +61,20 @@ export async function readForIndex(source: SourceTree, path: string, stamp: Stam
     return leftOut('is minified code over 200 KB and is not searched. List it in .hermesignore to hide this message');
   const words = countTerms(text);
   const pathWords = countTerms(path.replace(/(?<=[^/])\.\w+$/, ''));
-  return restored({ path, version, role: roleOf(path, text), words, pathWords, length: lengthOf(words) });
+  return restored({ path, version, role: roleOf(path, text), words, pathWords, length: lengthOf(words), size });
 }
 
 /** Every field is set, so that all files have one shape, which the engine reads fastest. */
-export function restored({ path, version, role, words, pathWords, length, packedOutline }: StoredFile): IndexedFile {
+export function restored({
+  path,
+  version,
+  role,
+  words,
+  pathWords,
+  length,
+  size,
+  packedOutline,
+}: StoredFile): IndexedFile {
   const language = languageOf(path);
   return {
     path,
@@ -72,6 +83,7 @@ export function restored({ path, version, role, words, pathWords, length, packed
     words,
     pathWords,
     length,
+    size,
     packedOutline,
     language,
     outline: undefined,
