@@ -1,6 +1,6 @@
 import type { Problem } from '../base/problems';
 import type { FoundLines, LineSearch } from './lineSearch';
-import type { Lookup, LookupRequest } from './lookup/lookup';
+import type { LookupResult, LookupRequest } from './lookup/found';
 
 export interface MapRequest {
   /** Empty ranks files by how central they are. */
@@ -62,7 +62,7 @@ export interface SymbolLocation {
 }
 
 /** The paths of a lookup are relative to `root`. */
-export type RootLookup = Lookup & { root: string };
+export type RootLookup = LookupResult & { root: string };
 
 /** One project's searches, which run off the host's thread. A map holds the index's failure, and the others reject with it. */
 export interface Codebase {

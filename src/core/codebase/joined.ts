@@ -7,7 +7,7 @@ import { isInside, resolveFrom } from '../workspace/paths';
 import { UNPARSED, type Codebase, type MapRequest, type RepositoryMap, type SymbolLocation } from './codebase';
 import { termIdsIn } from './index/words';
 import type { LineSearch } from './lineSearch';
-import type { LookupRequest } from './lookup/lookup';
+import type { LookupRequest } from './lookup/found';
 import { parseQuestion } from './ranking/question';
 import { RANKED_FILES } from './ranking/ranking';
 import { standingOf } from './symbols';

@@ -8,7 +8,7 @@ import { fullName, isSecondary, type Definition } from './outline';
 import { roleFactor } from './ranking/weights';
 import type { SourceTree } from './source';
 
-const dotted = (name: string) => name.trim().replace(/::?|->|(?<=\w)#/g, '.');
+export const dotted = (name: string): string => name.trim().replace(/::?|->|(?<=\w)#/g, '.');
 /** A sentence's punctuation is not told from the end of `valid?` or `save!`. */
 const withoutMark = (name: string) => name.replace(/[?!]$/, '');
 const isOffered = (definition: Definition) => definition.name !== '' && !isSecondary(definition);

@@ -50,5 +50,5 @@ export async function serveTool(tool: ServedTool, input: UncheckedArguments, hos
 export const SERVING_INSTRUCTIONS =
   'Call project_rules with the paths before you edit files: it has rules that you lack. ' +
   'Call search_codebase to find code, before grep. ' +
-  'Call attach for a symbol, diff or commits, search_docs for a library, and check_rules for a THEORY.MD draft. ' +
+  'Call attach for a symbol, its callers or tests, an outline or a diff, search_docs for a library, and check_rules for a THEORY.MD draft. ' +
   'All only read, leave out the files that the user has forbidden, and redact secrets.';

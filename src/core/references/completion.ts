@@ -2,6 +2,7 @@ import type { Suggestion, Suggestions } from '../../protocol';
 import { formatReference } from './format';
 import { mentionsIn } from './grammar';
 import { KINDS, kindNamed, type Kind } from './kinds';
+import { listSymbols } from './kinds/symbol';
 import { isProjectPath } from './locate';
 import { fuzzyMatches } from './matching';
 import { completePaths, type PathSources } from './pathCompletion';
@@ -37,6 +38,7 @@ export async function complete(
   let items: Suggestion[];
   if (prefix === 'file' || prefix === 'folder') items = await completePaths(typed, host, paths, prefix);
   else if (prefix === 'git' && /\D/.test(typed)) items = await completePaths(typed, host, paths, undefined, prefix);
+  else if (kind?.takesPath) items = await pathsAndValues(prefix, kind, typed, host, paths);
   else if (kind) items = await valueItems(prefix, kind, typed, host);
   else items = [...(quote ? [] : await kindItems(typed, host)), ...(await completePaths(typed, host, paths))];
   const end = quote && text[cursor] === quote ? cursor + 1 : cursor;
@@ -64,19 +66,29 @@ function kindItems(typed: string, host: ReferenceHost): Promise<Suggestion[]> {
   );
 }
 
+/** Whatever starts with what was typed comes first. */
+async function pathsAndValues(name: string, kind: Kind, typed: string, host: ReferenceHost, paths: PathSources) {
+  const files = await completePaths(typed, host, paths, undefined, name);
+  const values = typed && !/[/\\]/.test(typed) ? await valueItems(name, kind, typed, host) : [];
+  const starts = ({ label }: Suggestion) => label.toLowerCase().startsWith(typed.toLowerCase());
+  return [...values.slice(0, MAX_ITEMS / 2), ...files].sort((a, b) => Number(starts(b)) - Number(starts(a)));
+}
+
 async function valueItems(name: string, kind: Kind, typed: string, host: ReferenceHost): Promise<Suggestion[]> {
   // Whatever keeps the values from being listed is reported when the reference is resolved.
   const values = (await kind.values?.(host, typed).catch(() => undefined)) ?? [];
   const rows = values.map((each) => (typeof each === 'string' ? { value: each, detail: '' } : each));
-  return fuzzyMatches(name === 'symbol' ? typed.replace(/::|->|#/g, '.') : typed, rows, ({ value }) => value).map(
-    ({ item, positions }) => ({
-      label: item.value,
-      detail: item.detail,
-      icon: kind.icon,
-      matches: positions,
-      detailMatches: [],
-      insert: `${formatReference({ kind: name, value: item.value })} `,
-      keepOpen: false,
-    }),
-  );
+  return fuzzyMatches(
+    kind.values === listSymbols ? typed.replace(/::|->|#/g, '.') : typed,
+    rows,
+    ({ value }) => value,
+  ).map(({ item, positions }) => ({
+    label: item.value,
+    detail: item.detail,
+    icon: kind.icon,
+    matches: positions,
+    detailMatches: [],
+    insert: `${formatReference({ kind: name, value: item.value })} `,
+    keepOpen: false,
+  }));
 }

@@ -48,14 +48,15 @@ function readReference(text: string, start: number): (Value & { kind: string }) 
   const kind = kindNamed(name);
   const afterName = start + name.length;
   const alone = { kind: name, value: '', end: afterName };
+  const path = readValue(text, start, true);
   if (kind && text[afterName] === ':') {
     if (!kind.value) return alone;
     const value = readValue(text, afterName + 1, kind.takesRange ?? false);
-    // In "see @docs: it has" the colon is the sentence's.
-    const isPath = kind.yieldsToPath && !text.charAt(afterName + 1).trim();
+    // In "see @docs: it has" the colon is the sentence's, and `@outline:10-20` names lines of a file.
+    const namesLines = kind.takesRange && path.range && path.value === name;
+    const isPath = kind.yieldsToPath && (namesLines || !text.charAt(afterName + 1).trim());
     if (!isPath) return value.value === '' && kind.standsAlone && !kind.yieldsToPath ? alone : { kind: name, ...value };
   }
-  const path = readValue(text, start, true);
   const endsAtName = path.end === afterName || STARTS_WITH_CJK.test(path.value.slice(name.length));
   if (kind?.standsAlone && !kind.yieldsToPath && endsAtName) return alone;
   return /[\p{L}\p{N}]/u.test(path.value) ? { kind: 'path', ...path } : undefined;

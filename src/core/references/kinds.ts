@@ -6,6 +6,7 @@ import { resolveDocs } from './kinds/docs';
 import { resolveFile } from './kinds/file';
 import { resolveFolder } from './kinds/folder';
 import { resolveCommits } from './kinds/git';
+import { resolveLookup } from './kinds/lookup';
 import { resolvePasted } from './kinds/pasted';
 import { resolvePath } from './kinds/path';
 import { resolveProblems } from './kinds/problems';
@@ -24,6 +25,8 @@ export interface Kind {
   /** Without a value its name is read as a path, since projects have folders of that name. */
   yieldsToPath?: boolean;
   takesRange?: boolean;
+  /** The picker offers files and folders, besides any `values`. */
+  takesPath?: boolean;
   /** Whether it brings files into play. It is then resolved before the model is chosen, and cannot use the window. */
   bringsFiles?: boolean;
   /** Whether only the user may ask for it, and never a repository's `context:`. */
@@ -37,6 +40,8 @@ export interface Kind {
   /** Values for the picker, which filters them by what was typed. */
   values?: (host: ReferenceHost, typed: string) => Promise<(string | { value: string; detail: string })[]>;
 }
+
+const LOOKUP = { value: 'PATH or NAME', takesRange: true, takesPath: true, yieldsToPath: true, resolve: resolveLookup };
 
 /** In the picker's order. */
 export const KINDS: Record<string, Kind> = {
@@ -80,6 +85,14 @@ export const KINDS: Record<string, Kind> = {
     resolve: resolveSymbol,
     values: listSymbols,
   },
+  outline: {
+    ...LOOKUP,
+    value: 'PATH',
+    description: "A file's or folder's definitions, without bodies",
+    icon: 'list-tree',
+  },
+  uses: { ...LOOKUP, description: "A file's importers, or a name's uses", icon: 'references', values: listSymbols },
+  tests: { ...LOOKUP, description: 'The tests of a file or a name', icon: 'beaker', values: listSymbols },
   url: { value: 'URL', userOnly: true, description: 'A web page', icon: 'globe', resolve: resolveUrl },
   docs: {
     value: 'NAME',

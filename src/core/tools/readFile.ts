@@ -56,6 +56,6 @@ export const readFile = defineTool({
 
 /** Models copy `path:line` from a search or a citation. */
 function withLinesFromPath(written: UncheckedArguments): UncheckedArguments {
-  const [, path, start_line, end_line] = /^(.+?):(\d+)(?:-(\d+))?$/.exec(String(written.path)) ?? [];
+  const [, path, start_line, end_line] = /^(?:@file:)?(.+?):(\d+)(?:-(\d+))?$/.exec(String(written.path)) ?? [];
   return path ? { start_line, end_line, ...written, path } : written;
 }

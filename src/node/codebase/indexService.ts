@@ -4,7 +4,8 @@ import { loadTokenCounter } from '../../core/base/tokens';
 import { answer, parseLikely } from '../../core/codebase/answer';
 import type { MapRequest, RepositoryMap, SymbolLocation } from '../../core/codebase/codebase';
 import { Job, type Progress } from '../../core/codebase/job';
-import { lookUp, type Lookup, type LookupRequest } from '../../core/codebase/lookup/lookup';
+import type { LookupRequest, LookupResult } from '../../core/codebase/lookup/found';
+import { lookUp } from '../../core/codebase/lookup/lookup';
 import { findSymbol, searchSymbols } from '../../core/codebase/symbols';
 import { redactSecrets } from '../../core/workspace/secrets';
 import type { ParserPool } from './parserPool';
@@ -52,7 +53,7 @@ export class IndexService {
     });
   }
 
-  lookUp({ state, request }: WithState<{ request: LookupRequest }>, signal: AbortSignal): Promise<Lookup> {
+  lookUp({ state, request }: WithState<{ request: LookupRequest }>, signal: AbortSignal): Promise<LookupResult> {
     return this.serve(state, signal, async (call) => {
       const { stored, source, job } = call;
       await stored.refresh(source, job);

@@ -3,7 +3,7 @@ import { messageOf, problem, type Problem } from '../../core/base/problems';
 import type { Codebase, MapRequest, RepositoryMap, RootLookup, SymbolLocation } from '../../core/codebase/codebase';
 import type { Progress } from '../../core/codebase/job';
 import type { FoundLines, LineSearch } from '../../core/codebase/lineSearch';
-import type { LookupRequest } from '../../core/codebase/lookup/lookup';
+import type { LookupRequest } from '../../core/codebase/lookup/found';
 import type { GatePolicy } from '../../core/workspace/gate';
 import { cacheFolder } from '../dataFolder';
 import { LIMITED_HEAP, Thread } from '../thread';

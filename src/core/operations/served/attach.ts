@@ -4,6 +4,7 @@ import { parseReferences } from '../../references/grammar';
 import { kindNamed } from '../../references/kinds';
 import { filesBehind } from '../../references/reference';
 import { questionOf, ReferenceResolver } from '../../references/resolve';
+import { LOOKUPS } from '../../tools/lookups';
 import { defineTool, requiredTextArgument, ToolError } from '../../tools/tool';
 import { withAttachments } from '../expand';
 import type { ServingHost } from './servingHost';
@@ -15,10 +16,11 @@ const WINDOW = 20_000;
 export const attach = defineTool({
   name: 'attach',
   title: 'Attach references',
-  description:
-    'Get several things of the project in one call: @symbol:Class.method (a definition), @diff or @diff:BRANCH (changes), @staged, @git:5 or @git:PATH (commits), @folder:PATH (a tree), @file:PATH or @file:PATH:10-40. Quote a path with spaces.',
+  description: `Get exact things, several in one call, for fewer tokens than grep and reading: ${LOOKUPS}, @symbol:Class.method (a definition), @file:PATH or @file:PATH:10-40, @folder:PATH (a tree), @diff or @diff:BRANCH (changes), @staged, @git:5 or @git:PATH (commits). Quote a path with spaces.`,
   input: z.object({
-    references: requiredTextArgument('As typed in a message: "@symbol:Cart.total @diff @file:src/a.ts:1-40"'),
+    references: requiredTextArgument(
+      'As typed in a message: "@uses:Cart.total @outline:src/cart.ts @file:src/a.ts:1-40"',
+    ),
   }),
   paths: ({ references }) => parseReferences(references).map(({ value }) => value),
   async run({ references: written }, host: ServingHost) {

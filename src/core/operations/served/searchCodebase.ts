@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import { mapTokensFor } from '../../codebase/codebase';
+import { lookupsIn } from '../../tools/lookups';
 import { defineTool, requiredTextArgument, tokensArgument } from '../../tools/tool';
 import { childOf } from '../../workspace/paths';
 import { placeNamed, type ServingHost } from './servingHost';
@@ -8,7 +9,7 @@ export const searchCodebase = defineTool({
   name: 'search_codebase',
   title: 'Search the codebase',
   description:
-    'Find the code that answers a question or that a task must change. Gives the best definitions with their lines, and a map of the files around them. Use it before grep when you do not know the exact name or place.',
+    'Find the code that answers a question or that a task must change. Gives the best definitions with their lines, and a map of the files around them. Use it before grep when you do not know the exact name or place. When you do, attach is cheaper: it gives callers (@uses), @tests and an @outline.',
   input: z.object({
     question: requiredTextArgument('In plain words. An error message, a traceback or a whole bug report works too.'),
     tokens: tokensArgument,
@@ -16,6 +17,8 @@ export const searchCodebase = defineTool({
   }),
   paths: ({ folder }) => (folder ? [folder] : []),
   async run({ question, tokens = mapTokensFor(), folder }, host: ServingHost) {
+    const exact = await lookupsIn(question, host, tokens);
+    if (exact) return exact;
     const folders = folder ? [await placeNamed(folder, host, true)] : [];
     const { text, shown, problems } = await host.codebase.map({ question, tokens, folders }, host.signal);
     const isError = problems.some(({ severity }) => severity === 'error');
