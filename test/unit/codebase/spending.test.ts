@@ -57,8 +57,14 @@ it('says that nothing matches, and parses nothing for it', async () => {
   expect((await joined.map({ question: 'xylophone', tokens: 4096 })).text).toBe(found.text);
 });
 
-it('says that nothing matches well, and shows little', async () => {
-  const { text, tokens } = await map('how do I ship banana bread?');
-  expect(text).toMatch(/^Nothing matches well/);
-  expect(tokens).toBeLessThan(500);
+it.each([
+  ['how do I ship banana bread?', true],
+  ['ship a banana', true],
+  ['print banana bread', true],
+  ['¿cómo funciona la función print_parcel_label hoy en día, por favor?', false],
+  ['print the label twice', false],
+])('%j matches poorly: %s', async (question, isPoor) => {
+  const { text, tokens } = await map(question);
+  expect(text.startsWith('Nothing matches well')).toBe(isPoor);
+  if (isPoor) expect(tokens).toBeLessThan(500);
 });
