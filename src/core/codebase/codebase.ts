@@ -18,11 +18,14 @@ export interface MapRequest {
   folders?: string[];
 }
 
+/** So many of the ranked files are offered to be opened. */
+export const FILES_WITH_LINE = 15;
+
 export interface RankedFile {
   /** Relative to the project root. */
   path: string;
   score: number;
-  /** Where its best excerpt starts, or else the best-matching definition. */
+  /** Where its best excerpt starts, or else, in the first `FILES_WITH_LINE`, the best-matching definition. */
   line?: number;
 }
 

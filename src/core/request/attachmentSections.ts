@@ -1,5 +1,6 @@
 import type { Chip, Notice } from '../../protocol';
 import { tokensOf, type CountTokens } from '../base/tokens';
+import { FILES_WITH_LINE } from '../codebase/codebase';
 import { section, type Section } from '../model/sections';
 import { fitAttachments } from '../references/budget';
 import { filesBehind, type Attachment } from '../references/reference';
@@ -20,8 +21,6 @@ export interface Attached {
   chips: Chip[];
   notices: Notice[];
 }
-
-const MOST_RESULTS = 15;
 
 function introductionOf({ pinned, project }: Gathered): string {
   const isShared = (path?: string) => path && project?.context.config.readOnly?.some((each) => isInside(each, path));
@@ -104,6 +103,6 @@ function chipOf(attachment: Attachment, pinned?: Pinned): Chip {
     ...(pin && { pin: { readOnly: pin.readOnly } }),
     ...(detail && { detail }),
     ...(note && { isDeferred: true }),
-    ...(ranked && { results: ranked.slice(0, MOST_RESULTS).map(({ path, line }) => ({ path, line })) }),
+    ...(ranked && { results: ranked.slice(0, FILES_WITH_LINE).map(({ path, line }) => ({ path, line })) }),
   };
 }

@@ -2,6 +2,8 @@ import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { attachedTokensFor, mapTokensFor } from '../../../src/core/codebase/codebase';
 import { commentLines } from '../../../src/core/codebase/passages/comments';
+import { passagesOf } from '../../../src/core/codebase/passages/cutting';
+import { pageOf } from '../../../src/core/codebase/passages/passage';
 import { calleeIn } from '../../../src/core/codebase/ranking/callee';
 import { indexOf, pathsIn } from './support';
 
@@ -133,6 +135,16 @@ it.each([
   ['a.md', '# Title|// a', '00'],
 ])('the comments of %s %j', (path, text, marks) => {
   expect(commentLines(path, text.split('|')).slice(1, -1).join('')).toBe(marks);
+});
+
+it('a page that is kept follows its text and its outline, and forgets the last question', () => {
+  const file = { path: 'a.py' };
+  const cut = (text) => passagesOf(pageOf(file, text));
+  cut('a\nb')[0].focus = 2;
+  expect(cut('a\nb')[0].focus).toBeUndefined();
+  expect(cut('a\nb\nc')).toMatchObject([{ end: 3 }]);
+  file.outline = { definitions: [{ name: 'c', kind: 'function', depth: 0, start: 3, line: 3, end: 3 }] };
+  expect(cut('a\nb\nc')).toMatchObject([{ end: 2 }, { start: 3 }]);
 });
 
 describe('who calls', () => {

@@ -1,4 +1,4 @@
-import type { Definition } from '../outline';
+import type { Definition, Outline } from '../outline';
 import { isCallable, isCode, isType, type FileLines, type Passage, type LineSpan } from './passage';
 
 /** In lines of code. A longer definition is ranked in parts. */
@@ -9,9 +9,15 @@ const OWN_PASSAGE = 6;
 const ANNOTATION = /^\s*(@|#\[)/;
 const CONTINUATION = /^\s*([)\]}.]|(else|elif|except|finally|catch|end)\b)/;
 
+const cuts = new WeakMap<FileLines, { outline?: Outline; passages: Passage[] }>();
+
 /** The passages of a file, in order. No line is in two. */
 export function passagesOf(page: FileLines): Passage[] {
-  return new Cutter(page).passages;
+  const { outline } = page.file;
+  let cut = cuts.get(page);
+  if (!cut || cut.outline !== outline) cuts.set(page, (cut = { outline, passages: new Cutter(page).passages }));
+  // Each question sets its own `focus`.
+  return cut.passages.map((passage) => ({ ...passage }));
 }
 
 /** The members of a class are read one by one. The rest are read whole unless they are long. */

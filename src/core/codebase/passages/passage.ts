@@ -1,3 +1,4 @@
+import { LRUCache } from 'lru-cache';
 import type { IndexedFile } from '../index/indexedFile';
 import type { Definition } from '../outline';
 import { commentLines } from './comments';
@@ -30,9 +31,22 @@ export interface Passage extends LineSpan {
   characters: number;
 }
 
+/** A few questions' files. The index makes a new `IndexedFile` for each version. */
+const KEPT_CHARACTERS = 3_000_000;
+const pages = new LRUCache<IndexedFile, { text: string; page: FileLines }>({
+  maxSize: KEPT_CHARACTERS,
+  sizeCalculation: ({ text }) => text.length + 1000,
+});
+
+/** Callers share the result, and must not change it. */
 export function pageOf(file: IndexedFile, text: string): FileLines {
+  const known = pages.get(file);
+  // The file may have changed since the index looked.
+  if (known?.text === text) return known.page;
   const lines = text.replace(/\n$/, '').split('\n');
-  return { file, lines, isComment: commentLines(file.path, lines) };
+  const page = { file, lines, isComment: commentLines(file.path, lines) };
+  pages.set(file, { text, page });
+  return page;
 }
 
 export const isCallable = ({ kind }: Definition): boolean => kind === 'function' || kind === 'method';

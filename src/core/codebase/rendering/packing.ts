@@ -1,6 +1,6 @@
 import { tokensOf, type CountTokens } from '../../base/tokens';
 import type { IndexedFile } from '../index/indexedFile';
-import type { FileLines, Passage, LineSpan } from '../passages/passage';
+import type { Passage, LineSpan } from '../passages/passage';
 import { LEADERS, type RankedPassage } from '../ranking/ranking';
 import { adjoins, linesShowing, renderExcerpt, type RenderedExcerpt } from './excerpts';
 import { range, type ShownFile } from './shownFile';
@@ -102,10 +102,10 @@ function inOrderOfWorth(ranked: RankedPassage[]): Placed[] {
   const best = ranked[0]?.score ?? 0;
   const candidates = plausible(ranked);
   const allOdds = candidates.reduce((sum, { score }) => sum + Math.exp(score - best), 0);
-  const seen = new Map<FileLines, number>();
+  const seen = new Map<IndexedFile, number>();
   const all = candidates.map(({ passage, score }, place) => {
-    const before = seen.get(passage.page) ?? 0;
-    seen.set(passage.page, before + 1);
+    const before = seen.get(passage.page.file) ?? 0;
+    seen.set(passage.page.file, before + 1);
     const chance = Math.exp(score - best) / allOdds;
     const price = (estimateOf(passage) / chance) * (1 + before) ** CROWDING;
     const limit = before === 0 && seen.size <= OPENING.files ? OPENING.price : PRICE;

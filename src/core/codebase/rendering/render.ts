@@ -1,7 +1,7 @@
 import { problem } from '../../base/problems';
 import { fenced, printable } from '../../base/text';
 import type { CountTokens } from '../../base/tokens';
-import { mapTokensFor, MOST_ASKED_TOKENS, type RankedFile, type RepositoryMap } from '../codebase';
+import { FILES_WITH_LINE, mapTokensFor, MOST_ASKED_TOKENS, type RankedFile, type RepositoryMap } from '../codebase';
 import type { FileIndex } from '../index/fileIndex';
 import type { IndexedFile } from '../index/indexedFile';
 import type { Definition } from '../outline';
@@ -73,7 +73,7 @@ export class MapRenderer {
     );
     if (!text && this.index.files.length > 0)
       problems.push(problem('budget.exceeded', `No map fits in a budget of ${budget}. Allow more tokens.`));
-    const files = this.ranking.files.map((file) => this.describe(file));
+    const files = this.ranking.files.map((file, place) => this.describe(file, place));
     const excerpts = this.excerpts.flatMap(({ path, runs }) => runs.map((run) => ({ path, ...run })));
     const shown = [...new Set([...this.excerpts.map(({ path }) => path), ...this.mapped])];
     return { text, tokens: this.count(text), files, shown, excerpts, problems };
@@ -188,14 +188,14 @@ export class MapRenderer {
     return this.opened.get(file.path);
   }
 
-  private describe({ file, score }: ScoredFile): RankedFile {
-    let line: number | undefined;
+  private describe({ file, score }: ScoredFile, place: number): RankedFile {
+    let line = this.excerpts.find(({ path }) => path === file.path)?.line;
+    const definitions = !line && place < FILES_WITH_LINE ? file.outline?.definitions : undefined;
     let most = 0;
-    for (const definition of file.outline?.definitions ?? []) {
+    for (const definition of definitions ?? []) {
       const relevance = this.ranking.relevance(definition);
       if (relevance > most) [line, most] = [definition.start, relevance];
     }
-    line = this.excerpts.find(({ path }) => path === file.path)?.line ?? line;
     return { path: file.path, score: Number(score.toPrecision(4)), ...(line && { line }) };
   }
 }
