@@ -16,6 +16,9 @@ const KIND_ICONS: Record<string, string> = {
   report: 'checklist',
   terminal: 'terminal',
   pasted: 'attach',
+  outline: 'list-tree',
+  uses: 'references',
+  tests: 'beaker',
   chat: 'comment-discussion',
 };
 

@@ -40,7 +40,12 @@ export async function complete(
   else if (prefix === 'git' && /\D/.test(typed)) items = await completePaths(typed, host, paths, undefined, prefix);
   else if (kind?.takesPath) items = await pathsAndValues(prefix, kind, typed, host, paths);
   else if (kind) items = await valueItems(prefix, kind, typed, host);
-  else items = [...(quote ? [] : await kindItems(typed, host)), ...(await completePaths(typed, host, paths))];
+  else {
+    const [kinds, files] = [quote ? [] : await kindItems(typed, host), await completePaths(typed, host, paths)];
+    // In a project with a `tests` folder, `@tests` most likely means that.
+    const lead = kindNamed(typed)?.takesPath && files[0]?.label === typed ? files.splice(0, 1) : [];
+    items = [...lead, ...kinds, ...files];
+  }
   const end = quote && text[cursor] === quote ? cursor + 1 : cursor;
   return { start, end, items: items.slice(0, MAX_ITEMS) };
 }

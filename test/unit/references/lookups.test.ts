@@ -5,7 +5,8 @@ import { PathCatalog } from '../../../src/core/references/pathCatalog';
 import { repoMap } from '../../../src/core/tools/repoMap';
 import { Gate } from '../../../src/core/workspace/gate';
 import { gateForModel } from '../../../src/core/workspace/release';
-import { indexOf, shop } from '../codebase/support';
+import { WorkerCodebase } from '../../../src/node/codebase/workerCodebase';
+import { dist, indexOf, shop } from '../codebase/support';
 import { expandWith, hostOf } from './support';
 
 function projectOf(files) {
@@ -64,7 +65,7 @@ const IMPORTS = {
     'src/shop/json.py': 'def dump(): pass',
     'src/shop/__init__.py': 'from .yes1 import *',
     'src/shop/yes1/__init__.py': 'from ..json import dump',
-    'src/shop/yes2.py': 'from . import (\r\n  other,  # why\r\n  json,\r\n)',
+    'src/shop/yes2.py': 'from . import (\r\n  other,  # why (not)\r\n  json,\r\n)',
     'src/shop/no1.py': 'import json',
     'tests/yes3.py': 'def f():\n    import os, shop.json as j',
     'tests/via.py': 'import shop\nshop.dump()',
@@ -76,7 +77,7 @@ const IMPORTS = {
     'go.mod': 'module example.com/shop/v2',
     'go-pay/via.go': 'package pay\nfunc f() { Charge() }',
     'go-pay/no1.go': 'package pay\nfunc Refund() { x.Charge("Charge") }',
-    'yes1.go': 'package main\nimport (\n\t"fmt"\n\t"example.com/shop/v2/go-pay"\n)\nvar a = pay.Charge',
+    'yes1.go': 'package main\nimport (\n\t"fmt" // (sic)\n\t"example.com/shop/v2/go-pay"\n)\nvar a = pay.Charge',
     'yes2.go': 'package main\nimport p "example.com/shop/v2/go-pay"\nvar b = p.Charge',
     'no2.go': 'package main\nimport "example.com/shop/v2/go-pay"\nvar c = pay.Refund',
     'no3.go': 'package main\nimport "example.com/bank/go-pay"\nvar d = pay.Charge',
@@ -187,12 +188,21 @@ describe('a long answer', () => {
 it.each([
   ['@outline:fair.py', 'Did you mean fare.py?'],
   ['@uses:fair.py', 'Did you mean fare.py?'],
+  ['@uses:gone.css', 'does not exist'],
   ['@uses:total:9', 'past the last'],
   ['@outline:out/a.js', 'is not in the index'],
   ['@tests:""', 'names nothing'],
 ])('%s is an error', async (message, reason) => {
   const { problems } = await projectOf({ ...fares, '.gitignore': 'out', 'out/a.js': '' }).expand(message);
   expect(problems).toMatchObject([{ message: expect.stringContaining(reason) }]);
+});
+
+it('gives an error, and no empty list, when the index fails', async () => {
+  const { gate } = projectOf(fares).host;
+  const codebase = new WorkerCodebase({ policy: gate.policy, workerFile: `${dist}/none.js`, cacheFolder: dist });
+  const { codes } = await expandWith(gate, '@uses:total @tests:fare.py @outline:a.ts @symbol:Fare', { codebase });
+  await codebase.dispose();
+  expect(codes).toEqual(Array(4).fill('reference.failed'));
 });
 
 it('shows no forbidden file and no secret, and confirms no guess at one', async () => {
@@ -226,9 +236,10 @@ it("answers the chat's model through repo_map", async () => {
 it.each([
   ['@uses:toC', '@uses:toCents '],
   ['@tests:curr', '@tests:src/currency.ts '],
+  ['@tests', '@folder:tests '],
   ['@outline:cart', '@outline:src/cart '],
 ])('the picker completes %s', async (text, insert) => {
-  const { host } = projectOf(shop);
+  const { host } = projectOf({ ...shop, 'tests/a.ts': '' });
   const paths = { catalogs: [new PathCatalog(() => host.gate, host.gate.root)], recent: [] };
   expect((await complete(text, text.length, host, paths)).items[0].insert).toBe(insert);
 });

@@ -48,9 +48,11 @@ export const resolveLookup: Resolver = async (written, host) => {
 
   if (mayBeName && !inProject) {
     const answers = await ask({ name });
-    // `cart.ts` has the form of a method's name too.
+    // A missing `cart.ts` has the form of a method's name too.
+    const telling = kind === 'uses' && languageOf(name) ? ['definition'] : ['definition', 'owner'];
     const isFileName =
-      languageOf(name) && answers.every(({ files }) => !files.some(({ match }) => match === 'definition'));
+      (languageOf(name) ?? /\.[a-z]{1,4}$/.test(name)) &&
+      !answers.some(({ files }) => files.some(({ match }) => telling.includes(match)));
     if (isFileName && verdict.state !== 'allowed') return refused(verdict, { ...reference, kind: 'file' }, host);
     const nothing = `No ${kind === 'tests' ? 'test' : 'code'} uses this name. Comments and prose are not searched.`;
     return resolvedFrom(answers, reference, host, nothing);

@@ -3,7 +3,7 @@ import { remember } from '../../../base/memoize';
 import { escaped } from '../names';
 import { matchesIn, type Import, type ImportSystem } from './system';
 
-const IMPORTS = /^import\s*(?:\((?<list>[^)]*)\)|(?<one>.*))/gm;
+const IMPORTS = /^import\s*(?:\((?<list>(?:[^)/]|\/\/.*\n|\/(?!\/))*)\)|(?<one>.*))/gm;
 const IMPORT = /^\s*([\w.]+)?\s*["`]([^"`]+)/;
 const UNQUALIFIED = String.raw`(?<![\w.])`;
 

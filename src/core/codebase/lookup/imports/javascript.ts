@@ -14,8 +14,8 @@ import {
   type ImportSystem,
 } from './system';
 
-const CLAUSE = String.raw`(?:type\s+)?(?:[\w$]+\s*,?\s*)?(?:\{(?<list>[^{}]{0,20000})\}|\*(?:\s*as\s+(?<whole>[\w$]+))?)?`;
-const STATEMENT = String.raw`(?:^(?<indent>[ \t]*)|(?<=[;>] ?))(?<keyword>import|export)\b\s*(?:${CLAUSE}\s*from\s*)?`;
+const CLAUSE = String.raw`(?:type\s+)?(?:[\w$]+\s*(?:,\s*)?)?(?:(?:\{(?<list>[^{}]*)\}|\*(?:\s*as\s+(?<whole>[\w$]+))?)\s*)?`;
+const STATEMENT = String.raw`(?:^(?<indent>[ \t]*)|(?<=[;>] ?))(?<keyword>import|export)\b\s*(?:${CLAUSE}from\s*)?`;
 const CALL = String.raw`\b(?:import|require(?:\.resolve)?|(?:vi|jest)\.\w*(?:[mM]ock|Actual))(?:<[^\n]{0,200}?>)?\(\s*(?:/\*.*?\*/\s*)?`;
 const IMPORT = new RegExp(String.raw`(?:${STATEMENT}|${CALL})["'\x60](?<specifier>[^"'\x60\n?]+)`, 'gm');
 const EXTENSIONS = ['.ts', '.tsx', '.d.ts', '.js', '.jsx', '.mts', '.mjs', '.cts', '.cjs', '.json', '.vue', '.svelte'];

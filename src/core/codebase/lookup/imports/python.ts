@@ -16,7 +16,7 @@ import {
 const NAME = String.raw`[\p{L}\p{N}_]`;
 const MODULE = String.raw`[\p{L}\p{N}_.]+`;
 const IMPORT = new RegExp(
-  String.raw`(?<=^[ \t]*|[:;] +)(?:from +(?<from>${MODULE}) +)?import\b *(?:\((?<list>[^()]*)\)|(?<plain>(?:[^\n\\;#]|\\\n)+))` +
+  String.raw`(?<=^[ \t]*|[:;] +)(?:from +(?<from>${MODULE}) +)?import\b *(?:\((?<list>(?:[^()#]|#.*\n)*)\)|(?<plain>(?:[^\n\\;#]|\\\n)+))` +
     // Settings, `mock.patch` and `import_module` name modules in strings.
     String.raw`|["'](?<quoted>${NAME}+(?:\.${NAME}+)+)(?=["':])`,
   'gmu',
