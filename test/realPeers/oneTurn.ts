@@ -5,7 +5,7 @@ import path from 'node:path';
 import { promisify } from 'node:util';
 import './offline';
 import { ruleFilesIn } from './ruleFiles';
-import { scratchFolder, scratchRepository } from './scratch';
+import { scratchFolder, scratchRepository, writeFiles } from './scratch';
 import { scriptedModel } from './scriptedModel';
 import { SETUPS } from './setups';
 
@@ -38,20 +38,32 @@ export async function firstRequests(folder, ids = Object.keys(SETUPS)) {
   return requests;
 }
 
-/** The text of each request of one turn. `prepare` gets the environment first, and the model makes `calls` after its reads. */
-export async function run(id, root, { start = '.', read = [], calls = [], flags = [], prepare }) {
+/**
+ * The text of each request of one turn. `prepare` gets the environment first, and the model makes `calls` after its
+ * reads. `home` is a scratch folder that outlasts the turn. A `prompt` that is a slash command need not ask the model.
+ */
+export async function run(id, root, options) {
+  const {
+    start = '.',
+    read = [],
+    calls = [],
+    flags = [],
+    prompt = 'Go on',
+    prepare,
+    home: HOME = scratchFolder(),
+  } = options;
   const setup = SETUPS[id];
   const model = await scriptedModel();
   model.calls.push(...read.map((name) => setup.read(path.join(root, name))), ...calls);
   const cwd = path.join(root, start);
-  const HOME = scratchFolder(setup.home(model.url, root));
+  writeFiles(HOME, setup.home(model.url, root));
   // Copilot CLI unpacks itself into its cache, which is slow.
   const cache = id === 'copilot' && { XDG_CACHE_HOME: CACHE };
   const env = { PATH, HOME, PWD: cwd, TMPDIR: scratchFolder(), ...cache, ...setup.env(model.url) };
   prepare?.(env);
   // Whatever it leaves running ends with the namespace.
   const alone = ['--pid', '--fork', '--kill-child', '--mount-proc'];
-  const command = [path.join(PROGRAMS, id), ...setup.oneTurn, 'Go on', ...flags];
+  const command = [path.join(PROGRAMS, id), ...setup.oneTurn, ...[prompt].flat(), ...flags];
   const running = promisify(execFile)('unshare', [...alone, ...command], {
     cwd,
     env,
@@ -60,7 +72,7 @@ export async function run(id, root, { start = '.', read = [], calls = [], flags 
   });
   running.child.stdin.end();
   const { stderr } = await running;
-  if (model.requests.length <= read.length + calls.length)
+  if (prompt[0] !== '/' && model.requests.length <= read.length + calls.length)
     throw new Error(`${id} ended before the turn did.\n${stderr}`);
   return model.requests.map((request) => stringsIn(JSON.parse(request.slice(request.indexOf(' ')))).join('\n'));
 }

@@ -76,7 +76,7 @@ export const SETUPS = {
       input: `text((await tools.mcp__hermes_context__${name}(${JSON.stringify(input)})).content[0].text)`,
     }),
     approvals: ['--dangerously-bypass-hook-trust'],
-    read: (file) => ({ name: 'exec', input: `text(await tools.exec_command({ cmd: "cat ${file}", login: false }))` }),
+    read: (file) => ({ name: 'exec', input: `text(await tools.exec_command({ cmd: "cat '${file}'", login: false }))` }),
   },
   copilot: {
     home: (_, root) => ({ '.copilot/config.json': JSON.stringify({ trustedFolders: [root] }) }),
