@@ -60,15 +60,56 @@ export interface ProblemRow {
   fixes: string[];
 }
 
+export interface SessionRow {
+  name: string;
+  /** What a click opens: a file of the project, or a session by its id. */
+  file?: string;
+  session?: string;
+  cells: string[];
+  /** A sentence under the row. */
+  detail?: string;
+}
+
+export interface SessionTable {
+  /** Heads the names. */
+  title: string;
+  columns: { label: string; isFigure?: boolean }[];
+  rows: SessionRow[];
+  isWarning?: boolean;
+}
+
+/** What the assistants' own records tell, of one session or of all. The command line prints the same. */
+export interface SessionsView {
+  summary: string;
+  /** Those that warn come first. */
+  tables: SessionTable[];
+  /** The parts of one session's fullest request. `tokens` is absent where the record does not tell. */
+  window?: { title: string; parts: { label: string; figure: string; tokens?: number }[] };
+  notes: string[];
+}
+
+/** A `status` stands in for the view while the records are read, or when they cannot be. */
+export interface SessionsUpdate {
+  type: 'sessions';
+  view?: SessionsView;
+  /** Set if the view is of one session. */
+  id?: string;
+  status?: string;
+}
+
 /** Each comes when it is ready, since the checks may take seconds. No `view` means that no folder is open. */
 export type PageUpdate =
   | { type: 'view'; view?: ContextView }
   | { type: 'grid'; grid: GridView }
   | { type: 'problems'; problems: ProblemRow[] }
+  | SessionsUpdate
   | { type: 'failure'; message: string };
 
 export type PageIntent =
   | ({ type: 'show' } & Viewpoint)
   | { type: 'open'; file: string; line?: number }
   | { type: 'fix'; id: string; title: string }
-  | { type: 'copy' | 'openAsText' | 'create' };
+  | { type: 'readSessions'; folder: string; days: number }
+  /** Without an id, all of them. */
+  | { type: 'showSession'; id?: string }
+  | { type: 'copy' | 'openAsText' | 'create' | 'closeSessions' };

@@ -1,5 +1,6 @@
 import { afterAll, expect, it } from 'vitest';
 import { startModelServer } from '../support/modelServer';
+import { writeSession } from '../support/sessionRecords';
 import { call, chatIn, settingsFor } from './support/chat';
 import { useEditor } from './support/editor';
 
@@ -71,6 +72,45 @@ it("shows a gap in the grid, and an assistant's view, which survives a reload", 
   await expect.poll(() => editor.contextPage.getByRole('status').innerText()).toMatch(/Claude Code.*recorded runs/);
   await exactText().toContain('EDITED RULES');
   await exactText().not.toContain('SHARED RULES');
+});
+
+it('reads the records of sessions when their section is opened, and only then', async () => {
+  const { home, root } = editor;
+  const section = region('Recorded sessions');
+  const heading = section.getByRole('button', { name: /^Recorded sessions/ });
+  await heading.waitFor();
+  // Written after the page has loaded, so a page that had read by itself would not know them.
+  const time = Date.now() + 60_000;
+  const steps = [
+    { read: 'app.tsx', text: 'PRIVATE '.repeat(9000) },
+    { read: '<img src=x>.ts', text: 'PRIVATE '.repeat(900) },
+    { say: 'PRIVATE '.repeat(2000) },
+    { tool: ['hermes-context', 'search_codebase'], text: 'PRIVATE' },
+    { edit: 'app.tsx' },
+  ];
+  const rules = { 'CLAUDE.md': 'PRIVATE rule. '.repeat(900) };
+  writeSession(home, 'claude', { id: 'c1a0de00-1', root, time, rules, skills: ['ship'], steps });
+  writeSession(home, 'gemini', { id: '9e3141aa-2', root, time });
+  await heading.click();
+  const table = (name) => section.getByRole('table', { name });
+  await expect.poll(() => table('Not loaded').innerText()).toMatch(/ui\.mdc\s+Claude Code edited app\.tsx/);
+  expect(await table('Skills never used').innerText()).toContain('ship');
+  await heading.evaluate((element) => element.scrollIntoView());
+  await editor.screenshot('context-page-sessions');
+
+  await section.getByRole('button', { name: 'c1a0de00' }).click();
+  await expect.poll(() => table('Largest files read').innerText()).toContain('<img src=x>.ts');
+  expect(await section.innerText()).toMatch(/Fullest window: 33,852 tokens/);
+  expect(await section.innerText()).not.toContain('PRIVATE');
+  await heading.evaluate((element) => element.scrollIntoView());
+  await editor.screenshotInEachTheme('context-page-session');
+  await table('Largest files read').getByRole('button', { name: 'app.tsx' }).click();
+  await expect.poll(activeFile).toMatch(/app\.tsx$/);
+
+  // The page loads anew after it was hidden, and that is no opening.
+  await editor.command('Hermes: Show Project Context');
+  await editor.execute('workbench.action.webview.reloadWebviewAction');
+  await expect.poll(() => heading.getAttribute('aria-expanded')).toBe('false');
 });
 
 it('a command completes, and is sent with its reference and a notice of its shell insert', async () => {

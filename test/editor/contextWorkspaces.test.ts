@@ -1,4 +1,5 @@
 import { describe, expect, it } from 'vitest';
+import { writeSession } from '../support/sessionRecords';
 import { useEditor } from './support/editor';
 
 describe('in Restricted Mode', () => {
@@ -23,6 +24,15 @@ describe('in Restricted Mode', () => {
     const text = await editor.text();
     expect(text).toContain('FOLDER RULES');
     expect(text).not.toMatch(/RULES ABOVE|PERSONAL RULES|USER SOUL/);
+  });
+
+  it('reads no record of a session', async () => {
+    const { home, root } = editor;
+    writeSession(home, 'claude', { id: 'c1a0de00', root: `${root}/app` });
+    await editor.execute('hermesContext.showProjectContext');
+    const section = editor.contextPage.getByRole('region', { name: 'Recorded sessions' });
+    await section.getByRole('button').click();
+    await expect.poll(() => section.innerText()).toContain('No record of a session is read in Restricted Mode');
   });
 });
 

@@ -1,7 +1,8 @@
 #!/bin/sh
 # Runs tests against real assistants and servers, with an empty environment and a network of loopback alone. Linux only.
-# Usage: test/realPeers/run.sh FOLDER agents|connected|llamaServer|compare|sync [VITEST OPTIONS], where FOLDER holds their programs.
+# Usage: test/realPeers/run.sh FOLDER agents|connected|llamaServer|compare|sync|sessions [VITEST OPTIONS], where FOLDER holds their programs.
 # `compare` and `sync` take the projects in PROJECTS, with colons between them.
+# `sessions` keeps its records in hermes-sessions, in the temporary folder. Delete that to record them again.
 set -eu
 programs=$(realpath "${1:?Name the folder that holds the programs}")
 shift

@@ -6,6 +6,7 @@ import { Grid } from './Grid';
 import { postPageIntent, save, saved } from './host';
 import { Problems } from './Problems';
 import { PageSection } from './Section';
+import { Sessions } from './Sessions';
 import { Sources } from './Sources';
 
 interface Known {
@@ -19,7 +20,8 @@ interface Known {
 function withUpdate(known: Known, update: PageUpdate): Known {
   if (update.type === 'view') return { ...known, view: update.view ?? null, failure: undefined };
   if (update.type === 'grid') return { ...known, grid: update.grid };
-  return update.type === 'problems' ? { ...known, problems: update.problems } : { ...known, failure: update.message };
+  if (update.type === 'problems') return { ...known, problems: update.problems };
+  return update.type === 'failure' ? { ...known, failure: update.message } : known;
 }
 
 export function ProjectContextPage() {
@@ -87,6 +89,7 @@ export function ProjectContextPage() {
       <Sources sources={view.sources} total={view.tokens} />
       {grid && <Grid grid={grid} chosen={assistant} choose={chooseFromGrid} />}
       <Problems problems={problems} />
+      <Sessions key={view.folder} folder={view.folder} />
       <ExactText text={view.text} />
     </main>
   );

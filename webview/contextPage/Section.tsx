@@ -10,11 +10,13 @@ interface SectionProps {
   /** A part of another section. */
   isInner?: boolean;
   startsOpen?: boolean;
+  /** It is closed whenever the page loads, so that only a click opens it. */
+  staysClosed?: boolean;
   children: ComponentChildren;
 }
 
-export function PageSection({ title, note, isInner, startsOpen = true, children }: SectionProps) {
-  const [chosen, setChosen] = useState(saved().open[title]);
+export function PageSection({ title, note, isInner, startsOpen = true, staysClosed, children }: SectionProps) {
+  const [chosen, setChosen] = useState(staysClosed ? false : saved().open[title]);
   const open = chosen ?? startsOpen;
   const toggle = () => {
     setChosen(!open);

@@ -5,5 +5,6 @@ export { expandCommand } from './expand';
 export { hookCommand } from './hook';
 export { mapCommand } from './map';
 export { mcpCommand } from './mcp';
+export { sessionsCommand } from './sessions';
 export { showCommand } from './show';
 export { syncCommand } from './sync';

@@ -23,6 +23,7 @@ const SEVERITIES = {
   'injection.suspected': 'warning',
   'docs.incomplete': 'warning',
   'web.shortened': 'warning',
+  'session.unread': 'warning',
   'check.incomplete': 'hint',
   'include.inline': 'hint',
   'file.encoding': 'hint',

@@ -25,7 +25,7 @@ const ENTRY_OVERHEAD = 50;
 let counter: Promise<CountTokens> | undefined;
 
 export function loadTokenCounter(): Promise<CountTokens> {
-  return (counter ??= createCounter());
+  return (counter ??= createTokenCounter());
 }
 
 /** Where the o200k encoding splits text before it merges bytes. */
@@ -47,7 +47,8 @@ function wordPattern(): RegExp {
   return new RegExp(kinds.join('|'), 'gu');
 }
 
-async function createCounter(): Promise<CountTokens> {
+/** It remembers the texts that it has counted, so private text gets a counter that is dropped afterwards. */
+export async function createTokenCounter(): Promise<CountTokens> {
   const pairs = await BytePairs.of((await import('token-table')).default);
   const words = wordPattern();
   const countPiece = remembering((piece) =>

@@ -112,7 +112,8 @@ export function createSandbox(installation, options: EditorOptions) {
   writeFiles(home, options.home);
   createProfile(profile, installation, options);
   const driverFile = path.join(profile, 'driver.json');
-  const personal = /^(HERMES_|GIT_|XDG_(?!RUNTIME_DIR))|_API_KEY$/;
+  const personal =
+    /^(HERMES_|GIT_|XDG_(?!RUNTIME_DIR))|_API_KEY$|^(CLAUDE_CONFIG_DIR|(CODEX|COPILOT|GEMINI_CLI)_HOME)$/;
   const env = {
     ...Object.fromEntries(Object.entries(process.env).filter(([name]) => !personal.test(name))),
     PATH: pathWithoutHermes(),

@@ -1,6 +1,7 @@
 import type { Gate } from '../../workspace/gate';
 import type { Header } from '../formats/header';
 import type { Connection } from './connection';
+import type { RecordFormat } from './records';
 import type { Scope } from './scopes';
 import type { Settings } from './settings';
 
@@ -58,6 +59,8 @@ export interface Assistant extends AssistantLabel, FormatOwner {
   clientName: RegExp;
   agent?: Agent;
   connection?: Connection;
+  /** Loads the reader of its own records of sessions. */
+  records?: () => Promise<RecordFormat>;
   /** Paths in the project's root which show that it is used. Rule files below them are its own. */
   signs: string[];
   /** A file that others read too, and that is all which many of its users have. */

@@ -8,13 +8,16 @@ import type { ContextService } from '../contextService';
 import { shownProblems } from '../diagnostics';
 import { exactTextUri } from '../documents';
 import { actionsFor } from '../quickFixes';
+import { SessionsSection } from './sessionsSection';
 import { contextView, gridView } from './views';
 
 const INTENT: z.ZodType<PageIntent> = z.discriminatedUnion('type', [
   z.object({ type: z.literal('show'), assistant: z.string(), folder: z.string() }),
   z.object({ type: z.literal('open'), file: z.string(), line: z.int().positive().optional() }),
   z.object({ type: z.literal('fix'), id: z.string(), title: z.string() }),
-  z.object({ type: z.literal(['copy', 'openAsText', 'create']) }),
+  z.object({ type: z.literal('readSessions'), folder: z.string(), days: z.int().positive() }),
+  z.object({ type: z.literal('showSession'), id: z.string().optional() }),
+  z.object({ type: z.literal(['copy', 'openAsText', 'create', 'closeSessions']) }),
 ]);
 const SEVERITIES = ['error', 'warning', 'hint'];
 
@@ -28,6 +31,7 @@ export class ContextPage {
   /** Only what the page was given can be opened. */
   private readonly files = new Set<string>();
   private readonly running = new Map<string, 'once' | 'again'>();
+  private readonly sessions: SessionsSection;
 
   constructor(
     private readonly panel: vscode.WebviewPanel,
@@ -35,6 +39,8 @@ export class ContextPage {
     extension: vscode.Uri,
   ) {
     const { webview } = panel;
+    this.sessions = new SessionsSection(service, (update) => void webview.postMessage(update));
+    panel.onDidChangeViewState(() => panel.visible || this.sessions.close());
     webview.onDidReceiveMessage((message) =>
       this.receive(message).catch((error) => showFailure('Project Context', error)),
     );
@@ -42,6 +48,7 @@ export class ContextPage {
     panel.onDidDispose(() => {
       following.dispose();
       this.running.clear();
+      this.sessions.close();
     });
     loadPage(webview, extension, 'contextPage', 'Project Context');
   }
@@ -114,8 +121,16 @@ export class ContextPage {
       case 'show':
         this.viewpoint = intent;
         return this.refresh();
-      case 'open':
-        return this.files.has(intent.file) && this.open(this.service.projects.uriOf(intent.file), intent.line);
+      case 'open': {
+        const isOffered = this.files.has(intent.file) || this.sessions.files.has(intent.file);
+        return isOffered && this.open(this.service.projects.uriOf(intent.file), intent.line);
+      }
+      case 'readSessions':
+        return this.sessions.read(intent.folder, intent.days);
+      case 'showSession':
+        return this.sessions.show(intent.id);
+      case 'closeSessions':
+        return this.sessions.close();
       case 'fix':
         return this.fix(intent.id, intent.title);
       case 'copy':

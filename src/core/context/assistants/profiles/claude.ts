@@ -138,6 +138,7 @@ export const CLAUDE: Assistant = {
       { ...SUBAGENTS, at: ['home', ...UP_TO_START] },
     ];
   },
+  records: async () => (await import('./claudeRecords')).CLAUDE_RECORDS,
   homeVariables: { '.claude': '$CLAUDE_CONFIG_DIR', '.claude.json': '$CLAUDE_CONFIG_DIR/.claude.json' },
   misplacements: [
     [/\/\.claude\/(rule|command|skill)\/(.+\.md)$/, '/.claude/$1s/$2', 'Claude Code looks for the plural name'],

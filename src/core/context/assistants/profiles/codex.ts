@@ -49,6 +49,7 @@ export const CODEX: Assistant = {
       }),
     ];
   },
+  records: async () => (await import('./codexRecords')).CODEX_RECORDS,
   homeVariables: { '.codex': '$CODEX_HOME' },
   formats: {
     70: [skillsIn('.codex')],

@@ -103,6 +103,7 @@ export const COPILOT: Assistant = {
       SUBAGENTS,
     ];
   },
+  records: async () => (await import('./copilotRecords')).COPILOT_RECORDS,
   homeVariables: { '.copilot': '$COPILOT_HOME' },
   formats: {
     10: [projectSkills('.github')],

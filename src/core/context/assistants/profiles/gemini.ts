@@ -102,6 +102,7 @@ export const GEMINI: Assistant = {
       ...skills(['.agents', '.gemini'], ['home'], listing),
     ];
   },
+  records: async () => (await import('./geminiRecords')).GEMINI_RECORDS,
   homeVariables: { '.': '$GEMINI_CLI_HOME' },
   formats: {
     50: [

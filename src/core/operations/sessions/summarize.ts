@@ -1,0 +1,209 @@
+import { remember } from '../../base/memoize';
+import { tokensOf, type CountTokens } from '../../base/tokens';
+import type { Assistant } from '../../context/assistants/assistant';
+import type { RecordFormat } from '../../context/assistants/records';
+import { resolveFrom, toCorePath } from '../../workspace/paths';
+import type { CheckoutRules } from './checkoutRules';
+import { missedRules } from './missedRules';
+import { safeName, type Difference, type Session, type SessionRule, type SessionWindow } from './session';
+import type { Moment, RulesStay, Stay, Timeline } from './timeline';
+import { matchRules } from './unnamedRules';
+
+export interface SessionSetting {
+  assistant: Assistant;
+  format: RecordFormat;
+  startedAt: number;
+  checkout: CheckoutRules;
+  /** From an absolute path in the record to the same file in `checkout`. One outside the project stays as it is. */
+  inCheckout: (path: string) => string;
+  count: CountTokens;
+}
+
+type Counted = Stay & { tokens: number };
+
+/** One arrival of one rule. Without a file, it is text that matches none. */
+interface Load extends Omit<RulesStay, 'rules'> {
+  file?: string;
+  tokens: number;
+  isInferred?: boolean;
+}
+
+/** Results and messages are too many to count exactly. */
+const CHARACTERS_IN_A_TOKEN = 4;
+const MOST_READS = 5;
+
+const estimate = (characters: number): number => Math.ceil(characters / CHARACTERS_IN_A_TOKEN);
+
+/** All that is kept of a session: names and counts. What its subagents loaded, used and edited counts too. */
+export async function summarize(main: Timeline, subagents: Timeline[], setting: SessionSetting): Promise<Session> {
+  const { assistant, startedAt, checkout, inCheckout, count } = setting;
+  const folder = inCheckout(toCorePath(main.facts.folder));
+  const fileAt = (path: string, from = folder) => inCheckout(resolveFrom(from, toCorePath(path)));
+  const shown = (file: string) => safeName(checkout.finder.gate.display(file));
+  const readsOf = ({ reads }: Timeline) =>
+    [...reads].map(([path, characters]) => ({ file: fileAt(path), tokens: estimate(characters) }));
+
+  const rules = new Map<string, SessionRule>();
+  const skills = new Map<string, Session['skills'][0]>();
+  const listed = new Map<string, Session['listedSkills'][0]>();
+  const tools = new Map<string, Session['tools'][0]>();
+  const skillNamed = (name: string) =>
+    remember(skills, name, () => ({ name: safeName(name), uses: 0, tokens: 0, tokensInAll: 0 }));
+
+  async function addUp(timeline: Timeline) {
+    const addCost = (total: { tokens: number; tokensInAll: number }, { tokens, from, until }: Counted) => {
+      total.tokens ||= tokens;
+      total.tokensInAll += tokens * (Math.min(until, timeline.requests) - from);
+    };
+    const loads: Load[] = [];
+    for (const stay of timeline.rules) loads.push(...(await loadsIn(stay, setting, folder, fileAt)));
+    if (timeline !== main && setting.format.omitsSubagentsRules) {
+      const stay = { when: 'later' as const, from: timeline.firstReadAt ?? 0, until: Infinity, isInferred: true };
+      for (const file of await checkout.broughtBy(
+        assistant,
+        folder,
+        readsOf(timeline).map(({ file }) => file),
+      ))
+        loads.push({ ...stay, file: await checkout.targetOf(file), tokens: count((await checkout.parsed(file)).text) });
+    }
+    for (const { file, isInferred, ...load } of loads) {
+      if (!file) continue;
+      const when = timeline !== main && load.when === 'start' ? 'later' : load.when;
+      const rule = remember(rules, file, () => ({ path: shown(file), tokens: 0, tokensInAll: 0, when, isInferred }));
+      rule.isInferred &&= isInferred;
+      addCost(rule, load);
+    }
+    const listings = timeline.listings.map((stay) => ({ ...stay, tokens: count(stay.text) }));
+    for (const { name, ...stay } of listings)
+      addCost(
+        remember(listed, name, () => ({ name: safeName(name), tokens: 0, tokensInAll: 0 })),
+        stay,
+      );
+    for (const { name, text, ...stay } of timeline.skillTexts)
+      addCost(skillNamed(name), { ...stay, tokens: count(text) });
+    for (const name of timeline.skillUses) skillNamed(name).uses++;
+    for (const [server, name] of timeline.toolCalls)
+      remember(tools, `${server}\0${name}`, () => ({ server: safeName(server), name: safeName(name), calls: 0 }))
+        .calls++;
+    return { loads, listings };
+  }
+  const { loads, listings } = await addUp(main);
+  for (const timeline of subagents) await addUp(timeline);
+
+  const rulesRecorded =
+    main.rules.some(({ when }) => when === 'start') || (await checkout.expectedAtStart(assistant, folder)).length === 0;
+  const reads = readsOf(main);
+  const edits = [main, ...subagents].flatMap((timeline) => [...timeline.edits].map((path) => fileAt(path)));
+  const loaded = new Set(rules.keys());
+  const missed = rulesRecorded ? await missedRules(checkout, assistant, { startedAt, edits, loaded }) : [];
+  const differences = rulesRecorded ? await differencesOf(loads, reads, setting, folder) : undefined;
+
+  return {
+    id: safeName(main.facts.id),
+    assistant: assistant.id,
+    version: safeName(main.facts.version) || null,
+    startedAt: new Date(startedAt).toISOString(),
+    folder: shown(folder),
+    requests: subagents.reduce((sum, { requests }) => sum + requests, main.requests),
+    compactions: main.compactions,
+    rules: [...rules.values()],
+    rulesRecorded,
+    unnamedRuleTokens: loads.reduce((most, { file, tokens }) => (file ? most : Math.max(most, tokens)), 0),
+    actionsRecorded: main.hasActions,
+    skills: [...skills.values()],
+    listedSkills: [...listed.values()],
+    tools: [...tools.values()],
+    window: windowOf(main, rulesRecorded ? loads : undefined, listings),
+    largestReads: reads
+      .toSorted((a, b) => b.tokens - a.tokens)
+      .slice(0, MOST_READS)
+      .map(({ file, tokens }) => ({ path: shown(file), tokens })),
+    missedRules: missed.map(({ path, edited, reason }) => ({
+      path: shown(path),
+      edited: shown(edited),
+      reason: safeName(reason),
+    })),
+    differences: differences?.map(({ path, loaded }) => ({ path: shown(path), loaded })) ?? null,
+  };
+}
+
+/** Fills in, from the files of today, the names or the texts that the record lacks. */
+async function loadsIn(
+  { rules, ...stay }: RulesStay,
+  { assistant, checkout, count }: SessionSetting,
+  folder: string,
+  fileAt: (path: string, from?: string) => string,
+): Promise<Load[]> {
+  const { gate } = checkout.finder;
+  const loads: Load[] = [];
+  const add = async (file: string | undefined, text: string, isInferred?: boolean) =>
+    loads.push({ ...stay, file: file && (await checkout.targetOf(file)), tokens: count(text.trim()), isInferred });
+
+  const unnamed = rules.filter(({ path }) => !path);
+  if (unnamed.length > 0) {
+    const { matched, rest } = matchRules(unnamed, await checkout.candidatesFor(assistant, folder));
+    for (const { file, text, isInferred } of matched) await add(file, text, isInferred);
+    if (rest) await add(undefined, rest);
+  }
+  for (const { path, text } of rules) {
+    if (!path) continue;
+    const file = fileAt(path, stay.when === 'read' ? folder : gate.root);
+    // Another project's rule file is just a file that was read.
+    if (stay.when === 'read' && !gate.rootOf(file)) continue;
+    await add(file, text ?? (await checkout.parsed(file)).text);
+    for (const imported of text === undefined ? await checkout.importsOf(assistant, file) : [])
+      await add(imported, (await checkout.parsed(imported)).text, true);
+  }
+  return loads;
+}
+
+/** Only the project's files are compared, and only what the assistant loaded by itself. */
+async function differencesOf(
+  loads: Load[],
+  reads: { file: string }[],
+  { assistant, checkout, startedAt }: SessionSetting,
+  folder: string,
+): Promise<Difference[] | undefined> {
+  const { gate } = checkout.finder;
+  const own = loads.filter(({ when }) => when === 'start' || when === 'later');
+  const filesOf = (some: { file?: string }[]) => [
+    ...new Set(some.flatMap(({ file }) => (file && gate.rootOf(file) ? file : []))),
+  ];
+  const [loaded, arrived] = [filesOf(own), filesOf(loads)];
+  const predicted = await checkout.prediction(assistant, { folder, startedAt, reads: filesOf(reads), loaded });
+  return (
+    predicted && [
+      ...[...new Set(predicted.must)].flatMap((path) => (arrived.includes(path) ? [] : { path, loaded: false })),
+      ...loaded.flatMap((path) => (predicted.may.includes(path) ? [] : { path, loaded: true })),
+    ]
+  );
+}
+
+/**
+ * No record gives the parts. The assistant's own prompt is what its first request held besides all that we can count.
+ * Results and conversation share the rest of the fullest request by their lengths.
+ */
+function windowOf(timeline: Timeline, loads: Load[] | undefined, listings: Counted[]): SessionWindow {
+  const none: Moment = { request: 0, tokens: 0, toolResults: 0, conversation: 0 };
+  const { first = none, fullest = none } = timeline;
+  const heldAt = ({ request }: Moment, stays: Counted[] = []) =>
+    tokensOf(stays.filter(({ from, until }) => from <= request && request < until));
+  const gatheredAt = ({ toolResults, conversation }: Moment) => estimate(toolResults + conversation);
+  const fixedAt = (moment: Moment) => heldAt(moment, loads) + heldAt(moment, listings);
+
+  const isRecorded = fullest.tokens > 0;
+  const room = isRecorded ? Math.max(0, fullest.tokens - fixedAt(fullest)) : gatheredAt(fullest);
+  const prompt = Math.min(room, Math.max(0, first.tokens - fixedAt(first) - gatheredAt(first)));
+  const resultsShare = fullest.toolResults / (fullest.toolResults + fullest.conversation || 1);
+  const toolResults = Math.round((room - prompt) * resultsShare);
+  return {
+    tokens: fullest.tokens || fixedAt(fullest) + room,
+    isRecorded,
+    size: timeline.size || null,
+    prompt: isRecorded ? prompt : null,
+    rules: loads ? heldAt(fullest, loads) : null,
+    skillList: listings.length > 0 ? heldAt(fullest, listings) : null,
+    toolResults,
+    conversation: room - prompt - toolResults,
+  };
+}
