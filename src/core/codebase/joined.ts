@@ -141,7 +141,8 @@ export class JoinedCodebase implements Codebase {
   }
 
   private placed(part: RootCodebase, found: Problem): Problem {
-    const message = isOfIndex(found) ? `In ${nameOf(part)}: ${found.message}` : found.message;
+    const startsWithPath = found.path !== undefined && found.message.startsWith(found.path);
+    const message = (isOfIndex(found) ? (startsWithPath ? part.prefix : `In ${nameOf(part)}: `) : '') + found.message;
     return found.path === undefined
       ? { ...found, message }
       : this.rebased(part, { ...found, path: found.path, message });

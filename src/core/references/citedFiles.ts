@@ -13,9 +13,12 @@ export async function citedFiles(
   { gate, folders, filesInPlay = [] }: Pick<ReferenceHost, 'gate' | 'folders' | 'filesInPlay'>,
 ): Promise<Pick<FileInfo, 'realPath' | 'kind'>[]> {
   const bases = [...new Set([folders[0]?.path ?? gate.root, gate.root, ...folders.map(({ path }) => path)])];
+  const named = (folders.length > 1 ? folders : []).flatMap(({ name, path }) =>
+    written.startsWith(`${name}/`) ? resolveFrom(path, `.${written.slice(name.length)}`) : [],
+  );
   let refusal;
-  for (const base of bases) {
-    const verdict = await gate.judge(resolveFrom(base, written));
+  for (const path of [...named, ...bases.map((base) => resolveFrom(base, written))]) {
+    const verdict = await gate.judge(path);
     if (verdict.state === 'allowed') return [verdict];
     if (verdict.state !== 'missing') refusal ??= verdict;
   }

@@ -5,6 +5,7 @@ import { isSent } from '../base/state';
 import { IMAGE_TOKENS, loadTokenCounter } from '../base/tokens';
 import type { Gate } from '../workspace/gate';
 import { KnownSecrets } from '../workspace/knownSecrets';
+import { resolveFrom } from '../workspace/paths';
 import { learnSecretsBehind } from '../workspace/release';
 import { hideKnownSecrets, redactSecrets, secretSummary, withFewerSecrets } from '../workspace/secrets';
 import { failed, invalid, unavailable } from './failures';
@@ -13,6 +14,7 @@ import { bringsFiles, kindNamed, resolverOf } from './kinds';
 import { isProjectPath, locate } from './locate';
 import { filesBehind, isPath, type Attachment, type Reference, type ReferenceHost, type Resolved } from './reference';
 import { renderAttachment } from './render';
+import { rootsOf, shownPath } from './roots';
 import { withoutCjkEnding } from './values';
 
 /** The references of a message that the user typed. A bare `@web` is a search unless the project has that path. */
@@ -106,9 +108,18 @@ async function attachmentOf(reference: Reference, host: ReferenceHost, resolved:
   const count = await loadTokenCounter();
   return {
     ...attachment,
-    problems: withFewerSecrets(attachment.problems),
+    problems: withFewerSecrets(attachment.problems).map((found) =>
+      reference.origin ? found : withShownPath(found, host),
+    ),
     tokens: isSent(attachment.state) ? count(renderAttachment(attachment)) + (attachment.image ? IMAGE_TOKENS : 0) : 0,
   };
+}
+
+/** The gate places a problem relative to the primary root, where the attachment names the file's folder. */
+function withShownPath(found: Problem, host: ReferenceHost): Problem {
+  if (found.path === undefined || rootsOf(host).length === 1) return found;
+  const file = found.file ?? resolveFrom(host.gate.root, found.path);
+  return host.gate.rootOf(file) ? { ...found, path: shownPath(host, file) } : found;
 }
 
 /** Call it once all is resolved, since one attachment may name the secret that another merely holds. */

@@ -2,6 +2,7 @@ import fs from 'node:fs';
 import { describe, expect, it } from 'vitest';
 import { JoinedCodebase } from '../../../src/core/codebase/joined';
 import { findSymbol, searchSymbols } from '../../../src/core/codebase/symbols';
+import { citedFiles } from '../../../src/core/references/citedFiles';
 import { prefixOf } from '../../../src/core/references/roots';
 import { indexOf, pathsIn, shop } from '../codebase/support';
 import { diskProject } from '../support/diskProject';
@@ -20,7 +21,11 @@ function workspaceOf(roots: Record<string, string>, primary) {
     return { root, prefix: prefixOf({ gate: gate(), folders }, root), codebase };
   });
   const codebase = new JoinedCodebase(parts);
-  return { codebase, expand: (message) => expandWith(gate(), message, { folders, codebase }) };
+  return {
+    codebase,
+    host: { gate: gate(), folders },
+    expand: (message) => expandWith(gate(), message, { folders, codebase }),
+  };
 }
 
 function threeFolders() {
@@ -41,6 +46,22 @@ describe('a workspace of several folders', { timeout: 60_000 }, () => {
     expect(codes).toEqual([]);
     expect((await expand('@codebase')).contents[0].match(/^In \w+/gm)).toEqual(['In api', 'In web', 'In notes']);
     expect((await expand('@codebase @folder:web/src basket')).contents[0]).not.toMatch(/api|notes/);
+  });
+
+  it("a path starts with its folder's name in headings, results and problems, and opens by that name", async () => {
+    const { expand, host, web } = threeFolders();
+    web.write('src/large.txt', 'x'.repeat(2e6));
+    web.write('src/data.bin', '\0');
+    const { contents, attachments } = await expand('@folder:web/src @web/src/data.bin @codebase sales tax');
+    expect(contents.slice(0, 2).map((content) => content.split(' ')[0])).toEqual(['web/src/', 'web/src/data.bin']);
+    expect(attachments[2].ranked[0].path).toBe('web/src/tax.ts');
+    expect(
+      attachments.flatMap(({ problems }) => problems.map(({ path, message }) => [path, message.split(' ')[0]])),
+    ).toEqual([
+      ['web/src/data.bin', 'web/src/data.bin'],
+      ['web/src/large.txt', 'web/src/large.txt'],
+    ]);
+    expect(await citedFiles('web/src/tax.ts', host)).toMatchObject([{ realPath: `${web.root}/src/tax.ts` }]);
   });
 
   it('the budget holds for all together', async () => {

@@ -3,6 +3,7 @@ import { problem } from '../../base/problems';
 import { grouped, plural } from '../../base/text';
 import type { FileInfo } from '../../workspace/workspace';
 import type { ReferenceHost, Resolved } from '../reference';
+import { shownPath } from '../roots';
 
 /** The formats that every provider takes, by their first bytes. */
 const SIGNATURES: [string, RegExp][] = [
@@ -15,11 +16,9 @@ const SIGNATURES: [string, RegExp][] = [
 const MAX_IMAGE_BYTES = 3.75 * 1024 * 1024;
 
 /** An image where the model takes one. Otherwise a line that describes the file. */
-export async function resolveBinary(
-  { gate, takesImages }: ReferenceHost,
-  { realPath, size }: FileInfo,
-): Promise<Resolved> {
-  const name = gate.display(realPath);
+export async function resolveBinary(host: ReferenceHost, { realPath, size }: FileInfo): Promise<Resolved> {
+  const { gate, takesImages } = host;
+  const name = shownPath(host, realPath);
   const common = { state: 'loaded' as const, key: `file:${realPath}`, files: [realPath] };
   const described = (what: string, remedy: string): Resolved => ({
     ...common,

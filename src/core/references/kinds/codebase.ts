@@ -2,6 +2,7 @@ import { problem } from '../../base/problems';
 import { attachedTokensFor, mapTokensFor } from '../../codebase/codebase';
 import { resolveFrom } from '../../workspace/paths';
 import type { ReferenceHost, Resolver } from '../reference';
+import { shownPath } from '../roots';
 
 export const resolveCodebase: Resolver = async ({ origin }, host, question) => {
   const { codebase, window, filesInPlay, signal } = host;
@@ -14,13 +15,13 @@ export const resolveCodebase: Resolver = async ({ origin }, host, question) => {
     state: 'loaded',
     content: map.text,
     drawnFrom,
-    ranked: map.files,
+    ranked: map.files.map((file) => ({ ...file, path: shownPath(host, resolveFrom(host.gate.root, file.path)) })),
     problems: [...map.problems, ...(folders && !map.text ? [nothingIn(folders, host)] : [])],
   };
 };
 
-function nothingIn(folders: string[], { gate }: ReferenceHost) {
-  const names = folders.map((folder) => gate.display(folder)).join(', ');
+function nothingIn(folders: string[], host: ReferenceHost) {
+  const names = folders.map((folder) => shownPath(host, folder)).join(', ');
   const message = `@codebase has no file to search in ${names}. It skips ignored files and those outside the project. Attach them with @file.`;
   return problem('index.skipped', message);
 }

@@ -5,6 +5,7 @@ import { childOf } from '../../workspace/paths';
 import { invalid, refused } from '../failures';
 import { locate } from '../locate';
 import type { Resolver } from '../reference';
+import { shownPath } from '../roots';
 import { outline, type FolderTreeRow } from './folderTree';
 
 const MAX_COUNTED_BYTES = 1024 * 1024;
@@ -17,7 +18,7 @@ export const resolveFolder: Resolver = async (written, host) => {
   if (folder.kind !== 'directory') return invalid(reference, 'is not a folder. Use @file: for a file');
 
   const files = await listFiles(gate, folder.realPath, signal);
-  const lines = [`${gate.display(folder.realPath)}/ (${plural(files.length, 'file')})`];
+  const lines = [`${shownPath(host, folder.realPath)}/ (${plural(files.length, 'file')})`];
   const rows = outline(files);
   for (const row of rows) {
     signal?.throwIfAborted();

@@ -2,6 +2,7 @@ import { problem } from '../../base/problems';
 import { failed, unavailable } from '../failures';
 import { redactedOutput } from '../redaction';
 import type { Resolver } from '../reference';
+import { shownPath } from '../roots';
 
 export const resolveTerminal: Resolver = async (reference, host) => {
   if (!host.editor) return unavailable(reference);
@@ -9,7 +10,7 @@ export const resolveTerminal: Resolver = async (reference, host) => {
   if (!command) return failed(reference, 'has seen no command. Run one in a terminal that has shell integration');
   const { commandLine, directory, output, isCut, isRunning, exitCode } = command;
   const status = isRunning ? 'Still running' : exitCode === undefined ? 'Ended' : `Exit code ${exitCode}`;
-  const place = directory !== undefined && host.gate.rootOf(directory) ? `, in ${host.gate.display(directory)}` : '';
+  const place = directory !== undefined && host.gate.rootOf(directory) ? `, in ${shownPath(host, directory)}` : '';
   const lines = [`$ ${commandLine}`, `[${status}${place.replace(/, in \.$/, '')}]`];
   // The editor sometimes passes on nothing of a command that did print.
   if (!output) lines.push('[No output was captured. There may have been some]');
