@@ -21,6 +21,9 @@ export interface ServingOptions {
   maxFileCharacters?: number;
 }
 
+/** People keep many assistants open, each with a server, and the cache brings an index back in a moment. */
+const IDLE_MILLISECONDS = 60_000;
+
 /** A folder that cannot be a project. */
 export class NoProject extends Error {}
 
@@ -61,7 +64,7 @@ export class ServedProject {
     private readonly options: ServingOptions,
     onProgress: (progress?: Progress) => void,
   ) {
-    this.codebase = new WorkerCodebase({ policy, onProgress });
+    this.codebase = new WorkerCodebase({ policy, onProgress, idleMilliseconds: IDLE_MILLISECONDS });
   }
 
   get root(): string {

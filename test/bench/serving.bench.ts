@@ -15,7 +15,7 @@ const CLI = path.join(__dirname, 'cli.js');
 const GENERATED_FILES = 3000;
 // A model takes at least this long between two calls.
 const PAUSE_MS = 1000;
-const IDLE_SECONDS = 30;
+const IDLE_SECONDS = 65;
 const OPENING = 'Where does the program start?';
 
 async function medianOf(items, work) {

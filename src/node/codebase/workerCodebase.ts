@@ -23,6 +23,8 @@ export interface WorkerCodebaseOptions {
   unsaved?: () => Map<string, string>;
   /** After an answer, parse the remaining files. For a host that will ask again. */
   parseAhead?: boolean;
+  /** After so long without a call, the index is saved and its memory given back. The next call opens it again. */
+  idleMilliseconds?: number;
   /** Called with nothing when the index falls idle. */
   onProgress?: (progress?: Progress) => void;
   /** Hears of failures, and of a restart, which a symbol search has no way to return. */
@@ -41,7 +43,11 @@ let lastId = 0;
 /** A project's index, in a worker that starts on first use and again after it dies. Each call checks the files anew. */
 export class WorkerCodebase implements Codebase {
   private thread?: IndexThread;
-  private readonly id = ++lastId;
+  private id = ++lastId;
+  private waitingCalls = 0;
+  private idleTimer?: NodeJS.Timeout;
+  /** The problems of closing while idle, which the next answer carries. */
+  private closed: Promise<Problem[]> = Promise.resolve([]);
   private running = new AbortController();
   private parseAhead: boolean;
 
@@ -89,14 +95,27 @@ export class WorkerCodebase implements Codebase {
 
   /** Saves the cache and closes the index for good. It returns the problems that no answer has carried. */
   async dispose(): Promise<Problem[]> {
-    const { thread } = this;
-    this.thread = undefined;
     this.running.abort(new DOMException('The folder was closed. Open it again to search it', 'AbortError'));
-    const closing = thread?.call('close', this.id, AbortSignal.timeout(CLOSE_MILLISECONDS));
-    const problems = (await closing?.catch(() => [])) ?? [];
-    if (thread) await leaveIndexThread(thread, this.id);
+    clearTimeout(this.idleTimer);
+    const problems = (await Promise.all([this.takeClosed(), this.close()])).flat();
     for (const found of problems) this.options.onProblem?.(found);
     return problems;
+  }
+
+  private async close(): Promise<Problem[]> {
+    const { thread, id } = this;
+    this.thread = undefined;
+    this.id = ++lastId;
+    if (!thread) return [];
+    const problems = await thread.call('close', id, AbortSignal.timeout(CLOSE_MILLISECONDS)).catch(() => []);
+    await leaveIndexThread(thread, id);
+    return problems;
+  }
+
+  private takeClosed(): Promise<Problem[]> {
+    const { closed } = this;
+    this.closed = Promise.resolve([]);
+    return closed;
   }
 
   /** Rejects when the index fails, since an empty list would say that nothing matches. */
@@ -107,6 +126,22 @@ export class WorkerCodebase implements Codebase {
   }
 
   private async ask<T>(
+    signal: AbortSignal | undefined,
+    call: IndexCall<T>,
+  ): Promise<{ result?: T; problems: Problem[] }> {
+    clearTimeout(this.idleTimer);
+    this.waitingCalls++;
+    try {
+      const { result, problems } = await this.askOrRestart(signal, call);
+      return { result, problems: [...(await this.takeClosed()), ...problems] };
+    } finally {
+      const { idleMilliseconds } = this.options;
+      if (--this.waitingCalls === 0 && idleMilliseconds !== undefined)
+        this.idleTimer = setTimeout(() => void (this.closed = this.close()), idleMilliseconds).unref();
+    }
+  }
+
+  private async askOrRestart<T>(
     callerSignal: AbortSignal | undefined,
     call: IndexCall<T>,
   ): Promise<{ result?: T; problems: Problem[] }> {

@@ -61,6 +61,14 @@ it.skipIf(process.platform === 'win32')(
   30_000,
 );
 
+it('an idle index is saved and closed, and the next call opens it again', async () => {
+  const { map, cacheFolder } = open(diskProject(shop), { idleMilliseconds: 0 });
+  const first = await map('basket');
+  // An index that stays open saves only after five seconds.
+  await expect.poll(() => fs.existsSync(cacheFolder), { timeout: 4000 }).toBe(true);
+  expect(await map('basket')).toEqual(first);
+});
+
 it('a closed index does not start again', async () => {
   const { codebase, map } = open(diskProject(shop));
   await map('basket');
