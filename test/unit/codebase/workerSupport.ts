@@ -13,6 +13,8 @@ buildSync({
   outfile: workerFile,
   bundle: true,
   platform: 'node',
+  // The main file of jsonc-parser hides what it requires from a bundler.
+  mainFields: ['module', 'main'],
   alias: { ...aliases, 'web-tree-sitter': createRequire(import.meta.url).resolve('web-tree-sitter') },
 });
 
