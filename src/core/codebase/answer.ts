@@ -82,10 +82,12 @@ export async function answer(
   const index = narrowed(whole, source, request.folders);
   const [ranking, count] = await Promise.all([rank(index, request, source, job), loadTokenCounter()]);
   job.signal?.throwIfAborted();
-  const budget = request.tokens > 0 ? Math.min(Math.floor(request.tokens), Number.MAX_SAFE_INTEGER) : 0;
-  const map = await new MapRenderer(index, ranking, source, count).render(budget, request.askedTokens);
+  const { tokens, askedTokens = tokens } = request;
+  const map = await new MapRenderer(index, ranking, source, count).render(asBudget(tokens), asBudget(askedTokens));
   return { ...map, problems: [...index.problems, ...map.problems] };
 }
+
+const asBudget = (tokens: number) => (tokens > 0 ? Math.min(Math.floor(tokens), Number.MAX_SAFE_INTEGER) : 0);
 
 /** `folders` are absolute. Without any, it is the whole index. */
 function narrowed(index: FileIndex, source: SourceTree, folders: string[] = []): FileIndex {

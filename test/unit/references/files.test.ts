@@ -199,7 +199,9 @@ describe('@codebase', () => {
       window: 8000,
     });
     expect(contents).toEqual(['MAP', 'B\n']);
-    expect(requests).toEqual([{ question: 'who uses @cache in', tokens: 1600, filesInPlay: ['/project/src/b.py'] }]);
+    expect(requests).toEqual([
+      { question: 'who uses @cache in', tokens: 1600, askedTokens: 4096, filesInPlay: ['/project/src/b.py'] },
+    ]);
   });
 });
 
