@@ -16,7 +16,8 @@ export interface Call {
 
 /** Claude Code's and Gemini CLI's shell inserts, the arguments of those two and Copilot, and Gemini CLI's files. */
 const SHELL = /(?<![\w`])!`([^`\n]+)`|^```!\s*\n([^]*?)\n```|!\{((?:[^{}]|\{(?:[^{}]|\{[^{}]*\})*\})+)\}/;
-const INSERT = /\$ARGUMENTS(?:\[\d+\])?|\$\d+(?:[.,]\d+)+|\$\w+|\$\{[^{}\n]+\}|\{\{args\}\}|@\{[^{}\n]+\}/;
+const INSERT =
+  /(?<!\\)\\\$\w+|\$ARGUMENTS(?:\[\d+\])?|\$\d+(?:[.,]\d+)+|\$\w+|\$\{[^{}\n]+\}|\{\{args\}\}|@\{[^{}\n]+\}/;
 const WORDS = /"([^"]*)"|'([^']*)'|\S+/g;
 
 /** One pass, so that nothing in an argument is taken for an insert. What is not known stays as it is written. */
@@ -33,6 +34,13 @@ export function fillIn({ body, header }: ContextDocument, { argument, path }: Ca
       if (file) return /\s/.test(file) ? `@file:"${file}"` : `@${file}`;
       return insert === '{{args}}' ? argument : undefined;
     }
+    // One backslash keeps an argument's placeholder as text, and is dropped. Before any other `$` it stays.
+    if (insert.startsWith('\\')) {
+      const name = insert.slice(2);
+      return name.startsWith('ARGUMENTS') || named.includes(name) || (isClaudes && /^\d/.test(name))
+        ? `$${name}`
+        : insert;
+    }
     if (insert === '$ARGUMENTS') return argument;
     if (insert === '${CLAUDE_SKILL_DIR}') return dirname(path);
     if (insert === '${selection}' || insert === '${selectedText}') return '@selection';
@@ -42,7 +50,9 @@ export function fillIn({ body, header }: ContextDocument, { argument, path }: Ca
       return given ?? (inputs.length === 1 ? argument || undefined : words[inputs.indexOf(input)]);
     }
     const index = /^\$ARGUMENTS\[(\d+)\]$/.exec(insert)?.[1] ?? (isClaudes ? /^\$(\d+)$/.exec(insert)?.[1] : undefined);
-    return words[index === undefined ? named.indexOf(insert.slice(1)) : Number(index)];
+    if (index !== undefined) return words[Number(index)];
+    const place = named.indexOf(insert.slice(1));
+    return place < 0 ? undefined : (words[place] ?? '');
   }
 
   const unrun: string[] = [];
