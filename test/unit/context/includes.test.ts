@@ -76,6 +76,11 @@ it.each(
         (code, n) => `file.${code} AGENTS.md:${n + 4}`,
       ),
     },
+    'a folder is reported once a slash makes it a path': {
+      files: rules('@docs/\n@docs/api\n@docs\n@gone/\n@docs/ holds the manual', { 'docs/api/a.md': '' }),
+      has: ['@unreadable: docs/ ', '@unreadable: docs/api ', '@docs\n@gone/\n@docs/ holds the manual'],
+      faults: ['file.unreadable AGENTS.md:1', 'file.unreadable AGENTS.md:2'],
+    },
     'code blocks stay as they are': {
       files: rules(
         '````\n```\n@a.md\n```\n````\n- item\n  ~~~\n  @a.md\n  ~~~\n\ntext\n\n    @a.md\n    class A {}\n\n@b.md\n```\n@a.md',

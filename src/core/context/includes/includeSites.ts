@@ -78,7 +78,10 @@ export async function findSites(gate: Gate, document: ContextDocument, style?: I
         inline[0]?.written !== whole.written &&
         inline[0]?.looksLikePath &&
         /\.\w+$/.test(inline[0].written);
-      const isMeant = !isSentence && (whole.looksLikePath || (await startsInFolder(gate, bases, whole.written)));
+      // Without a slash, `@docs` may be a tag or a team.
+      const namesFolder = site.targets[0]?.isDirectory && /\w[/\\]/.test(whole.written);
+      const isMeant =
+        !isSentence && (whole.looksLikePath || namesFolder || (await startsInFolder(gate, bases, whole.written)));
       if ((isMeant && imported.length === 0) || (await namesFile(gate, site.targets[0]))) {
         found.sites.push(site);
         continue;
