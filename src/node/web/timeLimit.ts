@@ -4,11 +4,12 @@ import { PageError } from '../../core/references/hostSources';
 
 export const TIME_LIMIT_MS = 15_000;
 
-/** Runs one request. Rejects with the cause and the remedy. */
+/** Runs one request. Rejects with the cause and the remedy. `otherDelay` names a cause of lateness besides the network. */
 export async function withinTime<T>(
   timeLimit: number,
   cancelled: AbortSignal | undefined,
   request: (signal: AbortSignal) => Promise<T>,
+  otherDelay?: () => Error | undefined,
 ): Promise<T> {
   // Node 20 collects a timeout that only `any` refers to, and it then never fires. Its use below keeps it.
   const deadline = AbortSignal.timeout(timeLimit);
@@ -19,7 +20,8 @@ export async function withinTime<T>(
     return await unlessStopped(request(signal), signal);
   } catch (error) {
     if (error instanceof PageError) throw error;
-    if (deadline.aborted) throw new ExplainedError(`it did not arrive within ${timeLimit / 1000} s`, 'Try again later');
+    if (deadline.aborted)
+      throw otherDelay?.() ?? new ExplainedError(`it did not arrive within ${timeLimit / 1000} s`, 'Try again later');
     throw explain(error);
   }
 }

@@ -8,6 +8,7 @@ import { needsApproval } from '../../../src/node/web/download';
 import { convertPage } from '../../../src/node/web/markdown';
 import { createWeb } from '../../../src/node/web/web';
 import { startWebServer } from '../../support/webServer';
+import { diskProject } from '../support/diskProject';
 import { expandIn, keyLine, privateKey } from './support';
 
 const typed = (type, body, headers = {}) => [200, { 'content-type': type, ...headers }, body];
@@ -22,11 +23,14 @@ async function serve(routes) {
 }
 
 /** Attaches `/` of a server that is approved unless the options say otherwise. */
-async function attach(routes, { approved = true, timeLimit = undefined, ...rest } = {}) {
+async function attach(
+  routes,
+  { approved = true, timeLimit = undefined, workerFile = './dist/pageWorker.js', ...rest } = {},
+) {
   const server = await serve(routes);
   const web = createWeb((origin) => approved && origin === server.origin, {
     timeLimit,
-    workerFile: './dist/pageWorker.js',
+    workerFile,
   });
   return { ...server, ...(await expandIn({}, `@url:${server.origin}/`, { web, ...rest })) };
 }
@@ -61,6 +65,14 @@ describe('@url', () => {
   ])('fails with "%s"', async (words, route) => {
     const { problems } = await attach({ '/': route });
     expect(problems).toMatchObject([{ code: 'reference.failed', message: expect.stringContaining(words) }]);
+  });
+
+  it.each([
+    ['for (;;);', 'it arrived, but was not converted to text within 2 s'],
+    ['throw Object.assign(new Error("No room"), { code: "ERR_OOM" })', 'it could not be converted to text (No room)'],
+  ])('does not blame the network for a converter that does `%s`', async (code, words) => {
+    const workerFile = `${diskProject({ 'worker.cjs': code }, { repository: false }).root}/worker.cjs`;
+    expect((await attach({ '/': typed('text/html', prose) }, { timeLimit: 2000, workerFile })).text).toContain(words);
   });
 
   it('gives up on a body that never ends, also when garbage is collected meanwhile', async () => {
