@@ -2,7 +2,9 @@ import fs from 'node:fs/promises';
 import path from 'node:path';
 import * as z from 'zod';
 import { parseStored, type Parsed } from '../core/conversation/storedForm';
+import { isPath } from '../core/references/reference';
 import type { Pin } from '../core/request/pins';
+import { pathAfterMoves, type Move } from '../core/workspace/paths';
 import type { Notice } from '../protocol';
 import { writeAtomically } from './atomicWrite';
 import { withLock } from './fileLock';
@@ -48,6 +50,15 @@ export class PinStore {
     } catch (error) {
       const text = `Your pins are not attached. ${whyStorageFailed(error, this.folder)}.`;
       return { pins: [], notices: [{ severity: 'warning', text }] };
+    }
+  }
+
+  /** Takes the pins along with files and folders that were moved. */
+  async follow(moves: Move[]): Promise<void> {
+    const moved = (pin: Pin) => (isPath(pin) ? pathAfterMoves(moves, pin.value) : pin.value);
+    for (const project of await this.folders()) {
+      if ((await this.read(project)).pins.every((pin) => moved(pin) === pin.value)) continue;
+      await this.change(project, (pins) => pins.map((pin) => ({ ...pin, value: moved(pin) })));
     }
   }
 

@@ -1,4 +1,3 @@
-import { createHash } from 'node:crypto';
 import fs from 'node:fs/promises';
 import os from 'node:os';
 import path from 'node:path';
@@ -30,6 +29,7 @@ import type { Project } from '../workspace/project';
 import type { Projects } from '../workspace/projects';
 import { runOwnCommand } from './editorActions';
 import { addToHermesFile } from './hermesFile';
+import { storageFolderOf } from './storageFolder';
 
 /** These exist from activation on. */
 export interface EditorServices {
@@ -118,16 +118,6 @@ async function saveExport(name: string, markdown: string): Promise<void> {
   if (!target) return;
   await vscode.workspace.fs.writeFile(target, Buffer.from(markdown));
   await vscode.window.showTextDocument(target);
-}
-
-/**
- * This workspace's folder in the extension's storage. It is not `storageUri`, which is missing with no folder open,
- * and is another, empty folder while an older window or a closed browser tab still holds the first.
- */
-function storageFolderOf({ globalStorageUri }: vscode.ExtensionContext): string {
-  const { workspaceFile, workspaceFolders } = vscode.workspace;
-  const identity = (workspaceFile ?? workspaceFolders?.[0]?.uri)?.toString() ?? 'no folder';
-  return path.join(globalStorageUri.fsPath, 'chats', createHash('sha256').update(identity).digest('hex').slice(0, 16));
 }
 
 /** Allowed commands are among the user's choices, where no repository can write. */

@@ -1,5 +1,6 @@
 import * as vscode from 'vscode';
-import { command } from '../log';
+import type { Move } from '../../core/workspace/paths';
+import { command, logFailure } from '../log';
 import type { EditorChat } from './editorChat';
 import type { EditorServices } from './editorHost';
 
@@ -28,6 +29,7 @@ export class LazyChat implements vscode.Disposable {
         { resolveWebviewView: async (view) => (await load()).panel.show(view) },
         { webviewOptions: { retainContextWhenHidden: true } },
       ),
+      services.projects.choices.onDidMove((moves) => this.movePins(services, moves).catch(logFailure('Moving pins'))),
       ...CHAT_COMMANDS.map((name) =>
         command(name, async (clicked, chosen) => (await load()).commands[name](clicked, chosen)),
       ),
@@ -42,5 +44,13 @@ export class LazyChat implements vscode.Disposable {
   dispose(): void {
     this.subscriptions.dispose();
     void this.loaded?.then((chat) => void chat.dispose());
+  }
+
+  /** Pins outlast the window, so they follow even while the chat has not been opened. */
+  private async movePins({ extension }: EditorServices, moves: Move[]): Promise<void> {
+    const { PinStore } = await import('../../node/pinStore');
+    const { storageFolderOf } = await import('./storageFolder');
+    await new PinStore(storageFolderOf(extension)).follow(moves);
+    (await this.loaded)?.chat.draft.refreshSoon();
   }
 }

@@ -1,12 +1,15 @@
 import * as vscode from 'vscode';
-import { pathAfterMoves, type Move } from '../../core/workspace/paths';
+import type { Move } from '../../core/workspace/paths';
 import { realPathOf } from '../../node/diskWorkspace';
-import { CHOICES_KEY, readChoices, type StoredChoices } from './storedChoices';
+import { CHOICES_KEY, choicesAfterMoves, readChoices, type StoredChoices } from './storedChoices';
 
 /** What the user decided for this workspace. It lives in the editor's storage, where no repository can write. */
 export class Choices {
   private readonly changed = new vscode.EventEmitter<void>();
   readonly onDidChange = this.changed.event;
+  private readonly moved = new vscode.EventEmitter<Move[]>();
+  /** For the pins, which are stored with the chat. */
+  readonly onDidMove = this.moved.event;
 
   constructor(private readonly storage: vscode.Memento) {}
 
@@ -27,12 +30,11 @@ export class Choices {
     return this.update({ switches: Object.fromEntries([...others, ...stored]) });
   }
 
-  /** Takes the switches along with files and folders that were moved. */
+  /** Takes the choices along with files and folders that were moved. */
   async follow(moves: Move[]): Promise<void> {
-    const moved = (file: string) => pathAfterMoves(moves, file);
-    const switches = Object.entries(this.current.switches);
-    if (switches.some(([file]) => moved(file) !== file))
-      await this.update({ switches: Object.fromEntries(switches.map(([file, isOn]) => [moved(file), isOn])) });
+    const after = choicesAfterMoves(this.current, moves);
+    this.moved.fire(moves);
+    if (JSON.stringify(after) !== JSON.stringify(this.current)) await this.update(after);
   }
 
   async update(change: Partial<StoredChoices>): Promise<void> {

@@ -53,7 +53,7 @@ export class Projects implements vscode.Disposable {
       // The watcher's news of a save comes later than the next read.
       vscode.workspace.onDidSaveTextDocument((document) => this.report(pathOfDocument(document), 'changed')),
       vscode.workspace.onDidRenameFiles(({ files }) =>
-        choices.follow(files.map(moveOf)).catch(logFailure('Moving a switch')),
+        choices.follow(files.map(moveOf)).catch(logFailure('Moving switches and approvals')),
       ),
       vscode.workspace.onDidChangeWorkspaceFolders(reopen),
       vscode.workspace.onDidGrantWorkspaceTrust(reopen),
