@@ -195,6 +195,8 @@ export interface TurnView {
   theory?: { occasion: string; isByAgent: boolean };
   /** Set once it was retried or edited. Each version keeps the turns that followed it. `current` is 1-based. */
   versions?: { current: number; count: number };
+  /** What its editor held when it was last on show. */
+  unsentEdit?: string;
 }
 
 /** A row of the history list. */
@@ -204,6 +206,8 @@ export interface ConversationRow {
   /** In milliseconds since 1970. */
   updatedAt: number;
   turns: number;
+  /** The start of its last message, or of its only reply. It tells chats of one title apart. */
+  latest: string;
   current: boolean;
 }
 
@@ -270,6 +274,8 @@ export interface Suggestion {
   keepOpen: boolean;
   /** Set on slash commands: the heading that it is listed under. */
   group?: string;
+  /** What was typed may be a mere word, such as `@sam`, so Enter takes this only once it is selected. */
+  isGuess?: boolean;
 }
 
 export interface Suggestions {
@@ -278,10 +284,12 @@ export interface Suggestions {
   items: Suggestion[];
 }
 
-/** It was sent during a reply, and waits for its end. */
+/** It has left the box, and waits for the end of a reply. */
 export interface QueuedMessage {
   id: string;
   text: string;
+  /** It waits only for the host to deal with it, and cannot be taken back. */
+  isArriving?: boolean;
 }
 
 export interface PastedFile {
@@ -300,7 +308,8 @@ export type Update =
   | { type: 'model'; model?: ModelLabel; failure?: string }
   | { type: 'agentStart'; isWaiting: boolean }
   | { type: 'draft'; draft: DraftView }
-  | { type: 'accepted'; text: string }
+  /** The turn's editor can close: its text was sent, or was a command that ran. */
+  | { type: 'editEnded'; turnId: string }
   | { type: 'suggestions'; id: number; suggestions?: Suggestions }
   | { type: 'request'; request: RequestView }
   /** Newest first. With `open`, show the list; without, only refresh it. `notices` tell of unreadable files. */
@@ -313,7 +322,7 @@ export type Update =
   /** Adds words to the composer, at the cursor. */
   | { type: 'addToDraft'; text: string }
   | { type: 'queue'; messages: QueuedMessage[] }
-  /** Goes before what the composer holds: the draft from before a reload, or messages that were queued. */
+  /** Goes before what the composer holds: the draft from before a reload, or messages that did not go. */
   | { type: 'restoreDraft'; text: string }
   | { type: 'focus' };
 
@@ -326,7 +335,7 @@ export type Intent =
   /** Files that were dragged from the editor's own views. */
   | { type: 'dropUris'; uris: string[] }
   | { type: 'complete'; id: number; text: string; cursor: number }
-  /** A message or a slash command. The text stays in the composer until `accepted`. */
+  /** A message or a slash command. It has left the composer, and comes back by `restoreDraft` if it is refused. */
   | { type: 'send'; text: string }
   | { type: 'unqueue'; messageId: string }
   | { type: 'preview'; text: string }
@@ -334,6 +343,8 @@ export type Intent =
   /** `retry` and `edit` work on any turn while none is running. What they replace stays as a version. */
   | { type: 'retry'; turnId: string }
   | { type: 'edit'; turnId: string; text: string }
+  /** What a turn's editor holds. Without `text`, it was cancelled. */
+  | { type: 'editDraft'; turnId: string; text?: string }
   | { type: 'showVersion'; turnId: string; version: number }
   | { type: 'compact' }
   | ({ type: 'answer'; turnId: string; promptId: string } & Answer)

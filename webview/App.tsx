@@ -32,6 +32,7 @@ export function App() {
   const { id, turns, model, modelFailure, draft, request, history, starters, output, storage } = state;
   const composer = useRef<ComposerHandle>(null);
   const insert = useCallback((text: string) => composer.current?.insert(text), []);
+  const showSent = useCallback((text: string) => dispatch({ type: 'sent', text }), []);
   useUpdatesByFrame(dispatch);
   useLayoutEffect(() => post({ type: 'ready' }), []);
   const dismissOutput = () => {
@@ -64,6 +65,7 @@ export function App() {
         draft={draft}
         queue={state.queue}
         running={last?.status === 'running'}
+        onSent={showSent}
       />
       <Announcer turn={last} />
       {history && <HistoryDialog {...history} onClose={() => dispatch({ type: 'closeHistory' })} />}

@@ -8,7 +8,9 @@ import './styles/composer.css';
 import './styles/sheets.css';
 import { render } from 'preact';
 import { App } from './App';
+import { ignoreSecondClicks } from './controls/clicks';
 import { warmUpCommonLanguages } from './markdown/Highlighted';
 
+ignoreSecondClicks();
 render(<App />, document.body);
 warmUpCommonLanguages();

@@ -33,7 +33,7 @@ export interface PanelState {
 
 export const initialState: PanelState = { turns: [], starters: [], storage: [], queue: [] };
 
-export type Action = Update | { type: 'closeRequest' } | { type: 'closeHistory' };
+export type Action = Update | { type: 'closeRequest' } | { type: 'closeHistory' } | { type: 'sent'; text: string };
 
 /** A turn that did not change keeps its identity, which is what spares it from being drawn again. */
 export function reduce(state: PanelState, action: Action): PanelState {
@@ -80,6 +80,12 @@ export function reduce(state: PanelState, action: Action): PanelState {
       return { ...state, starters: action.starters };
     case 'output':
       return { ...state, output: action.output };
+    // It is on show from the moment it leaves the box, however slow the host is.
+    case 'sent':
+      return {
+        ...state,
+        queue: [...state.queue, { id: `sent ${state.queue.length}`, text: action.text, isArriving: true }],
+      };
     case 'queue':
       return { ...state, queue: action.messages };
     case 'storage':

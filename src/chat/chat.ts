@@ -27,6 +27,20 @@ type EditorIntentType =
   | 'chooseModel'
   | 'showProjectContext';
 
+/** The same one again, while the first is still being dealt with, comes from impatience with a slow host. */
+const ONCE_AT_A_TIME: ChatIntent['type'][] = [
+  'retry',
+  'edit',
+  'continue',
+  'undo',
+  'compact',
+  'unpin',
+  'sharePins',
+  'approveUrl',
+  'deleteConversation',
+  'exportConversation',
+];
+
 /** The chat, without an editor: it takes the panel's intents, and posts updates to it. */
 export class Chat {
   readonly open: OpenConversation;
@@ -41,6 +55,7 @@ export class Chat {
   private readonly rewrites: TheoryRewrites;
   private readonly pins: PinCommands;
   private readonly queue: MessageQueue;
+  private readonly underWay = new Set<string>();
   private restored?: Promise<void>;
 
   constructor(private readonly host: ChatHost) {
@@ -70,6 +85,14 @@ export class Chat {
   /** Settles when all that the intent started has ended, a reply included. */
   async handle(intent: ChatIntent): Promise<unknown> {
     await this.restore();
+    if (!ONCE_AT_A_TIME.includes(intent.type)) return this.act(intent);
+    const key = JSON.stringify(intent);
+    if (this.underWay.has(key)) return undefined;
+    this.underWay.add(key);
+    return this.act(intent).finally(() => this.underWay.delete(key));
+  }
+
+  private async act(intent: ChatIntent): Promise<unknown> {
     const { open, draft, sending, list, commands, approvals, pins } = this;
     switch (intent.type) {
       case 'ready':
@@ -82,7 +105,7 @@ export class Chat {
       case 'paste':
         return pasteFiles(this.host, intent.files);
       case 'send':
-        return this.send(intent.text);
+        return this.queue.receive(intent.text, (settle) => this.send(intent.text, settle));
       case 'unqueue':
         return this.queue.takeBack(intent.messageId);
       case 'preview':
@@ -92,7 +115,11 @@ export class Chat {
       case 'retry':
         return sending.resend(intent.turnId);
       case 'edit':
-        return sending.resend(intent.turnId, intent.text);
+        return this.edit(intent.turnId, intent.text);
+      case 'editDraft': {
+        const turn = open.turn(intent.turnId);
+        return turn && (intent.text === undefined ? open.edits.forget([turn]) : open.edits.set(turn, intent.text));
+      }
       case 'continue':
         return sending.continue();
       case 'undo':
@@ -149,11 +176,28 @@ export class Chat {
     this.open.stop();
   }
 
-  private async send(text: string): Promise<void> {
-    const accept = () => this.draft.accept(text);
-    if (await this.commands.run(text, accept)) return;
-    if (!(await this.host.backend())) return this.draft.preview(text);
-    return this.open.isRunning ? this.queue.add(text) : this.sending.send(text, accept);
+  /** A message or a slash command. `settle` hears whether it is taken, and nothing when a command is refused. */
+  async send(text: string, settle: (isTaken: boolean) => void = () => {}): Promise<void> {
+    const take = () => settle(true);
+    if (await this.commands.run(text, take)) return;
+    if (!(await this.host.backend())) {
+      settle(false);
+      return this.draft.preview(text);
+    }
+    if (!this.open.isRunning) return this.sending.send(text, take);
+    this.queue.add(text);
+    take();
+  }
+
+  /** A slash command runs as it would from the box, and leaves the turn as it is. */
+  private async edit(turnId: string, text: string): Promise<void> {
+    const turn = this.open.turn(turnId);
+    if (!turn) return;
+    const end = () => {
+      this.open.edits.forget([turn]);
+      this.host.panel.post({ type: 'editEnded', turnId });
+    };
+    if (!(await this.commands.run(text, end))) await this.sending.resend(turnId, text, end);
   }
 
   private async answer(turnId: string, promptId: string, answer: Answer): Promise<void> {

@@ -1,5 +1,6 @@
 import { messageOf } from '../core/base/problems';
 import { plural } from '../core/base/text';
+import { everyTurn } from '../core/conversation/changes';
 import { titleOf, type Conversation } from '../core/conversation/conversation';
 import { exportAsMarkdown } from '../core/conversation/export';
 import type { Pin } from '../core/request/pins';
@@ -92,6 +93,7 @@ export class ConversationList {
     const question = `Delete "${titleOf(conversation)}"${pinnedIn.length > 0 ? ' and its pin' : ''}?`;
     if (!(await this.host.confirm(question, 'This cannot be undone.', 'Delete'))) return;
     await this.host.conversations.delete(conversation);
+    this.current.edits.forget(everyTurn(conversation));
     for (const [folder] of pinnedIn) await this.host.pins.change(folder, (now) => now.filter((pin) => !isItsPin(pin)));
     if (pinnedIn.length > 0) this.onPinsChange();
     if (conversation === this.current.conversation) this.current.switchTo();

@@ -15,7 +15,6 @@ const joined = (texts: string[]) => texts.filter(Boolean).join('\n\n');
 export class Draft {
   private text: string;
   private queued: string[] = [];
-  private accepted: string | undefined;
   private last: Prepared | undefined;
   private timer: NodeJS.Timeout | undefined;
   private stopWatchingAgent: (() => void) | undefined;
@@ -41,21 +40,13 @@ export class Draft {
   }
 
   set(text: string, isPicking = false): void {
-    this.accepted = undefined;
     this.keep(text);
     if (!isPicking) this.restart(text ? PAUSE_MS : 0);
   }
 
-  /** Takes a text out of the box. It is forgotten at once, so that no reload brings it back. */
-  accept(text: string): void {
-    this.accepted = text;
-    if (this.text.startsWith(text)) this.keep(this.text.slice(text.length));
-    this.host.panel.post({ type: 'accepted', text });
-  }
-
-  /** True of a second Enter that came before the box was emptied. */
-  wasJustAccepted(text: string): boolean {
-    return this.accepted === text;
+  /** The box has emptied itself, but a reload may come before it says so. */
+  takeOut(text: string): void {
+    if (this.text === text) this.keep('');
   }
 
   /** After a reload they are in the box. */

@@ -55,7 +55,7 @@ export interface ChatHost {
   builtInSkill(name: 'theorist' | 'audit-rules'): Promise<{ file: string; text: string }>;
 }
 
-type RememberedKey = 'draft' | 'conversation';
+type RememberedKey = 'draft' | 'conversation' | 'edits';
 
 /** One workspace folder. */
 export interface ChatProject {

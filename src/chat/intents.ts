@@ -11,6 +11,7 @@ const INTENT: z.ZodType<Intent> = z.discriminatedUnion('type', [
   z.object({ type: z.literal(['preview', 'copy', 'insert']), text }),
   z.object({ type: z.literal(['retry', 'showSent', 'undo']), turnId: text }),
   z.object({ type: z.literal('edit'), turnId: text, text: text.regex(/\S/) }),
+  z.object({ type: z.literal('editDraft'), turnId: text, text: text.optional() }),
   z.object({ type: z.literal('showVersion'), turnId: text, version: z.int().positive() }),
   z.object({ type: z.literal(['openConversation', 'deleteConversation', 'exportConversation']), conversationId }),
   z.object({ type: z.literal('renameConversation'), conversationId, title: text }),

@@ -4,14 +4,22 @@ import type { ChatHost } from './host';
 import type { OpenConversation } from './openConversation';
 import type { Sending } from './sending';
 
-interface Queued {
+interface Message {
   id: string;
   text: string;
+}
+
+interface Queued extends Message {
   conversation: Conversation;
 }
 
-/** The messages that were sent during a reply. Each goes when the turn before it has ended well. */
+/**
+ * The texts that have left the box and are not yet a turn. They are dealt with in order, and return to the box if they
+ * cannot go. One that arrives during a reply is queued, and goes when the turn before it has ended well.
+ */
 export class MessageQueue {
+  private arriving: Message[] = [];
+  private lastArrival: Promise<void> | undefined;
   private messages: Queued[] = [];
   private starting: Queued | undefined;
 
@@ -22,10 +30,33 @@ export class MessageQueue {
     private readonly sending: Sending,
   ) {}
 
+  /** `deliver` gets its turn after the earlier texts, and says as soon as it knows whether this one is taken. */
+  async receive(text: string, deliver: (settle: (isTaken: boolean) => void) => Promise<void>): Promise<void> {
+    const message = { id: crypto.randomUUID(), text };
+    const earlier = this.lastArrival;
+    let letNextGo: () => void;
+    this.lastArrival = new Promise((resolve) => (letNextGo = resolve));
+    const settle = (isTaken: boolean) => {
+      letNextGo();
+      if (!this.arriving.includes(message)) return;
+      // Those behind a refused text were written to follow it.
+      if (!isTaken) this.draft.putBack(this.arriving.map(({ text }) => text));
+      this.arriving = isTaken ? this.arriving.filter((other) => other !== message) : [];
+      this.changed();
+    };
+    this.arriving.push(message);
+    this.draft.takeOut(text);
+    this.changed();
+    try {
+      await earlier;
+      if (this.arriving.includes(message)) await deliver(settle);
+    } finally {
+      settle(false);
+    }
+  }
+
   add(text: string): void {
-    if (this.draft.wasJustAccepted(text)) return;
     this.set([...this.messages, { id: crypto.randomUUID(), text, conversation: this.open.conversation }]);
-    this.draft.accept(text);
   }
 
   /** Call it when a turn changed, or another conversation was opened. */
@@ -49,7 +80,9 @@ export class MessageQueue {
   }
 
   show(): void {
-    this.host.panel.post({ type: 'queue', messages: this.messages.map(({ id, text }) => ({ id, text })) });
+    const queued = this.messages.map(({ id, text }) => ({ id, text }));
+    const arriving = this.arriving.map((message) => ({ ...message, isArriving: true }));
+    this.host.panel.post({ type: 'queue', messages: [...queued, ...arriving] });
   }
 
   private async send(message: Queued): Promise<void> {
@@ -69,7 +102,11 @@ export class MessageQueue {
 
   private set(messages: Queued[]): void {
     this.messages = messages;
-    this.draft.setQueued(messages.map(({ text }) => text));
+    this.changed();
+  }
+
+  private changed(): void {
+    this.draft.setQueued([...this.messages, ...this.arriving].map(({ text }) => text));
     this.show();
   }
 }

@@ -1,13 +1,16 @@
 import { newConversation, titleOf, type Conversation, type Turn } from '../core/conversation/conversation';
 import { showVersion } from '../core/conversation/versions';
 import type { TurnJob } from '../core/turn/turnJob';
+import type { TurnView } from '../protocol';
 import type { Autosave } from './autosave';
 import type { ChatHost } from './host';
+import { UnsentEdits } from './unsentEdits';
 import { sentView, turnView } from './views';
 
 /** The conversation on show, and the work that may be running in it. */
 export class OpenConversation {
   conversation = newConversation(crypto.randomUUID());
+  readonly edits: UnsentEdits;
   private running: AbortController | undefined;
 
   constructor(
@@ -15,7 +18,9 @@ export class OpenConversation {
     private readonly autosave: Autosave,
     /** A turn changed, other than by growing, or another conversation was opened. */
     private readonly onChange: () => void,
-  ) {}
+  ) {
+    this.edits = new UnsentEdits(host);
+  }
 
   get isRunning(): boolean {
     return this.running !== undefined;
@@ -23,7 +28,7 @@ export class OpenConversation {
 
   show(): void {
     const { conversation } = this;
-    const turns = conversation.turns.map((turn) => turnView(conversation, turn));
+    const turns = conversation.turns.map((turn) => this.viewOf(turn));
     this.host.panel.post({ type: 'conversation', id: conversation.id, title: titleOf(conversation), turns });
   }
 
@@ -81,7 +86,7 @@ export class OpenConversation {
   update(conversation: Conversation, turn: Turn): void {
     void this.autosave.save(conversation, turn.status === 'running' ? turn : undefined);
     if (this.conversation !== conversation || !conversation.turns.includes(turn)) return;
-    this.host.panel.post({ type: 'turn', turn: turnView(conversation, turn) });
+    this.host.panel.post({ type: 'turn', turn: this.viewOf(turn) });
     this.onChange();
   }
 
@@ -99,6 +104,10 @@ export class OpenConversation {
     conversation.turns.splice(conversation.turns.indexOf(waiting), 0, turn);
     if (this.conversation === conversation) this.show();
     return this.jobFor(conversation, turn, signal);
+  }
+
+  private viewOf(turn: Turn): TurnView {
+    return { ...turnView(this.conversation, turn), unsentEdit: this.edits.of(turn) };
   }
 
   private jobFor(conversation: Conversation, turn: Turn, signal: AbortSignal): StartedTurn {

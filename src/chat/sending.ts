@@ -30,7 +30,7 @@ export class Sending {
     private readonly undo: Undo,
   ) {}
 
-  /** The text stays where it is until its turn starts, which `onStart` tells. */
+  /** `onStart` tells that its turn starts. It does not if the chat has moved on meanwhile. */
   async send(text: string, onStart: () => void): Promise<void> {
     const isStillWanted = this.open.idleCheck();
     const isRewrite = asksForTheory(text) && !(await this.rewrites.obstacle(this.open.conversation));
@@ -47,13 +47,14 @@ export class Sending {
     await this.runWithRewriteAfter(this.open.start(newTurn(crypto.randomUUID(), 'Continue.')));
   }
 
-  /** Runs a turn again, with new text if given. Its files are read anew. */
-  async resend(turnId: string, text?: string): Promise<void> {
+  /** Runs a turn again, with new text if given. Its files are read anew. `onStart` tells that it does run. */
+  async resend(turnId: string, text?: string, onStart?: () => void): Promise<void> {
     this.open.assertIdle();
     const isStillWanted = this.open.idleCheck();
     if (!(await this.undo.offerFrom(turnId)) || !isStillWanted()) return;
     const turn = rewind(this.open.conversation, turnId, text);
     if (!turn) return;
+    onStart?.();
     const started = this.open.start(turn);
     this.open.show();
     await this.runWithRewriteAfter(started);

@@ -48,6 +48,8 @@ export async function completeSlash(
   if (typed === undefined) {
     const items = winners(commands)
       .filter((command) => command.name.toLowerCase().startsWith(name.toLowerCase()))
+      // Enter takes the first, which must be the one that is written out.
+      .sort((a, b) => Number(b.name.length === name.length) - Number(a.name.length === name.length))
       .map((command) => ({
         ...common,
         icon: command.icon,

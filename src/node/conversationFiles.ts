@@ -1,7 +1,7 @@
 import fs from 'node:fs/promises';
 import path from 'node:path';
 import * as z from 'zod';
-import { titleOf, type Conversation } from '../core/conversation/conversation';
+import { latestWordsOf, titleOf, type Conversation } from '../core/conversation/conversation';
 import { parseStored } from '../core/conversation/storedForm';
 import type { ConversationRow } from '../protocol';
 import { withLock } from './fileLock';
@@ -15,13 +15,14 @@ export const rowOf = (conversation: Conversation): Row => ({
   title: titleOf(conversation),
   updatedAt: conversation.updatedAt,
   turns: conversation.turns.length,
+  latest: latestWordsOf(conversation),
 });
 
 const [JOURNAL, VERSION_1, ROW] = ['.journal', '.json', '.row'];
 
 const CACHED_ROW = z.object({
   stamp: z.string(),
-  row: z.object({ id: z.string(), title: z.string(), updatedAt: z.number(), turns: z.number() }),
+  row: z.object({ id: z.string(), title: z.string(), updatedAt: z.number(), turns: z.number(), latest: z.string() }),
 });
 
 export interface FoundFile {

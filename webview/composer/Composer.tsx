@@ -28,16 +28,21 @@ interface ComposerProps {
   draft?: DraftView;
   queue: QueuedMessage[];
   running: boolean;
+  onSent: (text: string) => void;
 }
 
-export const Composer = memo(({ handle, model, draft, queue, running }: ComposerProps) => {
+export const Composer = memo(({ handle, model, draft, queue, running, onSent }: ComposerProps) => {
   const { box, text, set, insert, focus } = useDraftText();
   const send = () => {
     const written = box.current?.value ?? '';
-    if (written.trim()) post({ type: 'send', text: written });
     focus();
+    if (!written.trim()) return;
+    set('');
+    picker.close();
+    onSent(written);
+    post({ type: 'send', text: written });
   };
-  const picker = usePicker(box, send, { withCommands: true });
+  const picker = usePicker(box, send);
   const picking = picker.items !== undefined;
   useImperativeHandle(handle, () => ({ insert, focus }), []);
   const isDragging = useFileDrops();
@@ -107,24 +112,30 @@ function Queue({ messages, onTakeBack }: { messages: QueuedMessage[]; onTakeBack
   };
   return (
     <ul class="queue" aria-label="Queued messages">
-      {messages.map(({ id, text }) => (
-        <li key={id}>
-          <Icon name="history" />
-          <span class="muted">Queued</span>
+      {messages.map(({ id, text, isArriving }) => (
+        <li key={id} class={isArriving ? 'arriving' : undefined}>
+          <Icon name={isArriving ? 'loading' : 'history'} spins={isArriving} />
+          <span class="muted">{isArriving ? 'Sending' : 'Queued'}</span>
           <span class="name" title={text} dir="auto">
             {text}
           </span>
-          <IconButton icon="discard" label="Take back" onClick={() => takeBack(id)} />
+          {!isArriving && <IconButton icon="discard" label="Take back" onClick={() => takeBack(id)} />}
         </li>
       ))}
     </ul>
   );
 }
 
-/** The text being written. It leaves the box only when the host has taken it, and the host keeps it through a reload. */
+/** The text being written. The host keeps it through a reload, and puts back what it could not send. */
 function useDraftText() {
   const box = useRef<HTMLTextAreaElement>(null);
-  const [text, set] = useState('');
+  const [text, setText] = useState('');
+
+  const set = (value: string) => {
+    // The next key or update may come before the page is drawn again.
+    if (box.current && box.current.value !== value) box.current.value = value;
+    setText(value);
+  };
 
   const focus = () => box.current?.focus();
 
@@ -137,7 +148,6 @@ function useDraftText() {
 
   useUpdates((update) => {
     const current = box.current?.value;
-    if (update.type === 'accepted' && current?.startsWith(update.text)) set(current.slice(update.text.length));
     if (update.type === 'restoreDraft') set(current ? `${update.text}\n\n${current}` : update.text);
     // These two close any dialog, and the box takes no focus until that is drawn.
     if (update.type === 'focus') setTimeout(focus);

@@ -38,7 +38,7 @@ export function MessageField(props: MessageFieldProps) {
         aria-autocomplete="list"
         aria-haspopup="listbox"
         aria-controls={items && listId}
-        aria-activedescendant={items && optionId(listId, selected)}
+        aria-activedescendant={items?.[selected] && optionId(listId, selected)}
         onInput={({ currentTarget }) => {
           onInput(currentTarget.value);
           picker.ask(currentTarget);

@@ -1,5 +1,4 @@
 import type { ModelLabel } from '../../src/protocol';
-import { onFirstClick } from '../controls/clicks';
 import { Icon } from '../controls/Icon';
 import { IconButton } from '../controls/IconButton';
 import { post } from '../host';
@@ -31,14 +30,9 @@ export function Toolbar({ model, running, canSend, onAttach, onPreview, onSend }
       <IconButton icon="eye" label="Preview" onClick={onPreview} />
       {running && canSend && <IconButton icon="arrow-up" label="Queue" shortcut="Enter" onClick={onSend} />}
       {running ? (
-        <IconButton
-          icon="stop-circle"
-          label="Stop"
-          shortcut="Escape"
-          onClick={onFirstClick(() => post({ type: 'stop' }))}
-        />
+        <IconButton icon="stop-circle" label="Stop" shortcut="Escape" onClick={() => post({ type: 'stop' })} />
       ) : (
-        <IconButton icon="arrow-up" label="Send" shortcut="Enter" disabled={!canSend} onClick={onFirstClick(onSend)} />
+        <IconButton icon="arrow-up" label="Send" shortcut="Enter" disabled={!canSend} onClick={onSend} />
       )}
     </div>
   );

@@ -2,6 +2,7 @@ import { useState } from 'preact/hooks';
 import type { Chip } from '../../src/protocol';
 import { estimate, shortCount } from '../format';
 import { post } from '../host';
+import { isPath, shortLabel } from './chipLabel';
 import { Icon, iconOfKind } from './Icon';
 
 const STATES: Record<Chip['state'], { words: string; tone: string }> = {
@@ -20,22 +21,10 @@ const STATES: Record<Chip['state'], { words: string; tone: string }> = {
 const DEFERRED = { words: 'read when sent', tone: '' };
 const FAILED = { words: 'failed', tone: 'error' };
 
-const isPath = ({ kind }: Chip) => ['file', 'path', 'folder', 'pasted'].includes(kind);
-
 function lookOf(chip: Chip) {
   if (chip.isDeferred) return DEFERRED;
   // Only a path can be unreadable. The others failed for want of git, a page or a selection.
   return chip.state === 'unreadable' && !isPath(chip) ? FAILED : STATES[chip.state];
-}
-
-/** A path shows its last name, since the end of a long one would be cut off. */
-function shortLabel(chip: Chip): string {
-  const { kind, label } = chip;
-  if (kind === 'url') return label.replace(/^@url:["'`]?(https?:\/\/)?/, '');
-  if (kind === 'docs' || kind === 'web') return label.replace(/^@\w+:\$?(["'`]?)(.+)\1$/, '$2');
-  if (!isPath(chip)) return label;
-  const path = label.replace(/^@(file:|folder:)?/, '').replace(/["'`]/g, '');
-  return /[^/\\]+[/\\]?$/.exec(path)?.[0] ?? label;
 }
 
 /** It goes with every message, and nothing is wrong with it. */

@@ -1,7 +1,6 @@
 // The toolkit is archived upstream, so this is the only file that knows it.
 import { provideVSCodeDesignSystem, vsCodeButton } from '@vscode/webview-ui-toolkit';
 import { h, type ComponentChildren } from 'preact';
-import { onFirstClick } from './clicks';
 
 provideVSCodeDesignSystem().register(vsCodeButton());
 
@@ -13,5 +12,5 @@ interface ButtonProps {
 
 export function Button({ secondary, onClick, children }: ButtonProps) {
   const appearance = secondary ? 'secondary' : 'primary';
-  return h('vscode-button', { appearance, onClick: onFirstClick(onClick) } as object, children);
+  return h('vscode-button', { appearance, onClick } as object, children);
 }

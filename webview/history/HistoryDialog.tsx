@@ -6,7 +6,7 @@ import { Sheet } from '../controls/Sheet';
 import { counted } from '../format';
 import { post } from '../host';
 import { HistoryRow } from './HistoryRow';
-import { rowsMatching } from './rows';
+import { repeatedTitles, rowsMatching } from './rows';
 
 interface HistoryDialogProps {
   rows: ConversationRow[];
@@ -19,6 +19,7 @@ export function HistoryDialog({ rows, notices, onClose }: HistoryDialogProps) {
   const body = useRef<HTMLDivElement>(null);
   const search = useRef<HTMLInputElement>(null);
   const shown = rowsMatching(rows, filter);
+  const repeated = repeatedTitles(rows);
   // On opening, and when the row that had the focus is deleted.
   useLayoutEffect(() => {
     if (!body.current?.contains(document.activeElement)) search.current?.focus();
@@ -55,7 +56,7 @@ export function HistoryDialog({ rows, notices, onClose }: HistoryDialogProps) {
         </p>
         <ul class="rows" aria-label="Conversations">
           {shown.map((row) => (
-            <HistoryRow key={row.id} row={row} onOpen={() => open(row)} />
+            <HistoryRow key={row.id} row={row} sharesTitle={repeated.has(row.title)} onOpen={() => open(row)} />
           ))}
         </ul>
       </div>

@@ -4,10 +4,18 @@ import { IconButton } from '../controls/IconButton';
 import { onKeys } from '../controls/keys';
 import { counted } from '../format';
 import { post } from '../host';
-import { age } from './rows';
+import { age, dateAndTime } from './rows';
 
-export function HistoryRow({ row, onOpen }: { row: ConversationRow; onOpen: () => void }) {
-  const { id: conversationId, title, current } = row;
+interface HistoryRowProps {
+  row: ConversationRow;
+  /** Another row has the same title, so this one shows more. */
+  sharesTitle: boolean;
+  onOpen: () => void;
+}
+
+export function HistoryRow({ row, sharesTitle, onOpen }: HistoryRowProps) {
+  const { id: conversationId, title, current, latest, updatedAt } = row;
+  const when = sharesTitle ? dateAndTime(updatedAt) : age(updatedAt, Date.now());
   const [renaming, setRenaming] = useState(false);
   const opener = useRef<HTMLButtonElement>(null);
   const factsId = useId();
@@ -31,13 +39,18 @@ export function HistoryRow({ row, onOpen }: { row: ConversationRow; onOpen: () =
         class="open"
         title={title}
         aria-label={title}
-        aria-describedby={factsId}
+        aria-describedby={`${factsId}-latest ${factsId}`}
         onClick={onOpen}
         onKeyDown={onKeys(takesKey)}
       >
         <span class="name">{title}</span>
+        {sharesTitle && latest && (
+          <span class="name latest" id={`${factsId}-latest`} dir="auto">
+            {latest}
+          </span>
+        )}
         <span class="name muted" id={factsId}>
-          {current ? 'Current' : age(row.updatedAt, Date.now())} · {counted(row.turns, 'turn')}
+          {current ? 'Current' : when} · {counted(row.turns, 'turn')}
         </span>
       </button>
       {renaming ? (

@@ -19,3 +19,12 @@ export function age(time: number, now: number): string {
   if (hours > 0) return `${hours} h ago`;
   return minutes > 0 ? `${minutes} min ago` : 'just now';
 }
+
+export const dateAndTime = (time: number): string =>
+  new Date(time).toLocaleString('en-US', { month: 'short', day: 'numeric', hour: 'numeric', minute: '2-digit' });
+
+/** The titles that several rows have. */
+export function repeatedTitles(rows: ConversationRow[]): Set<string> {
+  const seen = new Set<string>();
+  return new Set(rows.map(({ title }) => title).filter((title) => seen.size === seen.add(title).size));
+}

@@ -5,16 +5,17 @@ import { usePicker } from '../composer/usePicker';
 import { Icon } from '../controls/Icon';
 import { IconButton } from '../controls/IconButton';
 import { Button } from '../controls/toolkit';
-import { post } from '../host';
+import { post, useUpdates } from '../host';
 
-/** The user's message. Its editor stays open, with the text, until the host has started the new version. */
+/** The user's message. Its editor stays open until the host has taken the text, which the host keeps meanwhile. */
 export function UserMessage({ turn }: { turn: TurnView }) {
-  const [editing, setEditing] = useState(false);
+  /** The text that the editor opened with. */
+  const [opened, setOpened] = useState(turn.unsentEdit);
+  const editing = opened !== undefined;
   const row = useRef<HTMLDivElement>(null);
   const wasEditing = useRef(false);
-  useLayoutEffect(() => setEditing(false), [turn.id, turn.text, turn.versions?.current]);
-  // A failed turn that is resent unchanged makes no new version.
-  useLayoutEffect(() => void (turn.status === 'running' && setEditing(false)), [turn.status]);
+  const version = `${turn.id} ${turn.versions?.current ?? 1}`;
+  useLayoutEffect(() => setOpened(turn.unsentEdit), [version]);
   useLayoutEffect(() => {
     if (wasEditing.current) row.current?.querySelector('button')?.focus({ preventScroll: true });
     wasEditing.current = editing;
@@ -26,11 +27,19 @@ export function UserMessage({ turn }: { turn: TurnView }) {
         <Icon name="lightbulb" /> {turn.theory.occasion}
       </p>
     );
-  if (editing) return <QuestionEditor turn={turn} onCancel={() => setEditing(false)} />;
+  if (editing)
+    return (
+      <QuestionEditor
+        key={`${version} ${opened}`}
+        turnId={turn.id}
+        opened={opened}
+        onClose={() => setOpened(undefined)}
+      />
+    );
   return (
     <div class="asked" ref={row}>
       {turn.summarizes === undefined && !turn.theory && (
-        <IconButton icon="edit" label="Edit message" onClick={() => setEditing(true)} />
+        <IconButton icon="edit" label="Edit message" onClick={() => setOpened(turn.text)} />
       )}
       <p class="question" dir="auto">
         {turn.text}
@@ -39,12 +48,21 @@ export function UserMessage({ turn }: { turn: TurnView }) {
   );
 }
 
-function QuestionEditor({ turn, onCancel }: { turn: TurnView; onCancel: () => void }) {
+function QuestionEditor({ turnId, opened, onClose }: { turnId: string; opened: string; onClose: () => void }) {
   const box = useRef<HTMLTextAreaElement>(null);
-  const [text, setText] = useState(turn.text);
+  const [text, setText] = useState(opened);
+  const write = (written: string) => {
+    setText(written);
+    post({ type: 'editDraft', turnId, text: written });
+  };
+  const cancel = () => {
+    post({ type: 'editDraft', turnId });
+    onClose();
+  };
+  useUpdates((update) => update.type === 'editEnded' && update.turnId === turnId && onClose());
   const resend = () => {
     const written = box.current?.value ?? '';
-    if (written.trim()) post({ type: 'edit', turnId: turn.id, text: written });
+    if (written.trim()) post({ type: 'edit', turnId, text: written });
   };
   const picker = usePicker(box, resend);
   useLayoutEffect(() => {
@@ -59,9 +77,9 @@ function QuestionEditor({ turn, onCancel }: { turn: TurnView; onCancel: () => vo
           picker={picker}
           label="Edited message"
           text={text}
-          onInput={setText}
+          onInput={write}
           onEnter={resend}
-          onEscape={onCancel}
+          onEscape={cancel}
         />
       </div>
       <div class="buttons">
@@ -69,7 +87,7 @@ function QuestionEditor({ turn, onCancel }: { turn: TurnView; onCancel: () => vo
         <span class="when-idle">
           <Button onClick={resend}>Resend</Button>
         </span>
-        <Button secondary onClick={onCancel}>
+        <Button secondary onClick={cancel}>
           Cancel
         </Button>
       </div>

@@ -138,21 +138,22 @@ export const newTurn = (id: string, text: string): Turn => ({
 
 const MAX_TITLE = 60;
 
-export function titleOf({ title, turns }: Conversation): string {
-  if (title) return title;
-  const letters = [
-    ...(turns
-      .find(({ text }) => text)
-      ?.text.trim()
-      .slice(0, 1000)
-      .replace(/\s+/g, ' ') ?? 'New chat'),
-  ];
-  return letters.length > MAX_TITLE
-    ? `${letters
-        .slice(0, MAX_TITLE - 1)
-        .join('')
-        .trimEnd()}…`
-    : letters.join('');
+/** On one line, and no longer than a title. */
+function startOf(text: string): string {
+  const letters = [...text.trim().slice(0, 1000).replace(/\s+/g, ' ')];
+  if (letters.length <= MAX_TITLE) return letters.join('');
+  const kept = letters.slice(0, MAX_TITLE - 1).join('');
+  return `${kept.trimEnd()}…`;
+}
+
+export const titleOf = ({ title, turns }: Conversation): string =>
+  title || startOf(turns.find(({ text }) => text)?.text ?? 'New chat');
+
+/** Chats of one title mostly share their first message, so this is the last one, or the reply where there is no other. */
+export function latestWordsOf({ turns }: Conversation): string {
+  const last = turns.findLast(({ text }) => text);
+  const words = last === turns[0] ? last?.reply.findLast((part) => part.type === 'text') : last;
+  return startOf(words?.text ?? '');
 }
 
 export const sectionsAt = ({ sections }: Conversation, indexes: number[]): Section[] =>

@@ -80,7 +80,7 @@ export class EditorChat implements vscode.Disposable {
       if (!this.project) throw new Error('Rules belong to a project. Open a folder first.');
       await this.panel.reveal();
       // The command is over before the reply is.
-      this.chat.handle({ type: 'send', text: `/${AUDIT_RULES}` }).catch(logFailure('Auditing the rules'));
+      this.chat.send(`/${AUDIT_RULES}`).catch(logFailure('Auditing the rules'));
     },
     installTheoristSkill: () =>
       installSkill(this.services.extension.extensionUri, this.services.projects.workspace.hermesHome),

@@ -2,7 +2,7 @@ import { describe, expect, it } from 'vitest';
 import { hold } from '../../support/modelServer';
 import { scriptedChat, textOfRequest, withAgent } from './scriptedChat';
 
-const accepted = ({ updates }) => updates.filter(({ type }) => type === 'accepted').map(({ text }) => text);
+const returned = ({ updates }) => updates.filter(({ type }) => type === 'restoreDraft').map(({ text }) => text);
 
 it('an unknown command is explained and kept, and a path is a message', async () => {
   const chat = scriptedChat({ '/tmp/a': '' });
@@ -11,7 +11,12 @@ it('an unknown command is explained and kept, and a path is a message', async ()
   await chat.send('/help');
   expect(chat.output.markdown).toContain('/project [reload]');
   for (const text of ['/usr/bin is odd', '/tmp is full']) await chat.send(text);
-  expect([accepted(chat), chat.requests.length]).toEqual([['/help', '/usr/bin is odd', '/tmp is full'], 2]);
+  expect([returned(chat), chat.requests.length]).toEqual([['/compcat now'], 2]);
+});
+
+it('a command that is written out comes before a longer one', async () => {
+  const chat = scriptedChat({ '.claude/commands/fix-all.md': 'A', '.claude/commands/fix.md': 'B' });
+  expect((await chat.chat.commands.complete('/fix', 4)).items.map(({ label }) => label)).toEqual(['/fix', '/fix-all']);
 });
 
 it('/new in mid-stream stops the reply, and the next request holds nothing of it', async () => {
@@ -36,7 +41,7 @@ describe('while an agent starts', () => {
     const { chat } = starting();
     expect((await chat.chat.commands.complete('/he', 3)).items).toMatchObject([{ label: '/help' }]);
     for (const text of ['/help', '/add a.ts', '/drop', '/new']) await chat.send(text);
-    expect(accepted(chat)).toEqual(['/help', '/add a.ts', '/drop', '/new']);
+    expect([returned(chat), chat.requests]).toEqual([[], []]);
   });
 
   it.each(['/reset', '/compact'])('%s waits for it, and its commands win from then on', async (text) => {

@@ -2,6 +2,7 @@ import fs from 'node:fs';
 import { describe, expect, it } from 'vitest';
 import { turnView } from '../../../src/chat/views';
 import { PastedFiles } from '../../../src/node/pastedFiles';
+import { hold } from '../../support/modelServer';
 import { diskProject } from '../support/diskProject';
 import { lines, png, scriptedChat, textOfRequest } from './scriptedChat';
 
@@ -18,12 +19,10 @@ async function boxAfterReload(chat) {
 }
 
 describe('a message that is sent during a reply', () => {
-  it('waits for it, and goes in order and once, however often Enter is pressed', async () => {
+  it('waits for it, and goes in order', async () => {
     const chat = scriptedChat();
     const during = async () => {
-      await chat.handle({ type: 'send', text: 'One' });
       await enter(chat, 'Two');
-      await chat.handle({ type: 'send', text: 'Two' });
       await enter(chat, 'Three');
       await enter(chat, 'Three');
       expect(last(chat, 'queue').messages.map(({ text }) => text)).toEqual(['Two', 'Three', 'Three']);
@@ -53,6 +52,104 @@ describe('a message that is sent during a reply', () => {
     let box;
     await chat.send('One', ['Half', () => enter(chat, 'Two'), async () => (box = await boxAfterReload(chat))]);
     expect(box).toBe('Two');
+  });
+});
+
+describe('with a slow host', () => {
+  /** The next look-up of the model waits. */
+  function slowed(chat) {
+    const { wait, release } = hold();
+    const { backend } = chat.editor;
+    chat.editor.backend = () => ((chat.editor.backend = backend), wait.then(() => backend()));
+    return release;
+  }
+
+  it('messages and commands keep their order, and are on show while they wait', async () => {
+    const chat = scriptedChat({ 'a.py': 'PINNED' });
+    const release = slowed(chat);
+    const sent = ['first', '/add a.py', 'ok'].map((text) => enter(chat, text));
+    await expect
+      .poll(() => last(chat, 'queue')?.messages.map(({ text }) => text))
+      .toEqual(['first', '/add a.py', 'ok']);
+    release();
+    await Promise.all(sent);
+    await expect.poll(() => chat.requests.length).toBe(2);
+    expect(texts(chat)).toEqual(['first', 'ok']);
+    expect(textOfRequest(chat.requests[1])).toContain('PINNED');
+    expect(await boxAfterReload(chat)).toBeUndefined();
+  });
+
+  it('a reload brings back what had left the box', async () => {
+    const chat = scriptedChat();
+    slowed(chat);
+    await type(chat, 'first');
+    void chat.handle({ type: 'send', text: 'first' });
+    await type(chat, 'ok');
+    expect(await boxAfterReload(chat)).toBe('first\n\nok');
+  });
+
+  it.each([
+    ['is no command', '/ad a.py', undefined],
+    ['finds no model', 'first', async () => undefined],
+    ['meets an error', 'first', () => Promise.reject(new Error('Broken'))],
+  ])('a text that %s returns to the box, with those behind it', async (_, text, backend) => {
+    const chat = scriptedChat();
+    chat.editor.backend = backend ?? chat.editor.backend;
+    await Promise.allSettled([enter(chat, text), enter(chat, 'ok')]);
+    expect([last(chat, 'restoreDraft')?.text, last(chat, 'queue').messages]).toEqual([`${text}\n\nok`, []]);
+    expect(texts(chat)).toEqual([]);
+  });
+
+  it.each([{ type: 'retry' }, { type: 'edit', text: 'Two' }])('a repeated $type acts once', async (intent) => {
+    const chat = scriptedChat();
+    const { id: turnId } = await chat.send('One');
+    const again = () => chat.handle({ ...intent, turnId });
+    await Promise.all([again(), again().then(again)]);
+    expect(chat.requests).toHaveLength(2);
+    await again();
+    expect(chat.requests).toHaveLength(3);
+  });
+});
+
+describe('an edit', () => {
+  async function editing() {
+    const chat = scriptedChat({ 'a.py': '', '.claude/commands/fix.md': 'FIX IT' });
+    const turn = await chat.send('One');
+    await chat.handle({ type: 'editDraft', turnId: turn.id, text: 'Half an ed' });
+    const afterReload = () => boxAfterReload(chat).then(() => last(chat, 'conversation').turns[0].unsentEdit);
+    return { chat, turn, afterReload };
+  }
+
+  it('that is unsent outlasts a reload and a visit to another chat, but not its own chat', async () => {
+    const { chat, afterReload } = await editing();
+    const conversationId = chat.conversation.id;
+    await chat.send('/new');
+    await chat.handle({ type: 'openConversation', conversationId });
+    expect(await afterReload()).toBe('Half an ed');
+    chat.editor.presses = ['Delete'];
+    await chat.handle({ type: 'deleteConversation', conversationId });
+    expect(chat.editor.recall('edits')).not.toContain('Half');
+  });
+
+  it('that is cancelled is forgotten', async () => {
+    const { chat, turn, afterReload } = await editing();
+    await chat.handle({ type: 'editDraft', turnId: turn.id });
+    expect(await afterReload()).toBeUndefined();
+  });
+
+  it.each([
+    ['/add a.py', { output: 'Pinned', turn: 'One', isOpen: false }],
+    ['/ad a.py', { output: 'not a command', turn: 'One', isOpen: true }],
+    ['/fix', { output: '', turn: '/fix', isOpen: false }],
+    ['/usr/bin is odd', { output: '', turn: '/usr/bin is odd', isOpen: false }],
+  ])('into %s means what it does in the box', async (text, expected) => {
+    const { chat, turn, afterReload } = await editing();
+    await chat.edit(turn, text);
+    expect(chat.output?.markdown ?? '').toContain(expected.output);
+    expect([texts(chat), chat.requests.length]).toEqual([[expected.turn], expected.output ? 1 : 2]);
+    expect(last(chat, 'editEnded') === undefined).toBe(expected.isOpen);
+    await chat.handle({ type: 'showVersion', turnId: turn.id, version: 1 });
+    expect((await afterReload()) !== undefined).toBe(expected.isOpen);
   });
 });
 

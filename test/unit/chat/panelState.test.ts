@@ -1,6 +1,9 @@
 import { expect, it } from 'vitest';
-import { age, rowsMatching } from '../../../webview/history/rows';
+import { rowOf } from '../../../src/node/conversationFiles';
+import { shortLabel } from '../../../webview/controls/chipLabel';
+import { age, repeatedTitles, rowsMatching } from '../../../webview/history/rows';
 import { initialState, reduce } from '../../../webview/state';
+import { scriptedChat } from './scriptedChat';
 
 const after = (...actions) => actions.reduce(reduce, initialState);
 const turn = (id, text = 'Hi') => ({ id, text, chips: [], notices: [], reply: [], status: 'done' });
@@ -42,4 +45,32 @@ it.each([
 ])('%i minutes ago reads "%s"', (minutes, words) => {
   const now = new Date(2026, 2, 10, 12).getTime();
   expect(age(now - minutes * 60_000, now)).toBe(words);
+});
+
+it('chats of one title are told apart by their last message, or their only reply', async () => {
+  const chat = scriptedChat();
+  const rows = [];
+  for (const texts of [['Why?'], ['Why?', 'And\nthen?'], ['How?']]) {
+    await chat.send('/new');
+    for (const text of texts) await chat.send(text, ['Because.']);
+    rows.push(rowOf(chat.conversation));
+  }
+  expect([...repeatedTitles(rows)]).toEqual(['Why?']);
+  expect(rows.map(({ latest }) => latest)).toEqual(['Because.', 'And then?', 'Because.']);
+});
+
+it.each([
+  ['@adapters.py', 'adapters.py'],
+  ['@adapters.py:1-2', 'adapters.py:1-2'],
+  ['@file:src/(old)/adapters.py#L2', 'adapters.py#L2'],
+  ['@file:"it\'s (1).md":2', "it's (1).md:2"],
+  ["@src/it's\\ (1).md", "it's (1).md"],
+  ['@folder:src/(old)/', '(old)/'],
+  ['@url:"https://example.com/a b"', 'example.com/a b'],
+  ['@web:"trams (old)"', 'trams (old)'],
+  ['@web', '@web'],
+  ['@diff', '@diff'],
+])('the chip of %s reads %s', async (text, name) => {
+  const chat = scriptedChat({ 'src/(old)/adapters.py': 'a\nb\n', "src/it's (1).md": 'a\nb\n' });
+  expect((await chat.send(text)).attachments.map(shortLabel)).toEqual([name]);
 });
