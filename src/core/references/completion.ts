@@ -40,14 +40,16 @@ export async function complete(
   else if (prefix === 'git' && /\D/.test(typed)) items = await completePaths(typed, host, paths, undefined, prefix);
   else if (kind?.takesPath) items = await pathsAndValues(prefix, kind, typed, host, paths);
   else if (kind) items = await valueItems(prefix, kind, typed, host);
-  else {
-    const [kinds, files] = [quote ? [] : await kindItems(typed, host), await completePaths(typed, host, paths)];
-    // In a project with a `tests` folder, `@tests` most likely means that.
-    const lead = kindNamed(typed)?.takesPath && files[0]?.label === typed ? files.splice(0, 1) : [];
-    items = [...lead, ...kinds, ...files];
-  }
+  else if (quote) items = (await completePaths(typed, host, paths)).map((item) => ({ ...item, isGuess: false }));
+  else items = exactFirst(typed, await kindItems(typed, host), await completePaths(typed, host, paths));
   const end = quote && text[cursor] === quote ? cursor + 1 : cursor;
   return { start, end, items: items.slice(0, MAX_ITEMS) };
+}
+
+/** What is written out comes first: the folder `code` before `@codebase`, and `tests` before `@tests:`. */
+function exactFirst(typed: string, kinds: Suggestion[], paths: Suggestion[]): Suggestion[] {
+  const isExact = ({ label }: Suggestion) => label.toLowerCase() === typed.toLowerCase();
+  return [...kinds, ...paths].sort((a, b) => Number(isExact(b)) - Number(isExact(a)));
 }
 
 function kindItems(typed: string, host: ReferenceHost): Promise<Suggestion[]> {

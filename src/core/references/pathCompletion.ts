@@ -4,8 +4,9 @@ import { formatReference } from './format';
 import { nameOfPath } from './locate';
 import { fuzzyMatches, type Match } from './matching';
 import type { PathCatalog } from './pathCatalog';
-import type { PathEntry } from './pathShelf';
+import { fold, type PathEntry } from './pathShelf';
 import type { ReferenceHost } from './reference';
+import { CJK } from './values';
 
 export interface PathSources {
   /** One for each workspace folder. */
@@ -26,6 +27,10 @@ const MAX_RECENT = 30;
 const FIRST_LIST_WAIT_MS = 30;
 /** Below this score a recent file's letters are too scattered to put it first. */
 const FAIR_MATCH = 0.3;
+/** What of a path was typed, the best first. A stem is a name without its extension. */
+const FIT = { path: 0, name: 1, stem: 2, words: 3, letters: 4 };
+/** Chinese and Japanese mark no words, so one may start at any of their letters. */
+const WORD_START = new RegExp(`(?<![\\p{L}\\p{N}]).|(?<=\\p{Ll})\\p{Lu}|[.${CJK}]`, 'gu');
 
 export async function completePaths(
   written: string,
@@ -51,7 +56,24 @@ export async function completePaths(
   const rest = fuzzyMatches(typed, listed, ({ name }) => name);
   const byValue = new Map<string, Match<Candidate>>();
   for (const match of [...first, ...rest]) if (!byValue.has(match.item.value)) byValue.set(match.item.value, match);
-  return [...byValue.values()].slice(0, SHOWN).map((match) => itemOf(match, insertedKind));
+  const isBare = !only && !insertedKind;
+  return [...byValue.values()]
+    .map((match) => ({ match, fit: fitOf(typed, match.item.name) }))
+    .sort((a, b) => a.fit - b.fit)
+    .slice(0, SHOWN)
+    .map(({ match, fit }) => ({ ...itemOf(match, insertedKind), isGuess: isBare && fit === FIT.letters }));
+}
+
+/** This counts for more than how lately a file was open. */
+function fitOf(written: string, name: string): number {
+  const [typed, path] = [fold(written), fold(name)];
+  if (!typed) return FIT.words;
+  if (path === typed) return FIT.path;
+  if (path.endsWith(`/${typed}`)) return FIT.name;
+  if (`/${path}`.replace(/(?<!\/)\.[^./]+$/, '').endsWith(`/${typed}`)) return FIT.stem;
+  // Each part between slashes must start a word of the path.
+  const fromEachWord = Array.from(name.matchAll(WORD_START), ({ index }) => fold(name.slice(index)));
+  return typed.split('/').every((part) => fromEachWord.some((rest) => rest.startsWith(part))) ? FIT.words : FIT.letters;
 }
 
 async function recentMatches(typed: string, host: ReferenceHost, recent: string[]): Promise<Match<Candidate>[]> {

@@ -73,6 +73,28 @@ describe('completion', () => {
     ]);
   });
 
+  it.each([
+    ['@adapters.py', '@file:src/requests/adapters.py'],
+    ['@file:Adapters', '@file:src/requests/adapters.py'],
+    ['@requests/adapters.py', '@file:src/requests/adapters.py'],
+    ['@README.md', '@file:README.md'],
+    ['@code', '@folder:code'],
+    ['@adap', '@file:tests/requests/test_adapters.py'],
+    ['@req/ad', '@file:tests/requests/test_adapters.py'],
+    ['@message', '@file:src/sendMessage.ts'],
+    ['@file:sam', '@file:src/streams.py'],
+    ['@"sam', '@file:src/streams.py'],
+    ['ping @sam', undefined],
+    ['ping @eam', undefined],
+    ['thanks @sam.', undefined],
+  ])('Enter after %s picks %s', async (text, insert) => {
+    const recent = ['tests/requests/test_adapters.py', 'docs/README.md', 'src/streams.py'];
+    const others = ['src/requests/adapters.py', 'README.md', 'code/x', 'src/sendMessage.ts'];
+    const gate = memoryGate(Object.fromEntries([...recent, ...others].map((name) => [name, ''])));
+    const [first] = (await pickerFor(gate, { recent: recent.map((name) => `/project/${name}`) }).at(text)).items;
+    expect(first.isGuess ? undefined : first.insert.trim()).toBe(insert);
+  });
+
   it('finds the exact name among thousands of looser matches', async () => {
     const files = Object.fromEntries(Array.from({ length: 2000 }, (_, n) => [`u${n}s_e_r.ts`, '']));
     const inserts = await pickerFor(memoryGate({ ...files, 'a/long/way/down/user.ts': '' })).inserts('@user');
