@@ -11,6 +11,8 @@ export interface SourceRow {
   tokens: number;
   /** Of the file at depth 0 that it belongs to. */
   group: 'sent' | 'unsent' | 'skill' | 'command';
+  /** Not a personal file, a skill or a command. */
+  isProjectRule?: boolean;
 }
 
 /** Whose context the page shows. */

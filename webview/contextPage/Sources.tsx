@@ -29,7 +29,7 @@ export function Sources({ sources, total }: { sources: SourceRow[]; total: numbe
   return (
     <PageSection title="Sources">
       {sent.length > 0 ? <Rows rows={sent} total={total} /> : <p class="muted">No rule file is sent now.</p>}
-      {sources.length === 0 && (
+      {!sources.some(({ isProjectRule }) => isProjectRule) && (
         <button class="link" onClick={() => postPageIntent({ type: 'create' })}>
           Create .hermes.md
         </button>

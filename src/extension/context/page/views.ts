@@ -10,6 +10,7 @@ import type { Delivery } from '../../../core/context/team/delivery';
 import { assistantGrid } from '../../../core/operations/assistantGrid';
 import { attachedRows } from '../../../core/operations/show';
 import { showAs } from '../../../core/operations/showAs';
+import type { Gate } from '../../../core/workspace/gate';
 import type { ContextView, GridView, SourceRow, GridVerdict, Viewpoint } from '../../../pageProtocol';
 import type { ContextService } from '../contextService';
 
@@ -46,12 +47,12 @@ export async function contextView(
     const { assistant: label, text, tokens, sources } = await showAs(gate, assistant, { ...request, candidates });
     const place = `started in ${basename(live.project.path)}${inPlay && `, after reading ${inPlay}`}`;
     const basis = `${label.name} ${label.version}, ${place}. ${BASES[label.basis]}`;
-    return { ...common, basis, tokens, text, sources: rowsOf(sources) };
+    return { ...common, basis, tokens, text, sources: rowsOf(gate, sources) };
   }
 
   const shown = await service.shownIn(folder);
   if (!shown) return undefined;
-  const rows = rowsOf(shown.sources).map((row) =>
+  const rows = rowsOf(gate, shown.sources).map((row) =>
     !isSent(row.state) && row.state !== 'duplicate' && service.readByAgent.includes(row.path)
       ? { ...row, reason: `${row.reason}. ${BEYOND_US}` }
       : row,
@@ -70,15 +71,16 @@ export async function contextView(
 
 type Row = SourceRow & Pick<Source, 'state'>;
 
-function rowsOf(sources: Source[], depth = 0, outer?: SourceRow['group']): Row[] {
+function rowsOf(gate: Gate, sources: Source[], depth = 0, outer?: SourceRow['group']): Row[] {
   return sources.flatMap(({ path, file, realPath, state, tokens, includes, kind, ...why }) => {
     // A file that is held back by mistake belongs where it is seen.
     const isResting = state === 'inactive' || state === 'duplicate';
     const group = outer ?? kind ?? formatOf(file)?.format.kind ?? (isResting ? 'unsent' : 'sent');
     const opens = state === 'missing' || state === 'untrusted' ? undefined : (realPath ?? file);
+    const isProjectRule = group !== 'skill' && group !== 'command' && gate.rootOf(file) !== undefined;
     return [
-      { path, file: opens, depth, state, reason: withRemedy(why), tokens, group },
-      ...rowsOf(includes, depth + 1, group),
+      { path, file: opens, depth, state, reason: withRemedy(why), tokens, group, isProjectRule },
+      ...rowsOf(gate, includes, depth + 1, group),
     ];
   });
 }
