@@ -39,7 +39,7 @@ async function send(text, ...reply) {
   if (reply.length > 0) server.reply(reply);
   await editor.composer.fill(text);
   await button('Send').click();
-  await expect.poll(draft).toBe('');
+  await editor.chat.locator('.queue .arriving').waitFor({ state: 'detached' });
 }
 
 beforeEach(async () => {

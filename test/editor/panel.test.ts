@@ -1,3 +1,4 @@
+import fs from 'node:fs';
 import { afterAll, beforeEach, expect, it } from 'vitest';
 import { hold, startModelServer } from '../support/modelServer';
 import { chatIn, settingsFor } from './support/chat';
@@ -14,6 +15,7 @@ const editor = useEditor({
     'lib/json/__init__.py': 'line\n'.repeat(12),
     'vendored/json/__init__.py': 'line\n'.repeat(12),
   },
+  home: { '.hermes/SOUL.md': 'Be brief.\n' },
   settings: { ...settingsFor(server), 'hermesContext.theory': 'off' },
 });
 
@@ -48,6 +50,88 @@ it('a double click on Send sends once, and stops nothing', async () => {
   pause.release();
   await button('Stop').waitFor({ state: 'detached' });
   expect(await turns().getAttribute('data-status')).toBe('done');
+});
+
+it('a double click on Retry retries once', async () => {
+  await enter('Hello');
+  await ended(1);
+  await button('Retry').dblclick();
+  await editor.chat.getByRole('group', { name: 'Version 2 of 2' }).waitFor();
+  await enter('/help');
+  expect(server.requests).toHaveLength(2);
+});
+
+/** Types while the extension host is stuck. A line end is Enter. */
+async function typeAtStuckHost(text, meanwhile) {
+  const [stuck, released] = ['stuck', 'released'].map((name) => `${editor.home}/${name}-${crypto.randomUUID()}`);
+  const done = editor.evaluate(
+    (_, stuck, released) => {
+      const { writeFileSync, existsSync } = process.getBuiltinModule('node:fs');
+      writeFileSync(stuck, '');
+      while (!existsSync(released)) Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 20);
+    },
+    stuck,
+    released,
+  );
+  try {
+    await expect.poll(() => fs.existsSync(stuck)).toBe(true);
+    await editor.page.keyboard.type(text);
+    await meanwhile?.();
+  } finally {
+    fs.writeFileSync(released, '');
+    await done;
+  }
+}
+
+it('a slow host joins no messages, and Enter turns no mere word into a file', async () => {
+  await editor.composer.focus();
+  await typeAtStuckHost('first\nok\n', async () => {
+    expect(await draft()).toBe('');
+    await expect.poll(() => list('Queued messages').innerText()).toMatch(/first\s+Sending\s+ok/);
+  });
+  await ended(2);
+  await editor.composer.pressSequentially('ping @si');
+  await editor.chat.getByRole('option', { name: /signals/, selected: true }).waitFor();
+  await typeAtStuckHost('l\nsee @x\n');
+  await ended(4);
+  await editor.composer.pressSequentially('See @si');
+  await editor.chat.getByRole('option', { name: /signals/, selected: true }).waitFor();
+  await typeAtStuckHost('g\nand @signals.py:2-4 \n');
+  await ended(5);
+  expect(await turns().locator('.question').allTextContents()).toEqual([
+    'first',
+    'ok',
+    'ping @sil',
+    'see @x',
+    'See @file:app/core/signals.py and @signals.py:2-4 ',
+  ]);
+  await enter('And @signals.py:2-4 @fares_service.py ');
+  await ended(6);
+  expect(await turns().last().locator('.chip .name').allInnerTexts()).toEqual(['signals.py:2-4', 'fares_service.py']);
+  await editor.screenshot('panel-bare-names');
+});
+
+it('History tells chats of one title apart', async () => {
+  for (const reply of ['In the gateway.', 'In billing, since March.']) {
+    server.reply([reply]);
+    await enter('/new');
+    await enter('Where are fares rounded?');
+    await ended(1);
+  }
+  await editor.execute('hermesContext.showHistory');
+  const rows = list('Conversations').getByRole('listitem').filter({ hasText: 'fares rounded' });
+  await expect
+    .poll(() => rows.locator('.latest').allInnerTexts())
+    .toEqual(['In billing, since March.', 'In the gateway.']);
+  await editor.screenshot('panel-history');
+  await editor.press('Escape');
+});
+
+it('a project with only a personal file is offered a .hermes.md', async () => {
+  await enter('/project');
+  await editor.contextPage.getByText('SOUL.md').first().waitFor();
+  await editor.contextPage.getByRole('button', { name: 'Create .hermes.md' }).waitFor();
+  await editor.screenshot('context-page-empty');
 });
 
 it('Edit closes when a failed turn is resent unchanged', async () => {
@@ -87,8 +171,18 @@ it('a reload straight after sending and typing brings back the chat, and only wh
   expect([await turns().count(), await draft()]).toEqual([1, '']);
   await editor.composer.pressSequentially('Last words on @sig');
   await editor.chat.getByRole('listbox').waitFor();
+  await editor.press('Escape');
+  await turns().hover();
+  await button('Edit message').click();
+  const edited = editor.chat.getByLabel('Edited message');
+  await edited.fill('See @sig');
+  await turns().getByRole('listbox').waitFor();
   await reload();
-  expect(await draft()).toBe('Last words on @sig');
+  expect([await draft(), await edited.inputValue()]).toEqual(['Last words on @sig', 'See @sig']);
+  await edited.fill('/help ');
+  await button('Resend').click();
+  await edited.waitFor({ state: 'detached' });
+  expect(await turns().locator('.question').innerText()).toBe('Sent already');
 });
 
 it('a message waits in the queue, and leaving the reply asks first', async () => {

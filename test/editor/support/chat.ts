@@ -15,7 +15,8 @@ export function chatIn(editor) {
     async enter(text) {
       await editor.composer.fill(text);
       await button('Send').click();
-      await expect.poll(() => editor.composer.inputValue()).toBe('');
+      await editor.chat.locator('.queue .arriving').waitFor({ state: 'detached' });
+      expect(await editor.composer.inputValue()).toBe('');
     },
     async startAfresh() {
       await editor.reset();
