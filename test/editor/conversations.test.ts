@@ -161,3 +161,17 @@ it('@url asks before it fetches a local page, and fetches nothing for a draft', 
   await editor.chat.getByRole('list', { name: 'Attachments to send' }).getByText('127.0.0.1').waitFor();
   expect(fetches).toBe(1);
 });
+
+it('a pin follows a folder that is renamed', async () => {
+  await enter('/read api/schema.sql');
+  await editor.evaluate(
+    (vscode, from, to) => {
+      const edit = new vscode.WorkspaceEdit();
+      edit.renameFile(vscode.Uri.file(from), vscode.Uri.file(to));
+      return vscode.workspace.applyEdit(edit);
+    },
+    editor.path('api'),
+    editor.path('server'),
+  );
+  await button('Unpin @file:server/schema.sql').click();
+});

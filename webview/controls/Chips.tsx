@@ -2,7 +2,7 @@ import { useState } from 'preact/hooks';
 import type { Chip } from '../../src/protocol';
 import { estimate, shortCount } from '../format';
 import { post } from '../host';
-import { isPath, shortLabel } from './chipLabel';
+import { isPathChip, shortLabel } from './chipLabel';
 import { Icon, iconOfKind } from './Icon';
 
 const STATES: Record<Chip['state'], { words: string; tone: string }> = {
@@ -24,7 +24,7 @@ const FAILED = { words: 'failed', tone: 'error' };
 function lookOf(chip: Chip) {
   if (chip.isDeferred) return DEFERRED;
   // Only a path can be unreadable. The others failed for want of git, a page or a selection.
-  return chip.state === 'unreadable' && !isPath(chip) ? FAILED : STATES[chip.state];
+  return chip.state === 'unreadable' && !isPathChip(chip) ? FAILED : STATES[chip.state];
 }
 
 /** It goes with every message, and nothing is wrong with it. */

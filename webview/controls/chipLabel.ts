@@ -1,6 +1,6 @@
 import type { Chip } from '../../src/protocol';
 
-export const isPath = ({ kind }: Chip): boolean => ['file', 'path', 'folder', 'pasted'].includes(kind);
+export const isPathChip = ({ kind }: Chip): boolean => ['file', 'path', 'folder', 'pasted'].includes(kind);
 
 /** A quoted value with its range, or a plain one. A bare name's label goes on with the path where it was found. */
 const WRITTEN = /^@(?:(?:file|folder|pasted|url|docs|web):)?(?:\$?(["'`])(.*?)\1([:#]\S*)?|(.*?))(?:(?<!\\) \(.*\))?$/s;
@@ -13,5 +13,5 @@ export function shortLabel(chip: Chip): string {
   if (!value) return label;
   if (kind === 'url') return value.replace(/^https?:\/\//, '');
   if (kind === 'docs' || kind === 'web') return label.includes(':') ? value : label;
-  return isPath(chip) ? (/[^/\\]+[/\\]?$/.exec(value.replaceAll('\\ ', ' '))?.[0] ?? value) + range : label;
+  return isPathChip(chip) ? (/[^/\\]+[/\\]?$/.exec(value.replaceAll('\\ ', ' '))?.[0] ?? value) + range : label;
 }
