@@ -104,3 +104,31 @@ test('sync keeps CRLF, writes paths with forward slashes, and then changes nothi
   assert.match(read('.claude/skills/ship/SKILL.md'), /\(\.\.\/\.\.\/\.\.\/\.agents\/skills\/ship\/SKILL\.md\)/);
   assert.deepEqual(cli(folder, 'sync', '--yes', '--json').files, []);
 });
+
+test('show --as all tells who misses the rules', () => {
+  const folder = folderWith({ 'AGENTS.md': 'Use tabs.\r\n' });
+  const rowOf = (wanted) => cli(folder, 'show', '--as', 'all', '--json').assistants.find(({ id }) => id === wanted);
+  assert.equal(rowOf('codex').files[0].path, 'AGENTS.md');
+  assert.notDeepEqual(rowOf('gemini').losses, []);
+});
+
+test('check finds a path in the wrong letter case, names it in a log, and mends it', () => {
+  const folder = folderWith({ 'AGENTS.md': 'Read [this](docs/Style.md).\r\n', 'docs/style.md': 'Short lines.' });
+  const [result] = JSON.parse(cli(folder, 'check', '--format', 'sarif').stdout).runs[0].results;
+  assert.equal(result.ruleId, 'rule.stale');
+  assert.equal(result.locations[0].physicalLocation.artifactLocation.uri, 'AGENTS.md');
+  assert.equal(cli(folder, 'check', '--fix', '--strict').status, 0);
+  assert.equal(fs.readFileSync(path.join(folder, 'AGENTS.md'), 'utf8'), 'Read [this](docs/style.md).\r\n');
+});
+
+test('@outline, @uses and @tests take a path with backslashes', () => {
+  const folder = folderWith({
+    'src/cart.ts': 'export function cartTotal(items) {\r\n  return items.length;\r\n}\r\n',
+    'src/shop.ts': "import { cartTotal } from './cart';\r\n",
+    'test/cart.test.ts': "import { cartTotal } from '../src/cart';\r\n",
+  });
+  const expanded = (kind) => cli(folder, 'expand', `@${kind}:src\\cart.ts`).stdout;
+  assert.match(expanded('outline'), /cartTotal/);
+  assert.match(expanded('uses'), /src\/shop\.ts/);
+  assert.match(expanded('tests'), /test\/cart\.test\.ts/);
+});

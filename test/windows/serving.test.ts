@@ -36,20 +36,31 @@ test("the server takes a client's root, written as VS Code writes it", () => {
   );
 });
 
-test('what connect writes starts the server and the hook, with spaces in more than one path', async () => {
+/** Returns a reader of the settings that it wrote. */
+function connect(assistant) {
   const home = folderWith();
-  const { status, stderr } = cli(project, 'connect', 'claude', '--hook', '--yes', '--home', home, '--trust', outside);
+  const { status, stderr } = cli(project, 'connect', assistant, '--hook', '--yes', '--home', home, '--trust', outside);
   assert.equal(status, 0, stderr);
-  const read = (name) => JSON.parse(fs.readFileSync(path.join(home, name), 'utf8'));
-  const { command, args } = read('.claude.json').mcpServers['hermes-context'];
-  await withServer({ command, args, cwd: project }, async (call) =>
+  return (name) => JSON.parse(fs.readFileSync(path.join(home, name), 'utf8'));
+}
+
+function assertHookRuns({ hooks }, shell) {
+  const output = execSync(hooks.SessionStart[0].hooks[0].command, { shell, cwd: project, env, input: '{}' });
+  assert.match(String(output), /Use tabs.*Outside rule/);
+}
+
+test('what connect writes starts the server, with spaces in more than one path', () => {
+  const { command, args } = connect('claude')('.claude.json').mcpServers['hermes-context'];
+  return withServer({ command, args, cwd: project }, async (call) =>
     assert.match(await call('project_rules'), /Use tabs[^]*Outside rule/),
   );
-  // Claude Code runs its hooks in Git Bash.
-  const shell = path.join(process.env.ProgramFiles, 'Git', 'bin', 'bash.exe');
-  const hook = read('.claude/settings.json').hooks.SessionStart[0].hooks[0].command;
-  assert.match(execSync(hook, { shell, cwd: project, env, encoding: 'utf8', input: '{}' }), /Use tabs.*Outside rule/);
 });
+
+test("Codex's hook runs in cmd", () => assertHookRuns(connect('codex')('.codex/hooks.json'), 'cmd.exe'));
+
+test("Claude Code's hook runs in Git Bash", { skip: process.env.HERMES_UNDER_WINE && 'Wine has no Git Bash' }, () =>
+  assertHookRuns(connect('claude')('.claude/settings.json'), path.join(process.env.ProgramFiles, 'Git/bin/bash.exe')),
+);
 
 for (const client of CLIENTS)
   test(`${client.name} connects once, and disconnects`, () => {
