@@ -4,6 +4,7 @@ import { safeName } from '../core/operations/sessions/session';
 import { allSessionsView, sessionView, shortId } from '../core/operations/sessions/views';
 import { Gate } from '../core/workspace/gate';
 import { findProjectRoot } from '../core/workspace/projectRoot';
+import { quotedForShell } from '../node/connect/launcher';
 import { createDiskWorkspace, realPathOf } from '../node/diskWorkspace';
 import { readSessions } from '../node/sessions/readSessions';
 import type { SessionsView, SessionTable } from '../pageProtocol';
@@ -52,7 +53,7 @@ export async function printSessions(
   const next = isOne
     ? `To see what it would load today, and why: hermes-context show --as ${latest.assistant}`
     : telling
-      ? `To see one session: hermes-context sessions ${shortId(telling, sessions)}`
+      ? `To see one session: hermes-context sessions ${quotedForShell(shortId(telling, sessions), process.platform === 'win32' ? 'windows' : 'posix')}`
       : 'To see what each would load: hermes-context show --as all';
   printResult({ problems }, options);
   console.log(`${textOf(view, isOne ? Infinity : MOST_ROWS)}\n${next}`);

@@ -1,13 +1,13 @@
-import { remember } from '../../base/memoize';
 import { tokensOf, type CountTokens } from '../../base/tokens';
 import type { Assistant } from '../../context/assistants/assistant';
 import type { RecordFormat } from '../../context/assistants/records';
 import { resolveFrom, toCorePath } from '../../workspace/paths';
 import type { CheckoutRules } from './checkoutRules';
 import { missedRules } from './missedRules';
-import { safeName, type Difference, type Session, type SessionRule, type SessionWindow } from './session';
-import type { Moment, RulesStay, Stay, Timeline } from './timeline';
+import { safeName, type Difference, type Session, type SessionWindow } from './session';
+import type { Moment, RulesStay, Timeline } from './timeline';
 import { matchRules } from './unnamedRules';
+import { SessionUsage, type CountedStay, type RuleLoad } from './usage';
 
 export interface SessionSetting {
   assistant: Assistant;
@@ -19,15 +19,6 @@ export interface SessionSetting {
   count: CountTokens;
 }
 
-type Counted = Stay & { tokens: number };
-
-/** One arrival of one rule. Without a file, it is text that matches none. */
-interface Load extends Omit<RulesStay, 'rules'> {
-  file?: string;
-  tokens: number;
-  isInferred?: boolean;
-}
-
 /** Results and messages are too many to count exactly. */
 const CHARACTERS_IN_A_TOKEN = 4;
 const MOST_READS = 5;
@@ -36,66 +27,39 @@ const estimate = (characters: number): number => Math.ceil(characters / CHARACTE
 
 /** All that is kept of a session: names and counts. What its subagents loaded, used and edited counts too. */
 export async function summarize(main: Timeline, subagents: Timeline[], setting: SessionSetting): Promise<Session> {
-  const { assistant, startedAt, checkout, inCheckout, count } = setting;
+  const { assistant, format, startedAt, checkout, inCheckout, count } = setting;
   const folder = inCheckout(toCorePath(main.facts.folder));
   const fileAt = (path: string, from = folder) => inCheckout(resolveFrom(from, toCorePath(path)));
   const shown = (file: string) => safeName(checkout.finder.gate.display(file));
   const readsOf = ({ reads }: Timeline) =>
     [...reads].map(([path, characters]) => ({ file: fileAt(path), tokens: estimate(characters) }));
 
-  const rules = new Map<string, SessionRule>();
-  const skills = new Map<string, Session['skills'][0]>();
-  const listed = new Map<string, Session['listedSkills'][0]>();
-  const tools = new Map<string, Session['tools'][0]>();
-  const skillNamed = (name: string) =>
-    remember(skills, name, () => ({ name: safeName(name), uses: 0, tokens: 0, tokensInAll: 0 }));
-
-  async function addUp(timeline: Timeline) {
-    const addCost = (total: { tokens: number; tokensInAll: number }, { tokens, from, until }: Counted) => {
-      total.tokens ||= tokens;
-      total.tokensInAll += tokens * (Math.min(until, timeline.requests) - from);
-    };
-    const loads: Load[] = [];
+  const usage = new SessionUsage(shown, count);
+  const loadsOf = async (timeline: Timeline) => {
+    const loads: RuleLoad[] = [];
     for (const stay of timeline.rules) loads.push(...(await loadsIn(stay, setting, folder, fileAt)));
-    if (timeline !== main && setting.format.omitsSubagentsRules) {
-      const stay = { when: 'later' as const, from: timeline.firstReadAt ?? 0, until: Infinity, isInferred: true };
-      for (const file of await checkout.broughtBy(
-        assistant,
-        folder,
-        readsOf(timeline).map(({ file }) => file),
-      ))
-        loads.push({ ...stay, file: await checkout.targetOf(file), tokens: count((await checkout.parsed(file)).text) });
-    }
-    for (const { file, isInferred, ...load } of loads) {
-      if (!file) continue;
-      const when = timeline !== main && load.when === 'start' ? 'later' : load.when;
-      const rule = remember(rules, file, () => ({ path: shown(file), tokens: 0, tokensInAll: 0, when, isInferred }));
-      rule.isInferred &&= isInferred;
-      addCost(rule, load);
-    }
-    const listings = timeline.listings.map((stay) => ({ ...stay, tokens: count(stay.text) }));
-    for (const { name, ...stay } of listings)
-      addCost(
-        remember(listed, name, () => ({ name: safeName(name), tokens: 0, tokensInAll: 0 })),
-        stay,
-      );
-    for (const { name, text, ...stay } of timeline.skillTexts)
-      addCost(skillNamed(name), { ...stay, tokens: count(text) });
-    for (const name of timeline.skillUses) skillNamed(name).uses++;
-    for (const [server, name] of timeline.toolCalls)
-      remember(tools, `${server}\0${name}`, () => ({ server: safeName(server), name: safeName(name), calls: 0 }))
-        .calls++;
-    return { loads, listings };
+    return loads;
+  };
+  const loads = await loadsOf(main);
+  usage.add(main, loads);
+  for (const timeline of subagents) {
+    const later = (await loadsOf(timeline)).map((load): RuleLoad =>
+      load.when === 'start' ? { ...load, when: 'later' } : load,
+    );
+    const filesRead = readsOf(timeline).map(({ file }) => file);
+    const stay = { when: 'later' as const, from: timeline.firstReadAt ?? 0, until: Infinity, isInferred: true };
+    for (const file of format.omitsSubagentsRules ? await checkout.broughtBy(assistant, folder, filesRead) : [])
+      later.push({ ...stay, file: await checkout.targetOf(file), tokens: count((await checkout.parsed(file)).text) });
+    usage.add(timeline, later);
   }
-  const { loads, listings } = await addUp(main);
-  for (const timeline of subagents) await addUp(timeline);
 
   const rulesRecorded =
     main.rules.some(({ when }) => when === 'start') || (await checkout.expectedAtStart(assistant, folder)).length === 0;
   const reads = readsOf(main);
   const edits = [main, ...subagents].flatMap((timeline) => [...timeline.edits].map((path) => fileAt(path)));
-  const loaded = new Set(rules.keys());
+  const loaded = new Set(usage.rules.keys());
   const missed = rulesRecorded ? await missedRules(checkout, assistant, { startedAt, edits, loaded }) : [];
+  const listings = main.listings.map((stay) => ({ ...stay, tokens: count(stay.text) }));
   const differences = rulesRecorded ? await differencesOf(loads, reads, setting, folder) : undefined;
 
   return {
@@ -106,13 +70,13 @@ export async function summarize(main: Timeline, subagents: Timeline[], setting: 
     folder: shown(folder),
     requests: subagents.reduce((sum, { requests }) => sum + requests, main.requests),
     compactions: main.compactions,
-    rules: [...rules.values()],
+    rules: [...usage.rules.values()],
     rulesRecorded,
     unnamedRuleTokens: loads.reduce((most, { file, tokens }) => (file ? most : Math.max(most, tokens)), 0),
     actionsRecorded: main.hasActions,
-    skills: [...skills.values()],
-    listedSkills: [...listed.values()],
-    tools: [...tools.values()],
+    skills: [...usage.skills.values()],
+    listedSkills: [...usage.listed.values()],
+    tools: [...usage.tools.values()],
     window: windowOf(main, rulesRecorded ? loads : undefined, listings),
     largestReads: reads
       .toSorted((a, b) => b.tokens - a.tokens)
@@ -133,9 +97,9 @@ async function loadsIn(
   { assistant, checkout, count }: SessionSetting,
   folder: string,
   fileAt: (path: string, from?: string) => string,
-): Promise<Load[]> {
+): Promise<RuleLoad[]> {
   const { gate } = checkout.finder;
-  const loads: Load[] = [];
+  const loads: RuleLoad[] = [];
   const add = async (file: string | undefined, text: string, isInferred?: boolean) =>
     loads.push({ ...stay, file: file && (await checkout.targetOf(file)), tokens: count(text.trim()), isInferred });
 
@@ -159,7 +123,7 @@ async function loadsIn(
 
 /** Only the project's files are compared, and only what the assistant loaded by itself. */
 async function differencesOf(
-  loads: Load[],
+  loads: RuleLoad[],
   reads: { file: string }[],
   { assistant, checkout, startedAt }: SessionSetting,
   folder: string,
@@ -183,10 +147,10 @@ async function differencesOf(
  * No record gives the parts. The assistant's own prompt is what its first request held besides all that we can count.
  * Results and conversation share the rest of the fullest request by their lengths.
  */
-function windowOf(timeline: Timeline, loads: Load[] | undefined, listings: Counted[]): SessionWindow {
+function windowOf(timeline: Timeline, loads: RuleLoad[] | undefined, listings: CountedStay[]): SessionWindow {
   const none: Moment = { request: 0, tokens: 0, toolResults: 0, conversation: 0 };
   const { first = none, fullest = none } = timeline;
-  const heldAt = ({ request }: Moment, stays: Counted[] = []) =>
+  const heldAt = ({ request }: Moment, stays: CountedStay[] = []) =>
     tokensOf(stays.filter(({ from, until }) => from <= request && request < until));
   const gatheredAt = ({ toolResults, conversation }: Moment) => estimate(toolResults + conversation);
   const fixedAt = (moment: Moment) => heldAt(moment, loads) + heldAt(moment, listings);
