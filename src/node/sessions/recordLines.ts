@@ -1,3 +1,4 @@
+import { isAscii, isUtf8, transcode } from 'node:buffer';
 import fs from 'node:fs';
 import type { Loose, RecordFormat } from '../../core/context/assistants/records';
 
@@ -54,9 +55,13 @@ function entryIn(line: Buffer, { skips, skipsFromKey }: Skipping): Loose | 'unre
   if (skips?.test(line.toString('latin1', 0, LINE_START))) return undefined;
   const end = skipsFromKey ? line.indexOf(`,"${skipsFromKey}":`) : -1;
   // What is cut at a key of an inner object is no JSON.
-  const start = end < 0 ? 'unread' : parsed(`${line.toString('utf8', 0, end)}}`);
-  return start === 'unread' ? parsed(line.toString().trim()) : start;
+  const start = end < 0 ? 'unread' : parsed(`${decoded(line.subarray(0, end))}}`);
+  return start === 'unread' ? parsed(decoded(line).trim()) : start;
 }
+
+/** `toString` alone is five times slower once a text has one letter beyond ASCII. */
+const decoded = (bytes: Buffer): string =>
+  isAscii(bytes) || !isUtf8(bytes) ? bytes.toString() : transcode(bytes, 'utf8', 'utf16le').toString('utf16le');
 
 function parsed(text: string): Loose | 'unread' {
   try {
