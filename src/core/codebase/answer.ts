@@ -83,7 +83,10 @@ export async function answer(
   const [ranking, count] = await Promise.all([rank(index, request, source, job), loadTokenCounter()]);
   job.signal?.throwIfAborted();
   const { tokens, askedTokens = tokens } = request;
-  const map = await new MapRenderer(index, ranking, source, count).render(asBudget(tokens), asBudget(askedTokens));
+  const map = await new MapRenderer(index, ranking, source, count, request.canReadOn).render(
+    asBudget(tokens),
+    asBudget(askedTokens),
+  );
   return { ...map, problems: [...index.problems, ...map.problems] };
 }
 

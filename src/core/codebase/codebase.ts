@@ -12,6 +12,8 @@ export interface MapRequest {
    * only as far as this exceeds the default.
    */
   askedTokens?: number;
+  /** The asker has tools to read more, so a short question gets fewer excerpts and more names. */
+  canReadOn?: boolean;
   /** Absolute paths. */
   filesInPlay?: string[];
   /** Absolute paths. When there are any, only the files in them are searched. */

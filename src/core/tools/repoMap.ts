@@ -6,7 +6,7 @@ import { defineTool, textArgument, tokensArgument } from './tool';
 
 export const repoMap = defineTool({
   name: 'repo_map',
-  description: `Find the code that a question needs: the best excerpts and a map of related files. For a short, exact answer, ask only ${LOOKUPS}.`,
+  description: `Find the code that a question needs: the best excerpts, and the names and lines of the next best. For a short, exact answer, ask only ${LOOKUPS}.`,
   input: z.object({
     question: textArgument('In plain words, with any names. Leave it out for an overview').optional(),
     tokens: tokensArgument,
@@ -18,7 +18,8 @@ export const repoMap = defineTool({
     const exact = await lookupsIn(question, host, Math.min(resultTokens, askedTokens ?? Infinity));
     if (exact) return exact;
     const tokens = Math.min(resultTokens, askedTokens ?? mapTokensFor(window));
-    const { text, files, problems } = await codebase.map({ question, tokens, askedTokens, filesInPlay }, signal);
+    const request = { question, tokens, askedTokens, filesInPlay, canReadOn: true };
+    const { text, files, problems } = await codebase.map(request, signal);
     return {
       text: text || 'The map is empty.',
       problems,

@@ -43,6 +43,17 @@ it('a match without an excerpt is listed with its lines', async () => {
   expect(tokens).toBeLessThan(3000);
 });
 
+it("a tool's caller gets more names for fewer tokens, and as much as anyone for a report or a larger budget", async () => {
+  const leadsOf = ({ text }) => text.match(/^ {2}\d+-\d+: /gm).length;
+  const [whole, first] = [await map(QUESTION), await map(QUESTION, { canReadOn: true })];
+  expect(first.excerpts[0]).toEqual(whole.excerpts[0]);
+  expect(first.tokens).toBeLessThan(whole.tokens);
+  expect(leadsOf(first)).toBeGreaterThan(leadsOf(whole));
+  const report = `${QUESTION}\n${'The parcel stops. '.repeat(20)}`;
+  expect(await map(report, { canReadOn: true })).toEqual(await map(report));
+  expect(await map(QUESTION, { canReadOn: true, tokens: 8192 })).toEqual(await map(QUESTION, { tokens: 8192 }));
+});
+
 it('a budget that nobody chose is left to a report', async () => {
   const request = { tokens: 12_000, askedTokens: 4096 };
   expect(await map(QUESTION, request)).toEqual(await map(QUESTION));

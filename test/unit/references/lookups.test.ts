@@ -197,6 +197,11 @@ it.each([
   expect(problems).toMatchObject([{ message: expect.stringContaining(reason) }]);
 });
 
+it('names test data that holds a name, and quotes settings', async () => {
+  const files = { 'app.yml': 'retries: 3\n', 'testdata/run.yml': 'a: 1\nretries: 1\nb: retries\n' };
+  expect(await answer(files, '@uses:retries')).toContain('app.yml\n 1: retries: 3\ntestdata/run.yml:2');
+});
+
 it('gives an error, and no empty list, when the index fails', async () => {
   const { gate } = projectOf(fares).host;
   const codebase = new WorkerCodebase({ policy: gate.policy, workerFile: `${dist}/none.js`, cacheFolder: dist });

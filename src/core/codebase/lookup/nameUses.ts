@@ -66,9 +66,13 @@ export async function usesOfName(reader: IndexReader, written: string, request: 
   for (const use of shown) {
     const text = await reader.shownLines(use.file.path);
     const lines = withoutDefinitions(use).filter((line) => word.test(text[line - 1] ?? ''));
-    const rows = rowsOf(use.file, text, lines, word, onlyTests);
-    reader.noteShown(use.file.path, lines);
-    if (rows.length > 0) files.push({ path: use.file.path, match: use.match, rows });
+    if (lines.length === 0) continue;
+    const { path, role, language } = use.file;
+    // Test data and other projects' files may repeat a word many times, and are seldom what is looked for.
+    const isQuoted = language ?? (role !== 'test' && role !== 'foreign');
+    if (isQuoted) reader.noteShown(path, lines);
+    const place = isQuoted ? { rows: rowsOf(use.file, text, lines, word, onlyTests) } : { at: String(lines[0]) };
+    files.push({ path, match: use.match, ...place });
   }
 
   const definers = new Set([...declarers, ...shown.map(({ file }) => file)]);

@@ -4,15 +4,12 @@ import type { Passage, LineSpan } from '../passages/passage';
 import { LEADERS, type RankedPassage } from '../ranking/ranking';
 import { adjoins, linesShowing, renderExcerpt, type RenderedExcerpt } from './excerpts';
 import { range, type ShownFile } from './shownFile';
+import type { Spending } from './spending';
 
-/** The best definition is shown whole if it takes no more of the budget. The second may take half as much, and so on. */
-const WHOLE_SHARE = 0.35;
 /** Passages whose odds are smaller than the best one's by this factor are never shown. */
 const LEAST_ODDS = 1 / 1000;
-/** A passage is needed if its tokens, divided by its chance of being the right one, are no more than this. */
-const PRICE = 12_000;
-/** The same for the best passage of each of the first files, since a near miss is mostly in the wrong file. */
-const OPENING = { files: 5, price: 80_000 };
+/** The files whose best passage has the opening price. */
+const OPENING_FILES = 5;
 /** How much a passage loses for those of its file that are ahead of it, so that one file does not take everything. */
 const CROWDING = 0.6;
 /** Code takes about this many characters a token, and an excerpt's heading about this many tokens. */
@@ -31,7 +28,7 @@ interface Chosen {
 
 type Placed = { passage: Passage; place: number; isNeeded: boolean };
 
-export interface Allowance {
+export interface Allowance extends Spending {
   /** The excerpts never take more. */
   most: number;
   /** Of that, the passages that are not needed may take so much. */
@@ -45,7 +42,7 @@ const placeOf = ({ passages }: Chosen) => passages[0]?.place ?? 0;
 /** The excerpts that are worth their tokens, best first. Neighbours, and the parts of one definition, share an excerpt. */
 export async function packExcerpts(
   ranked: RankedPassage[],
-  { most: budget, spare }: Allowance,
+  { most: budget, spare, ...spending }: Allowance,
   open: (file: IndexedFile) => Promise<ShownFile | undefined>,
   count: CountTokens,
 ): Promise<RenderedExcerpt[]> {
@@ -77,7 +74,7 @@ export async function packExcerpts(
     return true;
   };
 
-  for (const placed of inOrderOfWorth(ranked)) {
+  for (const placed of inOrderOfWorth(ranked, spending)) {
     const { passage, place, isNeeded } = placed;
     const room = isNeeded ? left : Math.min(left, spare);
     if (place > 0 && estimateOf(passage) > room) continue;
@@ -85,7 +82,7 @@ export async function packExcerpts(
     // A file may have changed since it was ranked.
     if (file?.lines.length !== passage.page.lines.length) continue;
     const whole = place < LEADERS && passage.whole;
-    if (whole && add(file, placed, whole, Math.min(room, (budget * WHOLE_SHARE) / (place + 1)))) continue;
+    if (whole && add(file, placed, whole, Math.min(room, (budget * spending.wholeShare) / (place + 1)))) continue;
     (place === 0 ? narrowing(passage) : [passage]).some((span) => add(file, placed, span, room));
   }
   return chosen.sort((a, b) => placeOf(a) - placeOf(b)).map(({ excerpt }) => excerpt);
@@ -98,7 +95,7 @@ export function plausible(ranked: RankedPassage[]): RankedPassage[] {
 }
 
 /** The leaders, and then the rest by their price. Only the scores' differences count, so new weights need no new limits. */
-function inOrderOfWorth(ranked: RankedPassage[]): Placed[] {
+function inOrderOfWorth(ranked: RankedPassage[], spending: Spending): Placed[] {
   const best = ranked[0]?.score ?? 0;
   const candidates = plausible(ranked);
   const allOdds = candidates.reduce((sum, { score }) => sum + Math.exp(score - best), 0);
@@ -108,7 +105,7 @@ function inOrderOfWorth(ranked: RankedPassage[]): Placed[] {
     seen.set(passage.page.file, before + 1);
     const chance = Math.exp(score - best) / allOdds;
     const price = (estimateOf(passage) / chance) * (1 + before) ** CROWDING;
-    const limit = before === 0 && seen.size <= OPENING.files ? OPENING.price : PRICE;
+    const limit = before === 0 && seen.size <= OPENING_FILES ? spending.openingPrice : spending.price;
     // What an alias stands for has the alias's score.
     return { passage, place, price, isNeeded: score === best || price <= limit };
   });

@@ -15,6 +15,7 @@ import { packExcerpts, plausible } from './packing';
 import { matchesPoorly } from './poorMatch';
 import { openToShow, range, type ShownFile } from './shownFile';
 import { renderSignatures } from './signatures';
+import { FIRST_STEP, ONLY_ANSWER } from './spending';
 
 /** Shares of the budget. The list of files may take what these leave. */
 const EXCERPTS_SHARE = 0.82;
@@ -24,8 +25,6 @@ const ALWAYS_NAMED = 10;
 /** A file in an overview may take this part of what is left, or the minimum if that is more. */
 const FILE_SHARE = 1 / 10;
 const FILE_MINIMUM = 70;
-/** An answer names so many definitions that it does not show, and more if more is asked for. */
-const LEADS = 9;
 const POOR_MATCH_TOKENS = 300;
 /** A smaller budget has no room for advice. */
 const LEAST_WITH_ADVICE = 250;
@@ -52,6 +51,7 @@ export class MapRenderer {
     private readonly ranking: AskedRanking,
     private readonly source: SourceTree,
     private readonly count: CountTokens,
+    private readonly canReadOn = false,
   ) {
     this.isPoor = matchesPoorly(ranking, ranking.question);
   }
@@ -98,8 +98,10 @@ export class MapRenderer {
     const most = Math.min(left - this.reservedFrom(0), room * EXCERPTS_SHARE) - count(this.excerptsHeading());
     const isCurt = this.isPoor && extra === 0;
     // A report's fault may lie in any passage that it touches, and a list of calls should be whole.
-    const spare = isReport(ranking.question) || ranking.calls ? most : extra * most;
-    const allowance = { most: isCurt ? Math.min(most, POOR_MATCH_TOKENS) : most, spare };
+    const wantsAll = isReport(ranking.question) || !!ranking.calls;
+    const spending = this.canReadOn && !wantsAll && extra === 0 ? FIRST_STEP : ONLY_ANSWER;
+    const spare = wantsAll ? most : extra * most;
+    const allowance = { ...spending, most: isCurt ? Math.min(most, POOR_MATCH_TOKENS) : most, spare };
     this.excerpts = await packExcerpts(ranking.passages, allowance, (file) => this.open(file), count);
     for (const { path, runs } of this.excerpts)
       for (const line of runs.flatMap(({ start, end }) => range(start, end))) this.opened.get(path)?.shown.add(line);
@@ -108,7 +110,7 @@ export class MapRenderer {
     const hasMore = plausible(ranking.passages).some(({ passage: { page, start, end } }) =>
       range(start, end).every((line) => !this.isShown(page.file.path, line)),
     );
-    const files = await this.files(left - count(excerpts), isCurt ? 0 : LEADS / (1 - extra));
+    const files = await this.files(left - count(excerpts), isCurt ? 0 : spending.leads / (1 - extra));
     return [excerpts, files && `${FILES_HEADING}${fenced(files)}\n`, hasMore && advice].filter(Boolean).join('\n');
   }
 

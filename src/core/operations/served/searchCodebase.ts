@@ -9,7 +9,7 @@ export const searchCodebase = defineTool({
   name: 'search_codebase',
   title: 'Search the codebase',
   description:
-    'Find the code that answers a question or that a task must change. Gives the best definitions with their lines, and a map of the files around them. Use it before grep when you do not know the exact name or place. When you do, attach is cheaper: it gives callers (@uses), @tests and an @outline.',
+    'Find the code that answers a question or that a task must change. Quotes the best definitions, and names the next best with their lines, for attach to fetch. Use it before grep when you do not know the exact name or place. When you do, attach is cheaper: it gives callers (@uses), @tests and an @outline.',
   input: z.object({
     question: requiredTextArgument('In plain words. An error message, a traceback or a whole bug report works too.'),
     tokens: tokensArgument,
@@ -20,7 +20,8 @@ export const searchCodebase = defineTool({
     const exact = await lookupsIn(question, host, tokens);
     if (exact) return exact;
     const folders = folder ? [await placeNamed(folder, host, true)] : [];
-    const { text, shown, problems } = await host.codebase.map({ question, tokens, folders }, host.signal);
+    const request = { question, tokens, folders, canReadOn: true };
+    const { text, shown, problems } = await host.codebase.map(request, host.signal);
     const isError = problems.some(({ severity }) => severity === 'error');
     const drawnFrom = shown.map((path) => childOf(host.gate.root, path));
     return { text: text || (isError ? '' : 'There is no code to search here.'), isError, drawnFrom, problems };
