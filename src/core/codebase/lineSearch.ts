@@ -1,9 +1,10 @@
 import { linesOf } from '../base/text';
 import { decodeText } from '../workspace/decode';
+import { missedPlaces, notesOnMissed } from '../workspace/gaps';
 import type { Gate } from '../workspace/gate';
 import { scopeMatcher } from '../workspace/globs';
 import { KnownSecrets, type KnownSecret } from '../workspace/knownSecrets';
-import { listFiles } from '../workspace/listing';
+import { listFiles, type Gap } from '../workspace/listing';
 import { childOf } from '../workspace/paths';
 import { gateForModel } from '../workspace/release';
 import type { WorkspaceFolder } from '../workspace/workspace';
@@ -40,6 +41,8 @@ export interface FoundLines {
   listed: string[];
   /** How many text files were too large to search. */
   tooLarge: number;
+  /** Name the links and the gaps of a sparse checkout, which were not searched. */
+  notes: string[];
 }
 
 interface Matcher {
@@ -62,8 +65,8 @@ export async function compileRegex(source: string) {
 /** Once `signal` aborts, it returns what it has. */
 export async function findLines(plain: Gate, search: LineSearch, signal?: AbortSignal): Promise<FoundLines> {
   const gate = gateForModel(plain, new KnownSecrets(search.knownSecrets));
-  const files = await filesCovered(gate, search, signal);
-  const found: FoundLines = { lines: [], files: files.length, listed: [], tooLarge: 0 };
+  const { files, notes } = await filesCovered(gate, search, signal);
+  const found: FoundLines = { lines: [], files: files.length, listed: [], tooLarge: 0, notes };
   if (!search.text) return { ...found, listed: files.slice(0, search.limit) };
   const matcher = search.isRegex ? await regexMatcher(search.text) : textMatcher(search.text.toLowerCase());
   for (const file of files) {
@@ -104,15 +107,19 @@ async function regexMatcher(source: string): Promise<Matcher> {
   };
 }
 
-async function filesCovered(gate: Gate, { glob, folders }: LineSearch, signal?: AbortSignal): Promise<string[]> {
+async function filesCovered(gate: Gate, { glob, folders }: LineSearch, signal?: AbortSignal) {
   const covers = scopeMatcher([glob, `${glob}/`], gate.workspace);
   const files: string[] = [];
+  const notes: string[] = [];
   for (const { name, path } of folders) {
-    for (const file of await listFiles(gate, path, signal)) {
+    const gaps: Gap[] = [];
+    const listed = await listFiles(gate, path, signal, gaps);
+    notes.push(...notesOnMissed(await missedPlaces(gate, path, listed, gaps), folders.length > 1 ? `${name}/` : ''));
+    for (const file of listed) {
       if (!glob || covers(file) || (folders.length > 1 && covers(`${name}/${file}`))) files.push(childOf(path, file));
     }
   }
-  return files;
+  return { files, notes };
 }
 
 async function linesIn(gate: Gate, file: string, matcher: Matcher): Promise<FoundLine[]> {

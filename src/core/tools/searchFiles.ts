@@ -30,13 +30,16 @@ export const searchFiles = defineTool({
 
     const search = { text, isRegex, glob: relativeGlob(glob, host), folders: host.folders, limit: MAX_MATCHES + 1 };
     const knownSecrets = host.gate.credentials?.known.all;
-    const { lines, files, listed, tooLarge } = await host.codebase.findLines({ ...search, knownSecrets }, host.signal);
+    const { lines, files, listed, tooLarge, notes } = await host.codebase.findLines(
+      { ...search, knownSecrets },
+      host.signal,
+    );
     const matches = [
       ...listed.map((file) => ({ file, row: nameOfPath(host, file) })),
       ...lines.map(({ file, line, text }) => ({ file, row: `${nameOfPath(host, file)}:${line}: ${text}` })),
     ];
     const rows = matches.slice(0, MAX_MATCHES).map(({ row }) => row);
-    const shown = linesWithin(rows, host.resultTokens - MARKER_TOKENS, host.count);
+    const shown = linesWithin(rows, host.resultTokens - MARKER_TOKENS - host.count(notes.join('\n')), host.count);
     const drawnFrom = [...new Set(matches.slice(0, shown.length).map(({ file }) => file))];
     if (shown.length < matches.length)
       shown.push(`${TRUNCATION_MARKER}: more ${text ? 'lines' : 'files'} match. Narrow the search]`);
@@ -46,7 +49,7 @@ export const searchFiles = defineTool({
       shown.push(`No line matches in ${plural(files, 'file')}.${hint}`);
     }
     if (tooLarge > 0) shown.push(`Text files over 1 MB were not searched: ${tooLarge}.`);
-    return { text: shown.join('\n'), drawnFrom };
+    return { text: [...shown, ...notes].join('\n'), drawnFrom };
   },
 });
 

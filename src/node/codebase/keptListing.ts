@@ -2,14 +2,15 @@ import { createHash } from 'node:crypto';
 import { isDeepStrictEqual } from 'node:util';
 import { remember } from '../../core/base/memoize';
 import type { Problem } from '../../core/base/problems';
-import { foldersHolding, listProject } from '../../core/codebase/projectListing';
+import { listProject } from '../../core/codebase/projectListing';
 import { gitFoldersOf } from '../../core/workspace/checkouts';
 import { isDependencyFolder } from '../../core/workspace/dependencies';
+import { foldersHolding } from '../../core/workspace/gaps';
 import { Gate } from '../../core/workspace/gate';
 import { holdsNothingOwn } from '../../core/workspace/listing';
 import { childOf, isInside, relativeInside, resolveFrom } from '../../core/workspace/paths';
 import type { DirectoryEntry, Workspace } from '../../core/workspace/workspace';
-import { markAt, settledMarkAt, UNSETTLED, type Mark } from './marks';
+import { folderMarkAt, markAt, settledMarkAt, UNSETTLED, type Mark } from './marks';
 
 /**
  * A project's listing, with all that it was worked out from. Git takes several times longer to list the files than
@@ -43,7 +44,7 @@ export async function stillHolds({ basis, folders, rules, gitRules }: KeptListin
   for (const folder of folders.filter(([path, mark]) => markAt(childOf(gate.root, path)) !== mark)) {
     // Many programs save by replacing the file, which changes the folder and needs no new listing.
     const path = childOf(gate.root, folder[0]);
-    const mark = settledMarkAt(path);
+    const mark = folderMarkAt(path);
     if (digestOfNames(await gate.workspace.readDirectory(path)) !== folder[2]) return false;
     folder[1] = mark;
   }
@@ -72,7 +73,7 @@ export async function listAndKeep(given: Gate, signal?: AbortSignal): Promise<{ 
   const folders = new Map<string, KeptListing['folders'][number]>();
 
   const note = async (folder: string) => {
-    const mark = settledMarkAt(childOf(root, folder), since);
+    const mark = folderMarkAt(childOf(root, folder), since);
     const entries = await workspace.readDirectory(folder ? childOf(root, folder) : root);
     // Git may have seen other entries than these.
     folders.set(folder, [folder, mark, mark === UNSETTLED ? '' : digestOfNames(entries)]);

@@ -8,6 +8,8 @@ type Facts = Pick<fs.Stats, 'ino' | 'size' | 'mtimeMs' | 'ctimeMs'>;
 const MISSING: Mark = 0;
 /** Equals no entry's mark, so the entry is looked at again. */
 export const UNSETTLED: Mark = -1;
+/** The same, for a folder whose times may stand still while its entries change. */
+const UNTIMED: Mark = -2;
 
 const facts = new Float64Array(4);
 const bits = new Int32Array(facts.buffer);
@@ -23,6 +25,13 @@ export function markAt(path: string): Mark {
  * system's clock leaves the times as they were, so a recent change vouches for nothing.
  */
 export const settledMarkAt = (path: string, since = Date.now()): Mark => settledMarkOf(statOf(path), since);
+
+/** FAT and some mounted drives leave a folder's times alone when a file is added. Their coarse clocks give them away. */
+export function folderMarkAt(path: string, since = Date.now()): Mark {
+  const stats = statOf(path);
+  const mark = settledMarkOf(stats, since);
+  return mark !== UNSETTLED && stats && stats.ctimeMs % 10 === 0 ? UNTIMED : mark;
+}
 
 export function settledMarkOf(stats: Facts | undefined, since: number): Mark {
   if (!stats) return MISSING;

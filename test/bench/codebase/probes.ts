@@ -113,6 +113,9 @@ export async function completeIndex(folder, cacheFolder) {
     cacheFolder,
   });
   await codebase.map({ question: '', tokens: 0 });
+  // The worker keeps a process alive only while a call waits.
+  const alive = setInterval(() => {}, 60_000);
   await idle;
+  clearInterval(alive);
   await codebase.dispose();
 }

@@ -6,11 +6,13 @@ import { describe, expect, it, onTestFinished, vi } from 'vitest';
 import { readRecentCommits } from '../../../src/core/codebase/history';
 import { FileIndex } from '../../../src/core/codebase/index/fileIndex';
 import { Job } from '../../../src/core/codebase/job';
+import { findLines } from '../../../src/core/codebase/lineSearch';
 import { gateSource } from '../../../src/core/codebase/source';
 import { Gate } from '../../../src/core/workspace/gate';
 import { withQuickStat } from '../../../src/node/codebase/quickStat';
 import { WorkingTree } from '../../../src/node/codebase/workingTree';
 import { createDiskWorkspace } from '../../../src/node/diskWorkspace';
+import { expandWith } from '../references/support';
 import { diskProject } from '../support/diskProject';
 import { follow, outliner, SETTLING_MILLISECONDS } from './support';
 
@@ -204,6 +206,21 @@ it.skipIf(process.platform === 'win32')('a new worktree opens only the files for
   expect(await contentsOf(index, source)).toEqual(await freshContents(new Gate(disk, { root })));
 });
 
+it("a new file is found on a drive that leaves a folder's times alone", async () => {
+  const project = diskProject({ 'lib/a.py': 'a' }, { repository: false });
+  const { statSync } = fs;
+  const frozen = vi.spyOn(fs, 'statSync').mockImplementation((...args) => {
+    const stats = statSync(...args);
+    return stats?.isDirectory() ? Object.assign(stats, { mtimeMs: 2000, ctimeMs: 2000, size: 0 }) : stats;
+  });
+  onTestFinished(() => frozen.mockRestore());
+  const { index, refresh } = await follow(project);
+  await refresh();
+  project.write('lib/b.py', 'b');
+  await refresh();
+  expect(index.paths).toEqual(['lib/a.py', 'lib/b.py']);
+});
+
 it('a file that changes between its reading and its parsing gets no outline from the later text', async () => {
   const project = diskProject({ 'a.py': 'def first(): pass' });
   const { index, refresh } = await follow(project);
@@ -267,10 +284,18 @@ it.skipIf(process.platform === 'win32').each([true, false])(
     }
     const { problems } = await freshContents(project.gate());
     expect(problems.map(({ message }) => message.split(/\. |, and/)[0])).toEqual([
-      ...(repository ? ['A sparse checkout leaves 1 file out of the search: web/'] : []),
+      ...(repository ? ['A sparse checkout leaves these out of the search: web/'] : []),
       'built is a link to a folder',
       'common is a link that leads out of the project',
     ]);
+    const notes = [
+      'Links that were not followed: built, common',
+      ...(repository ? ['Not in this sparse checkout: web/'] : []),
+    ];
+    const search = { text: 'e', glob: '', folders: [{ name: 'p', path: project.root }], limit: 9 };
+    expect((await findLines(project.gate(), search)).notes).toEqual(notes);
+    const { contents } = await expandWith(project.gate(), '@folder:./');
+    expect(contents[0].split('\n').slice(-notes.length)).toEqual(notes);
   },
 );
 

@@ -52,9 +52,9 @@ it('read_file gets past a line that is longer than its budget', async () => {
 
 it('search_files leaves out forbidden files, and cannot find a secret', async () => {
   expect((await call('search_files', { text: 'TWO' })).text).toBe(
-    'pinned/b.ts:1: two\nsrc/a.ts:2: two\nsrc/a.ts:3: two',
+    'pinned/b.ts:1: two\nsrc/a.ts:2: two\nsrc/a.ts:3: two\nLinks that were not followed: out',
   );
-  expect((await call('search_files', { text: 'two', glob: 'pinned' })).text).toBe('pinned/b.ts:1: two');
+  expect((await call('search_files', { text: 'two', glob: 'pinned' })).text).toMatch(/^pinned\/b.ts:1: two\nLinks.*$/);
   expect((await call('search_files', { text: 'r4nd' })).text).toMatch(/^No line matches/);
   expect((await call('search_files', { text: 'says' })).text).toMatch(/more lines match/);
 });
@@ -80,7 +80,7 @@ it.each([
   [{ text: '(漢+)+[xy]', regex: true, glob: 'wide.txt' }, 'No line matches in 1 file.'],
   [{ text: 'HOST|=(r4|\\[RED)', regex: true, glob: '*.ini' }, 'conf.ini:1: HOST=db'],
 ])('search_files answers %j', async (input, text) => {
-  expect((await call('search_files', input)).text).toBe(text);
+  expect((await call('search_files', input)).text).toBe(`${text}\nLinks that were not followed: out`);
 });
 
 it('search_files counts the large text that it skips, and no image', async () => {

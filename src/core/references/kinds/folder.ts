@@ -1,6 +1,7 @@
 import { countLines, plural } from '../../base/text';
+import { missedPlaces, notesOnMissed } from '../../workspace/gaps';
 import type { Gate } from '../../workspace/gate';
-import { listFiles } from '../../workspace/listing';
+import { listFiles, type Gap } from '../../workspace/listing';
 import { childOf } from '../../workspace/paths';
 import { invalid, refused } from '../failures';
 import { locate } from '../locate';
@@ -17,13 +18,15 @@ export const resolveFolder: Resolver = async (written, host) => {
   if (folder.state !== 'allowed') return refused(folder, reference, host);
   if (folder.kind !== 'directory') return invalid(reference, 'is not a folder. Use @file: for a file');
 
-  const files = await listFiles(gate, folder.realPath, signal);
+  const gaps: Gap[] = [];
+  const files = await listFiles(gate, folder.realPath, signal, gaps);
   const lines = [`${shownPath(host, folder.realPath)}/ (${plural(files.length, 'file')})`];
   const rows = outline(files);
   for (const row of rows) {
     signal?.throwIfAborted();
     lines.push('  '.repeat(row.depth + 1) + (await describe(gate, folder.realPath, row)));
   }
+  lines.push(...notesOnMissed(await missedPlaces(gate, folder.realPath, files, gaps)));
   return {
     state: 'loaded',
     reference: reference.text,
