@@ -45,14 +45,24 @@ export async function findSymbol(
   const holdsAll = ({ words }: IndexedFile) => terms.every((term) => holds(words, term));
   const files = wanted ? sourceFirst(index.files.filter(holdsAll)) : [];
   await index.parse(files, source, job);
-  const found = files.flatMap((file) =>
-    (file.outline?.definitions ?? [])
-      .filter((definition) => `.${withoutMark(fullName(definition))}`.endsWith(`.${wanted}`))
-      .map((definition) => ({ file, definition })),
-  );
+  const found: { file: IndexedFile; definition: Definition }[] = [];
+  for (const file of files)
+    for (const definition of file.outline?.definitions ?? [])
+      if (await isCalled(wanted, file, definition, source)) found.push({ file, definition });
   if (found.length === 0) return unparsedMentions(files, wanted, source);
   const primary = found.filter(({ definition }) => !isSecondary(definition));
   return (primary.length > 0 ? primary : found).map(({ file, definition }) => locate(file, definition));
+}
+
+async function isCalled(name: string, file: IndexedFile, definition: Definition, source: SourceTree): Promise<boolean> {
+  const own = withoutMark(fullName(definition));
+  if (`.${own}`.endsWith(`.${name}`)) return true;
+  if (!name.endsWith(`.${own}`)) return false;
+  // An outline keeps only the last name of `class Cards::Image`.
+  const line = (await source.readRedacted(file.path))?.text.split('\n')[definition.line - 1] ?? '';
+  return dotted(line)
+    .split(/[^\p{L}\p{N}_$.]+/u)
+    .includes(name);
 }
 
 /** Where code that no grammar has read holds the name, which may then be declared there. */

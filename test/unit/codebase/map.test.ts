@@ -191,3 +191,9 @@ describe('symbols', () => {
     expect(await use((source, job) => searchSymbols(index, typed, 1, source, job))).toEqual([admit]);
   });
 });
+
+it('finds a definition by the qualified name that it is declared with', async () => {
+  const { index, use } = indexOf({ 'a.rb': 'class Cards::Image\nend\n', 'b.rb': '# Cards\nclass Users::Image\nend\n' });
+  const found = await use((source, job) => findSymbol(index, 'Cards::Image', source, job));
+  expect(found.map(({ path }) => path)).toEqual(['a.rb']);
+});

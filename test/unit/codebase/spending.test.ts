@@ -1,5 +1,7 @@
 import { expect, it } from 'vitest';
+import { rank } from '../../../src/core/codebase/answer';
 import { JoinedCodebase } from '../../../src/core/codebase/joined';
+import { leadsIn } from '../../../src/core/codebase/rendering/leads';
 import { indexOf, shop } from './support';
 
 const rows = (count, row) => Array.from({ length: count }, (_, n) => `${row(n)}\n`).join('');
@@ -78,4 +80,12 @@ it.each([
   const { text, tokens } = await map(question);
   expect(text.startsWith('Nothing matches well')).toBe(isPoor);
   if (isPoor) expect(tokens).toBeLessThan(500);
+});
+
+it('names the part of a long definition that matches', async () => {
+  const idle = rows(300, (step) => `    idle(step_${step})`);
+  const { index, use } = indexOf({ 'run.py': `def run(order):\n${idle}    ship(parcel)\n${idle}` });
+  const ranking = await use((source, job) => rank(index, { question: QUESTION }, source, job));
+  const [[{ name, start, end }]] = leadsIn(ranking, 9, () => false).values();
+  expect([name, start <= 302, end >= 302, end - start < 100]).toEqual(['run', true, true, true]);
 });

@@ -197,6 +197,14 @@ it.each([
   expect(problems).toMatchObject([{ message: expect.stringContaining(reason) }]);
 });
 
+it('lists first the uses that are written with their owner', async () => {
+  const files = { 'a.rs': 'fn f() {\n    map.get(1);\n    Settings::get();\n}\n' };
+  expect(await answer(files, '@uses:Settings.get')).toBe(
+    'Written with its owner:\na.rs\n 3 in f: Settings::get();\n' +
+      'Matched by name alone, in files that name its owner too:\na.rs\n 2 in f: map.get(1);',
+  );
+});
+
 it('names test data that holds a name, and quotes settings', async () => {
   const files = { 'app.yml': 'retries: 3\n', 'testdata/run.yml': 'a: 1\nretries: 1\nb: retries\n' };
   expect(await answer(files, '@uses:retries')).toContain('app.yml\n 1: retries: 3\ntestdata/run.yml:2');

@@ -13,7 +13,17 @@ export interface LookupRequest {
 }
 
 /** Why a file is listed, in the order in which files are. */
-export const MATCHES = ['outline', 'definition', 'import', 'reexport', 'package', 'owner', 'name', 'fileName'] as const;
+export const MATCHES = [
+  'outline',
+  'definition',
+  'import',
+  'reexport',
+  'package',
+  'qualified',
+  'owner',
+  'name',
+  'fileName',
+] as const;
 export type MatchedBy = (typeof MATCHES)[number];
 
 export interface ListedFile {

@@ -29,6 +29,7 @@ export async function usesOfName(reader: IndexReader, written: string, request: 
   const [name = '', owner] = dotted(written).split('.').reverse();
   const word = wordPattern([name]);
   const ownerWord = owner ? wordPattern([owner]) : undefined;
+  const qualified = wordPattern(owner ? ['.', '::', '->'].map((joint) => owner + joint + name) : []);
   const onlyTests = request.kind === 'tests';
   const uses: Use[] = [];
   const declarers: IndexedFile[] = [];
@@ -42,8 +43,11 @@ export async function usesOfName(reader: IndexReader, written: string, request: 
     if (file.language && found.some(declares)) declarers.push(file);
     const imports = importLinesIn(lines);
     const beyondImports = found.filter((line) => !imports.has(line));
+    const used = beyondImports.length > 0 ? beyondImports : found;
+    const sure = used.filter((line) => qualified.test(lines[line - 1] ?? ''));
     const match = ownerWord && lines.some((line) => ownerWord.test(line)) ? 'owner' : 'name';
-    uses.push({ file, match, lines: beyondImports.length > 0 ? beyondImports : found });
+    if (sure.length > 0) uses.push({ file, match: 'qualified', lines: sure });
+    if (sure.length < used.length) uses.push({ file, match, lines: used.filter((line) => !sure.includes(line)) });
   });
 
   const definitionsIn = (file: IndexedFile) => (file.outline?.definitions ?? []).filter((each) => each.name === name);

@@ -14,6 +14,8 @@ const FILES_BY_NAME = 3;
 /** The parts of the leads that one file, and names alone, may take. */
 const FILE_SHARE = 1 / 3;
 const BY_NAME_SHARE = 1 / 3;
+/** Of a definition with more lines, the part that matches is named. */
+const LONGEST_WHOLE = 150;
 
 /** The `most` best leads, by file. Names count too, since a definition of a line or two is seldom ranked as a passage. */
 export function leadsIn(
@@ -27,7 +29,12 @@ export function leadsIn(
     for (const { file, definition } of leads) {
       if (taken >= upTo) return;
       const own = byFile.get(file) ?? [];
-      if (own.length >= most * FILE_SHARE || own.includes(definition) || isShown({ file, definition })) continue;
+      if (
+        own.length >= most * FILE_SHARE ||
+        own.some(({ start }) => start === definition.start) ||
+        isShown({ file, definition })
+      )
+        continue;
       byFile.set(file, [...own, definition]);
       taken++;
     }
@@ -48,9 +55,11 @@ export function leadsIn(
     most * BY_NAME_SHARE,
   );
   take(
-    plausible(ranking.passages).flatMap(({ passage: { page, definition } }) =>
-      definition ? { file: page.file, definition } : [],
-    ),
+    plausible(ranking.passages).flatMap(({ passage: { page, definition, start, end } }) => {
+      if (!definition) return [];
+      const isLong = definition.end - definition.start > LONGEST_WHOLE;
+      return { file: page.file, definition: isLong ? { ...definition, start, end } : definition };
+    }),
     most,
   );
   return byFile;

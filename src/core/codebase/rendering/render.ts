@@ -124,7 +124,8 @@ export class MapRenderer {
   /** The best files, and any other that has a lead. */
   private async files(budget: number, mostLeads: number): Promise<string> {
     const { ranking, count } = this;
-    const isShown = ({ file, definition }: Lead) => this.isShown(file.path, definition.line);
+    const isShown = ({ file, definition }: Lead) =>
+      this.isShown(file.path, Math.max(definition.line, definition.start));
     const leads = leadsIn(ranking, mostLeads, isShown);
     let text = '';
     this.mapped = [];

@@ -20,6 +20,7 @@ const HEADINGS: Record<MatchedBy, string> = {
   import: 'Import it:',
   reexport: 'Use its names through a re-export:',
   package: 'See its package and hold one of its names (matched by name):',
+  qualified: 'Written with its owner:',
   owner: 'Matched by name alone, in files that name its owner too:',
   name: 'Matched by name alone:',
   fileName: "Matched by the file's name or folder alone:",
