@@ -2,7 +2,8 @@ import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
 import { test } from 'node:test';
-import { cli, folderWith } from './support';
+import { writeSession } from '../support/sessionRecords';
+import { cli, folderWith, home } from './support';
 
 const outside = folderWith({ 'team.md': 'Outside rule.' });
 const project = folderWith({
@@ -131,4 +132,16 @@ test('@outline, @uses and @tests take a path with backslashes', () => {
   assert.match(expanded('outline'), /cartTotal/);
   assert.match(expanded('uses'), /src\/shop\.ts/);
   assert.match(expanded('tests'), /test\/cart\.test\.ts/);
+});
+
+test('sessions finds the records of a folder with a drive letter, and names rules from the root', () => {
+  const text = 'Keep each function short, and name it for what it does.';
+  const names = { claude: 'CLAUDE.md', codex: 'AGENTS.md', gemini: 'GEMINI.md', copilot: 'AGENTS.md' };
+  for (const [assistant, name] of Object.entries(names)) {
+    const root = folderWith({ [name]: `${text}\r\n` });
+    writeSession(home, assistant, { id: `${assistant}-1`, root, rules: { [name]: text } });
+    const { sessions, problems } = cli(root, 'sessions', '--json');
+    const found = sessions.map((each) => [each.assistant, ...each.rules.map(({ path }) => path)]);
+    assert.deepEqual([found, problems], [[[assistant, name]], []]);
+  }
 });

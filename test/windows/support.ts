@@ -22,7 +22,7 @@ export function folderWith(files = {}) {
 
 export const built = (name) => path.resolve('dist', name);
 
-const home = folderWith();
+export const home = folderWith();
 export const env = {
   ...process.env,
   USERPROFILE: home,
