@@ -44,7 +44,7 @@ describe('ranking', () => {
   it('the first answer parses a shortlist, and equals the answer of a complete index', async () => {
     const { index, map, use } = indexOf(handlers);
     const first = await map('handle job');
-    expect(index.files.filter((file) => file.outline)).toHaveLength(50);
+    expect(index.files.filter((file) => file.outline)).toHaveLength(20);
     await use((source, job) => index.parse(index.files, source, job));
     expect(await map('handle job')).toEqual(first);
   });

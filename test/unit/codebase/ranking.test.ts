@@ -116,7 +116,7 @@ describe('history', () => {
     expect(await commitsIn(root)).toEqual([]);
     commit('Start', 'app/é b.py', 'top.py');
     const first = await readRecentCommits(workspace, root);
-    expect(first.commits).toEqual([{ subject: countTerms('Start'), paths: ['app/é b.py', 'top.py'] }]);
+    expect(first.commits).toMatchObject([{ subject: countTerms('Start'), paths: ['app/é b.py', 'top.py'] }]);
     expect(await readRecentCommits(workspace, root, first)).toBe(first);
     commit('Go on', 'c.py');
     commit('Reformat', ...Array.from({ length: 41 }, (_, n) => `f${n}.py`));
@@ -162,7 +162,7 @@ it('the ten best files are in the default output, however long their paths and d
   const folder = Array.from({ length: 30 }, (_, n) => `q${n}z`).join('/');
   const files = Object.fromEntries(Array.from({ length: 25 }, (_, n) => [`${folder}/m${n}.py`, body.join('')]));
   const map = await indexOf(files).map('ship a parcel', { tokens: mapTokensFor() });
-  expect(map.files).toHaveLength(25);
+  expect(map.files).toHaveLength(20);
   for (const file of pathsIn(map).slice(0, 10)) expect(map.text).toContain(`\n${file}\n`);
 });
 

@@ -48,13 +48,8 @@ export function measurePassages(readings: TermPlaces[], question: Question, term
 
 /** Every signal of the passages, once `files` are in their order. */
 export function allSignals({ passages, columns: own }: Measured, files: ScoredFile[], question: Question) {
-  const places = new Map(files.map(({ file }, place) => [file, place]));
-  const placeOf = ({ page }: Passage) => places.get(page.file) ?? files.length;
-  const columns: PassageColumns = {
-    ...own,
-    file: scaled(passages.map((passage) => files[placeOf(passage)]?.score ?? 0)),
-    place: passages.map((passage) => -Math.log1p(placeOf(passage))),
-  };
+  const scores = new Map(files.map(({ file, score }) => [file, score]));
+  const columns: PassageColumns = { ...own, file: scaled(passages.map(({ page }) => scores.get(page.file) ?? 0)) };
   return { ...columns, called: calledBy(passages, mixAll(columns, passages.length, passageWeightsFor(question))) };
 }
 
@@ -87,10 +82,10 @@ function isReadable(passage: Passage): boolean {
   const { page, definition, start, end, size } = passage;
   if (definition && start <= definition.line && end >= definition.end) return true;
   if (start === 1 && end === page.lines.length) return true;
-  const said = codeIn(page, passage).filter((line) => /\p{L}/u.test(line) && !isImport(line)).length;
   // A class's opening may be all docstring.
-  const isOpening = definition && start <= definition.line && end - start >= READABLE_LINES;
-  return isOpening || (said >= READABLE_LINES && (definition !== undefined || said > size / 2));
+  if (definition && start <= definition.line && end - start >= READABLE_LINES) return true;
+  let lacking = definition ? READABLE_LINES : Math.max(READABLE_LINES, Math.floor(size / 2) + 1);
+  return codeIn(page, passage).some((line) => /\p{L}/u.test(line) && !isImport(line) && --lacking === 0);
 }
 
 /** How much the best passages use each one's name. */

@@ -8,16 +8,13 @@ import { scaled, type Terms } from './bm25';
 import { measurePassages, rankPassages, type Measured } from './byPassage';
 import { signalsAt, againstSource, mixAll, type Columns } from './columns';
 import { definitionSignals } from './definitions';
-import { looseNameSignals } from './fileNames';
+import { subjectScores } from './fileNames';
 import { edgesAmong, passAlong } from './graph';
 import type { Question } from './question';
-import { best, RANKED_FILES, type ScoredFile, type Ranking } from './ranking';
-import { FILES_READ, Reader, readingSignals } from './reading';
+import { best, SHORTLISTED_FILES, type ScoredFile, type Ranking } from './ranking';
+import { Reader, readingSignals } from './reading';
 import { factorOf, neighbours, type Shortlist } from './shortlist';
 import { mix, passageWeightsFor } from './weights';
-
-/** A file's first passages hold the comment that says what it is for. */
-const OPENING_PASSAGES = 3;
 
 /** The second pass: parses the shortlist, and orders it by definitions, passages and references. */
 export async function rankByQuestion(
@@ -30,11 +27,8 @@ export async function rankByQuestion(
   const filesOf = (candidates: ScoredFile[]) => candidates.map(({ file }) => file);
   const reader = new Reader(question, terms, source);
   // This thread reads while others parse.
-  const [, readings] = await Promise.all([
-    index.parse(filesOf(matching), source, job),
-    reader.read(filesOf(matching).slice(0, FILES_READ)),
-  ]);
-  const room = RANKED_FILES - matching.length;
+  const [, readings] = await Promise.all([index.parse(filesOf(matching), source, job), reader.read(filesOf(matching))]);
+  const room = SHORTLISTED_FILES - matching.length;
   const candidates = room > 0 ? [...matching, ...neighbours(index, matching, room)] : matching;
   const files = filesOf(candidates);
   await index.parse(files, source, job);
@@ -44,7 +38,7 @@ export async function rankByQuestion(
     ...definitionSignals(filesOf(matching), question, terms),
     ...readingSignals(readings, question, terms),
     ...bestPassageSignals(files, measured, question),
-    ...looseNameSignals(
+    subject: subjectScores(
       matching.map(({ file }) => file.path),
       question,
     ),
@@ -74,20 +68,16 @@ function nameRelevance(terms: Terms, question: Question): Ranking['relevance'] {
 
 /** The signals that each of `files` takes from its passages. */
 function bestPassageSignals(files: IndexedFile[], { passages, columns }: Measured, question: Question): Columns {
-  const members = new Map(files.map((file) => [file, new Array<number>()]));
-  passages.forEach(({ page }, at) => members.get(page.file)?.push(at));
-  const valuesOf = (column?: ArrayLike<number>) =>
-    [...members.values()].map((own) => own.map((at) => column?.[at] ?? 0));
-  const most = (values: number[]) => values.reduce((a, b) => Math.max(a, b), 0);
-  const scores = mixAll(columns, passages.length, passageWeightsFor(question));
-  const comments = valuesOf(columns.comments);
+  const bestOf = (values: ArrayLike<number> = []) => {
+    const most = new Map<IndexedFile, number>();
+    passages.forEach(({ page: { file } }, at) => most.set(file, Math.max(most.get(file) ?? 0, values[at] ?? 0)));
+    return againstSource(
+      files.map((file) => most.get(file) ?? 0),
+      files,
+    );
+  };
   return {
-    definition: againstSource(valuesOf(scores).map(most), files),
-    // The power leaves out all but the good matches.
-    definitions: valuesOf(question.isShort ? columns.title : []).map(
-      (values) => Math.log1p(values.reduce((sum, value) => sum + value ** 4, 0)) / 2,
-    ),
-    comment: againstSource(comments.map(most), files),
-    opening: comments.map((values) => most(values.slice(0, OPENING_PASSAGES))),
+    definition: bestOf(mixAll(columns, passages.length, passageWeightsFor(question))),
+    comment: bestOf(columns.comments),
   };
 }

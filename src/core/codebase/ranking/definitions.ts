@@ -2,27 +2,19 @@ import { remember } from '../../base/memoize';
 import type { IndexedFile } from '../index/indexedFile';
 import { eachTerm } from '../index/postings';
 import { isSecondary, type Definition } from '../outline';
-import { isCallable } from '../passages/passage';
 import type { Terms } from './bm25';
 import { againstSource, shares, type Columns } from './columns';
 import type { Question } from './question';
 
 /** The signals that come from what each file defines. `terms` are weighted by their rarity. */
-export function definitionSignals(files: IndexedFile[], question: Question, terms: Terms): Columns {
-  const { identifiers } = question;
+export function definitionSignals(files: IndexedFile[], { identifiers }: Question, terms: Terms): Columns {
   const defined = files.map(({ outline }) => (outline?.definitions ?? []).filter((each) => !isSecondary(each)));
-  const namesWhere = (test: (definition: Definition) => boolean) =>
-    defined.map((all) => new Set(all.filter(test).map(({ name }) => name)));
-  const exact = namesWhere(({ name }) => identifiers.has(name));
-  const qualified = namesWhere((definition) => isMember(definition, question));
+  const exact = defined.map((all) => new Set(all.map(({ name }) => name).filter((name) => identifiers.has(name))));
   const matchOf = nameMatcher(terms);
   const bestNames = defined.map((all) => all.reduce((most, each) => Math.max(most, matchOf(each.name)), 0));
   return {
     identifier: shares(exact, (name) => identifiers.get(name) ?? 0).map(Math.tanh),
-    member: shares(qualified).map(Math.tanh),
     name: againstSource(bestNames, files),
-    // Source in a language without a grammar is taken to have some.
-    functions: files.map(({ outline, role }) => Number(outline?.definitions.some(isCallable) ?? role === 'source')),
   };
 }
 

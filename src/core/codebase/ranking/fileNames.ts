@@ -1,11 +1,9 @@
 import { termsOf, wordsIn } from '../index/words';
 import type { Terms } from './bm25';
-import type { Columns } from './columns';
 import { fileStemOf, nameTermsAt, type Layout } from './layout';
 import { meaningful, type Question } from './question';
 
 const SUBJECT_WORDS = 2;
-const MOST_WORDS = 40;
 
 /**
  * How well the question's first line names each file, from 0 to 1. "inspectdb" says much and "utils" little, so a term
@@ -21,24 +19,15 @@ export function fileNameScores(layout: Layout, pathScores: Float64Array, rarity:
   });
 }
 
-/** Looser matches of the first line with the names of a few files: "loads" finds `loader`, and "utility" `utils`. */
-export function looseNameSignals(paths: string[], { title, isShort }: Question): Columns {
-  // A report says enough without them, and its title names the symptom more often than the file.
-  if (!isShort) return {};
-  const inOrder = meaningful(title).slice(0, MOST_WORDS).flatMap(partsOf);
-  const words = [...inOrder, ...inOrder.slice(1).map((word, at) => `${inOrder[at]}${word}`)];
-  const names = paths.map((path) => wordsIn(fileStemOf(path)).flatMap(partsOf));
-  const holders = (part: string) => names.filter((parts) => parts.includes(part)).length;
-  return {
-    nameParts: names.map((parts) => {
-      const matched = parts.filter((part) => likeness(part, words) > 0);
-      const sum = matched.reduce((all, part) => all + likeness(part, words) / Math.sqrt(holders(part)), 0);
-      return (sum * matched.length) / (parts.length || 1);
-    }),
-    subject: names.map((parts) =>
-      parts.reduce((sum, part) => sum + likeness(part, inOrder.slice(0, SUBJECT_WORDS)) / parts.length, 0),
-    ),
-  };
+/** How loosely each file is named by the question's first words: "loads" finds `loader`, and "utility" `utils`. */
+export function subjectScores(paths: string[], { title, isShort }: Question): number[] {
+  // A report's title names the symptom more often than the file.
+  if (!isShort) return [];
+  const subject = meaningful(title).flatMap(partsOf).slice(0, SUBJECT_WORDS);
+  return paths.map((path) => {
+    const parts = wordsIn(fileStemOf(path)).flatMap(partsOf);
+    return parts.reduce((sum, part) => sum + likeness(part, subject) / parts.length, 0);
+  });
 }
 
 /** The stems of a word's parts, without the endings that make a noun of a verb. */

@@ -1,4 +1,5 @@
 import { remember } from '../../base/memoize';
+import type { RecentCommit } from '../history';
 import type { IndexedFile } from '../index/indexedFile';
 import { termIdsOf, wordsIn, type TermId } from '../index/words';
 import { moduleOf } from './mentions';
@@ -11,6 +12,8 @@ export interface Layout {
   folders: number[][];
   /** The terms of each file's name, filled in as they are needed. */
   names: TermId[][];
+  /** The places of each commit's files, filled in likewise. */
+  changed: WeakMap<RecentCommit, number[]>;
 }
 
 /** An index keeps its list until a file comes or goes. */
@@ -24,9 +27,28 @@ export function folderLayoutOf(files: IndexedFile[]): Layout {
       places.set(path, at);
       remember(folders, path.slice(0, path.lastIndexOf('/') + 1), () => []).push(at);
     });
-    return { paths, places, folders: [...folders.values()], names: new Array<TermId[]>(paths.length) };
+    return {
+      paths,
+      places,
+      folders: [...folders.values()],
+      names: new Array<TermId[]>(paths.length),
+      changed: new WeakMap(),
+    };
   });
 }
+
+/** A value for each file, from those of a few paths. */
+export function columnOf({ paths, places }: Layout, values: Iterable<[path: string, value: number]>): Float64Array {
+  const column = new Float64Array(paths.length);
+  for (const [path, value] of values) {
+    const at = places.get(path);
+    if (at !== undefined) column[at] = value;
+  }
+  return column;
+}
+
+export const placesChangedBy = ({ places, changed }: Layout, commit: RecentCommit): number[] =>
+  remember(changed, commit, () => commit.paths.map((path) => places.get(path)).filter((at) => at !== undefined));
 
 export function fileStemOf(path: string): string {
   const module = moduleOf(path);

@@ -23,7 +23,9 @@ export function mentionedPaths(question: string, paths: string[]): Map<string, n
   };
   const writtenNames = new Set(mentions.flatMap((mention) => mention.split(/[./]/)));
   for (const path of paths) {
-    const name = path.slice(path.lastIndexOf('/') + 1).split('.', 1)[0] ?? '';
+    const start = path.lastIndexOf('/') + 1;
+    const dot = path.indexOf('.', start);
+    const name = path.slice(start, dot < 0 ? undefined : dot);
     if (!writtenNames.has(name) && !FOLDER_MODULES.includes(name)) continue;
     register(path.split('/'), path);
     const module = moduleOf(path);
@@ -66,7 +68,7 @@ export function framesIn(question: string): string[] {
 }
 
 /** A path that the user wrote says more than one in a pasted traceback, where the last frames say most. */
-export function mentionSignals(question: string, paths: string[]) {
+export function mentionsIn(question: string, paths: string[]) {
   const lines = question.split('\n');
   const frames = framesIn(question);
   const written = mentionedPaths(lines.filter((line) => !FRAME.test(line) && !IMPORT.test(line)).join('\n'), paths);
@@ -78,5 +80,5 @@ export function mentionSignals(question: string, paths: string[]) {
     for (const path of fresh) nearness.set(path, (traced.get(path) ?? 0) / depth);
     if (fresh.length > 0) depth++;
   }
-  return { mention: paths.map((path) => written.get(path) ?? 0), frame: paths.map((path) => nearness.get(path) ?? 0) };
+  return { written, traced: nearness };
 }

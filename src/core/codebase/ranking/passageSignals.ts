@@ -1,4 +1,3 @@
-import { remember } from '../../base/memoize';
 import { fullName } from '../outline';
 import { passagesOf } from '../passages/cutting';
 import { codeIn, isCallable, isType, pageOf, type Passage } from '../passages/passage';
@@ -13,7 +12,6 @@ export interface Matched {
   passage: Passage;
   code: Map<number, number>;
   comments: Map<number, number>;
-  pairs: Set<number>;
 }
 
 const USUAL_CHARACTERS = 600;
@@ -23,19 +21,18 @@ const INLINE_TEST = /^tests?(\.|$)/;
 const NONE = new Set<string>();
 
 /** Every passage of a file, with the question's terms that stand in it. */
-export function matchedIn({ file, text, hits, pairs }: TermPlaces): Matched[] {
+export function matchedIn({ file, text, hits }: TermPlaces): Matched[] {
   const page = pageOf(file, text);
   const passages = passagesOf(page);
   const holders = new Int32Array(page.lines.length + 2).fill(-1);
   passages.forEach(({ start, end }, at) => holders.fill(at, start, end + 1));
-  const all = passages.map((passage): Matched => ({ passage, code: new Map(), comments: new Map(), pairs: new Set() }));
+  const all = passages.map((passage): Matched => ({ passage, code: new Map(), comments: new Map() }));
   for (let at = 0; at < hits.length; at += 2) {
     const line = hits[at] ?? 0;
     const place = hits[at + 1] ?? 0;
     const counts = all[holders[line] ?? -1]?.[page.isComment[line] ? 'comments' : 'code'];
     counts?.set(place, (counts.get(place) ?? 0) + 1);
   }
-  for (let at = 0; at < pairs.length; at += 2) all[holders[pairs[at] ?? 0] ?? -1]?.pairs.add(pairs[at + 1] ?? 0);
   return all;
 }
 
@@ -43,28 +40,17 @@ export function matchedIn({ file, text, hits, pairs }: TermPlaces): Matched[] {
 export function passageSignals(all: Matched[], question: Question, terms: Terms): PassageColumns {
   const passages = all.map(({ passage }) => passage);
   const weights = [0, ...terms.values()];
-  const ofTitle = [0, ...[...terms].map(([term, weight]) => (question.titleTerms.has(term) ? weight : 0))];
   const here = byRarityAmong(all, weights);
   const matchOf = nameMatcher(terms);
   const each = (signal: (passage: Passage) => number | boolean | undefined) =>
     passages.map((passage) => Number(signal(passage) ?? 0));
   const { identifiers } = question;
-  const named = new Map<string, Set<unknown>>();
-  for (const { definition } of passages)
-    if (definition && identifiers.has(definition.name))
-      remember(named, definition.name, () => new Set()).add(definition);
   return {
     code: scaled(all.map(({ code, passage }) => bm25(code, weights, passage.characters))),
     rare: scaled(all.map(({ code, passage }) => bm25(code, here, passage.characters))),
-    title: scaled(all.map(({ code, passage }) => bm25(code, ofTitle, passage.characters))),
     comments: scaled(all.map(({ comments }) => bm25(comments, here, USUAL_CHARACTERS))),
-    pair: shares(all.map(({ pairs }) => pairs)).map((share) => Math.sqrt(Math.tanh(share))),
     name: scaled(each(({ definition }) => definition && matchOf(definition.name))),
     owner: scaled(each(({ definition }) => definition && matchOf(ownerOf(definition)))),
-    identifier: each(({ definition }) => {
-      const holders = definition && named.get(definition.name);
-      return holders && (identifiers.get(definition.name) ?? 0) / Math.sqrt(holders.size);
-    }),
     member: each(({ definition }) => definition && isMember(definition, question)),
     frame: each((passage) => frameIn(passage, question)),
     verbatim: shares(passages.map((passage) => quotedIn(passage, question))).map(Math.tanh),

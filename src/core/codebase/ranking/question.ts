@@ -11,8 +11,6 @@ export interface Question {
   text: string;
   /** Each term with its weight. Empty when the question names nothing to search for. */
   terms: Terms;
-  /** The same without code samples and output. */
-  proseTerms: Terms;
   /** The first line, and its terms. */
   title: string;
   titleTerms: Terms;
@@ -59,15 +57,14 @@ export function parseQuestion(written: string): Question {
   const isShort = words.length <= SHORT_WORDS;
   const termsIn = isShort ? termsOfQuestion : termsOfReport;
   const titleTerms = termsIn(title);
-  const stressed = (terms: Terms): Terms =>
-    new Map([...terms].map(([term, weight]) => [term, weight * (titleTerms.has(term) ? FIRST_LINE_WEIGHT : 1)]));
+  const terms = termsIn(isGeneral ? '' : all);
+  for (const [term, weight] of terms) if (titleTerms.has(term)) terms.set(term, weight * FIRST_LINE_WEIGHT);
   const lines = text.split('\n').map((line) => line.replace(/^\s*(-*>? *\d+ |[-+>] )?/, '').trim());
   return {
     text,
     title,
     titleTerms,
-    terms: stressed(termsIn(isGeneral ? '' : all)),
-    proseTerms: stressed(termsIn(`${title}\n${prose}`)),
+    terms,
     identifiers: identifiersIn(all, words),
     members: new Set([...all.matchAll(MEMBER)].map(([, owner, name]) => `${owner}.${name}`.toLowerCase())),
     phrases: phrasesIn(text),

@@ -33,21 +33,23 @@ export interface Ranking {
 }
 
 export const RANKED_FILES = 50;
+/** A question's files are all read and parsed, which is most of its cost. One further down seldom climbs to the top. */
+export const SHORTLISTED_FILES = 20;
 /** So many of the best passages lift what they call, are followed if they are aliases, and are shown whatever their size. */
 export const LEADERS = 5;
 
 const byScore = (a: ScoredFile, b: ScoredFile): number => b.score - a.score || compareText(a.file.path, b.file.path);
 
 /** The best, in order. Vendored and generated files follow the project's own unless the question names them. */
-export function best<T extends ScoredFile>(candidates: T[]): T[] {
+export function best<T extends ScoredFile>(candidates: T[], most = RANKED_FILES): T[] {
   const isBehind = ({ file, signals }: ScoredFile) => file.role === 'foreign' && signals.mention !== 1;
   const ceiling =
-    0.99 * (candidates.reduce((most, each) => (isBehind(each) ? most : Math.max(most, each.score)), 0) || Infinity);
+    0.99 * (candidates.reduce((top, each) => (isBehind(each) ? top : Math.max(top, each.score)), 0) || Infinity);
   const held = candidates.map((each) => (each.score > ceiling && isBehind(each) ? { ...each, score: ceiling } : each));
   // Sorting bare numbers is quick, and leaves few to be sorted by score and path.
-  const least = new Float64Array(held.map(({ score }) => score)).sort().at(-RANKED_FILES) ?? 0;
+  const least = new Float64Array(held.map(({ score }) => score)).sort().at(-most) ?? 0;
   return held
     .filter(({ score }) => score > 0 && score >= least)
     .sort(byScore)
-    .slice(0, RANKED_FILES);
+    .slice(0, most);
 }

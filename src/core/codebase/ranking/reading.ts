@@ -12,12 +12,10 @@ export interface TermPlaces {
   text: string;
   /** Two numbers for each occurrence: its line from 1, and the term's place from 1. */
   hits: number[];
-  /** The same for each two terms that stand in a row in the question's first line too. */
-  pairs: number[];
+  /** The pairs of terms that stand in a row both here and in the question's first line. */
+  pairs: Set<number>;
 }
 
-/** Reading costs more than any other signal, and a file further down seldom climbs to the top. */
-export const FILES_READ = 20;
 const PASSAGE_LINES = 20;
 
 /** Reads each file once for a question. */
@@ -44,13 +42,12 @@ export class Reader {
   private async readOne(file: IndexedFile): Promise<TermPlaces> {
     const { places, wanted } = this;
     const read = await this.source.read(file.path);
-    const reading: TermPlaces = { file, text: typeof read === 'string' ? read : '', hits: [], pairs: [] };
+    const reading: TermPlaces = { file, text: typeof read === 'string' ? read : '', hits: [], pairs: new Set() };
     let previous = 0;
     eachTerm(reading.text, (term, line) => {
       const place = places.of(term);
       if (place) reading.hits.push(line + 1, place);
-      if (place && previous && wanted.has(pairOf(previous, place)))
-        reading.pairs.push(line + 1, pairOf(previous, place));
+      if (place && previous && wanted.has(pairOf(previous, place))) reading.pairs.add(pairOf(previous, place));
       previous = place;
     });
     this.readings.set(file, reading);
@@ -70,7 +67,7 @@ export function readingSignals(readings: TermPlaces[], question: Question, terms
       readings.map(({ hits }) => bestRun(hits, weights)),
       readings.map(({ file }) => file),
     ),
-    pair: shares(readings.map(({ pairs }) => new Set(pairs.filter((_, at) => at % 2 === 1)))).map(Math.tanh),
+    pair: shares(readings.map(({ pairs }) => pairs)).map(Math.tanh),
     phrase: shares(phrases).map(Math.tanh),
   };
 }

@@ -5,10 +5,10 @@ import { termIdsOf, wordsIn } from '../index/words';
 import { Matches, SATURATION, scaled, type Terms } from './bm25';
 import { againstSource, mixAll, signalsAt, type Columns } from './columns';
 import { fileNameScores } from './fileNames';
-import { folderLayoutOf, type Layout } from './layout';
-import { mentionSignals } from './mentions';
+import { columnOf, folderLayoutOf, placesChangedBy, type Layout } from './layout';
+import { mentionsIn } from './mentions';
 import type { Question } from './question';
-import { best, type ScoredFile } from './ranking';
+import { best, SHORTLISTED_FILES, type ScoredFile } from './ranking';
 import { roleFactor } from './weights';
 
 export interface Shortlist {
@@ -29,9 +29,8 @@ export function shortlist(
   commits: RecentCommit[],
 ): Shortlist {
   const { files } = index;
-  const { terms, proseTerms } = question;
+  const { terms } = question;
   const layout = folderLayoutOf(files);
-  const { paths } = layout;
   const inText = new Matches(
     terms,
     files.map((file) => file.words),
@@ -42,26 +41,35 @@ export function shortlist(
     files.map((file) => file.pathWords),
   );
   const pathScores = inPath.scores(terms);
+  const { written, traced } = mentionsIn(question.text, layout.paths);
   const matching = {
     text: againstSource(inText.scores(terms, 2, 0.3), files),
-    repeats: againstSource(inText.scores(terms, 4), files),
-    prose: againstSource(inText.scores(proseTerms, 2), files),
     path: againstSource(pathScores, files),
     fileName: fileNameScores(layout, pathScores, inText.rarities(question.titleTerms)),
-    ...mentionSignals(question.text, paths),
+    mention: columnOf(layout, written),
+    frame: columnOf(layout, traced),
   };
   const columns: Columns = {
     ...matching,
     folder: folderScores(files, inText.scores(terms)),
     ...changeSignals(layout, commits, question),
-    inPlay: paths.map((path) => Number(inPlay.has(path))),
+    inPlay: columnOf(
+      layout,
+      [...inPlay].map((path) => [path, 1]),
+    ),
   };
   const [matches, sums] = [mixAll(matching, files.length), mixAll(columns, files.length)];
-  const scored = files.map((file, at) => {
+  const scored: (ScoredFile & { at: number })[] = [];
+  files.forEach((file, at) => {
+    if (!matches[at]) return;
     const signals = { mention: matching.mention[at] };
-    return { file, at, signals, score: matches[at] ? (sums[at] ?? 0) * factorOf({ file, signals }, question) : 0 };
+    scored.push({ file, at, signals, score: (sums[at] ?? 0) * factorOf({ file, signals }, question) });
   });
-  const candidates = best(scored).map(({ file, at, score }) => ({ file, score, signals: signalsAt(columns, at) }));
+  const candidates = best(scored, SHORTLISTED_FILES).map(({ file, at, score }) => ({
+    file,
+    score,
+    signals: signalsAt(columns, at),
+  }));
   return { candidates, terms: inText.byRarity(terms) };
 }
 
@@ -87,21 +95,25 @@ export function neighbours(index: FileIndex, candidates: ScoredFile[], room: num
     wholes,
     others.map((file) => file.words),
   ).scores(wholes);
-  return best(others.map((file, at) => ({ file, score: scores[at] ?? 0, signals: {} }))).slice(0, room);
+  return best(
+    others.map((file, at) => ({ file, score: scores[at] ?? 0, signals: {} })),
+    room,
+  );
 }
 
 /** How much each file was changed by commits whose subjects resemble the question. */
-function changeSignals({ paths, places }: Layout, commits: RecentCommit[], { terms }: Question): Columns {
+function changeSignals(layout: Layout, commits: RecentCommit[], { terms }: Question): Columns {
   const subjects = commits.map(({ subject }) => subject);
-  const [all, recent] = [new Float64Array(paths.length), new Float64Array(paths.length)];
+  const [all, recent] = [new Float64Array(layout.paths.length), new Float64Array(layout.paths.length)];
   new Matches(terms, subjects).scores(terms, SATURATION, 0.5).forEach((likeness, age) => {
-    if (likeness === 0) return;
-    const files = (commits[age]?.paths ?? []).map((path) => places.get(path) ?? -1).filter((file) => file >= 0);
-    const share = 1 / Math.sqrt(files.length);
+    const commit = commits[age];
+    if (likeness === 0 || !commit) return;
+    const files = placesChangedBy(layout, commit);
+    // The powers let the few commits on the same subject outweigh the many that share a word.
+    const share = (likeness * likeness * likeness) / Math.sqrt(files.length);
     for (const file of files) {
-      // The powers let the few commits on the same subject outweigh the many that share a word.
-      all[file] = (all[file] ?? 0) + share * likeness ** 4;
-      if (age < RECENT_COMMITS) recent[file] = (recent[file] ?? 0) + share * 10 * likeness ** 3;
+      all[file] = (all[file] ?? 0) + share * likeness;
+      if (age < RECENT_COMMITS) recent[file] = (recent[file] ?? 0) + share * 10;
     }
   });
   return { commits: scaled(all), recentCommits: recent.map((sum) => Math.log1p(sum) / 4) };
