@@ -1,7 +1,8 @@
 import { execFile } from 'node:child_process';
 import fs from 'node:fs';
 
-// Each fixture was recorded from the release's own code. Never change one: a later release gets a folder of its own.
+// Each fixture was recorded from the release's own code, with its folders renamed. Never change one: a later release
+// gets a folder of its own.
 export const fixture = (name, release = '0.1') => fs.readFileSync(`test/fixtures/release-${release}/${name}`, 'utf8');
 
 const NAMING_FIELDS = ['path', 'state', 'code', 'severity'];
