@@ -1,14 +1,22 @@
 // node scripts/test.mjs                              every check
 // node scripts/test.mjs unit|package|editor [ARG…]   one suite; the arguments go to vitest
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
 import fs from 'node:fs';
 import path from 'node:path';
+import { text } from 'node:stream/consumers';
 import { build, ensureDependencies, packageVsix } from './lib/build.mjs';
 import { binOf, readJson, root, say, succeeds } from './lib/run.mjs';
 import { tally } from './lib/tally.mjs';
 
+const CONFIGS = {
+  unit: 'vitest.config.mjs',
+  package: 'test/package/vitest.config.mjs',
+  editor: 'test/editor/vitest.config.mjs',
+};
+
 const [only, ...vitestArguments] = process.argv.slice(2);
 const strict = !['', '0', 'false'].includes(process.env.CI ?? '');
-const isWanted = (name) => !only || only === name;
 const total = { passed: 0, skipped: 0, failures: [] };
 
 /** A step that is not a test counts only when it fails. */
@@ -23,49 +31,71 @@ function attempt(name, step) {
   }
 }
 
-function check(name, script, ...args) {
-  say(name);
-  if (!succeeds(process.execPath, [script, ...args])) total.failures.push(name);
+/** Whether a script ends well. One that runs beside another prints at its end, so that their lines do not mix. */
+async function passes(title, args, { isBeside }) {
+  if (!isBeside) say(title);
+  const child = spawn(process.execPath, args, { cwd: root, stdio: isBeside ? ['ignore', 'pipe', 'pipe'] : 'inherit' });
+  const output = isBeside ? [text(child.stdout), text(child.stderr)] : [];
+  const [[status, signal], ...printed] = await Promise.all([once(child, 'close'), ...output]);
+  if (signal === 'SIGINT') process.exit(130);
+  if (isBeside) say([title, ...printed].join('\n').trim());
+  return status === 0;
+}
+
+async function check(title, ...args) {
+  if (!(await passes(title, args, { isBeside: true }))) total.failures.push(title);
+}
+
+async function checkSource() {
+  await check('Checking the format', binOf('prettier'), '--check', '--log-level=warn', '.');
+  await check('Linting', binOf('eslint'), '--max-warnings=0', '.');
+  await check('Checking types', binOf('typescript', 'tsc'));
 }
 
 /** All of them must be clean. A clone that has the main branch is also told what each assistant gains and loses. */
-function checkOwnRules() {
+async function checkOwnRules() {
   const command = [path.join(root, 'dist/cli.js'), 'check', '--strict'];
-  check("Checking this project's rules", ...command);
+  await check("Checking this project's rules", ...command);
   const base = ['origin/main', 'main'].find((ref) => succeeds('git', ['merge-base', 'HEAD', ref], { stdio: 'ignore' }));
-  if (base && fs.existsSync(path.join(root, '.git'))) check(`Comparing them with ${base}`, ...command, '--base', base);
+  if (base && fs.existsSync(path.join(root, '.git')))
+    await check(`Comparing them with ${base}`, ...command, '--base', base);
 }
 
-function suite(name, config) {
-  say(`Running the ${name} tests`);
+async function suite(name, { isBeside = false } = {}) {
   const file = path.join(root, 'test-results', `${name}.json`);
   fs.rmSync(file, { force: true });
   const reporters = [`--reporter=${name === 'editor' ? 'verbose' : 'default'}`, '--reporter=json'];
-  const args = ['run', `--config=${config}`, ...reporters, `--outputFile.json=${file}`, ...vitestArguments];
-  const exitedCleanly = succeeds(process.execPath, [binOf('vitest'), ...args]);
+  const args = ['run', `--config=${CONFIGS[name]}`, ...reporters, `--outputFile.json=${file}`, ...vitestArguments];
+  const exitedCleanly = await passes(`Running the ${name} tests`, [binOf('vitest'), ...args], { isBeside });
   const result = tally(fs.existsSync(file) ? readJson(file) : undefined, { exitedCleanly, strict });
   total.passed += result.passed;
   total.skipped += result.skipped;
   total.failures.push(...result.failures.map((failure) => `${name}: ${failure.replace(root + path.sep, '')}`));
 }
 
-if (only && !['unit', 'package', 'editor'].includes(only)) {
+/** The steps that use one core run beside the unit tests, which often wait. */
+async function runEverything() {
+  const beside = checkOwnRules()
+    .then(checkSource)
+    .then(() => suite('package', { isBeside: true }));
+  await suite('unit');
+  await beside;
+  await runOnly('editor');
+}
+
+async function runOnly(name) {
+  if (name !== 'editor' || attempt('Packaging', packageVsix)) await suite(name);
+}
+
+if (only && !Object.hasOwn(CONFIGS, only)) {
   console.error(`There is no suite "${only}". Name unit, package or editor, or nothing to run every check.`);
   process.exit(2);
 }
 
 if (attempt('Installing dependencies', ensureDependencies)) {
-  if (!only) {
-    check('Checking the format', binOf('prettier'), '--check', '--log-level=warn', '.');
-    check('Linting', binOf('eslint'), '--max-warnings=0', '.');
-    check('Checking types', binOf('typescript', 'tsc'));
-  }
-  if (attempt('Building', build)) {
-    if (!only) checkOwnRules();
-    if (isWanted('unit')) suite('unit', 'vitest.config.mjs');
-    if (isWanted('package')) suite('package', 'test/package/vitest.config.mjs');
-    if (isWanted('editor') && attempt('Packaging', packageVsix)) suite('editor', 'test/editor/vitest.config.mjs');
-  }
+  if (attempt('Building', build)) await (only ? runOnly(only) : runEverything());
+  // They say best why a build failed.
+  else if (!only) await checkSource();
 }
 
 for (const failure of total.failures) console.log(`FAILED ${failure}`);
