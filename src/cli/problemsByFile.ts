@@ -1,5 +1,6 @@
 import { remember } from '../core/base/memoize';
 import type { Problem } from '../core/base/problems';
+import { wrapped } from '../core/base/text';
 
 export type Style = 'red' | 'yellow' | 'cyan' | 'green' | 'dim' | 'bold';
 export type Paint = (style: Style, text: string) => string;
@@ -26,15 +27,4 @@ export function problemsByFile(problems: Problem[], columns: number, paint: Pain
   for (const found of problems)
     remember(files, found.path, () => (found.path ? [paint('bold', found.path)] : [])).push(rowOf(found));
   return [...files.values()].map((lines) => lines.join('\n')).join('\n\n');
-}
-
-/** A word that is too long stays whole, so that a path can still be clicked or copied. */
-function wrapped(text: string, width: number): string[] {
-  const lines: string[] = [];
-  for (const word of text.split(' ')) {
-    const last = lines.at(-1);
-    if (last === undefined || last.length + 1 + word.length > width) lines.push(word);
-    else lines[lines.length - 1] = `${last} ${word}`;
-  }
-  return lines;
 }

@@ -4,7 +4,7 @@ import { formatProblem, pathToApprove, reportedProblem, type Problem } from '../
 import { decodeText } from '../core/workspace/decode';
 import { quotedForShell } from '../node/connect/launcher';
 import { wrongCall, type SharedOptions } from './options';
-import { problemsByFile, type Paint } from './problemsByFile';
+import { problemsByFile, type Paint, type Style } from './problemsByFile';
 
 const USUAL_COLUMNS = 80;
 
@@ -45,7 +45,22 @@ export const readStandardInput = async (): Promise<string> =>
   (await decodeText(await buffer(process.stdin)))?.text ?? wrongCall('Standard input is binary data. Send text.');
 
 /** Text from a file must not steer the terminal. */
-export const printLines = (text: string): void => console.log(text.replace(/[^\P{Cc}\n\t]/gu, ' '));
+const withoutSteering = (text: string): string => text.replace(/[^\P{Cc}\n\t]/gu, ' ');
+
+export const printLines = (text: string): void => console.log(withoutSteering(text));
+
+const STYLE_OF_DIFF_LINE: Record<string, Style | undefined> = { '+': 'green', '-': 'red', '@': 'dim', '#': 'cyan' };
+
+/** For a text that holds diffs, and no other line that starts as theirs do. */
+export function printDiffs(text: string): void {
+  const lines = withoutSteering(text)
+    .split('\n')
+    .map((line) => {
+      const style = STYLE_OF_DIFF_LINE[line.charAt(0)];
+      return style ? styleText(style, line, { stream: process.stdout }) : line;
+    });
+  console.log(lines.join('\n'));
+}
 
 export async function agrees(): Promise<boolean> {
   if (!process.stdin.isTTY) wrongCall('Nothing was changed, since there is no terminal to ask in. Pass --yes.');

@@ -2,9 +2,10 @@ import path from 'node:path';
 import { Command, Option } from 'commander';
 import { callLogFile } from '../../node/callLog';
 import { CLIENTS, ownPlace, type Client } from '../../node/connect/clients';
+import type { Plan } from '../../node/connect/connection';
 import { dataFolder } from '../../node/dataFolder';
 import { assistantArgument, wrongCall, type SharedOptions } from '../options';
-import { agrees, printLines } from '../terminal';
+import { agrees, printDiffs, printLines, printResult } from '../terminal';
 
 type Options = SharedOptions & { hook?: boolean; yes?: boolean; home?: string };
 
@@ -23,7 +24,9 @@ export const disconnectCommand = commandFor('disconnect', false).description(
   'Take the server, the hook and the skills out again',
 );
 
-async function changeSettings(client: Client, { hook, yes, home, trust }: Options, connects: boolean): Promise<void> {
+async function changeSettings(client: Client, options: Options, connects: boolean): Promise<void> {
+  const { hook, yes, home, trust, json } = options;
+  if (json && !yes) wrongCall('With --json nobody is asked. Pass --yes.');
   if (hook && connects && !client.hook)
     wrongCall(`${client.name} has no hook at the start of a session. Leave out --hook.`);
   const place = home ? { home: path.resolve(home), env: {} } : ownPlace();
@@ -31,18 +34,22 @@ async function changeSettings(client: Client, { hook, yes, home, trust }: Option
   const plan = await applyWhenAgreed(
     () => planConnection(client, { connects, withHook: hook, trusted: trust }, place, __dirname),
     async ({ diff }) => {
-      printLines(diff);
+      if (!json) printDiffs(diff);
       return yes || agrees();
     },
   );
   if (!plan) throw new Error('Nothing was changed.');
-  const state = `${client.name} is ${connects ? 'connected' : 'not connected'}`;
+  const { diff, obstacles, notes } = plan;
+  const afterHook = diff && connects && hook && client.afterHook;
   const log = callLogFile(dataFolder(place.home, place.env));
-  if (plan.obstacles.length > 0)
-    printLines([`${client.name} is set up, but its settings stand in the way:`, ...plan.obstacles].join('\n- '));
-  else if (!plan.diff) console.log(`${state}. Its settings need no change.`);
-  else if (!connects) console.log(`${state} any more.`);
-  else console.log(`${state} from its next session on. Each call is logged in ${log}.`);
-  for (const note of plan.notes) printLines(note);
-  if (plan.diff && connects && hook && client.afterHook) console.log(client.afterHook);
+  const text = [outcomeOf(client, plan, connects, log), ...notes, ...(afterHook ? [afterHook] : [])].join('\n');
+  if (json) printResult({ text, written: diff !== '', diff, obstacles, problems: [] }, options);
+  else printLines(text);
+}
+
+function outcomeOf({ name }: Client, { diff, obstacles }: Plan, connects: boolean, log: string): string {
+  const state = `${name} is ${connects ? 'connected' : 'not connected'}`;
+  if (obstacles.length > 0) return [`${name} is set up, but its settings stand in the way:`, ...obstacles].join('\n- ');
+  if (!diff) return `${state}. Its settings need no change.`;
+  return connects ? `${state} from its next session on. Each call is logged in ${log}.` : `${state} any more.`;
 }

@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { Command, Option } from 'commander';
 import { formatTokens } from '../../core/base/tokens';
-import { ASSISTANTS } from '../../core/context/assistants/table';
+import { ASSISTANTS, assistantWithId } from '../../core/context/assistants/table';
 import { flattenSources, reportedSource } from '../../core/context/projectContext';
 import type { Gate } from '../../core/workspace/gate';
 import { toCorePath } from '../../core/workspace/paths';
@@ -30,7 +30,9 @@ export const showCommand = new Command('show')
         if (options.for)
           wrongCall('--as all shows what is loaded at the start. Leave out --for, or name one assistant.');
         const { showAll } = await import('../../core/operations/showAll');
-        const { nextStep, ...table } = await withProgress('Loading as each assistant', () => showAll(host.gate));
+        const { nextStep, ...table } = await withProgress('Loading as each assistant', () =>
+          showAll(host.gate, json ? undefined : process.stdout.columns || undefined),
+        );
         return { ...table, notes: json ? undefined : ['', nextStep] };
       }
       if (as) return showAssistant(host.gate, as, folder, filesInPlay, json);
@@ -50,8 +52,24 @@ async function showAssistant(gate: Gate, id: string, folder: string, filesRead: 
   const notes = [
     `${assistant.name}, from ${basis} ${assistant.version}: ${formatTokens(tokens)}`,
     ...sources.map(({ path, state, reason }) => `  ${state.padEnd(11)} ${path}: ${reason}`),
+    ...(folder === gate.root && !json ? await faultsOf(gate, id) : []),
   ];
   return { assistant, text, tokens, sources, problems, notes: json ? undefined : notes };
+}
+
+/** The causes behind the assistant's row in `--as all`. */
+async function faultsOf(gate: Gate, id: string): Promise<string[]> {
+  const { deliveryTo } = await import('../../core/context/team/delivery');
+  const assistant = assistantWithId(id);
+  const { losses = [], repeats = [] } = assistant ? await deliveryTo(gate, assistant) : {};
+  const faults = [
+    ...losses.map(({ cause }) => cause),
+    ...repeats.map(({ path, line, firstPath, importedAt, tokens }) => {
+      const how = importedAt ? `once through the import in ${importedAt.path}` : `first in ${firstPath}`;
+      return `It gets ${path} from line ${line} twice, ${how} (${formatTokens(tokens)}).`;
+    }),
+  ];
+  return faults.length > 0 ? ['', 'Missed or repeated:', ...faults.map((fault) => `  ${fault}`)] : [];
 }
 
 /** Relative to the folder, else to the root, as git prints paths. The file need not exist. */

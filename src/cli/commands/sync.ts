@@ -4,7 +4,7 @@ import type { Gate } from '../../core/workspace/gate';
 import { wrongCall, type SharedOptions } from '../options';
 import { withProgress } from '../progress';
 import { runInProject } from '../project';
-import { agrees, printLines, type CommandResult } from '../terminal';
+import { agrees, printDiffs, type CommandResult } from '../terminal';
 
 type SyncFlags = SharedOptions & { yes?: boolean; dryRun?: boolean; overwrite?: boolean };
 
@@ -25,7 +25,7 @@ async function sync(gate: Gate, { yes, dryRun, overwrite, json }: SyncFlags): Pr
   );
   const { changes, notes, unsolved } = plan;
   const report = await syncReport(gate, plan);
-  if (!json) printLines(`${report}\n`);
+  if (!json) printDiffs(`${report}\n`);
   const writes = changes.length > 0 && !dryRun;
   if (writes && !yes && !(await agrees())) throw new Error('Nothing was changed.');
   if (writes) await applyChanges(changes);
@@ -36,7 +36,7 @@ async function sync(gate: Gate, { yes, dryRun, overwrite, json }: SyncFlags): Pr
   const count = plural(changes.length, 'file');
   if (changes.length === 0) return { text: 'Nothing to change.', problems: [] };
   const text = writes
-    ? `Changed ${count}. Commit the change, and run hermes-context check --strict in CI to keep it so.`
+    ? `Changed ${count}. Commit the change. To keep it so, run in CI: hermes-context check --strict --base main`
     : `It would change ${count}. Leave out --dry-run to do so.`;
   return { text, problems: [] };
 }

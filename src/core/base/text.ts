@@ -62,3 +62,14 @@ export function countLines(text: string): number {
 export function listOf(names: string[], most = 5): string {
   return names.slice(0, most).join(', ') + (names.length > most ? ` and ${grouped(names.length - most)} more` : '');
 }
+
+/** The lines of a paragraph. A word that is too long stays whole, so that a path can still be clicked or copied. */
+export function wrapped(text: string, width: number): string[] {
+  const lines: string[] = [];
+  for (const word of text.split(' ')) {
+    const last = lines.at(-1);
+    if (last === undefined || last.length + 1 + word.length > width) lines.push(word);
+    else lines[lines.length - 1] = `${last} ${word}`;
+  }
+  return lines;
+}

@@ -2,6 +2,7 @@ import type { Problem } from '../base/problems';
 import { isSent } from '../base/state';
 import { listOf } from '../base/text';
 import { shareOfLimit, type TextLimit } from '../base/textLimit';
+import type { Assistant } from '../context/assistants/assistant';
 import { loadedBy, type OwnFile } from '../context/assistants/ownFiles';
 import { assistantWithId } from '../context/assistants/table';
 import { fingerprintOf } from '../context/document';
@@ -50,7 +51,9 @@ export async function rulesFor(
   room?: RulesRoom,
 ): Promise<ServedRules> {
   const assistant = assistantWithId(reader?.assistant);
-  const own = assistant && reader && (await loadedBy(gate, assistant, { ...reader, folder: request.folder }));
+  const start = reader && { ...reader, folder: request.folder };
+  const own =
+    assistant && start && (await loadedBy(gate, assistant, start, await filesToBeRead(gate, assistant, request)));
   const knownSkills = own?.skills ?? [];
   const graph = await openGraph(gate, request);
   const window = request.window ?? (room && WIDE_WINDOW);
@@ -76,6 +79,22 @@ export async function rulesFor(
     leftOut: sent.filter(({ realPath = '' }) => known.has(realPath)).map(({ path }) => path),
     problems,
   };
+}
+
+/** An assistant reads a file before it edits it, and so loads its scoped rules. It does not read one that it creates. */
+async function filesToBeRead(
+  gate: Gate,
+  { basis }: Assistant,
+  { filesInPlay = [] }: ContextRequest,
+): Promise<string[] | undefined> {
+  if (basis !== 'recordings' || filesInPlay.length === 0) return undefined;
+  const files: string[] = [];
+  for (const file of filesInPlay) {
+    const info = await gate.workspace.stat(file);
+    if (!info) return undefined;
+    if (info.kind === 'file') files.push(file);
+  }
+  return files;
 }
 
 /** The notes and the last look for secrets both lengthen a text, so it is measured as it will be sent. */

@@ -38,10 +38,11 @@ export async function showAs(ownGate: Gate, id: string, request: AssistantReques
   // Our switches mean nothing to another assistant.
   const gate = gateForModel(ownGate.with({ switchedOff: undefined }));
   const count = await loadTokenCounter();
-  const { sources, ...reading } = await readAs(new FileFinder(gate, true), assistant, request, count);
+  const reading = await readAs(new FileFinder(gate, true), assistant, request, count);
   const { text, problems } = await release(gate, reading, `What ${assistant.name} loads`);
 
-  const listed = sourcesByRealPath(sources);
+  const listed = sourcesByRealPath(reading.sources);
+  const sources = withoutMootImports(reading.sources, listed);
   const coverage = new Coverage(new FileFinder(gate), assistant);
   for (const rule of ruleFilesAmong(gate, request.candidates ?? (await findAllCandidates(gate)))) {
     const realPath = (await gate.workspace.stat(rule.file))?.realPath;
@@ -60,6 +61,14 @@ export async function showAs(ownGate: Gate, id: string, request: AssistantReques
     sources,
     problems: [...reading.problems, ...problems],
   };
+}
+
+/** An import that stays text is no loss if the file arrives anyway, and would list that file twice. */
+function withoutMootImports<T extends AssistantSource>(sources: T[], all: ReturnType<typeof sourcesByRealPath>): T[] {
+  const arrives = ({ realPath }: T): boolean => !!realPath && !!all.get(realPath)?.some(({ state }) => isSent(state));
+  return sources
+    .filter((source) => source.verdict !== 'leftAsText' || !arrives(source))
+    .map((source) => ({ ...source, includes: withoutMootImports(source.includes, all) }));
 }
 
 /** A cell tells what happens from the root, which may not hold for another start. */

@@ -1,5 +1,6 @@
 import { formatProblem } from '../base/problems';
 import { grouped, listOf, plural } from '../base/text';
+import { tokensOf } from '../base/tokens';
 import type { Assistant } from '../context/assistants/assistant';
 import { assistantsInUse } from '../context/assistants/coverage';
 import { ASSISTANTS } from '../context/assistants/table';
@@ -12,6 +13,8 @@ import { readTeamFile, TEAM_FILE } from '../context/team/teamFile';
 import type { FileChange } from '../workspace/changes';
 import type { Gate } from '../workspace/gate';
 import { childOf } from '../workspace/paths';
+
+const MOST_NAMES = 40;
 
 export type SyncRequest = Pick<PlannerOptions, 'overwrites' | 'only' | 'signal'>;
 
@@ -54,12 +57,12 @@ export async function planSync(gate: Gate, request: SyncRequest = {}): Promise<S
   const rows = [];
   for (const assistant of assistants) rows.push({ before: await before(assistant), after: await after(assistant) });
   const items = planner.items.filter((item) => planner.concerns(item));
-  const standIns = items.filter((item) => item.kind === 'always' && item.file !== childOf(item.directory, SHARED_NAME));
   const drift = await planner.driftLeft();
   const unsolved = drift.map(({ message }) => message);
+  const gone = drift.flatMap(({ missingInclude }) => missingInclude ?? []);
   const told = new Set<string>();
   for (const item of items) {
-    const own = await unsolvedOf(planner, assistants, item);
+    const own = await unsolvedOf(planner, assistants, item, gone);
     unsolved.push(...own);
     if (own.length > 0) told.add(item.file);
   }
@@ -70,17 +73,46 @@ export async function planSync(gate: Gate, request: SyncRequest = {}): Promise<S
   return {
     changes: await planner.draft.changes(),
     rows,
-    notes:
-      standIns.length > 0
-        ? [`Shared, for want of an ${SHARED_NAME} in the folder: ${listOf(standIns.map(({ path }) => path))}.`]
-        : [],
+    notes: await notesOn(planner, items, rows, !request.only),
     unsolved,
     hasEditedCopies: drift.some(({ isEdited }) => isEdited),
   };
 }
 
-async function unsolvedOf(planner: Planner, assistants: Assistant[], item: SharedItem): Promise<string[]> {
-  const withheld = item.kind === 'skill' ? [] : item.withheld;
+/** What no line of `unsolved` tells, and what is no fault. */
+async function notesOn(
+  planner: Planner,
+  items: SharedItem[],
+  rows: SyncPlan['rows'],
+  isWhole: boolean,
+): Promise<string[]> {
+  const standIns = items.filter((item) => item.kind === 'always' && item.file !== childOf(item.directory, SHARED_NAME));
+  const repeating = rows.filter(({ before, after }) => tokensOf(after.repeats) > tokensOf(before.repeats));
+  const unneeded = (isWhole ? await planner.unneededCopies() : []).map(
+    ({ file, isList }) => `${isList ? 'the list of scoped rules in ' : ''}${planner.draft.gate.display(file)}`,
+  );
+  return [
+    standIns.length > 0
+      ? `Shared, for want of an ${SHARED_NAME} in the folder: ${listOf(standIns.map(({ path }) => path))}.`
+      : [],
+    repeating.length > 0
+      ? `Some text will reach ${listOf(repeating.map(({ after }) => after.assistant.name))} twice, since the rules repeat one another. "hermes-context check" names the lines.`
+      : [],
+    unneeded.length > 0
+      ? `No assistant in ${TEAM_FILE} needs these copies any more: ${listOf(unneeded, MOST_NAMES)}. They are kept up to date until you delete them.`
+      : [],
+  ].flat();
+}
+
+/** `gone` holds the missing includes that are told already. */
+async function unsolvedOf(
+  planner: Planner,
+  assistants: Assistant[],
+  item: SharedItem,
+  gone: string[],
+): Promise<string[]> {
+  const withheld =
+    item.kind === 'skill' ? [] : item.withheld.filter((reason) => !gone.some((path) => reason.startsWith(`${path} `)));
   const told = withheld.map((reason) => `${item.path}: ${reason}, so its text is not written out for any assistant.`);
   for (const assistant of assistants) {
     const { missing, repeated } = await planner.arrivals.of(assistant, item);
@@ -109,7 +141,7 @@ export function syncTable({ rows }: SyncPlan): string[][] {
     Files: ({ files }) => files.length,
     Tokens: ({ tokens }) => tokens,
     Losses: ({ losses }) => losses.length,
-    'Repeated tokens': ({ repeats }) => repeats.reduce((sum, { tokens }) => sum + tokens, 0),
+    'Repeated tokens': ({ repeats }) => tokensOf(repeats),
   };
   return [
     ['At the root', ...Object.keys(columns)],

@@ -38,3 +38,11 @@ it.each([
 ])('the table of assistants ends with the next step for %j', async (files, step) => {
   expect((await showAll(memoryGate(files))).nextStep).toContain(step);
 });
+
+it('gives each assistant a paragraph where the table is wider than the terminal', async () => {
+  const skill = '---\nname: ship\ndescription: Ships it.\n---\n';
+  const gate = memoryGate({ 'AGENTS.md': 'Use tabs.', '.agents/skills/ship/SKILL.md': skill });
+  const { text } = await showAll(gate, 50);
+  expect(text).toMatch(/^Gemini CLI {2}\d+ tokens\n {2}Files {7}1 skill\n {2}Misses {6}AGENTS.md$/m);
+  expect((await showAll(gate, 120)).text).toMatch(/^Assistant +Tokens/);
+});

@@ -270,7 +270,8 @@ it('asks first, and what it registers works once the program that wrote it is go
   const [{ command }] = read('.claude/settings.json').hooks.SessionStart[0].hooks;
   expect(execSync(command, { cwd: root, env, encoding: 'utf8' })).toContain('WHY');
 
-  expect(run(['disconnect', 'claude', '--yes', '--home', home]).status).toBe(0);
+  const disconnected = run(['disconnect', 'claude', '--yes', '--json', '--home', home]);
+  expect(JSON.parse(disconnected.stdout)).toMatchObject({ written: true, diff: expect.stringContaining('(removed)') });
   expect(fs.readdirSync(home)).toEqual(['.local']);
   fs.rmSync(`${home}/.local`, { recursive: true });
   expect(execSync(command, { cwd: root, env, encoding: 'utf8', stdio: 'pipe' })).toBe('');

@@ -1,8 +1,13 @@
 import fs from 'node:fs';
 import { describe, expect, it } from 'vitest';
+import { GEMINI } from '../../../src/core/context/assistants/profiles/gemini';
 import { editsAfterMoves } from '../../../src/core/context/includes/renames';
 import { loadProjectContext } from '../../../src/core/context/loader';
+import { flattenSources } from '../../../src/core/context/projectContext';
+import { importStyleOf } from '../../../src/core/context/team/losses';
 import { check } from '../../../src/core/operations/check';
+import { rulesFor } from '../../../src/core/operations/rulesFor';
+import { showAs } from '../../../src/core/operations/showAs';
 import { planSync } from '../../../src/core/operations/sync';
 import { withEdits } from '../../../src/core/workspace/changes';
 import { applyChanges } from '../../../src/node/changes/applyChanges';
@@ -12,6 +17,10 @@ import { copiesOf, FIVE, gateOf, synced, team, textFor } from './support';
 
 const RULE = 'Keep every handler short, and name it for what it does.\n';
 const ours = (files, filesInPlay = []) => loadProjectContext(gateOf(files), { folder: ROOT, filesInPlay });
+const served = async (assistant, files, ...paths) => {
+  const request = { folder: ROOT, filesInPlay: paths.map((path) => `${ROOT}/${path}`) };
+  return (await rulesFor(gateOf(files), request, { assistant, startedAt: Infinity })).text;
+};
 const drift = async (files) =>
   (await check(gateOf(files), { folder: ROOT })).flatMap(({ code, message }) =>
     code === 'rule.drifted' ? message : [],
@@ -89,8 +98,31 @@ describe('an include written in place', () => {
     delete files['docs/a.md'];
     expect(await synced(files)).toMatchObject({
       changes: [],
-      unsolved: expect.arrayContaining([expect.stringContaining('is gone')]),
+      unsolved: [expect.stringContaining('is gone')],
     });
+  });
+
+  it('has one finding when its original is gone, whose fix keeps both markers', async () => {
+    const { 'docs/a.md': text, ...files } = (await synced(FILES)).files;
+    const problems = await check(gateOf({ ...files, 'docs/ab.md': text }), { folder: ROOT });
+    expect(problems).toMatchObject([{ code: 'file.missing', message: expect.stringContaining('lines 3-8') }]);
+    expect(withEdits(files['AGENTS.md'], problems[0].fixes[0].edits)).toBe(
+      files['AGENTS.md'].replaceAll('docs/a.md', 'docs/ab.md'),
+    );
+  });
+
+  it('has markers that Gemini CLI takes for no import, and reads those of our prompts too', async () => {
+    const { files } = await synced(FILES);
+    expect(await importStyleOf(GEMINI).find(files['AGENTS.md'])).toEqual([]);
+    const pasted = { ...FILES, 'AGENTS.md': (await ours(FILES)).text.match(/TOP[^]*END/)[0] };
+    expect((await ours(pasted)).sources[0].includes).toHaveLength(1);
+    expect(await drift(pasted)).toEqual([]);
+  });
+
+  it('is served again only once its original has changed', async () => {
+    const { files } = await synced({ ...FILES, 'docs/a.md': 'OLD\n\n@b.md\n', 'docs/b.md': 'DEEP\n' });
+    expect(await served('codex', files)).toBe('');
+    expect(await served('codex', { ...files, 'docs/b.md': 'NEW\n' })).toContain('NEW');
   });
 
   it('follows a rename in both markers', async () => {
@@ -156,4 +188,46 @@ it('offers a skill through a pointer, which our own loader skips', async () => {
   expect((await ours(files)).sources.find(({ state }) => state === 'duplicate').path).toBe(
     '.agents/skills/ship/SKILL.md',
   );
+});
+
+describe('the copies of a scoped rule and a skill', () => {
+  const ORIGINAL = '.cursor/rules/ui.mdc';
+  const FILES = {
+    ...team('claude', 'codex', 'cursor'),
+    'AGENTS.md': RULE,
+    'CLAUDE.md': 'Own.',
+    [ORIGINAL]: '---\nglobs: web/**\n---\nSCOPED\n',
+    '.claude/skills/ship/SKILL.md': '---\nname: ship\ndescription: Ships it.\n---\nSTEPS\n',
+    'web/a.ts': '',
+  };
+
+  it('are served only to an assistant that will not load them', async () => {
+    const { files } = await synced(FILES);
+    expect(await served('claude', files, 'web/a.ts')).not.toContain('SCOPED');
+    expect(await served('claude', files, 'web/new.ts')).toContain('SCOPED');
+    expect(await served('codex', files, 'web/a.ts')).toContain('SCOPED');
+    expect(await served('claude', { ...files, [ORIGINAL]: `${FILES[ORIGINAL]}NEW\n` }, 'web/a.ts')).toContain('NEW');
+  });
+
+  it.each([
+    [['claude', 'codex', 'cursor'], undefined],
+    [['codex', 'cursor'], '.claude/rules/ui.md'],
+    [['claude', 'cursor'], 'the list of scoped rules in AGENTS.md, .agents/skills/ship/SKILL.md'],
+  ])('are named when none of %j needs them', async (ids, names) => {
+    const { notes, changes } = await synced({ ...(await synced(FILES)).files, ...team(...ids) });
+    expect(notes.join().match(/any more: (.*)\. They/)?.[1]).toBe(names);
+    expect(changes).toEqual([]);
+  });
+
+  it('are not the place to mend a repeat', async () => {
+    const { files, notes } = await synced({ ...FILES, [ORIGINAL]: `${FILES[ORIGINAL]}${RULE}` });
+    expect(notes.join()).toContain('Some text will reach Claude Code twice');
+    const found = (await check(gateOf(files), { folder: ROOT })).find(({ path }) => path === '.claude/rules/ui.md');
+    expect(found.message).toContain(`written from ${ORIGINAL}`);
+  });
+
+  it('leave each file once in the view of an assistant that takes a bridge for text', async () => {
+    const { sources } = await showAs(gateOf((await synced(FILES)).files), 'cursor', { folder: ROOT });
+    expect(flattenSources(sources).filter(({ path }) => path === 'AGENTS.md')).toMatchObject([{ state: 'loaded' }]);
+  });
 });

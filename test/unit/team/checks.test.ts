@@ -194,7 +194,7 @@ it('prints one table, with the named assistants first and no path of this machin
   expect(shown.text.split('\n').slice(0, 3)).toEqual(
     like(
       /^Assistant +Tokens +Files +Misses +Gets twice$/,
-      /^Copilot CLI \* +\d+ +AGENTS.md, CLAUDE.md +- +AGENTS.md \(20\)$/,
+      /^Copilot CLI \* +\d+ +AGENTS.md, CLAUDE.md +- +AGENTS.md \(20 tokens\)$/,
       /^Gemini CLI \* +0 +- +AGENTS.md +-$/,
     ),
   );

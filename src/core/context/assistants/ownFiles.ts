@@ -3,7 +3,9 @@ import { Gate } from '../../workspace/gate';
 import type { Workspace } from '../../workspace/workspace';
 import { fingerprintOf } from '../document';
 import { formatOf } from '../formats/formats';
+import { STAMP_WORDS } from '../includes/copyStamp';
 import { nameOfSkill } from '../skills/skill';
+import type { ProjectDraft } from '../sync/projectDraft';
 import type { Assistant, Start } from './assistant';
 import { FileFinder } from './fileFinder';
 import { readAs, type AssistantSource } from './reading';
@@ -20,10 +22,10 @@ export interface OwnFile {
 }
 
 /**
- * What an assistant loads by itself, and the names of the skills that it lists. Only the start counts, since nothing
- * tells which files it has read since. A file or skill is sure only if every known version loads it whole.
+ * What an assistant loads by itself, and the names of the skills that it lists. The start counts, and the scoped
+ * rules of `filesRead`. A file or skill is sure only if every known version loads it whole.
  */
-export async function loadedBy(gate: Gate, assistant: Assistant, { folder, startedAt }: Start) {
+export async function loadedBy(gate: Gate, assistant: Assistant, { folder, startedAt }: Start, filesRead?: string[]) {
   // It reads the disk, and knows nothing of our switches.
   const disk = Object.create(gate.workspace, { unsavedText: { value: () => undefined } }) as Workspace;
   const finder = new FileFinder(new Gate(disk, { ...gate.policy, switchedOff: [] }));
@@ -45,15 +47,30 @@ export async function loadedBy(gate: Gate, assistant: Assistant, { folder, start
     return /[\0\ufffd]/.test(saved) || assistant.mayReject?.(saved) ? undefined : fingerprintOf(read.text);
   }
 
+  let draft: ProjectDraft | undefined;
+  /** Who has a copy that `sync` wrote has its original. */
+  async function originalsIn(file: string): Promise<OwnFile[]> {
+    const read = await finder.read(file, false);
+    if (read.state !== 'loaded' || !read.text.includes(STAMP_WORDS)) return [];
+    const { originalsHeldBy } = await import('../sync/copies');
+    draft ??= (await import('../sync/projectDraft')).ProjectDraft.of(finder.gate);
+    const files: OwnFile[] = [];
+    for (const { realPath, stored } of await originalsHeldBy(draft, file))
+      if (gate.workspace.unsavedText(realPath) === undefined)
+        files.push({ path: gate.display(realPath), realPath, fingerprint: await fingerprintOf(stored) });
+    return files;
+  }
+
   /** What a doubtful file imports is in doubt too. */
   async function filesAmong(sources: AssistantSource[], isSure: boolean): Promise<OwnFile[]> {
     const files: OwnFile[] = [];
     for (const source of sources) {
       const { path, realPath, verdict, state, includes, lostFromLine: line } = source;
-      if (!realPath || !(verdict === 'always' || (verdict === 'cut' && isSent(state)))) continue;
+      if (!realPath || !(verdict === 'always' || (['cut', 'matching'].includes(verdict) && isSent(state)))) continue;
       const print = isSure ? await fingerprint(source) : undefined;
       const held = print && line ? { cut: { fingerprint: print, line } } : { fingerprint: print };
       files.push({ path, realPath, ...held }, ...(await filesAmong(includes, held.fingerprint !== undefined)));
+      if (held.fingerprint) files.push(...(await originalsIn(realPath)));
     }
     return files;
   }
@@ -68,7 +85,7 @@ export async function loadedBy(gate: Gate, assistant: Assistant, { folder, start
   const versions: OwnFile[][] = [];
   const skillLists: string[][] = [];
   for (const lookups of [assistant.lookups, ...(assistant.olderLookups ?? [])]) {
-    const { sources } = await readAs(finder, { ...assistant, lookups }, { folder });
+    const { sources } = await readAs(finder, { ...assistant, lookups }, { folder, filesRead });
     versions.push(await filesAmong(sources, !(await mayBeCut(sources))));
     const skills = sources.filter(({ state, file }) => state === 'loaded' && formatOf(file)?.format.kind === 'skill');
     skillLists.push(skills.map(({ file }) => nameOfSkill(file)));

@@ -232,9 +232,10 @@ class Reader {
 
     const { folder, filesRead } = this.run;
     const base = lookup.matchesFromRoot ? this.finder.gate.root : positions.includes('home') ? folder : directory;
+    const matches = filesRead && scope.syntax(scope.globs, this.finder.gate.workspace);
     const match = filesRead?.find((path) => {
       const relative = isInside(folder, path) && relativeInside(base, path);
-      return relative && scope.syntax(scope.globs, this.finder.gate.workspace)(relative);
+      return relative && matches?.(relative);
     });
     const reason = `Loaded when a file that matches ${scope.globs.join(', ')} is read`;
     if (this.run.isSurvey) return { state: 'loaded', verdict: 'matching', reason, globs: scope.globs };

@@ -6,8 +6,7 @@ import type { Check, CheckedProject, Finding } from './check';
 export const driftedCopies: Check = { code: 'rule.drifted', severity: 'warning', run };
 
 async function run({ gate, sources, rules }: CheckedProject): Promise<Finding[]> {
-  if (!rules.some(({ document: { stored } }) => stored.includes(STAMP_WORDS) || stored.includes(OPENING_MARKER)))
-    return [];
+  if (!rules.some(({ document: { stored } }) => stored.includes(STAMP_WORDS) || OPENING_MARKER.test(stored))) return [];
   const [{ ProjectDraft }, { sharedItemsAmong }, { driftedCopiesAmong, driftMessage }] = await Promise.all([
     import('../sync/projectDraft'),
     import('../sync/sharedRules'),
@@ -16,10 +15,13 @@ async function run({ gate, sources, rules }: CheckedProject): Promise<Finding[]>
   const draft = ProjectDraft.of(gate);
   const files = sources.map(({ file }) => file);
   const drifted = await driftedCopiesAmong(draft, files, await sharedItemsAmong(draft, files));
-  return drifted.map((copy) => ({
-    message: driftMessage(gate.display(copy.file), copy),
-    ...gate.placeOf(copy.file),
-    line: copy.line,
-    fixes: copy.edit && [{ kind: 'sync', files: [copy.file] }],
-  }));
+  // The loader reports an include whose file is missing.
+  return drifted
+    .filter(({ isIncludeMissing }) => !isIncludeMissing)
+    .map((copy) => ({
+      message: driftMessage(gate.display(copy.file), copy),
+      ...gate.placeOf(copy.file),
+      line: copy.line,
+      fixes: copy.edit && [{ kind: 'sync', files: [copy.file] }],
+    }));
 }

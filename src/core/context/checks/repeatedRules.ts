@@ -2,6 +2,7 @@ import { remember } from '../../base/memoize';
 import type { Problem } from '../../base/problems';
 import { formatTokens, loadTokenCounter } from '../../base/tokens';
 import type { Coverage, RuleFile } from '../assistants/coverage';
+import { stampIn } from '../includes/copyStamp';
 import { RepeatFinder, type RepeatedText } from '../team/repeats';
 import type { Check, Finding, TeamProject } from './check';
 import { joinedHints, type CausedProblem } from './joinedHints';
@@ -11,7 +12,7 @@ const code = 'rule.repeated';
 /** Where one assistant gets the same text twice, and so pays for it twice. */
 export const repeatedRules: Check = { code, severity: 'hint', run };
 
-async function run({ gate, audience }: TeamProject, signal?: AbortSignal): Promise<Finding[]> {
+async function run({ gate, audience, rules }: TeamProject, signal?: AbortSignal): Promise<Finding[]> {
   const { readers, inventory } = await audience();
   const hints: Finding[][] = [];
   // One edit mends a repeat for all the assistants that get it.
@@ -33,7 +34,13 @@ async function run({ gate, audience }: TeamProject, signal?: AbortSignal): Promi
     hints.push(await joinedHints(gate, problems));
   }
   const joined = Array.from(warnings.values(), ({ repeat, names }) => warningOf(repeat, [...new Set(names)]));
-  return [...(await Promise.all(joined)), ...hints.flat()];
+  const originals = new Map(rules.map(({ place, document }) => [place.file, stampIn(document.stored)?.original]));
+  return [...(await Promise.all(joined)), ...hints.flat()].map((found) => {
+    const original = originals.get(found.file ?? '');
+    return original
+      ? { ...found, message: `${found.message} This file is written from ${original}: edit that, then sync.` }
+      : found;
+  });
 }
 
 async function warningOf(repeat: RepeatedText, names: string[]): Promise<Problem> {

@@ -3,6 +3,7 @@ import type { CheckedProject, CheckedRule } from '../checks/check';
 import type { ProjectFiles } from '../checks/projectFiles';
 import type { ContextDocument } from '../document';
 import { isEditedCopy, stampIn } from '../includes/copyStamp';
+import { findInPlace } from '../includes/inPlace';
 import { pointerListIn } from '../sync/pointers';
 import type { ClaimJudge, JudgedClaim } from './claim';
 import { judgeCommands } from './commands';
@@ -44,7 +45,9 @@ export function claimsOf(project: CheckedProject, rule: CheckedRule): Promise<Ju
 /** Whether a line, from 0, is as `sync` wrote it. */
 async function copiedLinesOf(text: string): Promise<(index: number) => boolean> {
   if (stampIn(text)?.original && !(await isEditedCopy(text))) return () => true;
+  // The loader judges the path in a marker, as it does that of any include.
+  const markers = new Set((await findInPlace(text)).flatMap(({ first, last }) => [first, last]));
   const list = await pointerListIn(text);
-  if (!list || (await isEditedCopy(list.text))) return () => false;
-  return (index) => list.first < index && index < list.last;
+  if (!list || (await isEditedCopy(list.text))) return (index) => markers.has(index);
+  return (index) => markers.has(index) || (list.first < index && index < list.last);
 }

@@ -1,3 +1,5 @@
+import { asLabel } from '../../base/markers';
+import type { TextEdit } from '../../base/problems';
 import { parseMarkdown } from '../formats/markdown';
 import { copiedContentOf, isEditedCopy, stampIn } from './copyStamp';
 
@@ -12,12 +14,22 @@ export interface InPlaceInclude {
   text: string;
 }
 
-export const OPENING_MARKER = '<!-- @include-begin: ';
-const MARKER = /^ {0,3}<!-- @include-(begin|end): (.+) -->\s*$/;
+export const OPENING_MARKER = /<!-- ?@include-begin: /;
+const MARKER = /^ {0,3}<!-- ?@include-(begin|end): (.+) -->\s*$/;
+
+/** Unlike a marker in our prompts, it has no space before the `@`, or Gemini CLI would try to import the word. */
+export const inPlaceMarker = (side: 'begin' | 'end', written: string): string =>
+  `<!--@include-${side}: ${asLabel(written)} -->`;
+
+/** Makes both markers name another path. `at` is the opening one, which is the longer. */
+export const markerEdits = (at: TextEdit['at'], closingLine: number, written: string): TextEdit[] => [
+  { at, text: inPlaceMarker('begin', written) },
+  { at: { ...at, line: closingLine }, text: inPlaceMarker('end', written) },
+];
 
 /** The outermost pairs of markers that are not in code. */
 export async function findInPlace(text: string): Promise<InPlaceInclude[]> {
-  if (!text.includes(OPENING_MARKER)) return [];
+  if (!OPENING_MARKER.test(text)) return [];
   const { lines, isCode } = await parseMarkdown(text);
   const found: InPlaceInclude[] = [];
   const open: { written: string; first: number }[] = [];

@@ -1,5 +1,4 @@
 import { dirname, relative } from 'pathe';
-import { marker } from '../../base/markers';
 import type { TextEdit } from '../../base/problems';
 import { positionsIn } from '../../base/text';
 import { formatReference } from '../../references/format';
@@ -18,6 +17,7 @@ import type { HeaderValue } from '../formats/header';
 import { flattenSources, type Include, type Source } from '../projectContext';
 import { importStyles, includeOf, literalPath } from './formatInclude';
 import { includeBases } from './includeSites';
+import { markerEdits } from './inPlace';
 import { resolveTargets } from './targets';
 
 /** The new text for each include and each path in a header of these rule files that the moves would break. */
@@ -81,13 +81,7 @@ export function includeEdit(
   if (!base) return [];
   const newFile = mover.moved(at.file);
   const path = mover.rewritten(written, file, base, includeBases(newFile, newFile)[index] ?? dirname(newFile));
-  if (path && closingLine) {
-    const closing = { ...at, line: closingLine, columns: [0, at.columns[1]] as [number, number] };
-    return [
-      { at, text: marker('include-begin', path) },
-      { at: closing, text: marker('include-end', path) },
-    ];
-  }
+  if (path && closingLine) return markerEdits(at, closingLine, path);
   return path ? [{ at, text: includeOf(path, formatOf(newFile)?.format.imports ?? style) }] : [];
 }
 

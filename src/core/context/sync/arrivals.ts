@@ -27,6 +27,10 @@ function countsOf(lines: string[]): Counts {
   return counts;
 }
 
+/** Words will do only where there are no scopes, or where no other tool's globs can say the same. */
+export const takesPointer = ({ scopedForms }: Assistant, item: SharedItem): boolean =>
+  item.kind === 'scoped' && (!scopedForms || item.globs.some((glob) => glob.startsWith('!')));
+
 /** What the assistants' own loaders make of one draft. */
 export class Arrivals {
   private readonly readings = new Map<string, Promise<Reading>>();
@@ -130,8 +134,7 @@ export class Arrivals {
       copies += Number(lines.every((line) => got.has(line) || always.has(line)) && lines.some((line) => got.has(line)));
     }
     const isNamed = reading.sentTexts.some(({ text, globs }) => !globs && text.includes(rule.path));
-    // Words will do only where there are no scopes, or where no other tool's globs can say the same.
-    const isPointedTo = isNamed && (!assistant.scopedForms || rule.globs.some((glob) => glob.startsWith('!')));
+    const isPointedTo = isNamed && takesPointer(assistant, rule);
     return { missing: copies > 0 || isPointedTo ? 0 : lines.length, repeated: Math.max(0, copies - 1) * lines.length };
   }
 }

@@ -2,6 +2,7 @@ import { dirname, relative } from 'pathe';
 import { resolveFrom } from '../../workspace/paths';
 import type { ScopedForm } from '../assistants/assistant';
 import { ASSISTANTS } from '../assistants/table';
+import type { ContextDocument } from '../document';
 import { splitFrontmatter } from '../formats/frontmatter';
 import { copiedContentOf, isEditedCopy, stampedFile, stampIn } from '../includes/copyStamp';
 import { findInPlace } from '../includes/inPlace';
@@ -18,6 +19,8 @@ export interface DriftedCopy {
   /** What it was made from, in words. */
   original: string;
   isEdited: boolean;
+  /** It is written in place, and the file that it names does not exist. */
+  isIncludeMissing?: boolean;
   /** Absent if the original may not be copied. */
   edit?: LineEdit;
 }
@@ -66,12 +69,13 @@ export async function driftedCopiesAmong(
         .split('\n')
         .slice(first, last + 1)
         .join('\n');
-      const isSame = wanted !== undefined && copiedContentOf(wanted) === copiedContentOf(current);
+      const isSame = wanted !== undefined && isSameText(wanted, current);
       if (isSame && !(await isStampStale(copy))) continue;
       drifted.push({
         file,
         line: first + 1,
         original: copy.original,
+        isIncludeMissing: copy.isIncludeMissing,
         isEdited: !isSame && !!copy.text.trim() && (await isEditedCopy(copy.text)),
         edit: wanted === undefined ? undefined : { first, last, text: wanted },
       });
@@ -79,6 +83,8 @@ export async function driftedCopiesAmong(
   }
   return drifted;
 }
+
+const isSameText = (a: string, b: string): boolean => copiedContentOf(a) === copiedContentOf(b);
 
 /** The same edit was made in the copy and in the original. Without a new stamp, the next one would look like an edit by hand. */
 const isStampStale = async ({ text }: Copy): Promise<boolean> => !!stampIn(text) && (await isEditedCopy(text));
@@ -89,6 +95,7 @@ interface Copy {
   /** What its stamp covers. */
   text: string;
   original: string;
+  isIncludeMissing?: boolean;
   /** What those lines should be. */
   wanted: string | undefined;
 }
@@ -133,13 +140,16 @@ async function includesIn(draft: ProjectDraft, items: SharedItem[], file: string
   const rule = items.find((item) => item.document.realPath === file);
   const above = rule?.kind === 'always' ? rule.above : [];
   const texts = [...(await new IncludedText(emptied, dirname(file), new Set(above)).bySite(document))];
+  const { sites } = await emptied.graph.sitesOf(document);
   const copies: Copy[] = [];
   for (const include of includes) {
     const own = texts.find(([site]) => site.at.line === include.first + 1)?.[1];
     // Markers that we did not write may have been pasted in with their text.
-    if (own === undefined && !stampIn(include.text)) continue;
+    if (!stampIn(include.text) && (own === undefined || isSameText(own, include.text))) continue;
     const wanted = own === undefined ? undefined : await inPlaceIncludeOf(include.written, own);
-    copies.push({ ...include, original: include.written, wanted });
+    const site = sites.find(({ at }) => at.line === include.first + 1);
+    const isIncludeMissing = site?.targets[0]?.refusal?.state === 'missing' && !(await isEditedCopy(include.text));
+    copies.push({ ...include, original: include.written, wanted, isIncludeMissing });
   }
   return copies;
 }
@@ -147,6 +157,24 @@ async function includesIn(draft: ProjectDraft, items: SharedItem[], file: string
 async function pointersIn(items: SharedItem[], text: string): Promise<Copy | undefined> {
   const list = await pointerListIn(text);
   return list && { ...list, original: 'the scoped rules', wanted: await pointerListOf(scopedAt(items, list.paths)) };
+}
+
+/** The files of which this one holds a whole copy that is up to date, with what they include. */
+export async function originalsHeldBy(draft: ProjectDraft, file: string): Promise<ContextDocument[]> {
+  const document = await draft.graph.read(file);
+  if (document.state !== 'loaded') return [];
+  const included = new IncludedText(draft, dirname(document.realPath), new Set());
+  const path = stampIn(document.stored)?.original;
+  if (path) {
+    const original = await draft.graph.read(resolveFrom(draft.gate.root, path));
+    const isWhole = original.state === 'loaded' && isSameText(await included.whole(original), document.body);
+    return isWhole ? [original, ...included.documents] : [];
+  }
+  const copies = new Map((await findInPlace(document.stored)).map(({ first, text }) => [first + 1, text]));
+  const held: ContextDocument[] = [];
+  for (const [site, { text, documents }] of await included.withDocumentsBySite(document))
+    if (site.closingLine && isSameText(text, copies.get(site.at.line) ?? '')) held.push(...documents);
+  return held;
 }
 
 export const scopedAt = (items: SharedItem[], paths: string[]): SharedRule[] =>

@@ -1,5 +1,4 @@
 import { dirname, relative } from 'pathe';
-import { marker } from '../../base/markers';
 import { isInside, resolveFrom } from '../../workspace/paths';
 import { startsWithVariable } from '../../workspace/writtenPath';
 import { importsInProse, withoutCode } from '../assistants/imports';
@@ -8,7 +7,7 @@ import { rewriteSpans } from '../formats/markdown';
 import { stampedPassage } from '../includes/copyStamp';
 import { formatInclude } from '../includes/formatInclude';
 import type { Site } from '../includes/includeSites';
-import { findInPlace } from '../includes/inPlace';
+import { findInPlace, inPlaceMarker } from '../includes/inPlace';
 import type { Target } from '../includes/targets';
 import { MAX_INCLUDE_DEPTH } from '../limits';
 import type { ProjectDraft } from './projectDraft';
@@ -30,6 +29,11 @@ export function withLineEdits(text: string, edits: LineEdit[]): string {
   return lines.join('\n');
 }
 
+interface SiteText {
+  text: string;
+  documents: ContextDocument[];
+}
+
 /** Works out the text of a rule's includes, as it would stand in a file in `folder`. Each file comes once. */
 export class IncludedText {
   /** The included files that may be copied, in their order. */
@@ -46,10 +50,16 @@ export class IncludedText {
 
   /** The text for each of the document's includes that can be written out. */
   async bySite(document: ContextDocument, via: ContextDocument[] = []): Promise<Map<Site, string>> {
+    return new Map(Array.from(await this.withDocumentsBySite(document, via), ([site, { text }]) => [site, text]));
+  }
+
+  /** The same, with the files that each text holds. */
+  async withDocumentsBySite(document: ContextDocument, via: ContextDocument[] = []): Promise<Map<Site, SiteText>> {
     this.seen.add(document.realPath);
-    const texts = new Map<Site, string>();
+    const texts = new Map<Site, SiteText>();
     for (const site of (await this.draft.graph.sitesOf(document, via)).sites) {
       const parts: string[] = [];
+      const earlier = this.documents.length;
       let isWritable = false;
       for (const target of site.targets) {
         const text = await this.ofTarget(target, [...via, document]);
@@ -57,7 +67,8 @@ export class IncludedText {
         // An assistant that imports it still does.
         parts.push(text ?? this.importOf(target));
       }
-      if (isWritable && site.omitted === 0) texts.set(site, parts.filter(Boolean).join('\n\n'));
+      if (isWritable && site.omitted === 0)
+        texts.set(site, { text: parts.filter(Boolean).join('\n\n'), documents: this.documents.slice(earlier) });
     }
     return texts;
   }
@@ -144,7 +155,7 @@ export function withLinksFor(sites: Site[], text: string, firstLine = 1): string
 
 /** With its markers. Undefined if the text would hide the closing one, as an unclosed code fence does. */
 export async function inPlaceIncludeOf(written: string, text: string): Promise<string | undefined> {
-  const all = [marker('include-begin', written), await stampedPassage(text), marker('include-end', written)].join('\n');
+  const all = [inPlaceMarker('begin', written), await stampedPassage(text), inPlaceMarker('end', written)].join('\n');
   const [found] = await findInPlace(all);
   return found?.written === written && found.last === all.split('\n').length - 1 ? all : undefined;
 }

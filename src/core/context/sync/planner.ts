@@ -11,6 +11,7 @@ import type { ProjectDraft, PlannedEdit } from './projectDraft';
 import { withLineEdits } from './includedText';
 import { remediesFor, roomFor, type SyncRemedy } from './remedies';
 import { sharedItemsAmong, type SharedItem } from './sharedRules';
+import { unneededCopiesAmong, type UnneededCopy } from './unneededCopies';
 
 export interface PlannerOptions {
   /** Those that are to get everything once. */
@@ -67,12 +68,17 @@ export class Planner {
   }
 
   /** The copies that are left as they are. */
-  async driftLeft(): Promise<{ message: string; isEdited: boolean }[]> {
+  async driftLeft(): Promise<{ message: string; isEdited: boolean; missingInclude?: string }[]> {
     const drifted = await driftedCopiesAmong(this.draft, this.files, this.items);
     return drifted.map((copy) => ({
       message: driftMessage(this.draft.gate.display(copy.file), copy),
       isEdited: copy.isEdited && !!copy.edit,
+      missingInclude: copy.isIncludeMissing ? copy.original : undefined,
     }));
+  }
+
+  unneededCopies(): Promise<UnneededCopy[]> {
+    return unneededCopiesAmong(this.arrivals, this.files, this.items, this.options.assistants);
   }
 
   concerns(item: SharedItem): boolean {

@@ -44,7 +44,8 @@ export const projectRules = defineTool({
       all ? undefined : host.reader,
       roomFor(host, pathNotes),
     );
-    const had = `Left out, since you have loaded them yourself: ${listOf(leftOut, 20)}. If not, call again with "all": true.`;
+    const later = paths.length > 0 ? ', or will when you read those files' : '';
+    const had = `Left out, since you have loaded them yourself${later}: ${listOf(leftOut, 20)}. If not, call again with "all": true.`;
     const parts = [text, leftOut.length > 0 ? had : ''].filter(Boolean);
     return {
       text: [...pathNotes, parts.join(SEPARATOR) || 'No rules apply here.'].join(SEPARATOR),
