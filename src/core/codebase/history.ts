@@ -1,4 +1,4 @@
-import { gitFoldersOf } from '../workspace/checkouts';
+import { gitFoldersOf, lineIn } from '../workspace/checkouts';
 import { childOf } from '../workspace/paths';
 import type { Workspace } from '../workspace/workspace';
 import { countTerms, type Postings } from './index/postings';
@@ -51,10 +51,11 @@ export async function readRecentCommits(
   known = NO_HISTORY,
 ): Promise<RecentCommits> {
   const { git } = workspace;
-  const version = git && (await versionOf(workspace, root));
-  if (!version) return NO_HISTORY;
+  const head = git && (await headOf(workspace, root));
+  if (!head) return NO_HISTORY;
+  const { revision, version } = head;
   if (version === known.version) return known;
-  const latest = ['--no-merges', `-${COMMITS_READ}`, 'HEAD', '--'];
+  const latest = ['--no-merges', `-${COMMITS_READ}`, revision, '--'];
   const log = (args: string[], input?: string) => git(root, ['log', '--relative', ...LOG_FORMAT, ...args], { input });
   const historyOf = (all: RecentCommit[], sweeps: string[] = []): RecentCommits => ({
     version,
@@ -83,12 +84,22 @@ export async function readRecentCommits(
 /** A shallow clone's oldest commits seem to add every file, so what was read holds only while its depth stays. */
 const depthOf = (version: string) => version.slice(0, version.indexOf('\n') + 1);
 
-/** Git notes each move of HEAD in a file, and a look at that is far quicker than starting git. */
-async function versionOf(workspace: Workspace, root: string): Promise<string | undefined> {
+const COMMIT_ID = /^[\da-f]{40,64}$/;
+const BRANCH = /^ref: (refs\/heads\/(?!.*\.\.).+)$/;
+
+/**
+ * Where HEAD stands, from git's files if they tell, which is far quicker than starting git. HEAD's own log would miss a
+ * branch that is moved from another worktree.
+ */
+async function headOf(workspace: Workspace, root: string): Promise<{ revision: string; version: string } | undefined> {
   const { own, shared } = await gitFoldersOf(workspace, root);
-  const shallow = await workspace.stat(childOf(shared, 'shallow'));
-  const moves = await workspace.stat(childOf(own, 'logs/HEAD'));
-  if (moves) return `${shallow?.modified}\n${[own, moves.size, moves.modified].join()}`;
-  const head = await workspace.git?.(root, ['rev-parse', 'HEAD', '--is-shallow-repository', '--']);
-  return head?.ok ? `${shallow?.modified}\n${head.output}` : undefined;
+  const depth = `${(await workspace.stat(childOf(shared, 'shallow')))?.modified}\n`;
+  const head = (await lineIn(workspace, own, 'HEAD')) ?? '';
+  const branch = BRANCH.exec(head)?.[1];
+  const id = branch ? await lineIn(workspace, shared, branch) : head;
+  if (id && COMMIT_ID.test(id)) return { revision: id, version: depth + id };
+  const packed = branch && id === undefined && (await workspace.stat(childOf(shared, 'packed-refs')));
+  if (packed) return { revision: 'HEAD', version: depth + [branch, packed.size, packed.modified].join() };
+  const asked = await workspace.git?.(root, ['rev-parse', 'HEAD', '--is-shallow-repository', '--']);
+  return asked?.ok ? { revision: 'HEAD', version: depth + asked.output } : undefined;
 }

@@ -39,7 +39,8 @@ export async function isSecondCheckout(workspace: Workspace, root: string, folde
 const placeNamed = (from: string, written: string | undefined) =>
   written && !/^[\\/]{2}/.test(written) ? resolveFrom(from, written) : undefined;
 
-async function lineIn(workspace: Workspace, folder: string, name: string): Promise<string | undefined> {
+/** What one of git's small files holds. */
+export async function lineIn(workspace: Workspace, folder: string, name: string): Promise<string | undefined> {
   const path = childOf(folder, name);
   const info = await workspace.stat(path);
   if (info?.kind !== 'file' || info.size > MAX_POINTER_BYTES) return undefined;

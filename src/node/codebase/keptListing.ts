@@ -118,8 +118,14 @@ async function mayGetFiles(gate: Gate, top: string, parent: string, name: string
 async function gitRulesAt({ workspace }: Gate, top: string): Promise<string[]> {
   const { own, shared } = await gitFoldersOf(workspace, top);
   const personal = childOf(workspace.variable('XDG_CONFIG_HOME') || childOf(workspace.home, '.config'), 'git');
-  const named = await workspace.git?.(top, ['config', '--path', '--get', 'core.excludesFile']);
+  const [named, settings] = await Promise.all([
+    workspace.git?.(top, ['config', '--path', '--get', 'core.excludesFile']),
+    workspace.git?.(top, ['config', '--list', '--show-origin', '--name-only', '-z']),
+  ]);
+  const origins = new Set(settings?.output.split('\0').filter((field) => field.startsWith('file:')));
   return [
+    // Included files, and those of the system.
+    ...[...origins].map((origin) => resolveFrom(top, origin.slice('file:'.length))),
     ...['HEAD', 'index', 'config.worktree'].map((name) => childOf(own, name)),
     ...['config', 'info/exclude'].map((name) => childOf(shared, name)),
     childOf(workspace.home, '.gitconfig'),

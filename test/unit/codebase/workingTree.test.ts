@@ -100,6 +100,20 @@ const GIT_EDITS = {
     p.git('config', 'core.excludesFile', `${p.base}/ignore`)
   ),
   'an edit to that': (p) => p.write('../ignore', 'v.py\n'),
+  'included settings': (p) => {
+    p.write('../included', '[core]\nabbrev = 9\n');
+    p.git('config', 'include.path', `${p.base}/included`);
+  },
+  'an edit to those': (p) => p.write('../included', `[core]\nexcludesFile = ${p.base}/absent\n`),
+  'a stash': (p) => (p.write('one/same.py', code()), p.git('stash', '-qu')),
+  'that is applied': (p) => p.git('stash', 'pop', '-q'),
+  'a branch that is moved from another worktree': (p) => {
+    p.git('worktree', 'add', '-q', '--detach', '../second');
+    p.git('-C', '../second', 'update-ref', 'refs/heads/main', 'main~1');
+  },
+  'packed branches': (p) => p.git('pack-refs', '--all'),
+  'a branch without commits': (p) => p.git('symbolic-ref', 'HEAD', 'refs/heads/unborn'),
+  'and one with them': (p) => p.git('symbolic-ref', 'HEAD', 'refs/heads/main'),
   'a submodule': (p) => {
     p.write('sub/s.py', code());
     fs.mkdirSync(`${p.root}/sub/out`, { recursive: true });
