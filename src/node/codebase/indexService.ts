@@ -5,9 +5,8 @@ import { answer, parseLikely } from '../../core/codebase/answer';
 import type { MapRequest, RepositoryMap, SymbolLocation } from '../../core/codebase/codebase';
 import { Job, type Progress } from '../../core/codebase/job';
 import type { LookupRequest, LookupResult } from '../../core/codebase/lookup/found';
-import { lookUp } from '../../core/codebase/lookup/lookup';
+import type { Outliner } from '../../core/codebase/outline';
 import { findSymbol, searchSymbols } from '../../core/codebase/symbols';
-import { redactSecrets } from '../../core/workspace/secrets';
 import type { ParserPool } from './parserPool';
 import { ProjectIndex, type IndexCall } from './projectIndex';
 import type { ProjectState } from './projectState';
@@ -56,6 +55,7 @@ export class IndexService {
   lookUp({ state, request }: WithState<{ request: LookupRequest }>, signal: AbortSignal): Promise<LookupResult> {
     return this.serve(state, signal, async (call) => {
       const { stored, source, job } = call;
+      const { lookUp } = await import('../../core/codebase/lookup/lookup');
       await stored.refresh(source, job);
       return current(call, () => lookUp(stored.index, request, source, job));
     });
@@ -73,10 +73,16 @@ export class IndexService {
     return (await project)?.close() ?? [];
   }
 
+  /** A file that was never parsed was never shown, so its text will have to be redacted. */
+  private readonly outline: Outliner = (path, text) => {
+    if (!preparing) setTimeout(prepareToRender);
+    return this.parsers.outline(path, text);
+  };
+
   private async serve<T>(state: ProjectState, signal: AbortSignal, work: (call: IndexCall) => Promise<T>): Promise<T> {
     const { id, policy, cacheFolder } = state;
     const open = async () => {
-      const stored = await StoredIndex.open(policy.root, cacheFolder, this.version, this.parsers.outline);
+      const stored = await StoredIndex.open(policy.root, cacheFolder, this.version, this.outline);
       return new ProjectIndex(stored, (progress) => this.onNews({ id, progress }));
     };
     return (await remember(this.projects, id, open)).serve(state, signal, work);
@@ -87,9 +93,9 @@ export class IndexService {
     const { index } = stored;
     if (question) index.history(source).catch(() => {});
     const list = async (signal?: AbortSignal) => {
-      // This thread is idle if git has to list the files.
-      setTimeout(() => void Promise.allSettled([loadTokenCounter(), redactSecrets('warm up')]));
-      const paths = await source.list(signal);
+      // It fires only if git has to list the files.
+      const whileIdle = setTimeout(prepareToRender);
+      const paths = await source.list(signal).finally(() => clearTimeout(whileIdle));
       if (index.paths.length === 0) this.parsers.warmUp(paths.filter((path) => !stored.hasOutline(path)));
       return paths;
     };
@@ -97,6 +103,14 @@ export class IndexService {
     const onSourceRead = () => void parseLikely(index, question, source, new Job(guess.signal)).catch(() => {});
     await stored.refresh({ ...source, list }, job, onSourceRead).finally(() => guess.abort());
   }
+}
+
+let preparing: Promise<unknown> | undefined;
+
+/** For a time when this thread waits. A failure is met again by the answer. */
+function prepareToRender(): void {
+  const redacting = async () => (await import('../../core/workspace/secrets')).redactSecrets('warm up');
+  preparing ??= Promise.allSettled([loadTokenCounter(), redacting()]);
 }
 
 /** Asks once more if a file of the answer changed while the answer was made. */

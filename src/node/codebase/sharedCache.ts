@@ -5,6 +5,7 @@ import { NO_HISTORY, type RecentCommit, type RecentCommits } from '../../core/co
 import type { IndexCache } from '../../core/codebase/index/fileIndex';
 import type { IndexedFile, UnreadFile } from '../../core/codebase/index/indexedFile';
 import { nameFor, cachedNames, readChecked, writeChecked } from './cache';
+import { CleanTexts } from './cleanTexts';
 import { packFiles, unpackFiles } from './packedFiles';
 import type { CachedBlobs, StoredTree } from './workingTree';
 
@@ -22,7 +23,6 @@ const MAX_PACKS = 16;
 /** The packs are merged once they take this much more room than the largest does. */
 const MAX_GROWTH = 1.5;
 
-const keyOf = (path: string, version = '') => version + path;
 const isParsed = (file: File) => !!file.role && !!(file.outline ?? file.packedOutline);
 
 /**
@@ -30,6 +30,7 @@ const isParsed = (file: File) => !!file.role && !!(file.outline ?? file.packedOu
  *
  * - `*.pack`: the words and outlines of files, by blob id and path. A pack never changes, so no process needs a lock.
  * - `*.tree`: for each worktree, its listing and the blob id of each file.
+ * - `clean`: the digests of the texts that were shown, and in which redaction found nothing.
  * - `history`: the recent commits of whichever worktree saved last.
  *
  * A worktree finds only the files that it lists itself, so what it forbids never comes to it from another. Any of these
@@ -38,8 +39,10 @@ const isParsed = (file: File) => !!file.role && !!(file.outline ?? file.packedOu
 export class SharedCache implements IndexCache, CachedBlobs {
   history = NO_HISTORY;
   wasDamaged = false;
+  readonly cleanTexts: CleanTexts;
   private savedHistory = NO_HISTORY;
-  private readonly entries = new Map<string, Entry>();
+  /** The versions of each path. */
+  private readonly entries = new Map<string, Entry[]>();
   /** The size of each pack that was read or written, by name. */
   private readonly packs = new Map<string, number>();
 
@@ -47,12 +50,13 @@ export class SharedCache implements IndexCache, CachedBlobs {
     const stored = this.readJson<RecentCommits>('history');
     const restored = (commit: RecentCommit) => ({ ...commit, subject: new Int32Array(commit.subject) });
     if (stored) this.savedHistory = this.history = { ...stored, commits: stored.commits.map(restored) };
+    this.cleanTexts = new CleanTexts(this.readJson<string[]>('clean'));
     // Marks it as in use, for `pruneCache`.
     fs.utimes(folder, new Date(), new Date(), () => {});
   }
 
   find(path: string, version: string): File | undefined {
-    return this.entries.get(keyOf(path, version))?.file;
+    return this.entryOf(path, version)?.file;
   }
 
   get isEmpty(): boolean {
@@ -99,6 +103,12 @@ export class SharedCache implements IndexCache, CachedBlobs {
       await this.writeJson('history', { ...history, commits });
       this.savedHistory = history;
     }
+    const { cleanTexts } = this;
+    if (cleanTexts.added.length > 0) {
+      const count = cleanTexts.added.length;
+      await this.writeJson('clean', cleanTexts.after(this.readJson<string[]>('clean')));
+      cleanTexts.added.splice(0, count);
+    }
     this.readNewPacks();
     await this.writePack(files.filter((file) => !this.holds(file)));
     const sizes = [...this.packs.values()];
@@ -106,15 +116,24 @@ export class SharedCache implements IndexCache, CachedBlobs {
     if (forget || isWasteful || sizes.length > MAX_PACKS) await this.merge();
   }
 
+  private entryOf(path: string, version?: string): Entry | undefined {
+    return this.entries.get(path)?.find(({ file }) => file.version === version);
+  }
+
+  private put(entry: Entry): void {
+    const { path, version } = entry.file;
+    const others = this.entries.get(path)?.filter(({ file }) => file.version !== version);
+    this.entries.set(path, others?.length ? [entry, ...others] : [entry]);
+  }
+
   private holds(file: File): boolean {
-    const entry = this.entries.get(keyOf(file.path, file.version));
+    const entry = this.entryOf(file.path, file.version);
     return !!entry && this.packs.has(entry.pack) && (entry.isParsed || !isParsed(file));
   }
 
   private take(file: File, pack: string, own: (file: File) => File): void {
-    const key = keyOf(file.path, file.version);
-    const known = this.entries.get(key);
-    if (!known) return void this.entries.set(key, { file: own(file), pack, isParsed: isParsed(file) });
+    const known = this.entryOf(file.path, file.version);
+    if (!known) return this.put({ file: own(file), pack, isParsed: isParsed(file) });
     // An index may hold the known file, and so gets the outline too.
     if (known.file.role && file.role && !isParsed(known.file)) known.file.packedOutline = file.packedOutline?.slice();
     if (isParsed(file) || !known.isParsed || !this.packs.has(known.pack))
@@ -129,20 +148,22 @@ export class SharedCache implements IndexCache, CachedBlobs {
     const entries = files.map((file) => ({ file, pack, isParsed: isParsed(file) }));
     await writeChecked(path.join(this.folder, pack), bytes);
     this.packs.set(pack, bytes.length);
-    for (const entry of entries) this.entries.set(keyOf(entry.file.path, entry.file.version), entry);
+    for (const entry of entries) this.put(entry);
   }
 
   /** Replaces the packs with one that holds what the worktrees that still exist have now. */
   private async merge(): Promise<void> {
     const obsolete = [...this.packs.keys()];
-    const used = new Set<string>();
+    const used = new Set<Entry | undefined>();
     for (const name of cachedNames(this.folder).filter((each) => each.endsWith('.tree'))) {
       const tree = this.readJson<StoredTree>(name);
       if (!tree || !fs.existsSync(tree.root)) obsolete.push(name);
-      else tree.files.forEach((row, at) => row && used.add(keyOf(tree.listing.paths[at] ?? '', row[1])));
+      else tree.files.forEach((row, at) => row && used.add(this.entryOf(tree.listing.paths[at] ?? '', row[1])));
     }
-    for (const key of this.entries.keys()) if (!used.has(key)) this.entries.delete(key);
-    await this.writePack([...this.entries.values()].map(({ file }) => file));
+    const kept = [...used].filter((entry) => entry !== undefined);
+    this.entries.clear();
+    for (const entry of kept) this.put(entry);
+    await this.writePack(kept.map(({ file }) => file));
     // On Windows a file that another process is reading cannot be deleted. The next merge tries again.
     await Promise.allSettled(obsolete.map((name) => fs.promises.rm(path.join(this.folder, name))));
   }

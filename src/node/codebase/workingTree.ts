@@ -5,6 +5,7 @@ import { skipped } from '../../core/codebase/projectListing';
 import { gateSource, readToIndex, type SourceTree, type Stamp } from '../../core/codebase/source';
 import { Gate } from '../../core/workspace/gate';
 import { childOf } from '../../core/workspace/paths';
+import type { CleanTexts } from './cleanTexts';
 import { judgeAlike, listAndKeep, stillHolds, type KeptListing } from './keptListing';
 import { markAt, settledMarkAt, UNSETTLED, type Mark } from './marks';
 import { withQuickStat, type MarkedInfo } from './quickStat';
@@ -30,6 +31,7 @@ export interface StoredTree {
 /** What the cache has from other worktrees. */
 export interface CachedBlobs {
   isEmpty: boolean;
+  cleanTexts: CleanTexts;
   /** In bytes. */
   sizeOf(path: string, id: string): number | undefined;
 }
@@ -99,6 +101,7 @@ export class WorkingTree {
         return listed.listing.paths;
       },
       leftOut: () => this.listing?.problems ?? [],
+      readRedacted: (path) => this.cache?.cleanTexts.readRedacted(gate, path) ?? plain.readRedacted(path),
 
       knownVersion: (path) => {
         const file = this.files.get(path);

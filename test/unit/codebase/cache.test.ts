@@ -1,8 +1,9 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { expect, it } from 'vitest';
+import { expect, it, onTestFinished, vi } from 'vitest';
 import { Job } from '../../../src/core/codebase/job';
+import { Gate } from '../../../src/core/workspace/gate';
 import { pruneCache, readChecked, writeChecked } from '../../../src/node/codebase/cache';
 import { diskProject } from '../support/diskProject';
 import { follow, outliner, pathsIn, SETTLING_MILLISECONDS, shop } from './support';
@@ -86,6 +87,29 @@ it('what one worktree forbids does not come to it from another, and leaves the c
   project.write('.hermesignore', 'src/users');
   await parseAll(project);
   expect(cached()).not.toContain('Doorman');
+});
+
+it('a text without secrets is searched for them once, in any worktree, and any other text each time', async () => {
+  const value = ['ghp', 'Zq7Lm2Xv9Rt4Kb8Nc3Wd6Yh1Fs5Gj0Pa7Ue2'].join('_');
+  const project = diskProject({ 'a.py': 'a = 1\n', 'b.py': 'b = 1\n', 'c.py': 'c = 1\n', 'd.py': `d = "${value}"\n` });
+  project.commit();
+  const redact = vi.spyOn(Gate.prototype, 'redact');
+  onTestFinished(() => redact.mockRestore());
+  const readAll = async (tree) => {
+    const { stored, refresh } = await follow(tree);
+    const source = await refresh();
+    redact.mockClear();
+    const texts = [];
+    for (const name of ['a.py', 'b.py', 'c.py', 'd.py']) texts.push((await source.readRedacted(name))?.text);
+    await stored.save();
+    return { texts, searched: redact.mock.calls.map(([, file]) => path.basename(file)) };
+  };
+  expect((await readAll(project)).searched).toEqual(['a.py', 'b.py', 'c.py', 'd.py']);
+  const second = worktreeOf(project);
+  project.write('../second/b.py', `b = "${value}"\n`);
+  project.write('../second/.hermesignore', 'c.py');
+  const hidden = expect.stringMatching(/^. = "\[REDACTED [^\]]+\]"\n$/);
+  expect(await readAll(second)).toEqual({ texts: ['a = 1\n', hidden, undefined, hidden], searched: ['b.py', 'd.py'] });
 });
 
 it('worktrees that save at once, again and again, lose nothing, and the cache does not grow', async () => {
