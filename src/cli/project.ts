@@ -1,6 +1,6 @@
 import { basename } from 'pathe';
 import type { Progress } from '../core/codebase/job';
-import type { SearchProvider } from '../core/references/hostSources';
+import type { SearchProvider, Web } from '../core/references/hostSources';
 import type { ReferenceHost } from '../core/references/reference';
 import { Gate } from '../core/workspace/gate';
 import { findProjectRoot } from '../core/workspace/projectRoot';
@@ -19,7 +19,6 @@ export async function runInProject(
 ): Promise<void> {
   const { WorkerCodebase } = await import('../node/codebase/workerCodebase');
   const { createDocs } = await import('../node/docs/docs');
-  const { createWeb } = await import('../node/web/web');
   const workspace = createDiskWorkspace({ blocking: true });
   const folder = realPathOf(options.cwd);
   const gate = new Gate(workspace, { root: await findProjectRoot(workspace, folder), approved: options.trust });
@@ -27,7 +26,12 @@ export async function runInProject(
   const docs = createDocs({ folder }, { withProgress });
   wantQuickExit();
   const codebase = new WorkerCodebase({ policy: gate.policy, onProgress: showIndexing });
-  const web = createWeb(() => options.allowLocalUrls ?? false);
+  const web: Web = {
+    async read(...request) {
+      const { createWeb } = await import('../node/web/web');
+      return createWeb(() => options.allowLocalUrls ?? false).read(...request);
+    },
+  };
   try {
     const folders = [{ name: basename(folder), path: folder }];
     const result = await work({ gate, folders, codebase, window: options.window, web, docs, searchProvider }, folder);

@@ -47,13 +47,17 @@ function wordPattern(): RegExp {
   return new RegExp(kinds.join('|'), 'gu');
 }
 
+const ASCII = /^[^\x80-\uffff]*$/;
+/** The same for ASCII, in which most code is written. It takes a fraction of the time to compile and to run. */
+const ASCII_WORDS =
+  /[^\r\nA-Za-z\d]?(?:[A-Z]*[a-z]+|[A-Z]+)(?:'(?:[sSdDmMtT]|[lL][lL]|[vVrR][eE]))?|\d{1,3}| ?[^\sA-Za-z\d]+[\r\n/]*|\s*[\r\n]+|\s+(?!\S)|\s+/g;
+
 /** It remembers the texts that it has counted, so private text gets a counter that is dropped afterwards. */
 export async function createTokenCounter(): Promise<CountTokens> {
   const pairs = await BytePairs.of((await import('token-table')).default);
-  const words = wordPattern();
-  const countPiece = remembering((piece) =>
-    (piece.match(words) ?? []).reduce((sum, word) => sum + pairs.count(word), 0),
-  );
+  let words: RegExp | undefined;
+  const wordsOf = (piece: string) => piece.match(ASCII.test(piece) ? ASCII_WORDS : (words ??= wordPattern())) ?? [];
+  const countPiece = remembering((piece) => wordsOf(piece).reduce((sum, word) => sum + pairs.count(word), 0));
   const countPieces = (text: string) =>
     (text.match(PIECES) ?? []).reduce((total, piece) => total + countPiece(piece), 0);
   const countPassage = remembering(countPieces);

@@ -31,7 +31,11 @@ export function decodeText(bytes: Uint8Array): Promise<Decoded | undefined> {
 const loadSniffer = () => import('encoding-sniffer');
 let sniffer: ReturnType<typeof loadSniffer> | undefined;
 
+const utf8 = new TextDecoder();
+
 export async function decodeWithLineEnds(bytes: Uint8Array): Promise<string> {
+  // The marks of UTF-16 start with one of the two highest bytes. The sniffer is slow to load and to run.
+  if ((bytes[0] ?? 0) < 0xfe) return utf8.decode(bytes);
   return (await (sniffer ??= loadSniffer())).decodeBuffer(bytes as Buffer, AS_UTF_8);
 }
 

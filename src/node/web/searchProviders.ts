@@ -1,7 +1,6 @@
 import { asTable, parseJsonTable, tableAt, type Table } from '../../core/project/manifests';
 import { siteAddress } from '../../core/references/docs/sites';
 import type { SearchHit, SearchProvider } from '../../core/references/hostSources';
-import { bytesOf } from './download';
 import { TIME_LIMIT_MS, withinTime } from './timeLimit';
 
 export interface ProviderKind {
@@ -114,6 +113,8 @@ export function createSearchProvider(
       signal,
     });
     const { ok, status } = response;
+    // Every command loads this file, and few need Node's network modules.
+    const { bytesOf } = await import('./download');
     const answer = parseJsonTable(new TextDecoder().decode(await bytesOf(response.body))) ?? {};
     if (!ok) {
       const detail = textOf(kind.detail(answer));

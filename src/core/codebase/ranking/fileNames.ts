@@ -13,8 +13,8 @@ export function fileNameScores(layout: Layout, pathScores: Float64Array, rarity:
   return pathScores.map((pathScore, at) => {
     if (pathScore === 0) return 0;
     const all = nameTermsAt(layout, at);
-    const named = all.flatMap((term) => rarity.get(term) ?? []);
-    const sum = named.reduce((total, each) => total + each, 0);
+    const named = all.filter((term) => rarity.has(term));
+    const sum = named.reduce((total, term) => total + (rarity.get(term) ?? 0), 0);
     return ((sum * named.length) / (all.length || 1) ** 2) ** 2;
   });
 }

@@ -59,11 +59,19 @@ export function shortlist(
     ),
   };
   const [matches, sums] = [mixAll(matching, files.length), mixAll(columns, files.length)];
-  const scored: (ScoredFile & { at: number })[] = [];
+  const [scores, ownScores] = [new Float64Array(files.length), new Float64Array(files.length)];
+  const scoredAt = (file: IndexedFile, at: number) => ({ file, at, signals: { mention: matching.mention[at] } });
   files.forEach((file, at) => {
     if (!matches[at]) return;
-    const signals = { mention: matching.mention[at] };
-    scored.push({ file, at, signals, score: (sums[at] ?? 0) * factorOf({ file, signals }, question) });
+    const score = (scores[at] = (sums[at] ?? 0) * factorOf(scoredAt(file, at), question));
+    if (file.role !== 'foreign') ownScores[at] = score;
+  });
+  // Thousands of files match, and none can be chosen that so many of the project's own surpass.
+  const least = ownScores.sort().at(-SHORTLISTED_FILES) ?? 0;
+  const scored: (ScoredFile & { at: number })[] = [];
+  files.forEach((file, at) => {
+    const score = scores[at] ?? 0;
+    if (score > 0 && score >= least) scored.push({ ...scoredAt(file, at), score });
   });
   const candidates = best(scored, SHORTLISTED_FILES).map(({ file, at, score }) => ({
     file,
@@ -122,7 +130,10 @@ function changeSignals(layout: Layout, commits: RecentCommit[], { terms }: Quest
 /** For each file, the mean score of the best source files in its folder. A fault often lies beside its symptom. */
 function folderScores(files: IndexedFile[], scores: Float64Array): Float64Array {
   const means = new Float64Array(files.length);
+  const isMatch = (at: number) => scores[at] !== 0 && files[at]?.role === 'source';
   for (const members of folderLayoutOf(files).folders) {
+    // Most folders have no match.
+    if (!members.some(isMatch)) continue;
     const own = members.filter((at) => files[at]?.role === 'source').map((at) => scores[at] ?? 0);
     const best = own.sort((a, b) => b - a).slice(0, BEST_IN_FOLDER);
     const mean = best.reduce((sum, score) => sum + score, 0) / (best.length || 1);

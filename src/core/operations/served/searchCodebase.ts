@@ -21,7 +21,11 @@ export const searchCodebase = defineTool({
     if (exact) return exact;
     const folders = folder ? [await placeNamed(folder, host, true)] : [];
     const request = { question, tokens, folders, canReadOn: true };
-    const { text, shown, problems } = await host.codebase.map(request, host.signal);
+    // This thread reads the credential files while the index's thread answers.
+    const [{ text, shown, problems }] = await Promise.all([
+      host.codebase.map(request, host.signal),
+      host.gate.credentials?.read(),
+    ]);
     const isError = problems.some(({ severity }) => severity === 'error');
     const drawnFrom = shown.map((path) => childOf(host.gate.root, path));
     return { text: text || (isError ? '' : 'There is no code to search here.'), isError, drawnFrom, problems };
