@@ -15,7 +15,7 @@ import { printResult } from './terminal';
 const MOST_ROWS = 10;
 const BAR_WIDTH = 30;
 /** A longer name pushes its own row's cells aside, and no other's. */
-const WIDEST_NAME = 50;
+const WIDEST_NAME = 64;
 
 export async function printSessions(
   options: SharedOptions,

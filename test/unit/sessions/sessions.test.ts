@@ -2,6 +2,7 @@ import { spawnSync } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
 import { describe, expect, it } from 'vitest';
+import { stampedFile } from '../../../src/core/context/includes/copyStamp';
 import { allSessionsView } from '../../../src/core/operations/sessions/views';
 import { Gate } from '../../../src/core/workspace/gate';
 import { createDiskWorkspace } from '../../../src/node/diskWorkspace';
@@ -81,6 +82,23 @@ describe.each(Object.entries(OWN_NAMES))('%s', (assistant, name) => {
       { name: 'idle', sessions: 0 },
     ]);
     expect(JSON.stringify(report)).not.toContain('PRIVATE');
+  });
+
+  it("counts a session whose model's server told no usage, or a made-up one", async () => {
+    const { record, only } = project(rulesOf(name));
+    const file = record(assistant, { rules: rulesOf(name), steps: [{ say: 'More.' }] });
+    const written = fs.readFileSync(file, 'utf8');
+    const withoutUsage = written
+      .replace(/"tokens":\{"input":\d+\}/g, '"tokens":null')
+      .replace(
+        /"token_usage_record".*/g,
+        '"response_item","payload":{"role":"assistant"}}\n{"type":"event_msg","payload":{"type":"token_count","info":null}}',
+      );
+    for (const text of [withoutUsage, written]) {
+      fs.writeFileSync(file, text.replace(/(input|input_tokens|inputTokens)":\d+/g, '$1":1'));
+      const { requests, window } = await only();
+      expect([requests, window.isRecorded, window.tokens > window.rules]).toEqual([2, false, true]);
+    }
   });
 
   it("reads its worktrees' records, and no other project's", async () => {
@@ -209,6 +227,29 @@ it.each([
   const { record, only } = project(files);
   record('codex', { steps: [...steps, { edit: 'web/a.css' }] });
   expect(pathsOf((await only()).missedRules)).toEqual(missed);
+});
+
+it('counts a reply of Gemini CLI once, when its tokens come after it', async () => {
+  const { record, only } = project({});
+  const file = record('gemini');
+  const late = (line) => `${line.replace(/\{"input":\d+\}/, 'null')}\n${line}`;
+  fs.writeFileSync(file, fs.readFileSync(file, 'utf8').replace(/.*"tokens".*/, late));
+  expect(await only()).toMatchObject({ requests: 1, window: { tokens: 10_000, isRecorded: true } });
+});
+
+it('calls neither a page nor the original of a loaded copy unused or missed', async () => {
+  const copy = await stampedFile('web/.cursor/rules/ui.mdc', ['paths: ["web/**"]'], 'See [it](../../web/a.md).');
+  const { record, read } = project({
+    'web/.cursor/rules/ui.mdc': '---\nglobs: "**"\n---\nSee [it](../../a.md).',
+    '.claude/rules/ui.md': copy,
+    ...rulesOf('docs/gemini.md', 'api/CLAUDE.md'),
+  });
+  const steps = [{ read: 'web/a.ts', text: 'a', rules: { '.claude/rules/ui.md': copy } }, { edit: 'web/a.ts' }];
+  record('claude', { rules: {}, steps });
+  const report = await read();
+  expect(report.sessions[0].missedRules).toEqual([]);
+  const unused = allSessionsView(report, '').tables.find(({ title }) => title === 'Rules never loaded');
+  expect(unused.rows.map(({ name }) => name)).toEqual(['api/CLAUDE.md']);
 });
 
 it('takes a rule for missed only if it was there at the time', async () => {

@@ -80,6 +80,8 @@ export interface SessionLog {
   conversation(characters: number): void;
   /** One request to the model, with its recorded input tokens or 0. */
   request(tokens: number): void;
+  /** The count of a request that was told without one. */
+  lastRequestCounted(tokens: number): void;
   windowSize(tokens: number): void;
   compaction(): void;
 }

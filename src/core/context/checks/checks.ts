@@ -1,7 +1,7 @@
 import { dirname } from 'pathe';
 import { distinctProblems, type Problem } from '../../base/problems';
 import { isInside } from '../../workspace/paths';
-import { formatOf, THEORY } from '../formats/formats';
+import { formatOf, isLikelyPage, THEORY } from '../formats/formats';
 import { MAX_PROSE_LINE, parseBody } from '../formats/markdown';
 import type { IncludeGraph } from '../includes/includeGraph';
 import { flattenSources, type Source } from '../projectContext';
@@ -81,9 +81,9 @@ export async function checkedRulesOf(graph: IncludeGraph, sources: Source[]): Pr
   const { gate } = graph;
   const rules = new Map<string, CheckedRule>();
   for (const top of sources) {
-    const { format, directory: governed = gate.root } = formatOf(top.file) ?? {};
-    // `docs/agents.md` is far more often a page about agents, whose links follow the rules of its web site.
-    if (governed !== gate.root && format && /^[A-Z]/.test(format.path) && !top.file.endsWith(format.path)) continue;
+    const { directory: governed = gate.root } = formatOf(top.file) ?? {};
+    // Its links follow the rules of its web site.
+    if (isLikelyPage(gate.root, top.file)) continue;
     for (const { file, realPath } of flattenSources([top])) {
       // A file outside the project speaks of other projects too.
       if (!realPath || rules.has(realPath) || !isInside(gate.root, realPath)) continue;

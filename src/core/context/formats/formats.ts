@@ -44,3 +44,9 @@ export function scopeOf(format: RuleFormat, header: Header): Scope {
   // A slip in the header must not silence the rule.
   return scope.applies === 'onRequest' && header.faults.length > 0 ? ALWAYS : scope;
 }
+
+/** Below the root, `docs/agents.md` in small letters is far more often a page about agents than a rule. */
+export function isLikelyPage(root: string, file: string): boolean {
+  const { format, directory } = formatOf(file) ?? {};
+  return !!format && directory !== root && /^[A-Z]/.test(format.path) && !file.endsWith(format.path);
+}

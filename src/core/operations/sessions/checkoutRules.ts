@@ -7,16 +7,19 @@ import { homeFile } from '../../context/assistants/homePath';
 import { everySource, readAs, type AssistantSource } from '../../context/assistants/reading';
 import { ruleFilesAmong } from '../../context/assistants/ruleFiles';
 import { splitFrontmatter } from '../../context/formats/frontmatter';
-import { formatOf, scopeOf } from '../../context/formats/formats';
+import { formatOf, isLikelyPage, scopeOf } from '../../context/formats/formats';
+import { stampIn } from '../../context/includes/copyStamp';
 import { findAllCandidates } from '../../context/inspection';
 import { nameOfSkill } from '../../context/skills/skill';
 import type { Gate } from '../../workspace/gate';
-import { childOf, directoriesBetween, parentOf, relativeInside } from '../../workspace/paths';
+import { childOf, directoriesBetween, parentOf, relativeInside, resolveFrom } from '../../workspace/paths';
 import type { RuleCandidate } from './unnamedRules';
 
 export interface ProjectRule extends RuleFile {
   /** The file that it links to, or itself. Links and their target are one rule. */
   target: string;
+  /** The file that `sync` copied it from, or else `target`. */
+  original: string;
   /** Whole, and without its header. */
   texts: [string, string];
   /** Set for a scoped or nested rule. Rules with the same `key` govern the same files. */
@@ -50,7 +53,7 @@ export class CheckoutRules {
     for (const { file, directory } of ruleFilesAmong(gate, candidates)) {
       const { text, body, header } = await own.parsed(file);
       const format = formatOf(file)?.format;
-      if (!body.trim() || !format) continue;
+      if (!body.trim() || !format || isLikelyPage(gate.root, file)) continue;
       const scope = scopeOf(format, header);
       const globs = scope.applies === 'matching' ? scope.globs : [];
       const matches = scope.applies === 'matching' ? scope.syntax(globs, gate.workspace) : () => true;
@@ -60,7 +63,9 @@ export class CheckoutRules {
       };
       const isNarrow = globs.length > 0 || (scope.applies === 'always' && directory !== gate.root);
       const area = isNarrow ? { key: [directory, ...globs.toSorted()].join('\0'), covers } : undefined;
-      own.rules.push({ file, directory, target: await own.targetOf(file), texts: [text, body.trim()], area });
+      const [target, copied] = [await own.targetOf(file), stampIn(text)?.original];
+      const original = copied ? await own.targetOf(resolveFrom(gate.root, copied)) : target;
+      own.rules.push({ file, directory, target, original, texts: [text, body.trim()], area });
     }
     for (const { file } of candidates.filter(({ format }) => format.kind === 'skill')) {
       const written = (await own.parsed(file)).header.text('name');

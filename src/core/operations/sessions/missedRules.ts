@@ -17,11 +17,13 @@ export async function missedRules(
 ): Promise<MissedRule[]> {
   const arrived = checkout.rules.filter(({ target }) => loaded.has(target));
   const texts = new Set(arrived.map(({ texts: [, body] }) => body));
+  const originals = new Set(arrived.map(({ original }) => original));
   const ruleFiles = new Set(checkout.rules.map(({ file }) => file));
   const work = edits.filter((file) => !ruleFiles.has(file));
   const missed: (MissedRule & { rule: ProjectRule; isOwn: boolean })[] = [];
   for (const rule of checkout.rules) {
-    const edited = rule.area && !texts.has(rule.texts[1]) && work.find(rule.area.covers);
+    const hasArrived = texts.has(rule.texts[1]) || originals.has(rule.original);
+    const edited = rule.area && !hasArrived && work.find(rule.area.covers);
     if (!edited || !(await checkout.existedAt(rule.file, startedAt))) continue;
     const { verdict, reason, isUnknown } = await checkout.coverageOf(assistant).cellOf(rule);
     const why = isUnknown

@@ -155,13 +155,14 @@ function windowOf(timeline: Timeline, loads: RuleLoad[] | undefined, listings: C
   const gatheredAt = ({ toolResults, conversation }: Moment) => estimate(toolResults + conversation);
   const fixedAt = (moment: Moment) => heldAt(moment, loads) + heldAt(moment, listings);
 
-  const isRecorded = fullest.tokens > 0;
+  // Some model servers report a made-up count, far below the rules that the request is known to hold.
+  const isRecorded = fullest.tokens > fixedAt(fullest) / 2;
   const room = isRecorded ? Math.max(0, fullest.tokens - fixedAt(fullest)) : gatheredAt(fullest);
-  const prompt = Math.min(room, Math.max(0, first.tokens - fixedAt(first) - gatheredAt(first)));
+  const prompt = !isRecorded ? 0 : Math.min(room, Math.max(0, first.tokens - fixedAt(first) - gatheredAt(first)));
   const resultsShare = fullest.toolResults / (fullest.toolResults + fullest.conversation || 1);
   const toolResults = Math.round((room - prompt) * resultsShare);
   return {
-    tokens: fullest.tokens || fixedAt(fullest) + room,
+    tokens: isRecorded ? fullest.tokens : fixedAt(fullest) + room,
     isRecorded,
     size: timeline.size || null,
     prompt: isRecorded ? prompt : null,

@@ -55,6 +55,7 @@ export class Timeline implements SessionLog {
   firstReadAt?: number;
   first?: Moment;
   fullest?: Moment;
+  private last?: Moment;
   private readonly gathered = { toolResults: 0, conversation: 0 };
 
   describe({ id = '', version = '', folder = '' }: Partial<Timeline['facts']>): void {
@@ -132,7 +133,15 @@ export class Timeline implements SessionLog {
 
   request(tokens: number): void {
     const { toolResults, conversation } = this.gathered;
-    const moment = { request: this.requests++, tokens, toolResults: Math.max(0, toolResults), conversation };
+    this.weigh({ request: this.requests++, tokens, toolResults: Math.max(0, toolResults), conversation });
+  }
+
+  lastRequestCounted(tokens: number): void {
+    if (this.last) this.weigh({ ...this.last, tokens });
+  }
+
+  private weigh(moment: Moment): void {
+    const { tokens, toolResults, conversation } = (this.last = moment);
     if (!this.first || (!this.first.tokens && tokens)) this.first = moment;
     const { fullest = moment } = this;
     const growth = tokens - fullest.tokens || toolResults + conversation - fullest.toolResults - fullest.conversation;

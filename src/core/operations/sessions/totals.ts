@@ -13,7 +13,8 @@ export interface Total {
 
 /** Each of the project's rules and skills, and any other that a session loaded or used. The costliest come first. */
 export interface Totals {
-  rules: (Total & { path: string; tokens: number })[];
+  /** `loadedAs` is set for a rule that arrived only as a copy that `sync` wrote, or as such a copy's original. */
+  rules: (Total & { path: string; tokens: number; loadedAs?: string })[];
   skills: (Total & { name: string; path?: string })[];
 }
 
@@ -26,12 +27,16 @@ export function totalsOf(sessions: Session[], project: CheckoutRules, count: Cou
     total.sessions++;
     total.tokensInAll += tokensInAll;
   }
-  for (const { target, texts } of project.rules)
+  const arrived = new Map(
+    project.rules.flatMap(({ target, original }) => (rules.has(shown(target)) ? [[original, shown(target)]] : [])),
+  );
+  for (const { target, original, texts } of project.rules)
     remember(rules, shown(target), () => ({
       path: shown(target),
       tokens: count(texts[1]),
       sessions: 0,
       tokensInAll: 0,
+      loadedAs: arrived.get(original),
     }));
 
   const skills = new Map<string, Totals['skills'][0]>();

@@ -85,7 +85,9 @@ export function allSessionsView({ sessions, totals, gaps }: SessionsReport, peri
       {
         title: unrecorded + unnamed > 0 ? 'Rules that no record names' : 'Rules never loaded',
         columns: figures('Tokens'),
-        rows: rules.filter(isUnused).map(({ path, tokens }) => fileRow(path, about(tokens))),
+        rows: rules
+          .filter((rule) => isUnused(rule) && !rule.loadedAs)
+          .map(({ path, tokens }) => fileRow(path, about(tokens))),
       },
       {
         title: 'Skills used',

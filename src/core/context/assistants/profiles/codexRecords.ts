@@ -35,9 +35,13 @@ export const CODEX_RECORDS: RecordFormat = {
   reader(log) {
     let hasUsageRecords = false;
     let usedInAll = 0;
+    let isReplyUncounted = false;
 
-    /** Older versions have only these, and repeat them. */
+    /** One follows each reply. Older versions have only these, and repeat them. */
     function tokenCount(info: Loose): void {
+      // A model's server need not tell its usage.
+      if (!info && isReplyUncounted && !hasUsageRecords && usedInAll === 0) log.request(0);
+      isReplyUncounted = false;
       const used = numberIn(info?.total_token_usage?.total_tokens);
       log.windowSize(numberIn(info?.model_context_window));
       if (!hasUsageRecords && used > usedInAll) log.request(numberIn(info?.last_token_usage?.input_tokens));
@@ -53,6 +57,7 @@ export const CODEX_RECORDS: RecordFormat = {
           if (stringIn(payload?.history_mode) !== 'paginated') log.omitsActions();
           return log.describe({ id: stringIn(id), version: stringIn(cli_version), folder: stringIn(cwd) });
         case 'response_item':
+          isReplyUncounted ||= stringIn(payload?.role) === 'assistant' || stringIn(payload?.type).endsWith('_call');
           return historyItem(payload, log);
         case 'token_usage_record':
           hasUsageRecords = true;
@@ -60,7 +65,7 @@ export const CODEX_RECORDS: RecordFormat = {
         case 'compacted':
           return log.compaction();
         case 'event_msg':
-          if (info) return tokenCount(info);
+          if (info || stringIn(payload?.type) === 'token_count') return tokenCount(info);
           if (stringIn(payload?.type) === 'item_completed' && stringIn(item?.status) === 'completed') action(item, log);
       }
     };

@@ -47,11 +47,24 @@ function reader(log: SessionLog): (entry: Loose) => void {
   const seen = new Set<string>();
   const isNew = (key: string): boolean => !seen.has(key) && !!seen.add(key);
   let followsSummary = false;
+  let hasCounts = false;
+  let uncounted = '';
+
+  /** A reply's count may come when it is written again, or never, since a model's server need not tell its usage. */
+  function reply(id: string, tokens: Loose): void {
+    if (tokens && isNew(`request ${id}`)) {
+      hasCounts = true;
+      log[id === uncounted ? 'lastRequestCounted' : 'request'](numberIn(tokens.input));
+    } else if (!hasCounts && isNew(`reply ${id}`)) {
+      uncounted = id;
+      log.request(0);
+    }
+  }
 
   function message(entry: Loose): void {
     const { type, content, tokens, model, toolCalls } = entry ?? {};
     const id = stringIn(entry?.id);
-    if (tokens && isNew(`request ${id}`)) log.request(numberIn(tokens?.input));
+    if (tokens || model) reply(id, tokens);
     for (const text of textsIn(content)) {
       if (text.startsWith('<session_context>')) log.startRules(rulesIn(text));
       else if (isNew(id)) log.conversation((text.startsWith('<hook_context>') ? withoutHook(text) : text).length);
