@@ -100,7 +100,11 @@ export class IndexService {
       return paths;
     };
     const guess = new AbortController();
-    const onSourceRead = () => void parseLikely(index, question, source, new Job(guess.signal)).catch(() => {});
+    const parseGuess = async () => {
+      const commits = question ? (await index.history(source)).commits : [];
+      if (!guess.signal.aborted) await parseLikely(index, question, source, new Job(guess.signal), commits);
+    };
+    const onSourceRead = () => void parseGuess().catch(() => {});
     await stored.refresh({ ...source, list }, job, onSourceRead).finally(() => guess.abort());
   }
 }
