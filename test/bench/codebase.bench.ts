@@ -3,7 +3,7 @@ import { spawnSync } from 'node:child_process';
 import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
-import { bareParse, editorSession, manyRoots, QUESTIONS } from './codebase/probes';
+import { bareParse, editorSession, forgetShownTexts, manyRoots, QUESTIONS } from './codebase/probes';
 import { addBundles, addWorktree, copy, copyTenTimes, filesIn, generate } from './codebase/trees';
 import { percentile, report } from './measure';
 
@@ -49,9 +49,11 @@ function benchmark(scratch, repository, withGrowth) {
     // The command line parses only what its question needs, so another question finds files to parse.
     const partial = commandLine(tree, false, QUESTIONS[1]);
     const editor = probe('editorSession', tree);
+    forgetShownTexts(cache);
     const warm = commandLine(tree, false, QUESTIONS[2]);
+    const again = commandLine(tree, false, QUESTIONS[2]);
     const peak = Math.max(...[cold, partial, warm, editor].map((result) => result.peak));
-    return { ...editor, cold: cold.process, partial: partial.process, warm: warm.process, peak };
+    return { ...editor, cold: cold.process, partial: partial.process, warm: warm.process, again: again.process, peak };
   };
 
   const inNewWorktree = () => {
@@ -97,6 +99,7 @@ function benchmark(scratch, repository, withGrowth) {
   report('Added to a first answer by twenty minified 900 KB bundles', added, 0.05, 'B');
   inB('Complete index', 'complete', 1.5);
   inB('Answer in a new process, complete index cached', 'warm', 0.15);
+  inB('The same question again, in a new process', 'again');
   inB('Answer in a new process, cache left by other questions', 'partial', 0.15);
   inB('First answer in a new worktree, complete index cached by the first', 'worktree', 0.2);
   inB('Next question', 'next', 0.015);

@@ -7,7 +7,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
 import { cacheFolder } from '../../src/node/dataFolder';
-import { bareParse, completeIndex, QUESTIONS } from './codebase/probes';
+import { bareParse, completeIndex, forgetShownTexts, QUESTIONS } from './codebase/probes';
 import { copy, generate, generateWide } from './codebase/trees';
 import { percentile, report } from './measure';
 
@@ -71,6 +71,7 @@ async function benchmark(scratch, repository) {
 
   // A server parses only what it is asked, so the searches above included that.
   await completeIndex(cwd, cacheFolder(home, env));
+  forgetShownTexts(cacheFolder(home, env));
   const parsed = await start(cwd);
   await parsed.search(OPENING);
   inB('Warm search, a new question each time, complete index cached', await medianOf(QUESTIONS, parsed.search), 0.015);

@@ -119,3 +119,10 @@ export async function completeIndex(folder, cacheFolder) {
   clearInterval(alive);
   await codebase.dispose();
 }
+
+/** The same questions come again, and must not find their files redacted already, as a new question would not. */
+export function forgetShownTexts(cacheFolder) {
+  const records = fs.readdirSync(cacheFolder, { recursive: true }).filter((name) => path.basename(name) === 'clean');
+  if (records.length === 0) throw new Error(`${cacheFolder} has no record of the texts that were shown`);
+  for (const name of records) fs.rmSync(path.join(cacheFolder, name));
+}
