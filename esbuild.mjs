@@ -136,7 +136,7 @@ const forPanel = { ...common, format: 'iife', target: 'chrome120', loader: { '.t
 fs.rmSync(dist, { recursive: true, force: true });
 const builds = [
   await esbuild.build({ ...forNode, entryPoints, plugins: [splitLazyPackages] }),
-  await buildInPieces('cli', 'src/cli/main.ts'),
+  await buildInPieces('cli', 'src/cli/start.ts'),
   await buildExtension(),
   await esbuild.build({
     ...forNode,

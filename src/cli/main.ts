@@ -1,4 +1,3 @@
-#!/usr/bin/env node
 import { Command, CommanderError } from 'commander';
 import { messageOf } from '../core/base/problems';
 import * as commands from './commands/table';

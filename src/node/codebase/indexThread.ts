@@ -1,3 +1,4 @@
+import path from 'node:path';
 import type { Progress } from '../../core/codebase/job';
 import { Thread } from '../thread';
 import type { IndexNews, IndexService } from './indexService';
@@ -11,8 +12,19 @@ const resourceLimits = { maxYoungGenerationSizeMb: 16 };
 /** The running thread of each worker file, with the projects that use it, by id. */
 const running = new Map<string, { thread: IndexThread; users: Map<number, OnProgress | undefined> }>();
 
+export const shippedWorkerFile = (): string => path.join(__dirname, 'indexWorker.js');
+
+/** Ahead of its first project. It keeps no process alive. */
+export const startIndexThread = (): void => void sharedThread(shippedWorkerFile());
+
 /** The one thread that holds the indexes of this process. It is started if none runs. */
 export function joinIndexThread(workerFile: string, id: number, onProgress?: OnProgress): IndexThread {
+  const { thread, users } = sharedThread(workerFile);
+  users.set(id, onProgress);
+  return thread;
+}
+
+function sharedThread(workerFile: string) {
   let shared = running.get(workerFile);
   if (!shared || shared.thread.ended) {
     const users = new Map<number, OnProgress | undefined>();
@@ -21,8 +33,7 @@ export function joinIndexThread(workerFile: string, id: number, onProgress?: OnP
     shared = { users, thread: new Thread(workerFile, { workerData: { role: 'index' }, resourceLimits }, onNews) };
     running.set(workerFile, shared);
   }
-  shared.users.set(id, onProgress);
-  return shared.thread;
+  return shared;
 }
 
 /** The last project to leave ends the thread. */

@@ -1,4 +1,3 @@
-import v8 from 'node:v8';
 import { getEnvironmentData, setEnvironmentData } from 'node:worker_threads';
 
 const KEY = 'hermes-context.quickExit';
@@ -10,6 +9,6 @@ export const wantQuickExit = (): void => setEnvironmentData(KEY, true);
  * A process cannot exit while V8 optimises a grammar, which takes seconds for Swift's and seldom pays in one run.
  * Call this as late as possible: once a flag has changed, Node compiles its own modules anew in every thread.
  */
-export function prepareForGrammars(): void {
-  if (getEnvironmentData(KEY)) v8.setFlagsFromString('--liftoff-only');
+export async function prepareForGrammars(): Promise<void> {
+  if (getEnvironmentData(KEY)) (await import('node:v8')).setFlagsFromString('--liftoff-only');
 }

@@ -8,7 +8,7 @@ import type { SearchWorker } from './workerCodebase';
 
 async function serveParses(): Promise<void> {
   const { treeSitterOutliner } = await import('./treeSitter');
-  prepareForGrammars();
+  await prepareForGrammars();
   const outline = treeSitterOutliner(path.join(__dirname, 'grammars'));
   let last: ReturnType<typeof outline> | undefined;
   // One file at a time, in order. After a failure the rest fail too, and the pool gives them to a new thread.

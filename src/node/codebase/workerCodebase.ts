@@ -1,4 +1,3 @@
-import path from 'node:path';
 import { messageOf, problem, type Problem } from '../../core/base/problems';
 import type { Codebase, MapRequest, RepositoryMap, RootLookup, SymbolLocation } from '../../core/codebase/codebase';
 import type { Progress } from '../../core/codebase/job';
@@ -7,7 +6,7 @@ import type { LookupRequest } from '../../core/codebase/lookup/found';
 import type { GatePolicy } from '../../core/workspace/gate';
 import { cacheFolder } from '../dataFolder';
 import { LIMITED_HEAP, Thread } from '../thread';
-import { joinIndexThread, leaveIndexThread, type IndexThread } from './indexThread';
+import { joinIndexThread, leaveIndexThread, shippedWorkerFile, type IndexThread } from './indexThread';
 import type { ProjectState, ProjectView } from './projectState';
 
 type IndexCall<T> = (thread: IndexThread, state: ProjectState, signal: AbortSignal) => Promise<T>;
@@ -169,7 +168,7 @@ export class WorkerCodebase implements Codebase {
   }
 
   private get workerFile(): string {
-    return this.options.workerFile ?? path.join(__dirname, 'indexWorker.js');
+    return this.options.workerFile ?? shippedWorkerFile();
   }
 
   private view(): ProjectView {
