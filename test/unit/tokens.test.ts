@@ -22,7 +22,7 @@ it('so has each line of real code and of a lock file', async () => {
 });
 
 it('so has any line', async () => {
-  const common = fc.constantFrom(...' \t\r\v\f\x1c\u0085\u00a0/\'"sStlLAaé9漢я😀', 'ing', 'The');
+  const common = fc.constantFrom(...' \t\r\v\f\x1c\u0085\u00a0/\'"sStlLAaé9漢я😀…’\u2028', 'ing', 'The');
   const line = fc.string({ unit: fc.oneof(common, fc.string({ maxLength: 3 })), maxLength: 60, size: 'max' });
   await fc.assert(fc.asyncProperty(line, expectLibraryCount), { numRuns: 2000 });
 });

@@ -47,7 +47,8 @@ function wordPattern(): RegExp {
   return new RegExp(kinds.join('|'), 'gu');
 }
 
-const ASCII = /^[^\x80-\uffff]*$/;
+/** With dashes, curly quotes and the ellipsis, which count as any other punctuation. */
+const ASCII = /^[^\x80-\u200f\u2028-\uffff]*$/;
 /** The same for ASCII, in which most code is written. It takes a fraction of the time to compile and to run. */
 const ASCII_WORDS =
   /[^\r\nA-Za-z\d]?(?:[A-Z]*[a-z]+|[A-Z]+)(?:'(?:[sSdDmMtT]|[lL][lL]|[vVrR][eE]))?|\d{1,3}| ?[^\sA-Za-z\d]+[\r\n/]*|\s*[\r\n]+|\s+(?!\S)|\s+/g;
