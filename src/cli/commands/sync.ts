@@ -20,8 +20,8 @@ async function sync(gate: Gate, { yes, dryRun, overwrite, json }: SyncFlags): Pr
   const { planSync } = await import('../../core/operations/sync');
   const { syncReport } = await import('../../node/changes/syncReport');
   const { applyChanges } = await import('../../node/changes/applyChanges');
-  const plan = await withProgress('Trying what each assistant would load', () =>
-    planSync(gate, { overwrites: overwrite }),
+  const plan = await withProgress('Trying what each assistant would load', (onProgress) =>
+    planSync(gate, { overwrites: overwrite, onProgress }),
   );
   const { changes, notes, unsolved } = plan;
   const report = await syncReport(gate, plan);

@@ -16,7 +16,7 @@ import { childOf } from '../workspace/paths';
 
 const MOST_NAMES = 40;
 
-export type SyncRequest = Pick<PlannerOptions, 'overwrites' | 'only' | 'signal'>;
+export type SyncRequest = Pick<PlannerOptions, 'overwrites' | 'only' | 'signal' | 'onProgress'>;
 
 export interface SyncPlan {
   changes: (FileChange & { reasons: string[] })[];

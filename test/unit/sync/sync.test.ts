@@ -231,3 +231,24 @@ describe('the copies of a scoped rule and a skill', () => {
     expect(flattenSources(sources).filter(({ path }) => path === 'AGENTS.md')).toMatchObject([{ state: 'loaded' }]);
   });
 });
+
+it('gives many alike rules the remedies that each would get alone', async () => {
+  const base = { ...team('claude', 'codex', 'copilot'), 'AGENTS.md': RULE, 'CLAUDE.md': 'Own.' };
+  const area = (name) => ({
+    [`${name}/AGENTS.md`]: `NESTED ${name}\n`,
+    [`${name}/.cursor/rules/ui.mdc`]: `---\nglobs: *.ts\n---\nSCOPED ${name}\n`,
+    [`.claude/skills/${name}/SKILL.md`]: `---\nname: ${name}\ndescription: A task.\n---\nSTEPS\n`,
+  });
+  const names = ['a', 'b', 'c', 'd', 'e', 'f', 'g'];
+  const all = await synced(Object.assign({ '.gitignore': '.agents/skills/c\n' }, base, ...names.map(area)));
+  const alone = Object.keys((await synced({ ...base, ...area('g') })).changed).filter((path) => path.includes('g/'));
+  expect(Object.keys(all.changed)).toEqual(expect.arrayContaining([...alone, '.codex/skills/c/SKILL.md']));
+  expect(all.unsolved).toEqual([]);
+  expect(copiesOf('ui.mdc', await textFor('codex', all.files))).toBe(names.length);
+  for (const name of names)
+    expect((await textFor('claude', all.files, `${name}/x.ts`)).match(/(NESTED|SCOPED) \w/g).sort()).toEqual([
+      `NESTED ${name}`,
+      `SCOPED ${name}`,
+    ]);
+  expect((await synced(all.files)).changes).toEqual([]);
+});

@@ -9,21 +9,30 @@ import { isContinued, silencingFixes } from './silencingComment';
 const COMMENT = /(?:<!--|#|\/\/)\s*hermes-disable-(line|next-line|next-block|file)\b((?:[ ,]+[a-z]+\.[a-z]+)*)/g;
 const ONLY_A_COMMENT = /^[\s>]*(?:<!--|#|\/\/)\s*hermes-disable-next-/;
 
+type Comments = Awaited<ReturnType<typeof readComments>>;
+
 /** Drops the findings that a comment silences, and offers that comment for the others. */
 export async function withoutSilenced(gate: Gate, problems: Problem[]): Promise<Problem[]> {
-  const texts = new Map<string, ReturnType<typeof readComments>>();
+  const texts = new Map<string, Promise<Comments>>();
   const kept: Problem[] = [];
   for (const found of problems) {
     const { file = '', code, line = 1, fixes = [] } = found;
     const text = file && /^(rule|theory)\./.test(code) && (await remember(texts, file, () => readComments(gate, file)));
     if (!text) kept.push(found);
-    else if (
-      !text.comments.some(({ start, end, codes }) => start < line && line <= end && (codes?.includes(code) ?? true))
-    )
+    else if (!silences(text, code, line))
       kept.push({ ...found, fixes: [...fixes, ...silencingFixes(found, file, text.layout)] });
   }
   return kept;
 }
+
+/** Tells whether a comment silences a code on a line. It reads each file once. */
+export function silenceTestOf(gate: Gate): (file: string, code: string, line: number) => Promise<boolean> {
+  const texts = new Map<string, Promise<Comments>>();
+  return async (file, code, line) => silences(await remember(texts, file, () => readComments(gate, file)), code, line);
+}
+
+const silences = (text: Comments, code: string, line: number): boolean =>
+  !!text?.comments.some(({ start, end, codes }) => start < line && line <= end && (codes?.includes(code) ?? true));
 
 async function readComments(gate: Gate, file: string) {
   const read = await gate.readUnredacted(file);

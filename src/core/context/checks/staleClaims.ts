@@ -5,7 +5,7 @@ import type { JudgedClaim, Refutation } from '../claims/claim';
 import { claimsOf } from '../claims/claims';
 import { formatOf } from '../formats/formats';
 import { isAsWritten, type Check, type CheckedRule, type Finding, type TeamProject } from './check';
-import { withoutSilenced } from './silencing';
+import { silenceTestOf } from './silencing';
 
 /** What rules say of paths, names, commands, versions and defaults, where there is evidence that it is false. */
 export const staleClaims: Check = { code: 'rule.stale', theoryCode: 'theory.stale', severity: 'warning', run };
@@ -20,12 +20,9 @@ async function run(project: TeamProject, signal?: AbortSignal): Promise<Finding[
   const byCause = new Map<unknown, [FalseClaim, ...FalseClaim[]]>();
   const gaps = new Map<string, Finding>();
   // Before they are joined, so that a comment on one line silences that line alone.
-  const isSilenced = async ({ place, isTheory }: CheckedRule, line: number): Promise<boolean> => {
-    const code = isTheory ? 'theory.stale' : 'rule.stale';
-    return (
-      (await withoutSilenced(project.gate, [{ code, severity: 'warning', message: '', ...place, line }])).length === 0
-    );
-  };
+  const silences = silenceTestOf(project.gate);
+  const isSilenced = ({ place, isTheory }: CheckedRule, line: number): Promise<boolean> =>
+    silences(place.file, isTheory ? 'theory.stale' : 'rule.stale', line);
   // Old code is read within a budget, which goes first to the rules that are always sent, and of those to the short ones.
   const costOf = ({ document, lines }: CheckedRule): number =>
     (formatOf(document.file)?.format.kind ? 1e6 : 0) + lines.length;

@@ -1,5 +1,6 @@
 /** Paths in sentences, tables and commands. */
 import { basename, dirname, join } from 'pathe';
+import { remember } from '../../base/memoize';
 import { pauses } from '../../base/pauses';
 import { asTable, parseJsonTable } from '../../project/manifests';
 import type { Gate } from '../../workspace/gate';
@@ -22,13 +23,22 @@ export const HAS_EXTENSION = /[^/]\.[a-z]\w*$/i;
 const STARTS_WITH_HOST = /^[\w-]+(\.[\w-]+)*\.(com|org|net|io|dev|in|land|sh|ai|co|me|app)\//;
 export const DEPENDENCIES = /(^|\/)(vendor|node_modules|third[_-]party|Pods)\//;
 
+interface ListedPath {
+  path: string;
+  exists: boolean;
+}
+
+const listedPaths = new WeakMap<CheckedRule, Map<number, ListedPath[]>>();
+
 export const judgePaths: ClaimJudge = async (project, rule) => {
   const pause = pauses();
   const all = pathsIn(rule);
+  const byLine = new Map<number | undefined, NamedPath[]>();
+  for (const named of all) remember(byLine, named.line, () => []).push(named);
   const claims: JudgedClaim[] = [];
   for (const named of all) {
     await pause();
-    const verdict = await verdictOn(project, rule, named, foldersImplied(rule, named, all));
+    const verdict = await verdictOn(project, rule, named, foldersImplied(rule, named, byLine));
     if (verdict)
       claims.push({ kind: 'path', subject: named.path, line: named.line, columns: named.pathColumns, ...verdict });
   }
@@ -56,18 +66,18 @@ function pathsIn(rule: CheckedRule): NamedPath[] {
 }
 
 /** The folders that its own line, the bullets above it and its heading name, the nearest first. */
-function foldersImplied({ blocks }: CheckedRule, named: NamedPath, all: NamedPath[]): string[] {
+function foldersImplied(
+  { blocks }: CheckedRule,
+  named: NamedPath,
+  byLine: Map<number | undefined, NamedPath[]>,
+): string[] {
   const { line } = named;
   const items = blocks.filter(({ kind, start, end }) => kind === 'item' && start < line && line <= end);
   const heading = blocks.findLast(({ kind, end }) => kind === 'heading' && end < line);
   const lines = [line, ...items.map(({ start }) => start + 1).reverse(), heading?.end];
   return lines.flatMap((each) =>
-    all.flatMap((other) =>
-      other.line !== each || other === named
-        ? []
-        : HAS_EXTENSION.test(other.path)
-          ? folderOf(other.path) || []
-          : other.path,
+    (byLine.get(each) ?? []).flatMap((other) =>
+      other === named ? [] : HAS_EXTENSION.test(other.path) ? folderOf(other.path) || [] : other.path,
     ),
   );
 }
@@ -167,7 +177,7 @@ async function verdictOn(
 /** For a path that git never tracked. */
 function slipEvidence(
   present: PathTails,
-  { lines, blocks }: CheckedRule,
+  rule: CheckedRule,
   named: NamedPath,
   parents: string[],
 ): Refutation | undefined {
@@ -179,11 +189,23 @@ function slipEvidence(
     return { evidence: `There is no \`${path}\`, but there is \`${twin}\`.`, replacement: { text } };
   }
   if (parents.length === 0) return undefined;
-  const list = wording.listAround(blocks, line).flatMap((each) => lines[each - 1] ?? []);
-  const others = quotedPaths(list).filter((other) => other.path !== path && other.path.includes('/'));
-  const real = others.filter((other) => present.endingIn(other.path).length > 0).length;
+  const others = pathsListedAround(present, rule, line).filter((other) => other.path !== path);
+  const real = others.filter(({ exists }) => exists).length;
   const evidence = `\`${parents[0]}\` holds no \`${basename(path)}\`, though ${real} other paths of this list exist.`;
   return real >= 2 && real >= others.length / 2 ? { evidence } : undefined;
+}
+
+/** Worked out once for a list, since each of its paths may ask. */
+function pathsListedAround(present: PathTails, rule: CheckedRule, line: number): ListedPath[] {
+  const known = remember(listedPaths, rule, () => new Map<number, ListedPath[]>());
+  return remember(known, line, () => {
+    const list = wording.listAround(rule.blocks, line);
+    const paths = quotedPaths(list.flatMap((each) => rule.lines[each - 1] ?? []))
+      .filter(({ path }) => path.includes('/'))
+      .map(({ path }) => ({ path, exists: present.endingIn(path).length > 0 }));
+    for (const each of list) known.set(each, paths);
+    return paths;
+  });
 }
 
 /** `acme/test` may be what code imports from the project's package `acme`. */

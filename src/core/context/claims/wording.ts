@@ -1,4 +1,5 @@
 /** What the English around a claim says of it. */
+import { remember } from '../../base/memoize';
 import type { Markdown } from '../formats/markdown';
 import type { LinePlace } from '../formats/namedPaths';
 
@@ -90,11 +91,15 @@ export const isMadeUp = (name: string): boolean =>
 /** As `task-1.md` and `[name].json` do. Such a file may also be real. */
 export const standsForMany = (path: string): boolean => /(\[[^\]]+\]|[a-z][-_]0*[12])\.\w+$/.test(path);
 
+const proseBlocks = new WeakMap<Markdown['blocks'], Markdown['blocks']>();
+
 /** The heading above a line, and the sentence that leads to its list or code block. */
 export function introductionOf({ lines, blocks }: Markdown, line: number): string {
-  const earlier = blocks.filter(({ end }) => end < line);
-  const heading = earlier.findLast(({ kind }) => kind === 'heading');
-  const lead = earlier.findLast(({ kind, depth }) => kind === 'paragraph' && depth === 0);
+  const prose = remember(proseBlocks, blocks, () =>
+    blocks.filter(({ kind, depth }) => kind === 'heading' || (kind === 'paragraph' && depth === 0)),
+  );
+  const heading = prose.findLast(({ kind, end }) => end < line && kind === 'heading');
+  const lead = prose.findLast(({ kind, end }) => end < line && kind === 'paragraph');
   const sentence = lead && lead.start > (heading?.start ?? -1) ? lines.slice(lead.start, lead.end).join(' ') : '';
   return `${heading?.label ?? ''}\n${/:\W*$/.test(sentence) ? sentence.split(SENTENCE_END).at(-1) : ''}`;
 }

@@ -35,6 +35,7 @@ export const takesPointer = ({ scopedForms }: Assistant, item: SharedItem): bool
 export class Arrivals {
   private readonly readings = new Map<string, Promise<Reading>>();
   private readonly counts = new WeakMap<Reading, Promise<Counts>>();
+  private readonly scopedCounts = new WeakMap<Reading, Promise<Counts[]>>();
 
   /** `lines` keeps the lines of each text from one draft to the next. */
   constructor(
@@ -84,6 +85,21 @@ export class Arrivals {
     });
   }
 
+  /** The lines of each scoped rule that may arrive. */
+  private scopedLinesIn(reading: Reading): Promise<Counts[]> {
+    return remember(this.scopedCounts, reading, () => {
+      const scoped = reading.sources.filter(({ verdict, state }) => verdict === 'matching' && isSent(state));
+      return Promise.all(
+        scoped.map((source) => {
+          const files = new Set(
+            everySource([source]).flatMap(({ file, verdict }) => (verdict === 'leftAsText' ? [] : file)),
+          );
+          return this.linesAmong(reading.sentTexts.filter(({ file }) => files.has(file)));
+        }),
+      );
+    });
+  }
+
   private async linesAmong(texts: SentText[]): Promise<Counts> {
     return countsOf((await Promise.all(texts.map(({ text }) => this.linesOf(text)))).flat());
   }
@@ -126,13 +142,8 @@ export class Arrivals {
     const lines = rule.parts.flatMap((part) => part.lines);
     const always = await this.linesIn(reading);
     let copies = Number(lines.every((line) => always.has(line)));
-    for (const source of reading.sources.filter(({ verdict, state }) => verdict === 'matching' && isSent(state))) {
-      const files = new Set(
-        everySource([source]).flatMap(({ file, verdict }) => (verdict === 'leftAsText' ? [] : file)),
-      );
-      const got = await this.linesAmong(reading.sentTexts.filter(({ file }) => files.has(file)));
+    for (const got of await this.scopedLinesIn(reading))
       copies += Number(lines.every((line) => got.has(line) || always.has(line)) && lines.some((line) => got.has(line)));
-    }
     const isNamed = reading.sentTexts.some(({ text, globs }) => !globs && text.includes(rule.path));
     const isPointedTo = isNamed && takesPointer(assistant, rule);
     return { missing: copies > 0 || isPointedTo ? 0 : lines.length, repeated: Math.max(0, copies - 1) * lines.length };
@@ -142,7 +153,8 @@ export class Arrivals {
 function ofSkill({ sources }: Reading, { name, document }: SharedSkill): Arrival {
   const { length } = sources.filter(
     ({ file, realPath, state, verdict }) =>
-      (isSent(state) || verdict === 'matching') && (basename(dirname(file)) === name || realPath === document.realPath),
+      (isSent(state) || verdict === 'matching') &&
+      ((file.includes(name) && basename(dirname(file)) === name) || realPath === document.realPath),
   );
   return { missing: Number(length === 0), repeated: Math.max(0, length - 1) };
 }

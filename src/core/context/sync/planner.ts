@@ -22,6 +22,7 @@ export interface PlannerOptions {
   /** Mends only what concerns these files. */
   only?: string[];
   signal?: AbortSignal;
+  onProgress?: (message: string) => void;
 }
 
 /** A remedy that was tried, and what it does to the sums over all assistants. */
@@ -31,8 +32,23 @@ interface Trial extends Arrival {
   isClean: boolean;
 }
 
+/** The trial that was kept, with its remedy and that remedy's place in the order of preference. */
+interface Choice extends Trial {
+  remedy: SyncRemedy;
+  rank: number;
+}
+
+/** A remedy, and the item that it is for. */
+interface Step {
+  item: SharedItem;
+  remedy: SyncRemedy;
+}
+
+/** Each trial reads the project anew, so this many alike remedies are tried together. */
+const SMALLEST_BATCH = 4;
 /** Each round gains something, so only a fault in a profile could reach this. */
 const MOST_ROUNDS = 200;
+const NAMES = { always: 'rule', scoped: 'scoped rule', skill: 'skill' };
 
 /** Tries remedies in their order of preference, and keeps those that the assistants' loaders confirm. */
 export class Planner {
@@ -135,7 +151,10 @@ export class Planner {
 
   private async closeGaps(kind: SharedItem['kind'], mayRepeat: boolean): Promise<boolean> {
     const start = this.draft;
-    for (const item of this.items.filter((each) => each.kind === kind && this.concerns(each))) {
+    const items = this.items.filter((each) => each.kind === kind && this.concerns(each));
+    const batched = new Set<string>();
+    for (const [done, item] of items.entries()) {
+      this.options.onProgress?.(`${NAMES[kind]} ${done + 1} of ${items.length}`);
       for (const assistant of this.options.assistants) {
         const { missing, repeated } = await this.arrivals.of(assistant, item);
         if (missing === 0 && (repeated === 0 || mayRepeat)) continue;
@@ -144,34 +163,82 @@ export class Planner {
         this.arrivals = chosen.arrivals;
         // The items are out of date once a rule has moved. After a repeat, a clean remedy may have become possible.
         if (mayRepeat || !(await this.draft.finder.stat(item.file))) return true;
+        const key = `${assistant.id} ${chosen.rank}`;
+        if (batched.has(key) || items.length - done <= SMALLEST_BATCH) continue;
+        batched.add(key);
+        await this.takeTogether(await this.stepsLike(chosen, assistant, item, items.slice(done + 1)), assistant);
       }
     }
     return this.draft !== start;
   }
 
+  /** For each of `others` that the assistant lacks, the remedy that is like the one chosen for `item`. */
+  private async stepsLike(
+    chosen: Choice,
+    assistant: Assistant,
+    item: SharedItem,
+    others: SharedItem[],
+  ): Promise<Step[]> {
+    const purpose = purposeOf({ item, remedy: chosen.remedy });
+    const steps: Step[] = [];
+    const edits = new Map<string, PlannedEdit>();
+    for (const other of others) {
+      this.options.signal?.throwIfAborted();
+      if ((await this.arrivals.of(assistant, other)).missing === 0) continue;
+      const remedyIn = (arrivals: Arrivals) =>
+        remedyAt(remediesFor(arrivals, this.items, assistant, other), chosen.rank);
+      let remedy = await remedyIn(this.arrivals);
+      // An edit is a file's whole text, so it must start from the earlier edits of that file.
+      if (remedy.some(({ file }) => edits.has(file)))
+        remedy = await remedyIn(this.arrivals.in(this.draft.with([...edits.values()])));
+      const step = { item: other, remedy };
+      if (purposeOf(step) !== purpose || remedy.some(({ text }) => text === undefined)) continue;
+      if (!(await this.isWritable(remedy, assistant, other))) continue;
+      steps.push(step);
+      for (const edit of remedy) edits.set(edit.file, edit);
+    }
+    return steps;
+  }
+
+  /** Keeps all the steps if each then brings its item whole and once. Otherwise they are left to be tried one by one. */
+  private async takeTogether(steps: Step[], assistant: Assistant): Promise<void> {
+    const trial = steps.length >= SMALLEST_BATCH ? await this.attempt(steps, assistant) : undefined;
+    if (!trial?.isClean) return;
+    for (const { item } of steps) {
+      const { missing, repeated } = await trial.arrivals.of(assistant, item);
+      if (missing + repeated > 0) return;
+    }
+    this.arrivals = trial.arrivals;
+  }
+
   /** The first remedy that leaves the assistant with the item whole and once, or else the one that gains most. */
-  private async choose(assistant: Assistant, item: SharedItem, mayRepeat: boolean): Promise<Trial | undefined> {
-    let best: Trial | undefined;
+  private async choose(assistant: Assistant, item: SharedItem, mayRepeat: boolean): Promise<Choice | undefined> {
+    let best: Choice | undefined;
+    let rank = -1;
     for await (const remedy of remediesFor(this.arrivals, this.items, assistant, item)) {
       this.options.signal?.throwIfAborted();
-      const trial = remedy.length > 0 ? await this.attempt(remedy, assistant, item) : undefined;
+      rank++;
+      if (remedy.length === 0 || !(await this.isWritable(remedy, assistant, item))) continue;
+      const trial = await this.attempt([{ item, remedy }], assistant);
       if (!trial || !(trial.isClean || mayRepeat)) continue;
       if ((trial.missing - (best?.missing ?? 0) || trial.repeated - (best?.repeated ?? 0)) >= 0) continue;
-      best = trial;
+      best = { ...trial, remedy, rank };
       const { missing, repeated } = await trial.arrivals.of(assistant, item);
       if (trial.isClean && missing + repeated === 0) break;
     }
     return best;
   }
 
-  /** Undefined if the remedy cannot be written, or does harm. */
-  private async attempt(remedy: SyncRemedy, assistant: Assistant, item: SharedItem): Promise<Trial | undefined> {
+  /** Undefined if the steps do not help, or do harm. */
+  private async attempt(steps: Step[], assistant: Assistant): Promise<Trial | undefined> {
     const { bystanders } = this;
     const { assistants } = this.options;
-    if (!(await this.isWritable(remedy, assistant, item))) return undefined;
-    const affected = this.items.filter((other) => remedy.some(({ file }) => this.mayAffect(file, other, item)));
+    const item = steps[0]?.item;
+    if (!item) return undefined;
+    const reaches = steps.flatMap((step) => step.remedy.map(({ file }) => reachOf(file, step.item)));
+    const affected = this.items.filter((other) => reaches.some((isReached) => isReached(other)));
     const before = this.arrivals;
-    let after = before.in(this.draft.with(remedy));
+    let after = before.in(this.draft.with(steps.flatMap(({ remedy }) => remedy)));
     const [old, fresh] = [await before.of(assistant, item), await after.of(assistant, item)];
     const mayBeCut = assistant.sizeSetting && fresh.missing > 0;
     if (!mayBeCut && fresh.missing >= old.missing && fresh.repeated >= old.repeated) return undefined;
@@ -210,14 +277,6 @@ export class Planner {
     return true;
   }
 
-  /** Spares the loaders the folders that an edit cannot reach. A setting reaches all. */
-  private mayAffect(file: string, other: SharedItem, item: SharedItem): boolean {
-    if (item.kind === 'skill') return other === item;
-    const found = formatOf(file);
-    if (item.kind === 'scoped' && found?.format.scope) return other === item;
-    return other.kind !== 'skill' && (!found || isInside(found.directory, other.directory));
-  }
-
   /** Whether the assistant keeps every line that it had in the folder, and gains none that is another tool's own. */
   private async keepsOwnRules(after: Arrivals, assistant: Assistant, item: SharedItem): Promise<boolean> {
     const before = this.arrivals;
@@ -241,4 +300,21 @@ export class Planner {
     }
     return true;
   }
+}
+
+/** Which items an edit for `item` may affect. It spares the loaders the other folders. A setting reaches all. */
+function reachOf(file: string, item: SharedItem): (other: SharedItem) => boolean {
+  const found = formatOf(file);
+  if (item.kind === 'skill' || (item.kind === 'scoped' && found?.format.scope)) return (other) => other === item;
+  return (other) => other.kind !== 'skill' && (!found || isInside(found.directory, other.directory));
+}
+
+/** The same for remedies that differ only in their item. */
+const purposeOf = ({ item, remedy }: Step): string =>
+  remedy.map(({ why }) => why.replace(item.kind === 'skill' ? ` ${item.name} ` : item.path, '')).join();
+
+async function remedyAt(remedies: AsyncIterable<SyncRemedy>, rank: number): Promise<SyncRemedy> {
+  let at = 0;
+  for await (const remedy of remedies) if (at++ === rank) return remedy;
+  return [];
 }

@@ -11,6 +11,7 @@ import { readAs, type Reading, type SentText } from '../assistants/reading';
 import { Settings } from '../assistants/settings';
 import { formatOf } from '../formats/formats';
 import { splitFrontmatter } from '../formats/frontmatter';
+import { stampIn } from '../includes/copyStamp';
 import type { Include, Source } from '../projectContext';
 import { pointerListIn } from '../sync/pointers';
 import { ruleLinesOf } from './ruleLines';
@@ -198,6 +199,9 @@ export class LossFinder {
   private async ofScopedRule(copies: RuleFile[]): Promise<Loss[]> {
     const [rule] = copies;
     if (!rule) return [];
+    // What `sync` wrote is meant for one tool. Its original may lie in a folder that is not looked at here.
+    const reads = await Promise.all(copies.map(({ file }) => this.finder.read(file, false)));
+    if (reads.every((read) => read.state === 'loaded' && stampIn(read.text)?.original)) return [];
     for (const copy of copies) {
       const { verdict } = await this.coverage.cellOf(copy);
       if (!['notRead', 'hidden'].includes(verdict) || (await this.hasText(copy, true))) return [];
