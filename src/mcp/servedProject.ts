@@ -1,3 +1,4 @@
+import fs from 'node:fs';
 import { basename, dirname } from 'pathe';
 import type { Progress } from '../core/codebase/job';
 import type { ServingHost } from '../core/operations/served/servingHost';
@@ -48,6 +49,15 @@ export function requestFor(folder: string, { switchedOff = [], window, maxFileCh
   return { folder, window, maxFileCharacters, switches: Object.fromEntries(switchedOff.map((file) => [file, false])) };
 }
 
+/** Node starts no thread from a working directory that was deleted, as a worktree may be while its server runs. */
+function leaveDeletedDirectory(): void {
+  try {
+    fs.realpathSync.native('.');
+  } catch {
+    process.chdir(dirname(process.execPath));
+  }
+}
+
 /** One folder with its index, which starts at the first question. Everything else is read afresh for each call. */
 export class ServedProject {
   private readonly codebase: WorkerCodebase;
@@ -72,6 +82,7 @@ export class ServedProject {
   }
 
   host(signal: AbortSignal): ServingHost {
+    leaveDeletedDirectory();
     const { folder, options, codebase } = this;
     return {
       gate: new Gate(this.workspace, this.policy),

@@ -53,6 +53,16 @@ it('a folder brings the rules of its files, a refused path is named, and a proje
   expect(marksIn(await call('project_rules', {}))).toBe('TOP');
 });
 
+// Windows deletes no folder that a process runs in.
+it.skipIf(process.platform === 'win32')('searches a project that was deleted and made again', async () => {
+  const { root, write, connect } = servedProject({ 'a.py': 'def heron(): pass\n' });
+  const { call } = await connect();
+  await call('project_rules', {});
+  fs.rmSync(root, { recursive: true });
+  write('a.py', 'def otter(): pass\n');
+  expect((await call('search_codebase', { question: 'otter' })).text).toContain('a.py:1-1 (otter)');
+});
+
 it('takes a plain path as a root, and names every root that an answer leaves out', async () => {
   const { root, base, home, connect } = servedProject(FILES);
   const roots = [home, { uri: 'untitled:one' }, `${base}/gone`, { uri: root }, `${base}/payments`];
