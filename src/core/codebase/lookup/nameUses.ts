@@ -8,7 +8,7 @@ import { MATCHES, paged, type ListedFile, type FileList, type LookupRequest, typ
 import { mayHoldOneOf, type IndexReader } from './indexReader';
 import { importLinesIn, linesMatching, wordPattern } from './names';
 import { shownOf, spanOf } from './outlines';
-import { firstTestLine, testAround } from './testCode';
+import { firstTestLine, mayHoldTests, testAround } from './testCode';
 
 const ROWS_A_PAGE = 50;
 /** A file's further uses are given by their line numbers. */
@@ -33,7 +33,9 @@ export async function usesOfName(reader: IndexReader, written: string, request: 
   const onlyTests = request.kind === 'tests';
   const uses: Use[] = [];
   const declarers: IndexedFile[] = [];
-  const candidates = reader.files.filter(({ role, language }) => language ?? (role !== 'docs' && !onlyTests));
+  const candidates = reader.files.filter(
+    onlyTests ? mayHoldTests : ({ role, language }) => language ?? role !== 'docs',
+  );
   await reader.eachPage(candidates.filter(mayHoldOneOf([name])), (page) => {
     const { file, lines } = page;
     const from = onlyTests ? firstTestLine(page) : 1;
