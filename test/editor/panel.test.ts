@@ -90,18 +90,18 @@ it('a slow host joins no messages, and Enter turns no mere word into a file', as
     await expect.poll(() => list('Queued messages').innerText()).toMatch(/first\s+Sending\s+ok/);
   });
   await ended(2);
-  await editor.composer.pressSequentially('ping @si');
+  await editor.composer.pressSequentially('ping @sign');
   await editor.chat.getByRole('option', { name: /signals/, selected: true }).waitFor();
-  await typeAtStuckHost('l\nsee @x\n');
+  await typeAtStuckHost('s\nsee @x\n');
   await ended(4);
-  await editor.composer.pressSequentially('See @si');
+  await editor.composer.pressSequentially('See @sign');
   await editor.chat.getByRole('option', { name: /signals/, selected: true }).waitFor();
-  await typeAtStuckHost('g\nand @signals.py:2-4 \n');
+  await typeAtStuckHost('a\nand @signals.py:2-4 \n');
   await ended(5);
   expect(await turns().locator('.question').allTextContents()).toEqual([
     'first',
     'ok',
-    'ping @sil',
+    'ping @signs',
     'see @x',
     'See @file:app/core/signals.py and @signals.py:2-4 ',
   ]);

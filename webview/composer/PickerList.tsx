@@ -29,6 +29,7 @@ export function PickerList({ id, items, selected, onPick }: PickerListProps) {
       <Icon name={icon} />
       <span class="name">{marked(label, matches)}</span>
       {detail && <span class="detail">{marked(detail, detailMatches)}</span>}
+      {selected < 0 && index === 0 && <span class="key">Tab to attach</span>}
     </div>
   );
   const starts = items.flatMap(({ group }, index) => (index === 0 || group !== items[index - 1]?.group ? [index] : []));

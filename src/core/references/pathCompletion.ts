@@ -28,7 +28,9 @@ const FIRST_LIST_WAIT_MS = 30;
 /** Below this score a recent file's letters are too scattered to put it first. */
 const FAIR_MATCH = 0.3;
 /** What of a path was typed, the best first. A stem is a name without its extension. */
-const FIT = { path: 0, name: 1, stem: 2, words: 3, letters: 4 };
+const FIT = { path: 0, name: 1, stem: 2, words: 3, chance: 4, letters: 5 };
+/** So few letters start some word by chance, as `@sam` starts `samples` and `@tim` starts `timeout`. */
+const FEW_LETTERS = /^[a-z]{1,3}$/;
 /** Chinese and Japanese mark no words, so one may start at any of their letters. */
 const WORD_START = new RegExp(`(?<![\\p{L}\\p{N}]).|(?<=\\p{Ll})\\p{Lu}|[.${CJK}]`, 'gu');
 
@@ -61,7 +63,7 @@ export async function completePaths(
     .map((match) => ({ match, fit: fitOf(typed, match.item.name) }))
     .sort((a, b) => a.fit - b.fit)
     .slice(0, SHOWN)
-    .map(({ match, fit }) => ({ ...itemOf(match, insertedKind), isGuess: isBare && fit === FIT.letters }));
+    .map(({ match, fit }) => ({ ...itemOf(match, insertedKind), isGuess: isBare && fit >= FIT.chance }));
 }
 
 /** This counts for more than how lately a file was open. */
@@ -73,7 +75,8 @@ function fitOf(written: string, name: string): number {
   if (`/${path}`.replace(/(?<!\/)\.[^./]+$/, '').endsWith(`/${typed}`)) return FIT.stem;
   // Each part between slashes must start a word of the path.
   const fromEachWord = Array.from(name.matchAll(WORD_START), ({ index }) => fold(name.slice(index)));
-  return typed.split('/').every((part) => fromEachWord.some((rest) => rest.startsWith(part))) ? FIT.words : FIT.letters;
+  if (!typed.split('/').every((part) => fromEachWord.some((rest) => rest.startsWith(part)))) return FIT.letters;
+  return FEW_LETTERS.test(typed) ? FIT.chance : FIT.words;
 }
 
 async function recentMatches(typed: string, host: ReferenceHost, recent: string[]): Promise<Match<Candidate>[]> {

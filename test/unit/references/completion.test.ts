@@ -82,14 +82,26 @@ describe('completion', () => {
     ['@adap', '@file:tests/requests/test_adapters.py'],
     ['@req/ad', '@file:tests/requests/test_adapters.py'],
     ['@message', '@file:src/sendMessage.ts'],
-    ['@file:sam', '@file:src/streams.py'],
-    ['@"sam', '@file:src/streams.py'],
+    ['@file:eam', '@file:src/streams.py'],
+    ['@"eam', '@file:src/streams.py'],
     ['ping @sam', undefined],
+    ['ping @Sam', undefined],
+    ['ping @tim', undefined],
     ['ping @eam', undefined],
+    ['@samp', '@folder:samples'],
+    ['@src', '@folder:src'],
+    ['@api', '@file:src/api.py'],
     ['thanks @sam.', undefined],
   ])('Enter after %s picks %s', async (text, insert) => {
     const recent = ['tests/requests/test_adapters.py', 'docs/README.md', 'src/streams.py'];
-    const others = ['src/requests/adapters.py', 'README.md', 'code/x', 'src/sendMessage.ts'];
+    const others = [
+      'src/requests/adapters.py',
+      'README.md',
+      'code/x',
+      'src/sendMessage.ts',
+      'samples/timeout.py',
+      'src/api.py',
+    ];
     const gate = memoryGate(Object.fromEntries([...recent, ...others].map((name) => [name, ''])));
     const [first] = (await pickerFor(gate, { recent: recent.map((name) => `/project/${name}`) }).at(text)).items;
     expect(first.isGuess ? undefined : first.insert.trim()).toBe(insert);
