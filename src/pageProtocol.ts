@@ -60,6 +60,8 @@ export interface ProblemRow {
   line?: number;
   /** Their titles. */
   fixes: string[];
+  /** How many corrections `check --fix` would make for it. */
+  certainEditCount: number;
 }
 
 export interface SessionRow {
@@ -114,4 +116,4 @@ export type PageIntent =
   | { type: 'readSessions'; folder: string; days: number }
   /** Without an id, all of them. */
   | { type: 'showSession'; id?: string }
-  | { type: 'copy' | 'openAsText' | 'create' | 'closeSessions' };
+  | { type: 'copy' | 'openAsText' | 'create' | 'closeSessions' | 'fixCertain' | 'sync' };

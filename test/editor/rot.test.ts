@@ -167,3 +167,17 @@ it('Create .hermes.md offers to add to AGENTS.md, or else points to it', async (
   await expect.poll(() => editor.read('.hermes.md')).toContain('The rules in `AGENTS.md` apply too.');
   expect(editor.read('AGENTS.md')).toBe(RULES);
 });
+
+it('the top of the page leads to the problems, where one click makes the certain corrections', async () => {
+  const rules = (name) =>
+    `Prices are in \`src/${name}.ts\`.\n\nKeep \`src/${name}.ts\` sorted.\n\nRun \`npm run gone\`.\n`;
+  await editor.edit('AGENTS.md', rules('prices'));
+  await editor.command('Hermes: Show Project Context');
+  const list = editor.contextPage.getByRole('region', { name: 'Problems', exact: true });
+  await list.getByRole('button', { name: /^Problems/ }).press('Enter');
+  await editor.contextPage.getByRole('button', { name: /^\d+ problems$/ }).press('Enter');
+  await expect.poll(() => list.locator('code').allInnerTexts()).toContain('src/tariffs.ts');
+  await list.getByRole('button', { name: 'Make the 2 corrections that are certain' }).press('Enter');
+  await expect.poll(() => editor.text('AGENTS.md')).toBe(rules('tariffs'));
+  expect(editor.read('AGENTS.md')).toBe(RULES);
+});

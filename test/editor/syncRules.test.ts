@@ -26,7 +26,8 @@ const shownAt = (line) =>
   }, line);
 
 it('shows the plan, writes it once agreed, and treats the copy as the include', async () => {
-  await editor.command('Hermes: Sync Rules');
+  await editor.command('Hermes: Show Project Context');
+  await editor.contextPage.getByRole('button', { name: 'Sync Rules…', exact: true }).press('Enter');
   await editor.pick('Cancel');
   expect(editor.read('AGENTS.md')).toBe(SHARED);
 

@@ -1,6 +1,7 @@
 import type { GridView, GridVerdict } from '../../src/pageProtocol';
 import { Icon } from '../controls/Icon';
 import { FileLink, moveAmongFiles } from './FileLink';
+import { postPageIntent } from './host';
 import { PageSection } from './Section';
 
 /** Each has a shape of its own, so that none is told by colour alone. */
@@ -96,6 +97,12 @@ export function Grid({ grid: { assistants, rows, totals }, chosen, choose }: Gri
           ))}
         </tfoot>
       </table>
+      <p>
+        <button class="link" onClick={() => postPageIntent({ type: 'sync' })}>
+          Sync Rules…
+        </button>{' '}
+        <span class="muted">shows a plan to get the rules to each assistant once.</span>
+      </p>
     </PageSection>
   );
 }

@@ -4,7 +4,7 @@ import { Icon } from '../controls/Icon';
 import { counted, estimate } from '../format';
 import { Grid } from './Grid';
 import { postPageIntent, save, saved } from './host';
-import { Problems } from './Problems';
+import { Problems, ProblemsLink } from './Problems';
 import { PageSection } from './Section';
 import { Sessions } from './Sessions';
 import { Sources } from './Sources';
@@ -57,6 +57,7 @@ export function ProjectContextPage() {
     <main aria-busy={view.assistant !== assistant || view.folder !== shownFolder}>
       <header>
         <h1>Project Context</h1>
+        <ProblemsLink problems={problems} />
         {view.folders.length > 1 && (
           <label>
             Folder

@@ -1,10 +1,10 @@
 import { useLayoutEffect, useRef } from 'preact/hooks';
 import type { ProblemRow } from '../../src/pageProtocol';
 import { Icon } from '../controls/Icon';
-import { fullCount } from '../format';
+import { counted, fullCount } from '../format';
 import { FileLink } from './FileLink';
 import { postPageIntent } from './host';
-import { PageSection } from './Section';
+import { PageSection, revealSection } from './Section';
 
 const ICONS = { error: 'error', warning: 'warning', hint: 'info' };
 
@@ -14,9 +14,16 @@ const NOTICING_MS = 500;
 /** Undefined `problems` are still being looked for. */
 export function Problems({ problems }: { problems?: ProblemRow[] }) {
   const isMeant = useSteadyClick();
+  const certain = problems?.reduce((sum, { certainEditCount }) => sum + certainEditCount, 0) ?? 0;
   return (
     <PageSection title="Problems" note={problems ? fullCount(problems.length) : 'checking…'}>
       {problems?.length === 0 && <p class="muted">None of the project's context files has a problem.</p>}
+      {certain > 1 && (
+        <button class="link fix" onClick={(click) => isMeant(click) && postPageIntent({ type: 'fixCertain' })}>
+          <Icon name="lightbulb-autofix" />
+          Make the {fullCount(certain)} corrections that are certain
+        </button>
+      )}
       <ul class="problems">
         {problems?.map(({ id, severity, code, message, path, file, line, fixes }) => (
           <li key={id} class={severity}>
@@ -24,7 +31,7 @@ export function Problems({ problems }: { problems?: ProblemRow[] }) {
             <div>
               {path && <FileLink path={path} file={file} line={line} />} <span class="muted">{code}</span>
               <span class="unseen">{severity}</span>
-              <div>{message}</div>
+              <div>{withCodeSpans(message)}</div>
               <div class="buttons">
                 {fixes.map((title) => (
                   <button
@@ -44,6 +51,21 @@ export function Problems({ problems }: { problems?: ProblemRow[] }) {
     </PageSection>
   );
 }
+
+/** For the top of the page, since the list may be several screens down. */
+export function ProblemsLink({ problems }: { problems?: ProblemRow[] }) {
+  const worst = problems?.[0]?.severity;
+  if (!problems || !worst) return null;
+  return (
+    <button class={`link fix problem-count ${worst}`} onClick={() => revealSection('Problems')}>
+      <Icon name={ICONS[worst]} />
+      {counted(problems.length, 'problem')}
+    </button>
+  );
+}
+
+const withCodeSpans = (message: string) =>
+  message.split(/`([^`]+)`/).map((part, index) => (index % 2 ? <code key={index}>{part}</code> : part));
 
 /**
  * Returns a test of whether a click was meant for its button. It was not if the button has only just slid under the

@@ -36,3 +36,12 @@ export function PageSection({ title, note, isInner, startsOpen = true, staysClos
     </section>
   );
 }
+
+/** Opens a section, and brings it to the top with the focus. */
+export function revealSection(title: string): void {
+  const heading = document.querySelector<HTMLElement>(`section[aria-label="${title}"] button`);
+  if (heading?.ariaExpanded === 'false') heading.click();
+  heading?.focus();
+  // The page is long enough to scroll only once the section is drawn.
+  requestAnimationFrame(() => heading?.scrollIntoView());
+}

@@ -24,8 +24,8 @@ export interface CertainFixes {
   refreshed: string[];
 }
 
-/** What `check --fix` would write. Rejects, naming the file, if one cannot be edited. */
-export async function planCertainFixes(gate: Gate, problems: Problem[]): Promise<CertainFixes> {
+/** The edits of the fixes that are certain. None overlaps another. */
+export function certainEdits(problems: Problem[]): TextEdit[] {
   const fixes = problems.flatMap(({ fixes = [] }) => fixes.filter((fix) => fix.kind === 'edit'));
   const byLine = new Map<string, TextEdit[]>();
   for (const { isCertain, edits } of fixes) {
@@ -35,7 +35,12 @@ export async function planCertainFixes(gate: Gate, problems: Problem[]): Promise
       if (!kept.some((other) => overlap(edit, other))) kept.push(edit);
     }
   }
-  const edits = [...byLine.values()].flat();
+  return [...byLine.values()].flat();
+}
+
+/** What `check --fix` would write. Rejects, naming the file, if one cannot be edited. */
+export async function planCertainFixes(gate: Gate, problems: Problem[]): Promise<CertainFixes> {
+  const edits = certainEdits(problems);
   const changes = await changesOf(gate, edits);
   const linesByFile = new Map(changes.map(({ file, before = '' }) => [file, before.split('\n')]));
   const corrections = edits.map(({ at: { file, line, columns }, text }) => {

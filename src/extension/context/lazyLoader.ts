@@ -11,6 +11,7 @@ export { editsForMovedRule } from '../../core/context/includes/moveRule';
 export { editsAfterMoves } from '../../core/context/includes/renames';
 export { scanForInjection } from '../../core/context/scanner/scanner';
 export { checkedRulesOf, runChecks } from '../../core/context/checks/checks';
+export { certainEdits } from '../../core/operations/certainFixes';
 export { confirmedClaimsIn, placeOfTarget, previewOfTarget } from '../../core/operations/claimPreview';
 export { ProjectFiles } from '../../core/context/checks/projectFiles';
 export { readTeamFile } from '../../core/context/team/teamFile';

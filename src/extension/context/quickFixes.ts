@@ -6,7 +6,7 @@ import type { ContextService } from './contextService';
 import { currentProblems, diagnosticOf } from './diagnostics';
 import { ANY_FILE, rangeOf } from './places';
 
-async function workspaceEditOf({ projects }: ContextService, edits: TextEdit[]): Promise<vscode.WorkspaceEdit> {
+export async function workspaceEditOf({ projects }: ContextService, edits: TextEdit[]): Promise<vscode.WorkspaceEdit> {
   const edit = new vscode.WorkspaceEdit();
   for (const { at, text } of edits) {
     const uri = projects.uriOf(at.file);

@@ -18,8 +18,8 @@ export function registerSyncRules(projects: Projects): vscode.Disposable {
     await vscode.window.showTextDocument(PLAN);
   }
 
-  async function syncRules(request: SyncRequest): Promise<void> {
-    const project = (request.only?.[0] && projects.holding(request.only[0])) || projects.active;
+  async function syncRules(request: SyncRequest, place = request.only?.[0]): Promise<void> {
+    const project = (place && projects.holding(place)) || projects.active;
     if (!project) throw new Error('No folder is open. Open the project whose rules you want to sync.');
     if (!vscode.workspace.isTrusted) throw new Error('Sync Rules needs git, so trust the workspace first.');
     const gate = projects.gate(project);
@@ -27,7 +27,7 @@ export function registerSyncRules(projects: Projects): vscode.Disposable {
     if (!plan) return;
     await show(gate, plan);
     const choice = await ask(plan);
-    if (choice === 'overwrite') return syncRules({ ...request, overwrites: true });
+    if (choice === 'overwrite') return syncRules({ ...request, overwrites: true }, place);
     if (choice !== 'apply') return;
     // The plan was made from the unsaved text, and is written to the disk.
     const unsaved = plan.changes.find(({ file }) => gate.workspace.unsavedText(file) !== undefined);
@@ -36,7 +36,9 @@ export function registerSyncRules(projects: Projects): vscode.Disposable {
     await (await import('../../node/changes/applyChanges')).applyChanges(plan.changes);
     for (const { file, before, after } of plan.changes)
       projects.report(file, before === undefined ? 'created' : after === undefined ? 'deleted' : 'changed');
-    void vscode.window.showInformationMessage(`Hermes: changed ${plural(plan.changes.length, 'file')}.`);
+    void vscode.window.showInformationMessage(
+      `Hermes: changed ${plural(plan.changes.length, 'file')}.${unsolvedNote(plan)}`,
+    );
   }
 
   return vscode.Disposable.from(
@@ -46,9 +48,14 @@ export function registerSyncRules(projects: Projects): vscode.Disposable {
       // The list of choices covers the first lines.
       provideTextDocumentContent: () => `The plan of Sync Rules\n\n\n\n\n${report}`,
     }),
-    command('syncRules', (files?: unknown) => syncRules({ only: Array.isArray(files) ? files : undefined })),
+    command('syncRules', (files?: unknown, folder?: unknown) =>
+      syncRules({ only: Array.isArray(files) ? files : undefined }, typeof folder === 'string' ? folder : undefined),
+    ),
   );
 }
+
+const unsolvedNote = ({ unsolved }: SyncPlan): string =>
+  unsolved.length > 0 ? ' The plan ends with what is not solved.' : '';
 
 /** Undefined if the user cancels. */
 function planWithProgress(gate: Gate, request: SyncRequest): Thenable<SyncPlan | undefined> {
@@ -65,17 +72,16 @@ function planWithProgress(gate: Gate, request: SyncRequest): Thenable<SyncPlan |
 }
 
 /** Unlike a dialog, a list lets the user scroll through the plan meanwhile. */
-async function ask({ changes, hasEditedCopies, unsolved }: SyncPlan): Promise<string | undefined> {
+async function ask(plan: SyncPlan): Promise<string | undefined> {
+  const { changes, hasEditedCopies } = plan;
   const items = [
     ...(changes.length > 0 ? [{ label: `Change ${plural(changes.length, 'file')}`, choice: 'apply' }] : []),
     ...(hasEditedCopies
       ? [{ label: 'Plan again, and replace the copies that were edited by hand', choice: 'overwrite' }]
       : []),
   ];
-  if (items.length === 0) {
-    const rest = unsolved.length > 0 ? ' The plan lists what is not solved.' : '';
-    return void vscode.window.showInformationMessage(`Hermes: nothing to change.${rest}`);
-  }
+  if (items.length === 0)
+    return void vscode.window.showInformationMessage(`Hermes: nothing to change.${unsolvedNote(plan)}`);
   const options = { title: 'Sync Rules', placeHolder: 'Read the plan, then choose', ignoreFocusOut: true };
   return (await vscode.window.showQuickPick([...items, { label: 'Cancel', choice: undefined }], options))?.choice;
 }

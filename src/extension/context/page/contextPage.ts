@@ -7,7 +7,7 @@ import { loadPage } from '../../loadPage';
 import type { ContextService } from '../contextService';
 import { shownProblems } from '../diagnostics';
 import { exactTextUri } from '../documents';
-import { actionsFor } from '../quickFixes';
+import { actionsFor, workspaceEditOf } from '../quickFixes';
 import { SessionsSection } from './sessionsSection';
 import { contextView, gridView } from './views';
 
@@ -17,7 +17,7 @@ const INTENT: z.ZodType<PageIntent> = z.discriminatedUnion('type', [
   z.object({ type: z.literal('fix'), id: z.string(), title: z.string() }),
   z.object({ type: z.literal('readSessions'), folder: z.string(), days: z.int().positive() }),
   z.object({ type: z.literal('showSession'), id: z.string().optional() }),
-  z.object({ type: z.literal(['copy', 'openAsText', 'create', 'closeSessions']) }),
+  z.object({ type: z.literal(['copy', 'openAsText', 'create', 'closeSessions', 'fixCertain', 'sync']) }),
 ]);
 const SEVERITIES = ['error', 'warning', 'hint'];
 
@@ -95,11 +95,13 @@ export class ContextPage {
   }
 
   private async problemRows(): Promise<ProblemRow[]> {
+    const { certainEdits } = await import('../lazyLoader');
     const rows: ProblemRow[] = [];
     for (const found of await this.problems()) {
       const { severity, code, message, path, file, line } = found;
       const fixes = (await this.actionsFor(found)).map(({ title }) => title);
-      rows.push({ id: idOf(found), severity, code, message, path, file, line, fixes });
+      const certainEditCount = certainEdits([found]).length;
+      rows.push({ id: idOf(found), severity, code, message, path, file, line, fixes, certainEditCount });
     }
     this.offer(rows);
     return rows;
@@ -133,6 +135,12 @@ export class ContextPage {
         return this.sessions.close();
       case 'fix':
         return this.fix(intent.id, intent.title);
+      case 'fixCertain':
+        return this.fixCertain();
+      case 'sync': {
+        const shown = await this.service.liveIn(this.viewpoint.folder);
+        return vscode.commands.executeCommand('hermesContext.syncRules', undefined, shown?.project.path);
+      }
       case 'copy':
         await vscode.env.clipboard.writeText(this.text);
         return vscode.window.setStatusBarMessage('The exact text is copied.', 3000);
@@ -162,5 +170,14 @@ export class ContextPage {
     const { command, arguments: values = [] } = action.command ?? {};
     if (command === 'vscode.open') await this.open(values[0] as vscode.Uri);
     else if (command) await vscode.commands.executeCommand(command, ...(values as unknown[]));
+  }
+
+  /** As with any quick fix, the files open unsaved, and Undo takes the edits back. */
+  private async fixCertain(): Promise<void> {
+    const edits = (await import('../lazyLoader')).certainEdits(await this.problems());
+    const first = edits[0]?.at;
+    if (!first) return this.refresh();
+    await this.open(this.service.projects.uriOf(first.file), first.line);
+    await vscode.workspace.applyEdit(await workspaceEditOf(this.service, edits));
   }
 }
