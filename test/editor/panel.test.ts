@@ -96,7 +96,9 @@ it('a slow host joins no messages, and Enter turns no mere word into a file', as
   await ended(4);
   await editor.composer.pressSequentially('See @sign');
   await editor.chat.getByRole('option', { name: /signals/, selected: true }).waitFor();
-  await typeAtStuckHost('a\nand @signals.py:2-4 \n');
+  const looking = editor.chat.getByText('Looking for matches…');
+  await typeAtStuckHost('a\nand @signals.py:2-4 \n', () => looking.waitFor());
+  await looking.waitFor({ state: 'detached' });
   await ended(5);
   expect(await turns().locator('.question').allTextContents()).toEqual([
     'first',

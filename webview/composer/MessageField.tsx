@@ -1,5 +1,6 @@
 import type { RefObject } from 'preact';
 import { useId } from 'preact/hooks';
+import { Icon } from '../controls/Icon';
 import { onKeys } from '../controls/keys';
 import { optionId, PickerList } from './PickerList';
 import type { PickerState } from './usePicker';
@@ -50,6 +51,11 @@ export function MessageField(props: MessageFieldProps) {
         onBlur={picker.close}
       />
       {items && <PickerList id={listId} items={items} selected={selected} onPick={picker.pick} />}
+      {picker.isLooking && (
+        <div class="picker looking">
+          <Icon name="loading" spins /> Looking for matches…
+        </div>
+      )}
     </>
   );
 }

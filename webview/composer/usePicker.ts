@@ -30,6 +30,7 @@ function withKey(text: string, key: string, isShifted: boolean): string | undefi
 export function usePicker(box: RefObject<HTMLTextAreaElement | null>, send: () => void) {
   const [list, setList] = useState<Suggestions>();
   const [selected, select] = useState(0);
+  const [isLooking, setIsLooking] = useState(false);
   const question = useRef<Question>({ id: 0, text: '', cursor: 0, answered: true });
   /** What was typed while a pick waited for the answer with this id. It belongs after that pick, or in the next message. */
   const typedAhead = useRef<{ id: number; text: string }>(undefined);
@@ -37,6 +38,7 @@ export function usePicker(box: RefObject<HTMLTextAreaElement | null>, send: () =
   const close = () => {
     question.current = { ...question.current, id: ++lastId, answered: true };
     setList(undefined);
+    setIsLooking(false);
   };
 
   const ask = ({ value: text, selectionStart, selectionEnd: cursor }: HTMLTextAreaElement) => {
@@ -44,8 +46,9 @@ export function usePicker(box: RefObject<HTMLTextAreaElement | null>, send: () =
     question.current = { id, text, cursor, answered: false };
     const line = text.slice(0, cursor).split('\n').at(-1);
     const mayComplete = text.startsWith('/') || line?.includes('@');
-    if (selectionStart === cursor && mayComplete) post({ type: 'complete', id, text, cursor });
-    else close();
+    if (selectionStart !== cursor || !mayComplete) return close();
+    post({ type: 'complete', id, text, cursor });
+    setIsLooking(line?.split(' ').at(-1)?.startsWith('@') ?? false);
   };
 
   const followCursor = (field: HTMLTextAreaElement) => {
@@ -83,6 +86,7 @@ export function usePicker(box: RefObject<HTMLTextAreaElement | null>, send: () =
     const { id, suggestions } = update;
     if (id === question.current.id) {
       question.current.answered = true;
+      setIsLooking(false);
       setList(suggestions?.items.length ? suggestions : undefined);
       select(suggestions?.items[0]?.isGuess ? NO_ROW : 0);
       question.current.waiting?.(suggestions);
@@ -113,5 +117,5 @@ export function usePicker(box: RefObject<HTMLTextAreaElement | null>, send: () =
     return true;
   };
 
-  return { items: list?.items, selected, ask, followCursor, close, pick, takesKey };
+  return { items: list?.items, selected, isLooking, ask, followCursor, close, pick, takesKey };
 }
