@@ -58,7 +58,8 @@ export async function planSync(gate: Gate, request: SyncRequest = {}): Promise<S
   for (const assistant of assistants) rows.push({ before: await before(assistant), after: await after(assistant) });
   const items = planner.items.filter((item) => planner.concerns(item));
   const drift = await planner.driftLeft();
-  const unsolved = drift.map(({ message }) => message);
+  const unread = request.only ? [] : await planner.unreadRules();
+  const unsolved = [...unread, ...drift.map(({ message }) => message)];
   const gone = drift.flatMap(({ missingInclude }) => missingInclude ?? []);
   const told = new Set<string>();
   for (const item of items) {
@@ -69,7 +70,8 @@ export async function planSync(gate: Gate, request: SyncRequest = {}): Promise<S
   // Such as a skill whose header no assistant accepts, or a rule whose only line holds a secret.
   for (const { kind, rule, cause } of request.only ? [] : rows.flatMap(({ after }) => after.losses))
     if (kind !== 'drift' && !told.has(rule?.file ?? '')) unsolved.push(cause);
-  if (planner.items.length === 0) unsolved.push(`The project has no shared rules. Write them in ${SHARED_NAME}.`);
+  if (planner.items.length + unread.length === 0)
+    unsolved.push(`The project has no shared rules. Write them in ${SHARED_NAME}.`);
   return {
     changes: await planner.draft.changes(),
     rows,

@@ -252,3 +252,13 @@ it('gives many alike rules the remedies that each would get alone', async () => 
     ]);
   expect((await synced(all.files)).changes).toEqual([]);
 });
+
+it.each([
+  ['AGENTS.md is not shared: it is a binary file', { 'AGENTS.md': 'a\0\0\0b' }],
+  [
+    'd/*.md matches more than 200 files',
+    { 'AGENTS.md': '@d/*.md', ...Object.fromEntries(Array.from({ length: 201 }, (_, n) => [`d/${n}.md`, `R${n}`])) },
+  ],
+])('names the cause first where %s', async (cause, files) => {
+  expect((await synced({ ...team('codex'), ...files })).unsolved[0]).toContain(cause);
+});

@@ -94,6 +94,7 @@ export async function checkedRulesOf(graph: IncludeGraph, sources: Source[]): Pr
       rules.set(realPath, {
         ...markdown,
         lines: markdown.lines.slice(0, MAX_LINES).map((line) => (line.length > MAX_PROSE_LINE ? '' : line)),
+        blocks: markdown.blocks.filter(({ start }) => start < MAX_LINES),
         document,
         place: gate.placeOf(realPath),
         isTheory: own?.format === THEORY && own.directory === gate.root,

@@ -1,4 +1,5 @@
 import { dirname, relative } from 'pathe';
+import { plural } from '../../base/text';
 import { isInside, resolveFrom } from '../../workspace/paths';
 import { startsWithVariable } from '../../workspace/writtenPath';
 import { importsInProse, withoutCode } from '../assistants/imports';
@@ -67,6 +68,8 @@ export class IncludedText {
         // An assistant that imports it still does.
         parts.push(text ?? this.importOf(target));
       }
+      if (site.omitted > 0)
+        this.withheld.push(`${site.written} matches more than ${plural(site.targets.length, 'file')}`);
       if (isWritable && site.omitted === 0)
         texts.set(site, { text: parts.filter(Boolean).join('\n\n'), documents: this.documents.slice(earlier) });
     }

@@ -1,3 +1,4 @@
+import { basename } from 'pathe';
 import { isInside } from '../../workspace/paths';
 import type { Assistant } from '../assistants/assistant';
 import { assistantsInUse } from '../assistants/coverage';
@@ -10,7 +11,7 @@ import { driftedCopiesAmong, driftMessage } from './copies';
 import type { ProjectDraft, PlannedEdit } from './projectDraft';
 import { withLineEdits } from './includedText';
 import { remediesFor, roomFor, type SyncRemedy } from './remedies';
-import { sharedItemsAmong, type SharedItem } from './sharedRules';
+import { SHARED_NAME, sharedItemsAmong, type SharedItem } from './sharedRules';
 import { unneededCopiesAmong, type UnneededCopy } from './unneededCopies';
 
 export interface PlannerOptions {
@@ -91,6 +92,19 @@ export class Planner {
       isEdited: copy.isEdited && !!copy.edit,
       missingInclude: copy.isIncludeMissing ? copy.original : undefined,
     }));
+  }
+
+  /** A sentence for each `AGENTS.md` that cannot be read, and so is not shared. */
+  async unreadRules(): Promise<string[]> {
+    const told: string[] = [];
+    for (const file of this.files.filter((each) => basename(each) === SHARED_NAME)) {
+      const document = await this.draft.graph.read(file);
+      if (document.state === 'unreadable' || document.state === 'blocked')
+        told.push(
+          `${this.draft.gate.display(file)} is not shared: it ${document.reason}. "hermes-context check" tells more.`,
+        );
+    }
+    return told;
   }
 
   unneededCopies(): Promise<UnneededCopy[]> {
