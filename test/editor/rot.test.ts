@@ -177,7 +177,10 @@ it('the top of the page leads to the problems, where one click makes the certain
   await list.getByRole('button', { name: /^Problems/ }).press('Enter');
   await editor.contextPage.getByRole('button', { name: /^\d+ problems$/ }).press('Enter');
   await expect.poll(() => list.locator('code').allInnerTexts()).toContain('src/tariffs.ts');
-  await list.getByRole('button', { name: 'Make the 2 corrections that are certain' }).press('Enter');
+  const correct = list.getByRole('button', { name: 'Make the 2 corrections that are certain' });
+  // The second click comes before the first has had its effect.
+  await correct.evaluate((button) => (button.click(), button.click()));
+  await correct.waitFor({ state: 'detached' });
   await expect.poll(() => editor.text('AGENTS.md')).toBe(rules('tariffs'));
   expect(editor.read('AGENTS.md')).toBe(RULES);
 });

@@ -54,8 +54,7 @@ export function registerSyncRules(projects: Projects): vscode.Disposable {
   );
 }
 
-const unsolvedNote = ({ unsolved }: SyncPlan): string =>
-  unsolved.length > 0 ? ' The plan ends with what is not solved.' : '';
+const unsolvedNote = ({ unsolved }: SyncPlan): string => (unsolved.length > 0 ? ' See the plan for what is left.' : '');
 
 /** Undefined if the user cancels. */
 function planWithProgress(gate: Gate, request: SyncRequest): Thenable<SyncPlan | undefined> {

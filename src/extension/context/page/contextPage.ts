@@ -32,6 +32,7 @@ export class ContextPage {
   private readonly files = new Set<string>();
   private readonly running = new Map<string, 'once' | 'again'>();
   private readonly sessions: SessionsSection;
+  private lastFix: Promise<unknown> = Promise.resolve();
 
   constructor(
     private readonly panel: vscode.WebviewPanel,
@@ -134,9 +135,9 @@ export class ContextPage {
       case 'closeSessions':
         return this.sessions.close();
       case 'fix':
-        return this.fix(intent.id, intent.title);
+        return this.run(await this.afterLastFix(() => this.fix(intent.id, intent.title)));
       case 'fixCertain':
-        return this.fixCertain();
+        return this.afterLastFix(() => this.fixCertain());
       case 'sync': {
         const shown = await this.service.liveIn(this.viewpoint.folder);
         return vscode.commands.executeCommand('hermesContext.syncRules', undefined, shown?.project.path);
@@ -159,15 +160,29 @@ export class ContextPage {
     return vscode.commands.executeCommand('vscode.open', uri, options);
   }
 
-  /** Its edit is made now, and only if the problem is still at that place. The file opens, to show what changed. */
-  private async fix(id: string, title: string): Promise<void> {
+  /** A second click must see the text that the first one left, or the same edit is made twice. */
+  private afterLastFix<T>(fix: () => Promise<T>): Promise<T> {
+    const done = this.lastFix.then(fix);
+    this.lastFix = done.catch(() => {});
+    return done;
+  }
+
+  /**
+   * Its edit is made now, and only if the problem is still at that place. The file opens, to show what changed. Returns
+   * the command that is left to run.
+   */
+  private async fix(id: string, title: string): Promise<vscode.Command | undefined> {
     const found = (await this.problems()).find((each) => idOf(each) === id);
     const action = found && (await this.actionsFor(found)).find((each) => each.title === title);
-    if (!found?.file || !action) return this.refresh();
+    if (!found?.file || !action) return void this.refresh();
     const uri = this.service.projects.uriOf(found.file);
     if (action.edit?.has(uri)) await this.open(uri, found.line);
     if (action.edit) await vscode.workspace.applyEdit(action.edit);
-    const { command, arguments: values = [] } = action.command ?? {};
+    return action.command;
+  }
+
+  private async run(wanted: vscode.Command | undefined): Promise<void> {
+    const { command, arguments: values = [] } = wanted ?? {};
     if (command === 'vscode.open') await this.open(values[0] as vscode.Uri);
     else if (command) await vscode.commands.executeCommand(command, ...(values as unknown[]));
   }
