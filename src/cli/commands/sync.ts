@@ -36,7 +36,7 @@ async function sync(gate: Gate, { yes, dryRun, overwrite, json }: SyncFlags): Pr
   const count = plural(changes.length, 'file');
   if (changes.length === 0) return { text: 'Nothing to change.', problems: [] };
   const text = writes
-    ? `Changed ${count}. Commit the change. To keep it so, run in CI: hermes-context check --strict --base main`
+    ? `Changed ${count}. Commit the change. To keep it so, run hermes-context check --strict --base BRANCH in CI.`
     : `It would change ${count}. Leave out --dry-run to do so.`;
   return { text, problems: [] };
 }
