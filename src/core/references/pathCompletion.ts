@@ -53,12 +53,12 @@ export async function completePaths(
   });
   const first = only === 'folder' ? [] : await recentMatches(typed, host, recent);
   const all = Promise.all(shortlists);
-  await (typed || only ? all : Promise.race([all, new Promise((done) => setTimeout(done, FIRST_LIST_WAIT_MS))]));
+  const isBare = !only && !insertedKind;
+  await (typed || !isBare ? all : Promise.race([all, new Promise((done) => setTimeout(done, FIRST_LIST_WAIT_MS))]));
 
   const rest = fuzzyMatches(typed, listed, ({ name }) => name);
   const byValue = new Map<string, Match<Candidate>>();
   for (const match of [...first, ...rest]) if (!byValue.has(match.item.value)) byValue.set(match.item.value, match);
-  const isBare = !only && !insertedKind;
   return [...byValue.values()]
     .map((match) => ({ match, fit: fitOf(typed, match.item.name) }))
     .sort((a, b) => a.fit - b.fit)

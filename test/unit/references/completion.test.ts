@@ -1,5 +1,5 @@
 import fc from 'fast-check';
-import { describe, expect, it } from 'vitest';
+import { describe, expect, it, onTestFinished, vi } from 'vitest';
 import { complete } from '../../../src/core/references/completion';
 import { PathCatalog } from '../../../src/core/references/pathCatalog';
 import { PathIndex } from '../../../src/core/references/pathIndex';
@@ -61,6 +61,17 @@ describe('completion', () => {
         },
       ],
     });
+  });
+
+  it.each(['@file:', '@outline:', '@uses:'])('%s waits for a slow first listing', async (text) => {
+    const { catalogs, inserts } = pickerFor(memoryGate(FILES));
+    const index = await catalogs[0].index();
+    vi.useFakeTimers({ toFake: ['setTimeout'] });
+    onTestFinished(() => void vi.useRealTimers());
+    catalogs[0].index = () => new Promise((resolve) => setTimeout(resolve, 5000, index));
+    const offered = inserts(text);
+    await vi.runAllTimersAsync();
+    expect(await offered).toContain(`${text}src/main.ts`);
   });
 
   it('starts with the kinds and then the recent files that the gate allows', async () => {
