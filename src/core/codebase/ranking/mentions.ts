@@ -67,18 +67,8 @@ export function framesIn(question: string): string[] {
   return frames.every((line) => /^\s*at /.test(line)) ? frames : frames.toReversed();
 }
 
-/** A path that the user wrote says more than one in a pasted traceback, where the last frames say most. */
-export function mentionsIn(question: string, paths: string[]) {
+/** A pasted traceback or import names many files that are not at fault, so its paths do not count as mentions. */
+export function withoutFramesAndImports(question: string): string {
   const lines = question.split('\n');
-  const frames = framesIn(question);
-  const written = mentionedPaths(lines.filter((line) => !FRAME.test(line) && !IMPORT.test(line)).join('\n'), paths);
-  const traced = mentionedPaths(frames.join('\n'), paths);
-  const nearness = new Map<string, number>();
-  let depth = 1;
-  for (const frame of frames) {
-    const fresh = [...mentionedPaths(frame, [...traced.keys()]).keys()].filter((path) => !nearness.has(path));
-    for (const path of fresh) nearness.set(path, (traced.get(path) ?? 0) / depth);
-    if (fresh.length > 0) depth++;
-  }
-  return { written, traced: nearness };
+  return lines.filter((line) => !FRAME.test(line) && !IMPORT.test(line)).join('\n');
 }

@@ -6,7 +6,7 @@ import { Matches, SATURATION, scaled, type Terms } from './bm25';
 import { againstSource, mixAll, signalsAt, type Columns } from './columns';
 import { fileNameScores } from './fileNames';
 import { columnOf, folderLayoutOf, placesChangedBy, type Layout } from './layout';
-import { mentionsIn } from './mentions';
+import { mentionedPaths, withoutFramesAndImports } from './mentions';
 import type { Question } from './question';
 import { best, SHORTLISTED_FILES, type ScoredFile } from './ranking';
 import { roleFactor } from './weights';
@@ -41,13 +41,11 @@ export function shortlist(
     files.map((file) => file.pathWords),
   );
   const pathScores = inPath.scores(terms);
-  const { written, traced } = mentionsIn(question.text, layout.paths);
   const matching = {
     text: againstSource(inText.scores(terms, 2, 0.3), files),
     path: againstSource(pathScores, files),
     fileName: fileNameScores(layout, pathScores, inText.rarities(question.titleTerms)),
-    mention: columnOf(layout, written),
-    frame: columnOf(layout, traced),
+    mention: columnOf(layout, mentionedPaths(withoutFramesAndImports(question.text), layout.paths)),
   };
   const columns: Columns = {
     ...matching,

@@ -7,7 +7,6 @@ export const FITTED = {
   path: 1.22,
   fileName: 1.45,
   mention: 1.43,
-  frame: 0.44,
   folder: 1.3,
   commits: 1,
   recentCommits: 1.08,
