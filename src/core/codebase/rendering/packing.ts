@@ -106,8 +106,8 @@ function inOrderOfWorth(ranked: RankedPassage[], spending: Spending): Placed[] {
     const chance = Math.exp(score - best) / allOdds;
     const price = (estimateOf(passage) / chance) * (1 + before) ** CROWDING;
     const limit = before === 0 && seen.size <= OPENING_FILES ? spending.openingPrice : spending.price;
-    // What an alias stands for has the alias's score.
-    return { passage, place, price, isNeeded: score === best || price <= limit };
+    // What an alias stands for follows it with the same score. Further ties are copies, and pay like the rest.
+    return { passage, place, price, isNeeded: (place <= 1 && score === best) || price <= limit };
   });
   return [...all.splice(0, LEADERS), ...all.sort((a, b) => a.price - b.price)];
 }

@@ -11,7 +11,7 @@ export interface Spending {
 }
 
 /** The answer may be all the code that the model gets. */
-export const ONLY_ANSWER: Spending = { price: 12_000, openingPrice: 80_000, wholeShare: 0.35, leads: 9 };
+export const ONLY_ANSWER: Spending = { price: 11_000, openingPrice: 150_000, wholeShare: 0.35, leads: 9 };
 
 /** A tool's caller can fetch a named definition, so it pays for an unlikely passage only if it wants it. */
 export const FIRST_STEP: Spending = { price: 4000, openingPrice: 4000, wholeShare: 0.15, leads: 24 };
