@@ -43,7 +43,7 @@ export async function planSync(gate: Gate, request: SyncRequest = {}): Promise<S
     throw new Error(`Nothing shows which assistants this project uses. Name them in ${TEAM_FILE}, as in ${example}.`);
   }
   const signs = uses.map(({ assistant, sign }) => `${assistant.name} (${sign})`).join(', ');
-  const why = `Names the assistants that the project shows signs of: ${signs}`;
+  const why = `Names the assistants that the project shows signs of: ${signs}. From now on, check warns of what they miss or get twice`;
   const ids = (): string[] => assistants.map(({ id }) => id);
   const offersTeam = team.assistants.length === 0 && !request.only && !(await disk.whyUnwritable(team.file));
   const start = offersTeam
@@ -130,9 +130,8 @@ async function unsolvedOf(
     const fault = missing
       ? `does not get ${item.kind === 'skill' ? '' : `${plural(missing, 'line')} of `}${item.path}.`
       : `gets ${item.kind === 'skill' ? '' : `${plural(repeated, 'line')} of `}${item.path} twice.`;
-    told.push(
-      [`${assistant.name} ${fault}`, ...(obstacles.length > 0 ? obstacles : [missing ? cause : remedy])].join(' '),
-    );
+    const why = obstacles.length > 0 ? [...obstacles, 'Change that, and sync again.'] : [missing ? cause : remedy];
+    told.push([`${assistant.name} ${fault}`, ...why].join(' '));
   }
   return told;
 }
