@@ -229,6 +229,18 @@ it.each([
   expect(pathsOf((await only()).missedRules)).toEqual(missed);
 });
 
+it('blames a limit for a missed rule only where the rule was looked for', async () => {
+  const { record, read, root } = project({ 'AGENTS.md': 'Be brief. '.repeat(4000), ...rulesOf('web/AGENTS.md') });
+  const steps = [{ edit: 'web/a.css' }];
+  record('codex', { rules: rulesOf('AGENTS.md'), steps });
+  record('codex', { rules: rulesOf('AGENTS.md'), steps, id: 'bbbbbbbb-1', folder: `${root}/web` });
+  const reasons = (await read()).sessions.map(({ id, missedRules }) => [id[0], missedRules[0].reason]);
+  expect(Object.fromEntries(reasons)).toEqual({
+    a: 'Read only when Codex starts in web',
+    b: expect.stringContaining('32,768 bytes'),
+  });
+});
+
 it('counts a reply of Gemini CLI once, when its tokens come after it', async () => {
   const { record, only } = project({});
   const file = record('gemini');

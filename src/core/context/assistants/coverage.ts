@@ -27,6 +27,8 @@ export interface Cell extends Pick<AssistantSource, 'verdict' | 'reason' | 'isCh
   isUnderOtherName?: boolean;
   /** The assistant does not know the file's name, so there is no more to say. */
   isUnknown?: boolean;
+  /** Why a start in another folder does not load it. The verdict is then on a start in its own. */
+  reasonElsewhere?: string;
 }
 
 /** The assistants that the project shows signs of using. */
@@ -82,13 +84,11 @@ export class Coverage {
     const known = imported ?? fromRoot;
     if (known) return known;
     const there = rule.directory === root ? undefined : await this.cellIn(await this.startedIn(rule.directory), rule);
-    if (there && ['cut', 'rejected', 'hidden'].includes(there.verdict)) return there;
     if (!there || there.verdict === 'notRead')
       return { verdict: 'notRead', reason: `${this.assistant.name} does not look for this file`, isUnknown: true };
-    return {
-      verdict: 'startedThere',
-      reason: `Read only when ${this.assistant.name} starts in ${relativeInside(root, rule.directory)}`,
-    };
+    const reason = `Read only when ${this.assistant.name} starts in ${relativeInside(root, rule.directory)}`;
+    const hasFault = ['cut', 'rejected', 'hidden'].includes(there.verdict);
+    return hasFault ? { ...there, reasonElsewhere: reason } : { verdict: 'startedThere', reason };
   }
 
   private read(folder: string, directory: string): Promise<Reading> {

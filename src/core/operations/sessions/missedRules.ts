@@ -1,5 +1,6 @@
 import type { Assistant } from '../../context/assistants/assistant';
 import type { Verdict } from '../../context/assistants/reading';
+import { isInside } from '../../workspace/paths';
 import type { CheckoutRules, ProjectRule } from './checkoutRules';
 import type { MissedRule } from './session';
 
@@ -13,7 +14,7 @@ const MEANT_FOR_IT: Verdict[] = [...AFTER_A_READ, 'always', 'startedThere', 'cut
 export async function missedRules(
   checkout: CheckoutRules,
   assistant: Assistant,
-  { startedAt, edits, loaded }: { startedAt: number; edits: string[]; loaded: Set<string> },
+  { folder, startedAt, edits, loaded }: { folder: string; startedAt: number; edits: string[]; loaded: Set<string> },
 ): Promise<MissedRule[]> {
   const arrived = checkout.rules.filter(({ target }) => loaded.has(target));
   const texts = new Set(arrived.map(({ texts: [, body] }) => body));
@@ -25,12 +26,12 @@ export async function missedRules(
     const hasArrived = texts.has(rule.texts[1]) || originals.has(rule.original);
     const edited = rule.area && !hasArrived && work.find(rule.area.covers);
     if (!edited || !(await checkout.existedAt(rule.file, startedAt))) continue;
-    const { verdict, reason, isUnknown } = await checkout.coverageOf(assistant).cellOf(rule);
+    const { verdict, reason, isUnknown, reasonElsewhere } = await checkout.coverageOf(assistant).cellOf(rule);
     const why = isUnknown
       ? 'It does not look for this rule'
       : AFTER_A_READ.includes(verdict)
         ? 'It loads this rule only after a read'
-        : reason;
+        : (!isInside(rule.directory, folder) && reasonElsewhere) || reason;
     missed.push({ path: rule.target, edited, reason: why, rule, isOwn: MEANT_FOR_IT.includes(verdict) });
   }
   const own = missed.filter(({ isOwn }) => isOwn);

@@ -58,7 +58,7 @@ export async function summarize(main: Timeline, subagents: Timeline[], setting: 
   const reads = readsOf(main);
   const edits = [main, ...subagents].flatMap((timeline) => [...timeline.edits].map((path) => fileAt(path)));
   const loaded = new Set(usage.rules.keys());
-  const missed = rulesRecorded ? await missedRules(checkout, assistant, { startedAt, edits, loaded }) : [];
+  const missed = rulesRecorded ? await missedRules(checkout, assistant, { folder, startedAt, edits, loaded }) : [];
   const listings = main.listings.map((stay) => ({ ...stay, tokens: count(stay.text) }));
   const differences = rulesRecorded ? await differencesOf(loads, reads, setting, folder) : undefined;
 

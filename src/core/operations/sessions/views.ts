@@ -148,8 +148,8 @@ export function sessionView(session: Session, { gaps }: SessionsReport): Session
     ['Conversation', window.conversation],
   ];
   const comparison = differences
-    ? 'The record agrees with show --as.'
-    : 'Files have changed since, so the record is not compared with show --as.';
+    ? 'The record agrees with our prediction.'
+    : 'Files have changed since, so the record is not compared with our prediction.';
   return {
     summary: `${withVersion(session)} ${loaded}. Started ${localTime(session.startedAt)}${place}; ${counts.join(', ')}.`,
     tables: withRows([
@@ -215,7 +215,7 @@ function warnings(sessions: Session[], countsSessions: boolean): SessionTable[] 
       isWarning: true,
     },
     {
-      title: 'Not as show --as predicts',
+      title: 'Not as predicted',
       columns,
       rows: groupsOf(differences, ({ path, detail }) => path + detail).map(({ 0: { path, detail }, length }) =>
         row(path, length, detail),
