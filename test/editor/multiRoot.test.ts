@@ -59,6 +59,6 @@ it('references and tools reach the folder that is not the primary one', async ()
   ]);
 
   await editor.chat.getByText(/files? from @codebase/).click();
-  await button('../app/src/Refunds.kt:1').click();
+  await button('app/src/Refunds.kt:1').click();
   await expect.poll(() => editor.text()).toContain('fun refundTicket');
 });

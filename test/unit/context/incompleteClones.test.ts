@@ -35,6 +35,7 @@ it.each(['blob:none', 'tree:0'])('a clone with the filter %s is reported until t
   project.git('config', 'uploadpack.allowFilter', 'true');
   project.git('clone', '-q', `--filter=${filter}`, `file://${project.root}`, root);
   expect(await gapsIn(root)).toEqual([expect.stringMatching(/partial clone.*git fetch --refetch --no-filter/)]);
-  execFileSync('git', ['fetch', '-q', '--refetch', '--no-filter'], { cwd: root });
+  // Git would go on repacking in the background, while the folder is deleted.
+  execFileSync('git', ['fetch', '-q', '--refetch', '--no-filter', '--no-auto-maintenance'], { cwd: root });
   expect((await gapsIn(root)).join()).not.toContain('partial clone');
 });
