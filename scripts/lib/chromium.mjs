@@ -7,8 +7,10 @@ const usualPlaces = [
   '/Applications/Chromium.app/Contents/MacOS/Chromium',
 ];
 
-const findSystemChromium = () =>
-  findOnPath('chromium', 'google-chrome', 'google-chrome-stable', 'chromium-browser') ?? usualPlaces.find(isFile);
+/** The headless shell is the same engine without the browser's own interface, and starts sooner. */
+const COMMANDS = ['chromium-headless-shell', 'chromium', 'google-chrome', 'google-chrome-stable', 'chromium-browser'];
+
+const findSystemChromium = () => findOnPath(...COMMANDS) ?? usualPlaces.find(isFile);
 
 /** Returns the path of a Chromium or Chrome, after installing one if need be. */
 export async function ensureChromium() {
@@ -21,7 +23,7 @@ export async function ensureChromium() {
   const playwrights = (await import('playwright-core')).chromium.executablePath();
   if (isFile(playwrights)) return playwrights;
 
-  installWithApt('chromium', 'fonts-dejavu-core');
+  installWithApt('chromium-headless-shell', 'fonts-dejavu-core');
   if (findSystemChromium()) return findSystemChromium();
   say("Downloading Playwright's Chromium");
   if (succeeds(process.execPath, [binOf('playwright-core'), 'install', '--no-shell', 'chromium'])) return playwrights;

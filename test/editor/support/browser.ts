@@ -21,7 +21,10 @@ export async function launchInBrowser(installation, { profile, env, target, rest
   try {
     const [server, browser] = await Promise.all(starting);
     const permissions = ['clipboard-read', 'clipboard-write'];
-    const page = await browser.newPage({ viewport, permissions, locale: 'en-US', reducedMotion: 'reduce' });
+    // Over loopback, compressing the workbench only costs time.
+    const extraHTTPHeaders = { 'accept-encoding': 'identity' };
+    const settings = { viewport, permissions, extraHTTPHeaders, locale: 'en-US', reducedMotion: 'reduce' } as const;
+    const page = await browser.newPage(settings);
     page.on('dialog', (leaving) => void leaving.accept());
     await page.goto(`${server.address}/?${query(target)}`, { waitUntil: 'commit', timeout: 120_000 });
     return { page, close };

@@ -143,8 +143,9 @@ export class EditorWindow extends Workbench {
     return file;
   }
 
-  /** Writes NAME-light.png and so on, and ends in the dark theme. */
+  /** Writes NAME-dark.png. A change of theme is slow, so the others are taken only when someone means to look. */
   async screenshotInEachTheme(name: string) {
+    if (!process.env.HERMES_THEMES) return void (await this.screenshot(`${name}-dark`));
     for (const [theme, kind] of Object.entries({ light: 'light', highContrast: 'high-contrast', dark: 'dark' })) {
       await this.theme(theme as keyof typeof themes);
       // A webview follows a moment later.
