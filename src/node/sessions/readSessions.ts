@@ -1,4 +1,5 @@
 import fs from 'node:fs';
+import pMap, { pMapSkip } from 'p-map';
 import { remember } from '../../core/base/memoize';
 import { ExplainedError, problem, type Problem } from '../../core/base/problems';
 import { compareText, plural } from '../../core/base/text';
@@ -34,6 +35,8 @@ export interface SessionsRequest {
 
 /** A session that was opened and closed leaves a small record with no request. A larger one was not understood. */
 const LARGEST_EMPTY_RECORD = 256 * 1024;
+/** One is parsed while the other waits for the disk. */
+const RECORDS_AT_ONCE = 2;
 
 interface Found extends SessionFiles {
   assistant: Assistant;
@@ -59,13 +62,17 @@ export async function readSessions(gate: Gate, request: SessionsRequest): Promis
       found.push({ ...files, assistant, format });
   }
 
-  const sessions: Session[] = [];
-  for (const [done, record] of found.entries()) {
-    request.onProgress?.(done, found.length);
-    const session = await reader.session(record);
+  const spare: RecordLines[] = [];
+  let started = 0;
+  const summaryOf = async (record: Found) => {
+    request.onProgress?.(started++, found.length);
+    const lines = spare.pop() ?? new RecordLines(request.signal);
+    const session = await reader.session(record, lines);
+    spare.push(lines);
     // A slice of a string would keep the whole line in memory.
-    if (session) sessions.push(structuredClone(session));
-  }
+    return session ? structuredClone(session) : pMapSkip;
+  };
+  const sessions = await pMap(found, summaryOf, { concurrency: RECORDS_AT_ONCE });
   sessions.sort((a, b) => compareText(b.startedAt, a.startedAt));
   const totals =
     sessions.length > 0
@@ -75,7 +82,6 @@ export async function readSessions(gate: Gate, request: SessionsRequest): Promis
 }
 
 class SessionReader {
-  private readonly lines: RecordLines;
   /** By what was wrong, the files of which it was. */
   private readonly faults = new Map<string, string[]>();
   private count?: Promise<CountTokens>;
@@ -84,9 +90,7 @@ class SessionReader {
     private readonly gate: Gate,
     private readonly checkouts: Checkouts,
     private readonly request: SessionsRequest,
-  ) {
-    this.lines = new RecordLines(request.signal);
-  }
+  ) {}
 
   counter(): Promise<CountTokens> {
     return (this.count ??= createTokenCounter());
@@ -104,7 +108,10 @@ class SessionReader {
     };
   }
 
-  async session({ assistant, format, folder, subagents, ...record }: Found): Promise<Session | undefined> {
+  async session(
+    { assistant, format, folder, subagents, ...record }: Found,
+    lines: RecordLines,
+  ): Promise<Session | undefined> {
     const { since, id = '' } = this.request;
     const file = this.fileAt(assistant, record.file);
     const stats = await fs.promises.stat(file).catch((error) => this.failed(file, error));
@@ -122,7 +129,7 @@ class SessionReader {
     let isWanted: boolean | undefined;
     main.describe({ folder });
     const read = async (path: string, agent = ''): Promise<number> => {
-      const reading = this.lines.read(path, format, (entry) => {
+      const reading = lines.read(path, format, (entry) => {
         readerOf(format.subagentOf?.(entry) || agent)(entry);
         times.last = stringIn(entry?.timestamp) || times.last;
         times.first ||= times.last;
@@ -154,7 +161,8 @@ class SessionReader {
   }
 
   problems(): Problem[] {
-    return [...this.faults].map(([fault, [file = '', ...others]]) => {
+    return [...this.faults.keys()].sort().map((fault) => {
+      const [file = '', ...others] = this.faults.get(fault)?.toSorted() ?? [];
       const name = safeName(this.gate.display(file));
       const more = others.length > 0 ? ` The same goes for ${plural(others.length, 'other record')}.` : '';
       return problem('session.unread', `${name} ${fault}.${more} The counts leave out what could not be read.`);

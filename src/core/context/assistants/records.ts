@@ -9,7 +9,9 @@ export const numberIn = (value: unknown): number =>
 export const listIn = (value: unknown): Loose[] => (Array.isArray(value) ? (value as Loose[]) : []);
 /** The texts of a message's content, which is a string or a list of parts. */
 export const textsIn = (content: unknown): string[] =>
-  listIn([content].flat()).flatMap((part) => stringIn(part?.text ?? part) || []);
+  listIn(Array.isArray(content) ? content : [content])
+    .map((part) => stringIn(part?.text ?? part))
+    .filter(Boolean);
 export const jsonLength = (value: unknown): number => JSON.stringify(value)?.length ?? 0;
 
 /** How to find and read an assistant's own records of its sessions, which are JSON Lines. */

@@ -107,7 +107,8 @@ async function stopsOf(finder: FileFinder, { folder, filesRead = [], isSurvey, i
     stops.push({ directory, positions: ends.length > 0 ? ends : ['between'] });
   }
   // No assistant that was recorded takes rules from beside its start.
-  const entered = filesRead.flatMap((file) => directoriesBetween(folder, parentOf(file) ?? file).slice(1));
+  const holders = new Set(filesRead.map((file) => file.slice(0, file.lastIndexOf('/'))));
+  const entered = [...holders].flatMap((holder) => directoriesBetween(folder, holder).slice(1));
   for (const directory of new Set(entered)) stops.push({ directory, positions: ['entered'] });
   return stops;
 }

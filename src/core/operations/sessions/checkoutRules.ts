@@ -1,7 +1,7 @@
 import { remember } from '../../base/memoize';
 import { isSent } from '../../base/state';
 import type { Assistant } from '../../context/assistants/assistant';
-import { Coverage, type RuleFile } from '../../context/assistants/coverage';
+import { Coverage, type Cell, type RuleFile } from '../../context/assistants/coverage';
 import { FileFinder } from '../../context/assistants/fileFinder';
 import { homeFile } from '../../context/assistants/homePath';
 import { everySource, readAs, type AssistantSource } from '../../context/assistants/reading';
@@ -38,6 +38,7 @@ const sentAmong = (sources: AssistantSource[]): AssistantSource[] =>
 /** The rules and skills of one checkout as they are today, read once for all its sessions. Paths are absolute. */
 export class CheckoutRules {
   private readonly coverages = new Map<Assistant, Coverage>();
+  private readonly cells = new Map<string, Promise<Cell>>();
   private readonly starts = new Map<string, Promise<AssistantSource[]>>();
   private readonly addedTimes = new Map<string, Promise<number>>();
 
@@ -86,7 +87,11 @@ export class CheckoutRules {
     return { text, ...(await splitFrontmatter(text)) };
   }
 
-  coverageOf(assistant: Assistant): Coverage {
+  cellOf(assistant: Assistant, rule: ProjectRule): Promise<Cell> {
+    return remember(this.cells, `${assistant.id} ${rule.file}`, () => this.coverageOf(assistant).cellOf(rule));
+  }
+
+  private coverageOf(assistant: Assistant): Coverage {
     return remember(this.coverages, assistant, () => new Coverage(this.finder, assistant));
   }
 

@@ -26,7 +26,7 @@ export async function missedRules(
     const hasArrived = texts.has(rule.texts[1]) || originals.has(rule.original);
     const edited = rule.area && !hasArrived && work.find(rule.area.covers);
     if (!edited || !(await checkout.existedAt(rule.file, startedAt))) continue;
-    const { verdict, reason, isUnknown, reasonElsewhere } = await checkout.coverageOf(assistant).cellOf(rule);
+    const { verdict, reason, isUnknown, reasonElsewhere } = await checkout.cellOf(assistant, rule);
     const why = isUnknown
       ? 'It does not look for this rule'
       : AFTER_A_READ.includes(verdict)

@@ -29,7 +29,7 @@ const estimate = (characters: number): number => Math.ceil(characters / CHARACTE
 export async function summarize(main: Timeline, subagents: Timeline[], setting: SessionSetting): Promise<Session> {
   const { assistant, format, startedAt, checkout, inCheckout, count } = setting;
   const folder = inCheckout(toCorePath(main.facts.folder));
-  const fileAt = (path: string, from = folder) => inCheckout(resolveFrom(from, toCorePath(path)));
+  const fileAt = (path: string, from = folder) => inCheckout(resolveFrom(from, path));
   const shown = (file: string) => safeName(checkout.finder.gate.display(file));
   const readsOf = ({ reads }: Timeline) =>
     [...reads].map(([path, characters]) => ({ file: fileAt(path), tokens: estimate(characters) }));
