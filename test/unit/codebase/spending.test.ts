@@ -82,6 +82,14 @@ it.each([
   if (isPoor) expect(tokens).toBeLessThan(500);
 });
 
+it("a file that is named for the project's subject matches, though the question's verb is nowhere", async () => {
+  const users = Array.from({ length: 9 }, (_, n) => [`use${n}.py`, 'print(fare(1))\n']);
+  const project = indexOf({ 'fares.py': 'def fare(km):\n    return km * 2\n', ...Object.fromEntries(users) });
+  const { text } = await project.map('how is a fare calculated?');
+  expect(text).toContain('return km * 2');
+  expect(text).not.toContain('Nothing matches');
+});
+
 it('names the part of a long definition that matches', async () => {
   const idle = rows(300, (step) => `    idle(step_${step})`);
   const { index, use } = indexOf({ 'run.py': `def run(order):\n${idle}    ship(parcel)\n${idle}` });

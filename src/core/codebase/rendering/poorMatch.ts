@@ -24,7 +24,10 @@ export function matchesPoorly({ files, terms, calls }: Ranking, { text, isShort,
     // The words around a name from the code may be in another language, or chat.
     if (words.some(({ word, own }) => identifiers.get(word) === 1 && own.every((term) => held.includes(term))))
       return true;
-    return weightOf(held) >= LEAST_SHARE * weightOf(all) && (held.length > 1 || words.length < SEVERAL_WORDS);
+    const isOfSubstance = weightOf(held) >= LEAST_SHARE * weightOf(all);
+    if (words.length >= SEVERAL_WORDS) return isOfSubstance && held.length > 1;
+    // A project's own subject is a common word in it, and weighs little beside a verb that no file uses.
+    return isOfSubstance || held.some((term) => holds(file.pathWords, term));
   };
   return !files.slice(0, FILES_JUDGED).some(({ file }) => matches(file));
 }
