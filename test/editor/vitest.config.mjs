@@ -14,6 +14,8 @@ export default defineConfig({
     globalSetup: 'test/editor/support/globalSetup.ts',
     // Windows on one screen would take each other's focus and clipboard.
     maxWorkers: isHeadless ? 2 : 1,
+    // Each file has its own window, and loading Playwright again would gain nothing.
+    isolate: false,
     testTimeout: 180_000,
     hookTimeout: 240_000,
     expect: { poll: { timeout: 30_000, interval: 100 } },

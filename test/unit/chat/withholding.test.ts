@@ -245,7 +245,7 @@ it('after any sequence of steps, no request holds a secret, an output of a noteb
     }
   };
   const sequences = fc.array(step, { minLength: 4, maxLength: 14, size: 'max' });
-  await fc.assert(fc.asyncProperty(sequences, holds), { seed: 20260101, numRuns: 150 });
+  await fc.assert(fc.asyncProperty(sequences, holds), { numRuns: 150 });
   // Or the sequences would prove nothing.
   expect(Math.min(withheld, sent, redacted)).toBeGreaterThan(100);
 }, 120_000);

@@ -6,7 +6,7 @@ import { showAs } from '../../../src/core/operations/showAs';
 import { load, withHeader } from '../support/context';
 import { memoryGate, ROOT } from '../support/memoryWorkspace';
 
-const holds = (numRuns, ...args) => fc.assert(fc.asyncProperty(...args), { seed: 20260101, numRuns });
+const holds = (numRuns, ...args) => fc.assert(fc.asyncProperty(...args), { numRuns });
 const markersIn = ({ text }) => [...new Set(text.match(/MK_\w+/g))].sort();
 const theirs = (id, files, read = [], options = {}) =>
   showAs(memoryGate(files, {}, options), id, { folder: ROOT, filesRead: read.map((path) => `${ROOT}/${path}`) });

@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { expect, it } from 'vitest';
 import { load } from '../support/context';
 
-const holds = (...args) => fc.assert(fc.asyncProperty(...args), { seed: 20260101, numRuns: 200 });
+const holds = (...args) => fc.assert(fc.asyncProperty(...args), { numRuns: 200 });
 const times = (text, part) => text.split(part).length - 1;
 
 /** For each file, the files that it includes. File 0 is the root rule, and file 1 a nested one. */

@@ -47,7 +47,6 @@ it('no served call or hook gives a byte of a forbidden or untrusted file, by any
     served += Number(text.includes('pay_openly'));
   };
   await fc.assert(fc.asyncProperty(fc.constantFrom(...Object.keys(routes)), path, holds), {
-    seed: 20260101,
     numRuns: 120,
   });
   expect(served).toBeGreaterThan(20);

@@ -213,5 +213,5 @@ it('a merge keeps every line that the user added, and offers every line that the
     expect(text === alternative).toBe(conflicts === 0);
     for (const line of base) if (draft.includes(line) && users.includes(line)) expect(text).toContain(line);
   };
-  return fc.assert(fc.asyncProperty(edits, edits, holds), { seed: 20260101, numRuns: 500 });
+  return fc.assert(fc.asyncProperty(edits, edits, holds), { numRuns: 500 });
 });
