@@ -91,11 +91,12 @@ it('offers the nearest name, a new file, and an include’s own line', async () 
 it('bridges to a rule that Claude Code misses, by a new file or by one more line', async () => {
   const unseen = (file) =>
     expect.poll(async () => (await editor.diagnostics(file)).map(({ message }) => message).join());
-  editor.write('CLAUDE.md', 'CLAUDE RULES\n');
   editor.write('web/AGENTS.md', 'WEB RULES\n');
   editor.write('web/CLAUDE.md', 'OWN RULES');
+  editor.write('CLAUDE.md', 'CLAUDE RULES\n');
   await editor.open('api/AGENTS.md');
-  await unseen('api/AGENTS.md').toContain('Claude Code does not load');
+  // The fix covers the files that the hint names, and a new folder may be noticed later.
+  await unseen('api/AGENTS.md').toMatch(/Claude Code does not load.*The same goes for web\/AGENTS\.md/);
   await editor.quickFix(1, 'Mend it with Sync Rules');
   await editor.pick('Change 2 files');
   await unseen('api/AGENTS.md').not.toContain('Claude Code');
