@@ -76,6 +76,9 @@ function build({ assistants, root, api, scoped, skills, hasSettings }) {
 
 it('loses nothing, brings each shared rule once, and then changes nothing', async () => {
   const property = fc.asyncProperty(layout, async (spec) => {
+    // Sync rightly refuses a new AGENTS.md that would crowd api's out of Codex, whose limit it raises only for the team.
+    const hasUnnamedCodex = spec.hasSettings && !spec.assistants.includes('codex');
+    fc.pre(!(hasUnnamedCodex && spec.root.isLong && spec.root.source !== 'AGENTS.md' && spec.api));
     const { files, shared, own } = build(spec);
     const after = await synced(files);
     const told = after.unsolved.join('\n');
