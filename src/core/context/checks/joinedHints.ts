@@ -2,7 +2,7 @@ import { remember } from '../../base/memoize';
 import { problemPartsOf, type Fix, type Problem } from '../../base/problems';
 import { listOf } from '../../base/text';
 import type { Gate } from '../../workspace/gate';
-import { withoutSilenced } from './silencing';
+import { silenceTestOf } from './silencing';
 
 /** Without a cause, the message stands for it. */
 export type CausedProblem = Problem & { cause?: string };
@@ -10,10 +10,11 @@ export type CausedProblem = Problem & { cause?: string };
 /** Hints with one cause become one. Warnings stay apart, so that a pull request is told of just those that it adds. */
 export async function joinedHints(gate: Gate, problems: CausedProblem[]): Promise<Problem[]> {
   const byCause = new Map<unknown, Problem[]>();
+  const isSilenced = silenceTestOf(gate);
   for (const { cause, ...found } of problems) {
     if (found.severity !== 'hint') byCause.set(found, [found]);
     // Before they are joined, so that a comment in one file silences that file alone.
-    else if ((await withoutSilenced(gate, [found])).length > 0)
+    else if (!found.file || !(await isSilenced(found.file, found.code, found.line ?? 1)))
       remember(byCause, cause ?? found.message, () => []).push(found);
   }
   return [...byCause.values()].flatMap((all) => {
