@@ -73,3 +73,5 @@ export function wrapped(text: string, width: number): string[] {
   }
   return lines;
 }
+
+export const escapeRegExp = (text: string): string => text.replace(/[$()*+.?[\\\]^{|}]/g, '\\$&');

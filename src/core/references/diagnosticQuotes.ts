@@ -1,3 +1,4 @@
+import { escapeRegExp } from '../base/text';
 import { extensionOf } from '../codebase/languages/table';
 import { isInside, toCorePath } from '../workspace/paths';
 import { REDACTION_MARKER } from '../workspace/secrets';
@@ -56,7 +57,7 @@ async function dropThoseInProject(values: Set<string>, { codebase, folders, gate
   for (let searches = 0; searches < MOST_SEARCHES; searches++) {
     const sought = [...values].filter(({ length }) => length <= LONGEST_SOUGHT).slice(0, MOST_SOUGHT);
     if (sought.length === 0) return;
-    const text = `(?-i:${sought.map((value) => value.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&')).join('|')})`;
+    const text = `(?-i:${sought.map(escapeRegExp).join('|')})`;
     const knownSecrets = gate.credentials?.known.all;
     const search = { text, isRegex: true, glob: '', folders, limit: MOST_SOUGHT, knownSecrets };
     const { lines } = await codebase.findLines(search, signal);

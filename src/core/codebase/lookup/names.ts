@@ -1,13 +1,12 @@
+import { escapeRegExp } from '../../base/text';
 import { isSecondary, type Definition } from '../outline';
 import type { FileLines } from '../passages/passage';
 
 const LETTER = String.raw`[\p{L}\p{N}_$]`;
 
-export const escaped = (text: string): string => text.replace(/[$()*+.?[\\\]^{|}]/g, '\\$&');
-
 /** Matches any of `names` as a whole word, after the pattern `before`. */
 export function wordPattern(names: string[], before = ''): RegExp {
-  const any = names.map(escaped).join('|') || '(?!)';
+  const any = names.map(escapeRegExp).join('|') || '(?!)';
   return new RegExp(`${before || `(?<!${LETTER})`}(?:${any})(?!${LETTER})`, 'u');
 }
 

@@ -1,6 +1,6 @@
 import { basename, dirname, join } from 'pathe';
 import { remember } from '../../../base/memoize';
-import { escaped } from '../names';
+import { escapeRegExp } from '../../../base/text';
 import { matchesIn, type Import, type ImportSystem } from './system';
 
 const IMPORTS = /^import\s*(?:\((?<list>(?:[^)/]|\/\/.*\n|\/(?!\/))*)\)|(?<one>.*))/gm;
@@ -45,7 +45,7 @@ export const goImports: ImportSystem = (reader) => {
             : [...packageNames.keys()].find((each) => known.length === 0 && name.endsWith(`/${each}`));
           if (folder === undefined) return;
           const called = alias ?? packageNames.get(folder) ?? basename(name);
-          const before = alias === '.' ? UNQUALIFIED : String.raw`${UNQUALIFIED}${escaped(called)}\.`;
+          const before = alias === '.' ? UNQUALIFIED : String.raw`${UNQUALIFIED}${escapeRegExp(called)}\.`;
           imports.push({ line: first + at, to: alias === '_' ? `_ ${folder}` : folder, before, isGuess: !module });
         });
       }

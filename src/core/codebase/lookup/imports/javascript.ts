@@ -1,6 +1,6 @@
 import { dirname, join } from 'pathe';
 import { remember } from '../../../base/memoize';
-import { escaped } from '../names';
+import { escapeRegExp } from '../../../base/text';
 import { readConfigs, readPackages, targetsOf } from './javascriptConfig';
 import {
   foldersAbove,
@@ -93,7 +93,7 @@ export const javascriptImports: ImportSystem = (reader) => {
         // Only components and declarations indent their imports. Any other stands in a string.
         if (indent && /(?<!\.d)\.[cm]?[jt]sx?$/.test(path)) continue;
         const names = list === undefined ? undefined : importedNames(list.replace(/\/\/.*|\btype\s+(?!as\b)/g, ''));
-        const before = whole && String.raw`(?<![\w$])${escaped(whole)}\.`;
+        const before = whole && String.raw`(?<![\w$])${escapeRegExp(whole)}\.`;
         const passesOn = keyword === 'export';
         for (const target of await remember(known, `${dirname(path)}\n${specifier}`, () => resolve(specifier, path)))
           imports.push({ line, ...target, names, before, passesOn });

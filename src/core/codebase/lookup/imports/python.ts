@@ -1,6 +1,6 @@
 import { dirname, join } from 'pathe';
 import { remember } from '../../../base/memoize';
-import { escaped } from '../names';
+import { escapeRegExp } from '../../../base/text';
 import {
   folderBefore,
   isBelow,
@@ -70,7 +70,7 @@ export const pythonImports: ImportSystem = (reader) => {
           continue;
         }
         for (const [name, called] of importedNames((list ?? plain).replace(/#.*|\\\n/g, ''))) {
-          const before = String.raw`\b${escaped(called)}\.`;
+          const before = String.raw`\b${escapeRegExp(called)}\.`;
           const passesOn = stemOf(path) === '__init__';
           if (!from) add(name, { before });
           else if (name === '*') add(from, { passesOn: true });
